@@ -1,0 +1,1 @@
+"""From files, samples and dials to the columns of a model."""
