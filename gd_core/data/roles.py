@@ -1,0 +1,196 @@
+"""What each column is good for, and which ones to offer as target and features."""
+
+import re
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from gd_core.errors import DataError
+
+SAMPLE_ROWS = 2_000  # columns are judged on evenly spaced rows, so size costs nothing
+SMALL_TABLE_ROWS = 30  # up to here, 1, 2, 3… is as likely a typed feature as a row number
+MOST_LEVELS = 50
+MOST_SUGGESTED_LEVELS = 12
+MOST_SUGGESTED_FEATURES = 30
+LEAST_SHARE_OF_ROWS_KEPT = 0.7
+
+IDENTIFIER_NAME = re.compile(
+    r"(^|.* )(id|uuid|guid|zip|zipcode|postcode|phone|ssn|isbn|sku)( \d+)?|id .*"
+    r"|(zip|postal|post) code|unnamed( \d+)*"
+    r"|index|idx|row|rows|rowid|rownames?|no|nr|obs|sno|serial|(row|serial|s|sl|sr|roll|case|"
+    r"record|order|invoice|account|customer|student|phone|obs) (no|nr|num|number|names?)"
+)
+COUNTER_NAME = re.compile(r"rank|instant|case|record|observation|number|num|column 1|sample|i")
+DATE_NAME = re.compile(r"(^|.* )(date|datetime|timestamp|datum|fecha)( .*|$)")
+# Earlier words win: a table with both sales and profit is most likely about profit.
+TARGET_WORDS = (
+    "y", "target", "label", "response", "outcome", "output", "price", "saleprice", "profit",
+    "sales", "salary", "charges", "mpg", "medv", "quality", "strength", "y1",
+)  # fmt: skip
+MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DATE = re.compile(
+    r"(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{4}[-/]\d{1,2}|\d{1,2}[-/]\d{4}|\d{1,2}:\d\d(:\d\d)?"
+    rf"|\d{{1,2}}(st|nd|rd|th|\.)?[- ]{MONTH}([-, ]+\d{{2,4}})?|([a-z]+, )?{MONTH}[- ]\d{{1,4}}"
+    r"(st|nd|rd|th)?(,? \d{4})?|\d{4}[- ]?[qmw]\d\d?)([T ,.].*)?",
+    re.IGNORECASE,
+)
+
+
+class Role(StrEnum):
+    number = "number"
+    category = "category"
+    identifier = "identifier"
+    date = "date"
+    text = "text"
+    constant = "constant"
+    empty = "empty"
+
+
+def column_roles(frame: pd.DataFrame) -> dict[str, Role]:
+    roles = {name: _role(str(name), frame[name]) for name in frame.columns}
+    # A count 1, 2, 3… beside a single other column is the feature, however long it is.
+    numbers = [name for name, role in roles.items() if role is Role.number]
+    for name in numbers:
+        others = len(numbers) - 1
+        if others and _is_row_number(str(name), frame[name], name == frame.columns[0], others):
+            roles[name] = Role.identifier
+            break
+    return roles
+
+
+def suggest_columns(frame: pd.DataFrame) -> tuple[str, list[str]]:
+    """A target and features that make a sensible first model, in the table's order."""
+    roles = column_roles(frame)
+    numbers = [name for name, role in roles.items() if role is Role.number]
+    if not numbers:
+        raise DataError(f"No column can be the target: it needs numbers that vary. {_why(roles)}")
+    sample = frame.iloc[_sample_rows(len(frame))]
+    present = {name: _present(sample[name]) for name in frame.columns}
+    fullest = max(present[name].mean() for name in numbers)
+    target = _target([name for name in numbers if present[name].mean() >= fullest / 2])
+    categories = [name for name, role in roles.items() if role is Role.category]
+    candidates = [name for name in numbers if name != target]
+    # Indicators are offered only while there are rows enough to tell the levels apart.
+    spare_rows = int(present[target].sum()) - len(candidates) - 1
+    for name in categories:
+        indicators = sample[name].nunique() - 1
+        if indicators < min(MOST_SUGGESTED_LEVELS, spare_rows):
+            candidates.append(name)
+            spare_rows -= indicators
+    features = _dense_columns(candidates or categories[:1], present, present[target])
+    if not features:
+        raise DataError(f"The table has no usable feature to predict {target} from. {_why(roles)}")
+    return target, [name for name in frame.columns if name in features]
+
+
+def _sample_rows(rows: int) -> np.ndarray:
+    if rows <= SAMPLE_ROWS:
+        return np.arange(rows)
+    # Not a fixed stride, which could fall in step with a repeating column.
+    return np.sort(np.random.default_rng(0).choice(rows, SAMPLE_ROWS, replace=False))
+
+
+def _present(column: pd.Series) -> np.ndarray:
+    if pd.api.types.is_numeric_dtype(column):
+        return np.asarray(np.isfinite(column.to_numpy(dtype=float, na_value=np.nan)))
+    return column.notna().to_numpy()
+
+
+def _words(name: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=I[Dd]\b)", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+def _role(name: str, column: pd.Series) -> Role:
+    values = column.iloc[_sample_rows(len(column))]
+    values = values[_present(values)]
+    if values.nunique() < 2:  # only the whole column can show that nothing varies
+        values = column[_present(column)]
+        if values.empty:
+            return Role.empty
+        if (values == values.iloc[0]).all():
+            return Role.constant
+        values = values.iloc[_sample_rows(len(values))]
+    if pd.api.types.is_datetime64_any_dtype(column):
+        return Role.date
+    if pd.api.types.is_numeric_dtype(column):
+        return _number_role(name, values.to_numpy(dtype=float))
+    return _text_role(name, values.astype(str))
+
+
+def _number_role(name: str, values: np.ndarray) -> Role:
+    whole = bool((values == np.round(values)).all())
+    if whole and (name.strip() == "#" or IDENTIFIER_NAME.fullmatch(_words(name))):
+        return Role.identifier
+    if DATE_NAME.fullmatch(_words(name)) and values.min() > 1_000:
+        return Role.date
+    if whole and values.min() >= 1900_01_01 and values.max() <= 2100_12_31:
+        days = pd.to_datetime(values[:50].astype(int).astype(str), format="%Y%m%d", errors="coerce")
+        if days.notna().all():
+            return Role.date
+    return Role.number
+
+
+def _text_role(name: str, values: pd.Series) -> Role:
+    first = values.iloc[:50]
+    if sum(bool(DATE.fullmatch(value)) for value in first) >= 0.8 * len(first):
+        return Role.date
+    if IDENTIFIER_NAME.fullmatch(_words(name)):
+        return Role.identifier
+    levels = values.nunique()
+    repeats = levels <= len(values) / 2 or levels < min(len(values), 6)
+    if levels <= MOST_LEVELS and repeats and first.str.len().mean() <= 40:
+        return Role.category
+    is_code = levels == len(values) and not first.str.contains(" ").any()
+    return Role.identifier if is_code else Role.text
+
+
+def _is_row_number(name: str, column: pd.Series, is_first: bool, other_numbers: int) -> bool:
+    named = bool(COUNTER_NAME.fullmatch(_words(name)))
+    if not named and (not is_first or len(column) <= SMALL_TABLE_ROWS or other_numbers < 2):
+        return False
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    if named and other_numbers > 1:  # sorted by something else, or with rows taken out
+        sample = values[_sample_rows(len(values))]
+        return bool((sample == np.round(sample)).all()) and len(set(sample)) == len(sample)
+    counts = np.array_equal(values, values[0] + np.arange(len(values)))
+    return counts and values[0] in (0, 1) and other_numbers > 1
+
+
+def _target(numbers: list[str]) -> str:
+    words = {name: _words(re.sub(r"\B(?=[A-Z][a-z])", " ", str(name))) for name in numbers}
+    for word in TARGET_WORDS:
+        if exact := [name for name in numbers if words[name] == word]:
+            return exact[-1]
+    for word in TARGET_WORDS[1:]:
+        if partly := [name for name in numbers if word in words[name].split()]:
+            return partly[-1]
+    measured = [name for name in numbers if words[name] not in ("year", "month", "day")]
+    return (measured or numbers)[-1]
+
+
+def _dense_columns(names: list[str], present: dict[str, np.ndarray], rows: np.ndarray) -> list[str]:
+    """Take the fullest columns first, for as long as most of the target's rows stay complete."""
+    least = LEAST_SHARE_OF_ROWS_KEPT * rows.sum()
+    chosen: list[str] = []
+    for name in sorted(names, key=lambda name: -int((present[name] & rows).sum())):
+        remaining = rows & present[name]
+        if remaining.sum() >= (least if chosen else 2):
+            chosen.append(name)
+            rows = remaining
+    return chosen[:MOST_SUGGESTED_FEATURES]
+
+
+def _why(roles: dict[str, Role]) -> str:
+    described = {
+        Role.number: "numbers",
+        Role.category: "categories",
+        Role.identifier: "identifiers",
+        Role.date: "dates",
+        Role.text: "free text",
+        Role.constant: "one value only",
+        Role.empty: "nothing",
+    }
+    parts = [f"{name} holds {described[role]}" for name, role in list(roles.items())[:6]]
+    return f"Column {'; '.join(parts)}." if parts else "It has no columns."

@@ -1,0 +1,27 @@
+"""A table, with an account of how it was read."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The settings that were used, whether given or detected."""
+
+    kind: str  # "text", "workbook" or "parquet"
+    separator: str | None = None  # " " means runs of whitespace
+    decimal: str | None = None
+    header_row: int | None = None  # line or sheet row, from 1; 0 means no header
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns have unique names and hold float64, int64 or text. Notes are plain sentences."""
+
+    frame: pd.DataFrame
+    notes: list[str] = field(default_factory=list)
+    reading: Reading | None = None
