@@ -1,1 +1,25 @@
-"""Gradient descent on multiple linear regression."""
+"""Gradient descent on multiple linear regression. docs/library.md shows how to use it."""
+
+from gd_core.closed_form import forecast
+from gd_core.data.files import read_table
+from gd_core.descent import descend
+from gd_core.errors import DataError
+from gd_core.model import Model, solve
+from gd_core.problem import Problem
+from gd_core.run import Run
+from gd_core.stability import Stability, stability
+from gd_core.verdict import Verdict
+
+__all__ = [
+    "DataError",
+    "Model",
+    "Problem",
+    "Run",
+    "Stability",
+    "Verdict",
+    "descend",
+    "forecast",
+    "read_table",
+    "solve",
+    "stability",
+]

@@ -1,0 +1,9 @@
+"""Names for the array types, and the size of a rounding error."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+EPS = float(np.finfo(np.float64).eps)

@@ -1,0 +1,43 @@
+"""The formulas of the lecture. X holds one row per example and a leading column of ones.
+
+`n` is the number of examples. It defaults to the rows of X, and is given only when X and y are the
+triangular summary that stands in for them.
+"""
+
+from gd_core.arrays import Floats
+from gd_core.errors import DataError
+
+CONVENTIONS = ("half-mse", "mse", "half-sse")
+
+
+def predict(X: Floats, beta: Floats) -> Floats:
+    """ŷ = Xβ"""
+    return X @ beta
+
+
+def cost(
+    X: Floats, y: Floats, beta: Floats, convention: str = "half-mse", n: int | None = None
+) -> Floats:
+    """J = (1/2n) ‖Xβ − y‖²"""
+    error = predict(X, beta) - y
+    total: Floats = (error**2).sum(axis=0)
+    return total * weight(convention, n or len(y)) / 2
+
+
+def gradient(
+    X: Floats, y: Floats, beta: Floats, convention: str = "half-mse", n: int | None = None
+) -> Floats:
+    """∇J = (1/n) Xᵀ(Xβ − y)"""
+    error = predict(X, beta) - y
+    return X.T @ error * weight(convention, n or len(y))
+
+
+def weight(convention: str, n: int) -> float:
+    """What stands for 1/n when a course's cost is SSE/2n, SSE/n or SSE/2."""
+    if convention == "half-mse":
+        return 1 / n
+    if convention == "mse":
+        return 2 / n
+    if convention == "half-sse":
+        return 1.0
+    raise DataError(f"cost must be one of {', '.join(CONVENTIONS)}, not {convention!r}.")

@@ -1,0 +1,169 @@
+"""A regression ready to descend: a summary of the rows, a scaling and a cost convention."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from gd_core.arrays import Floats
+from gd_core.bowl import Bowl, curvatures_of
+from gd_core.cost import CONVENTIONS, cost, weight
+from gd_core.data.design import Design, complete_rows, settle, split, summarise_rows
+from gd_core.data.rows import Rows, Term
+from gd_core.errors import DataError, require_choice
+from gd_core.least_squares import LeastSquares, least_squares
+from gd_core.scaling import SCALINGS, Scaler, learn_scaler
+from gd_core.summary import Summary
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem:
+    design: Design
+    summary: Summary  # of the terms, then the target
+    scaling: str = "standard"
+    ddof: int = 0
+    intercept: bool = True
+    cost: str = "half-mse"
+    rows: Rows | None = None  # the training rows, if they were kept
+    test_rows: Rows | None = None
+
+    def __post_init__(self) -> None:
+        require_choice("scaling", self.scaling, SCALINGS)
+        require_choice("ddof", self.ddof, (0, 1))
+        require_choice("cost", self.cost, CONVENTIONS)
+
+    def __repr__(self) -> str:
+        return f"Problem({self.design.target!r} from {self.design.names}, {self.n_rows:,} rows)"
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        target: Hashable,
+        features: Sequence[Hashable] | None = None,
+        scaling: str = "standard",
+        ddof: int = 0,
+        intercept: bool = True,
+        cost: str = "half-mse",
+        test_share: float = 0.0,
+        seed: int = 0,
+    ) -> "Problem":
+        """Summarise a DataFrame. `features` defaults to every column but the target."""
+        complete = complete_rows(frame, target, _chosen(frame, target, features))
+        train, test = split(complete, test_share, seed)
+        design, summary = settle(summarise_rows(train, len(frame) - len(complete)))
+        terms = (*design.terms, Term(target))
+        held_out = None if test is None else test.with_terms(terms)
+        return cls(
+            design, summary, scaling, ddof, intercept, cost, train.with_terms(terms), held_out
+        )
+
+    def rescaled(self, scaling: str) -> "Problem":
+        """The same rows under another scaling, without reading them again."""
+        return self if scaling == self.scaling else replace(self, scaling=scaling)
+
+    def without(self, *features: Hashable) -> "Problem":
+        """The same rows, less some features."""
+        kept = [j for j, term in enumerate(self.design.terms) if term.column not in features]
+        design = replace(self.design, terms=tuple(self.design.terms[j] for j in kept))
+        terms = (*design.terms, Term(design.target))
+        train, test = (rows and rows.with_terms(terms) for rows in (self.rows, self.test_rows))
+        summary = self.summary.select([*kept, len(self.design.terms)])
+        return replace(self, design=design, summary=summary, rows=train, test_rows=test)
+
+    @property
+    def n_rows(self) -> int:
+        return self.summary.n
+
+    @property
+    def n_parameters(self) -> int:
+        return len(self.design.terms) + self.intercept
+
+    @property
+    def parameter_names(self) -> list[str]:
+        return ["intercept"] * self.intercept + self.design.names
+
+    @property
+    def weight(self) -> float:
+        return weight(self.cost, self.n_rows)
+
+    def require_rows(self, purpose: str) -> Rows:
+        if self.rows is None:
+            raise DataError(
+                f"{purpose} needs the rows themselves, and this problem holds only their summary. "
+                "Build it from a pandas DataFrame, or from a sample of the rows."
+            )
+        return self.rows
+
+    @cached_property
+    def scaler(self) -> Scaler:
+        return learn_scaler(self.summary, self.scaling, self.ddof, self.intercept)
+
+    def scale(self, raw: Floats) -> Floats:
+        """Raw feature rows as rows of X."""
+        scaled = self.scaler.apply(raw)
+        return np.column_stack([np.ones(len(raw)), scaled]) if self.intercept else scaled
+
+    @cached_property
+    def compact(self) -> tuple[Floats, Floats]:
+        """An X and y of p + 2 rows, with the same cost and gradient as the real ones."""
+        R = self.summary.about(np.append(self.scaler.centre, 0.0))
+        R[:, 1:-1] /= self.scaler.spread
+        return np.ascontiguousarray(R[:, int(not self.intercept) : -1]), R[:, -1].copy()
+
+    def costs(self, betas: Floats) -> Floats:
+        """J at each row of `betas`."""
+        X, y = self.compact
+        return cost(X, y[:, None], betas.T, self.cost, self.n_rows)
+
+    @cached_property
+    def spreads(self) -> Floats:
+        """One standard unit of each term, then of the target."""
+        return self.summary.sd() if self.intercept else self.summary.rms
+
+    @cached_property
+    def scaled_means(self) -> Floats:
+        centre = np.append(self.scaler.centre, 0.0)
+        return self.summary.mean_about(centre)[:-1] / self.scaler.spread
+
+    @cached_property
+    def fit(self) -> LeastSquares:
+        return least_squares(self.summary, self.intercept)
+
+    @cached_property
+    def bowl(self) -> Bowl:
+        X, y = self.compact
+        optimum = self.fit.slopes * self.scaler.spread
+        flat = self.fit.free * self.scaler.spread[:, None]
+        if self.intercept:
+            optimum = np.append(self.summary.mean[-1] - self.scaled_means @ optimum, optimum)
+            flat = np.vstack([-self.scaled_means @ flat, flat])
+        flat = np.linalg.qr(flat).Q
+        optimum = optimum - flat @ (flat.T @ optimum)
+        lowest = float(cost(X, y, optimum, self.cost, self.n_rows))
+        rank = self.n_parameters - flat.shape[1]
+        return Bowl(optimum, lowest, *curvatures_of(X, self.weight, rank), flat)
+
+    @cached_property
+    def standard_units(self) -> Floats:
+        """The matrix that turns an error in β into errors in standard units."""
+        slopes = np.diag(self.spreads[:-1] / self.scaler.spread)
+        if self.intercept:
+            mean_prediction = np.append(1.0, self.scaled_means)
+            slopes = np.vstack([mean_prediction, np.pad(slopes, ((0, 0), (1, 0)))])
+        return slopes / float(self.spreads[-1])
+
+    def gap(self, betas: Floats) -> Floats:
+        """How far each β is from the optimum: its largest error in standard units."""
+        largest: Floats = abs(self.bowl.error(betas) @ self.standard_units.T).max(axis=-1)
+        return largest
+
+
+def _chosen(
+    frame: pd.DataFrame, target: Hashable, features: Sequence[Hashable] | None
+) -> list[Hashable]:
+    if features is None:
+        return [name for name in frame.columns if name != target]
+    return [features] if isinstance(features, str) else list(dict.fromkeys(features))

@@ -1,0 +1,70 @@
+"""What a descent leaves behind."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from gd_core.arrays import Floats, Ints
+from gd_core.methods import Method
+from gd_core.model import Model
+from gd_core.problem import Problem
+from gd_core.verdict import Verdict, judge
+
+
+class Ending(StrEnum):
+    ARRIVED = "arrived"  # `auto` found the gap closed
+    TOLERANCE = "tolerance"  # a tolerance rule fired
+    EXHAUSTED = "exhausted"  # max_iter was reached
+    BLEW_UP = "blew-up"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """`steps`, `costs` and `betas` are aligned, from iteration 0. Betas are in the scaled space."""
+
+    problem: Problem
+    method: Method
+    alpha: float
+    seed: int
+    steps: Ints
+    costs: Floats
+    betas: Floats
+    ending: Ending
+
+    def __repr__(self) -> str:
+        return f"Run({self.verdict} after {self.iterations:,} iterations, α = {self.alpha:g})"
+
+    @property
+    def iterations(self) -> int:
+        return int(self.steps[-1])
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return judge(
+            self.problem,
+            self.method,
+            self.alpha,
+            self.steps,
+            self.betas,
+            blew_up=self.ending is Ending.BLEW_UP,
+            tolerance_fired=self.ending is Ending.TOLERANCE,
+        )
+
+    @property
+    def gap(self) -> float:
+        return float(self.problem.gap(self.betas[-1]))
+
+    @property
+    def destination(self) -> Floats:
+        """The optimum that the run is heading for."""
+        return self.problem.bowl.nearest_optimum(
+            self.betas[-1 if self.method.name == "adam" else 0]
+        )
+
+    @property
+    def passes(self) -> Floats:
+        return self.method.passes(self.problem, self.steps)
+
+    @cached_property
+    def model(self) -> Model:
+        return Model.from_beta(self.problem, self.betas[-1])
