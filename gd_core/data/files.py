@@ -1,20 +1,29 @@
-"""Read a table from a path, bytes or an open file."""
+"""Read a table from a path, bytes or an open file. The kind of file comes from its bytes."""
 
-import io
+import os
 from collections.abc import Callable, Sequence
-from os import PathLike
-from pathlib import Path
 from typing import BinaryIO
 
-import pandas as pd
-
 from gd_core.data.limits import Limits
-from gd_core.data.table import Reading, Table
+from gd_core.data.reader.options import Options
+from gd_core.data.reader.text import read_text
+from gd_core.data.table import Table
 from gd_core.errors import DataError
+
+DEFAULT_LIMITS = Limits()
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
+OTHER_FILES = {
+    (b"%PDF",): "a PDF, not a table. Copy the table out of it and paste it",
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"): "an image, not a table",
+    (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd"): (
+        "compressed. Unpack it first"
+    ),
+    (b"SQLite format 3\0",): "a database. Export one table as CSV",
+}
 
 
 def read_table(
-    source: str | PathLike[str] | bytes | BinaryIO,
+    source: str | os.PathLike[str] | bytes | BinaryIO,
     *,
     separator: str | None = None,
     decimal: str | None = None,
@@ -22,19 +31,60 @@ def read_table(
     sheet: str | None = None,
     encoding: str | None = None,
     missing: Sequence[str] = (),
-    limits: Limits = Limits(),  # noqa: B008
+    limits: Limits = DEFAULT_LIMITS,
     progress: Callable[[float], None] | None = None,
 ) -> Table:
-    try:
-        if isinstance(source, str | PathLike):
-            source = Path(source).read_bytes()
-        data = source if isinstance(source, bytes) else source.read()
-        limits.check_size(len(data))
-        first = pd.read_csv(io.BytesIO(data), header=None, nrows=1)
-        headed = first.select_dtypes("number").empty
-        frame = pd.read_csv(io.BytesIO(data), header=0 if headed else None, index_col=False)
-    except (OSError, ValueError) as error:
-        raise DataError(f"The file could not be read: {error}") from error
-    if not headed:
-        frame.columns = pd.Index([*(f"x{i}" for i in range(1, frame.shape[1])), "y"])
-    return Table(frame, [], Reading("text", ",", ".", int(headed), None, (), "utf-8"))
+    """Read delimited text, xlsx, xls or Parquet, or raise a DataError that names the cause.
+
+    A str is a local path, never a URL; pass typed text as `text.encode()`. Whatever is left as
+    None is detected. `separator=" "` means runs of whitespace, `header_row` counts from 1 with 0
+    for none, and `missing` adds markers such as "-200". `progress` gets the share done, up to 1.
+    """
+    markers = (missing,) if isinstance(missing, str) else tuple(map(str, missing))
+    report = progress or (lambda share: None)
+    options = Options(separator, decimal, header_row, sheet, encoding, markers, limits, report)
+    table = _read_bytes(_load(source, limits), options)
+    report(1.0)
+    return table
+
+
+def _load(source: str | os.PathLike[str] | bytes | BinaryIO, limits: Limits) -> bytes:
+    if isinstance(source, str | os.PathLike):
+        try:
+            limits.check_size(os.path.getsize(source))
+            with open(source, "rb") as file:
+                return _load(file, limits)
+        except DataError:
+            raise
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise DataError(f"The file {str(source)[:200]} cannot be opened: {cause}.") from error
+    if isinstance(source, bytes | bytearray | memoryview):
+        data = bytes(source)
+    else:
+        try:
+            data = source.read(limits.file_bytes + 1)
+        except (OSError, ValueError, AttributeError) as error:
+            raise DataError(f"The file cannot be read: {error}.") from error
+        if not isinstance(data, bytes):
+            raise DataError("The file must be opened in binary mode.")
+    limits.check_size(len(data))
+    return data
+
+
+def _read_bytes(data: bytes, options: Options) -> Table:
+    if not data:
+        raise DataError("The file is empty.")
+    for signatures, description in OTHER_FILES.items():
+        if data.startswith(signatures):
+            raise DataError(f"The file is {description}.")
+    if data.startswith(WORKBOOK_SIGNATURES):
+        from gd_core.data.reader.workbook import read_workbook
+
+        return read_workbook(data, options)
+    # PAR1 could also be a column's name, but then text follows it.
+    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or data[4:5] == b"\x15"):
+        from gd_core.data.reader.parquet import read_parquet
+
+        return read_parquet(data, options)
+    return read_text(data, options)

@@ -1,0 +1,159 @@
+"""From raw columns to the finished table: the last steps, which every format shares."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gd_core.data.reader import spelling
+from gd_core.data.reader.categories import clean_text
+from gd_core.data.reader.cells import TEXT, Column, Floats, Mask, read_numbers
+from gd_core.data.reader.layout import Layout
+from gd_core.data.reader.names import invented_names, unique_names
+from gd_core.data.reader.options import Options
+from gd_core.data.reader.phrases import MOST_LISTED, columns_named, counted, listed, quoted
+from gd_core.data.reader.trimming import Body, trim
+from gd_core.data.table import Reading, Table
+from gd_core.errors import DataError
+
+MOST_REMARKS = 30
+LARGEST_EXACT_INTEGER = 2**53
+
+
+def assemble(
+    columns: list[Column],
+    layout: Layout,
+    reading: Reading,
+    options: Options,
+    most_cells: int | None = None,
+) -> Table:
+    if not any(column.is_filled.any() for column in columns):
+        raise DataError("The table has a header but no rows of data.")
+    is_comma_separated = reading.separator == ","
+    has_fractions = any(np.any(np.modf(column.numbers[:100])[0] > 0) for column in columns)
+    likely_mark = "," if reading.separator == ";" and not has_fractions else "."
+    is_certain = is_comma_separated or (has_fractions and reading.kind == "text")
+    decimal = read_numbers(columns, options, likely_mark, is_certain)
+    body = Body(columns, layout.body_start + 1)
+    if reading.kind == "parquet":  # its rows are all data
+        body.keep[:] = True
+    else:
+        trim(body, layout.names, most_cells)
+    if not body.keep.any():
+        raise DataError("The table has a header but no rows of data.")
+
+    spelt = layout.names + [""] * (len(columns) - len(layout.names))
+    places = [
+        place
+        for place, column in enumerate(columns)
+        if spelt[place].strip() or (column.is_filled & body.keep).any()
+    ]
+    notes = layout.notes + body.notes
+    if inner_gaps := places[-1] - places[0] + 1 - len(places):
+        notes.append(f"Skipped {counted(inner_gaps, 'empty column')}.")
+    columns = [columns[place] for place in places]
+    is_numeric = [_holds_numbers(column, body.keep) for column in columns]
+    if layout.names:
+        names = unique_names([spelt[place] for place in places], notes)
+    else:
+        names = invented_names(is_numeric)
+    series = {
+        name: _number_series(column, body) if numeric else _text_series(column, body.keep)
+        for name, column, numeric in zip(names, columns, is_numeric, strict=True)
+    }
+    if not any(series[n].notna().any() for n, num in zip(names, is_numeric, strict=True) if num):
+        raise DataError(_no_numbers(columns[0].spelt(int(body.keep.argmax())), reading))
+    notes += _remarks(names, columns)
+    reading = replace(reading, decimal=decimal if reading.kind != "parquet" else None)
+    return Table(pd.DataFrame(series, copy=False), notes, reading)
+
+
+def assemble_across(rows: list[list[str]], reading: Reading, options: Options) -> Table:
+    """The table whose every row is a name followed by that variable's values."""
+    rows = [cells for row in rows if (cells := [cell.strip() for cell in row if cell.strip()])]
+    note = (
+        "Each row was read as one variable, with its name first. To keep the rows as they are, "
+        "set the header row."
+    )
+    layout = Layout(0, [row[0].removesuffix(":") for row in rows], 0, [note])
+    return assemble([Column.from_text(row[1:]) for row in rows], layout, reading, options)
+
+
+def _holds_numbers(column: Column, keep: Mask) -> bool:
+    words = column.is_word & keep
+    if column.text is None or not words.any():
+        return True
+    numbers = column.numbers[keep & ~np.isnan(column.numbers)]
+    word_count = int(words.sum())
+    if not len(numbers):
+        return False
+    few_kinds = len(pc.unique(column.text.filter(words))) <= 3
+    if (
+        word_count <= len(numbers) / 4
+        or (few_kinds and word_count <= len(numbers))
+        or (few_kinds and len(np.unique(numbers)) > 10)
+    ):
+        return True
+    is_mixed = len(numbers) >= word_count / 4
+    column.remarks[:] = ["numbers and words are mixed, so all were read as text"] * is_mixed
+    return False
+
+
+def _number_series(column: Column, body: Body) -> pd.Series:
+    unread = body.keep & column.is_filled & np.isnan(column.numbers)
+    if len(strays := np.flatnonzero(unread & column.is_word)):
+        shown = [
+            f"{quoted(column.spelt(row))} in {body.named([row])}" for row in strays[:MOST_LISTED]
+        ]
+        column.remarks.append(f"text was read as missing: {listed(shown, len(strays))}")
+    if len(markers := np.flatnonzero(unread & ~column.is_word)):
+        marker = "as you asked" if column.marked_missing[markers[0]] else None
+        column.remarks.append(
+            f"{counted(len(markers), 'cell')} marked {marker or quoted(column.spelt(markers[0]))} "
+            f"{'is' if len(markers) == 1 else 'are'} missing ({body.named(markers)})"
+        )
+    values = column.numbers if body.keep.all() else column.numbers[body.keep]
+    column.numbers, column.text = values, None  # frees the cells of a large table as it goes
+    is_whole = _is_whole(values[:100]) and _is_whole(values)
+    return pd.Series(values.astype(np.int64) if is_whole else values, copy=False)
+
+
+def _is_whole(values: Floats) -> bool:
+    return bool(((np.abs(values) <= LARGEST_EXACT_INTEGER) & (values == np.rint(values))).all())
+
+
+def _text_series(column: Column, keep: Mask) -> pd.Series:
+    assert column.text is not None
+    column.remarks[:] = [remark for remark in column.remarks if "as text" in remark]
+    stored = pa.array(column.numbers, from_pandas=True).cast(TEXT)  # a sheet's own numbers
+    missing = column.is_among(spelling.MISSING_ANYWHERE) | column.marked_missing
+    if len(rows := np.flatnonzero(missing & keep)):
+        marker = column.spelt(rows[0]) or "as you asked"
+        column.remarks.append(f"cells marked {quoted(marker)} are missing ({len(rows):,} in all)")
+    text = pc.if_else(missing, pa.scalar(None, TEXT), pc.coalesce(column.text, stored))
+    series, remark = clean_text(text.filter(keep))
+    if remark:
+        column.remarks.append(remark)
+    return series
+
+
+def _remarks(names: list[str], columns: list[Column]) -> list[str]:
+    """One note for each remark, however many columns share it."""
+    shared: defaultdict[str, list[str]] = defaultdict(list)
+    for name, column in zip(names, columns, strict=True):
+        for remark in column.remarks:
+            shared[remark].append(name)
+    # Stray words come first, so that they are never the ones cut.
+    ordered = sorted(shared.items(), key=lambda item: not item[0].startswith("text was read"))
+    notes = [f"In {columns_named(where)}, {remark}." for remark, where in ordered[:MOST_REMARKS]]
+    if rest := [name for _, where in ordered[MOST_REMARKS:] for name in where]:
+        notes.append(f"There are more such cells in {columns_named(list(dict.fromkeys(rest)))}.")
+    return notes
+
+
+def _no_numbers(first_cell: str, reading: Reading) -> str:
+    advice = " Check the separator and the decimal mark." if reading.kind == "text" else ""
+    return f"The table has no column of numbers; its data start with {quoted(first_cell)}.{advice}"

@@ -1,0 +1,176 @@
+"""Turn columns of raw cells into numbers, under the decimal mark that their cells show."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from gd_core.data.reader import spelling
+from gd_core.data.reader.options import Options
+from gd_core.data.reader.phrases import quoted
+
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+TEXT = pa.large_string()
+VOTING_CELLS = 200
+PADDING = " \t\r\n\0\xa0\u2007\u2009\u202f\u3000\u200b\ufeff"
+PLAIN_NUMBER = {
+    ".": r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$",
+    ",": r"^-?\d+(,\d+)?([eE][-+]?\d+)?$",
+}
+# A cheap sieve, so that names and sentences never reach the cell-by-cell reading.
+MAYBE_NUMBER = r"^\PN{0,6}\pN[^\pL/:]*([eED]\PL+)?\PN{0,20}[23]?$|(?i)^.?(inf|infinity|∞)$"
+
+
+@dataclass
+class Column:
+    """A cell holds a number, text, both (a number as it was spelt) or nothing."""
+
+    numbers: Floats
+    text: pa.Array | None = None  # null where there is none
+    marked_missing: Mask = field(init=False)  # by the caller's own markers
+    is_word: Mask = field(init=False)
+    is_filled: Mask = field(init=False)
+    remarks: list[str] = field(default_factory=list)  # each completes "In column A, …"
+
+    def __post_init__(self) -> None:
+        self.marked_missing = self.is_word = np.broadcast_to(False, len(self.numbers))
+        self.is_filled = ~np.isnan(self.numbers)
+        if self.text is not None:
+            text = pc.utf8_trim(self.text, PADDING)
+            self.text = pc.if_else(pc.equal(text, ""), pa.scalar(None, TEXT), text)
+            self.is_filled |= as_mask(self.text.is_valid())
+
+    @classmethod
+    def from_text(cls, cells: Sequence[str] | pa.Array) -> "Column":
+        text = cells.cast(TEXT) if isinstance(cells, pa.Array) else pa.array(cells, TEXT)
+        return cls(np.full(len(text), np.nan), text)
+
+    def spelt(self, row: int) -> str:
+        if self.text is not None and (text := self.text[int(row)].as_py()):
+            return str(text)
+        return "" if np.isnan(self.numbers[row]) else f"{self.numbers[row]:.15g}"
+
+    def matches(self, pattern: str) -> Mask:
+        if self.text is None:
+            return np.zeros(len(self.numbers), dtype=bool)
+        return as_mask(pc.match_substring_regex(self.text, pattern))
+
+    def is_among(self, lower_case: frozenset[str]) -> Mask:
+        if self.text is None:
+            return np.zeros(len(self.numbers), dtype=bool)
+        return as_mask(pc.is_in(pc.utf8_lower(self.text), pa.array(sorted(lower_case), TEXT)))
+
+
+def as_mask(flags: pa.Array) -> Mask:
+    return np.asarray(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def read_numbers(
+    columns: list[Column], options: Options, likely_mark: str, is_certain: bool
+) -> str:
+    """Fill in each column's numbers, and return the table's decimal mark.
+
+    A column follows its own cells, then the other columns, then `likely_mark`.
+    """
+    ballots = [spelling.decimal_votes(_voting_cells(column)) for column in columns]
+    overall = Counter(votes.most_common(1)[0][0] for votes, _ in ballots if votes)
+    table_mark = options.decimal or max(".,", key=lambda m: (overall[m], m == likely_mark))
+    is_settled = len(overall) == 1 or (is_certain and not overall)
+    for done, (column, (votes, ambiguous)) in enumerate(zip(columns, ballots, strict=True)):
+        mark = options.decimal or max(".,", key=lambda m: (votes[m], m == table_mark))
+        if column.text is not None:
+            _read_column(column, mark, either_mark=options.decimal is None)
+            options.progress(0.8 + 0.2 * done / len(columns))
+        if ambiguous and options.decimal is None:
+            groups_thousands = mark not in ambiguous
+            if len(votes) > 1 or (not votes and (groups_thousands or not is_settled)):
+                column.remarks.append(
+                    f"numbers such as {quoted(ambiguous)} were read as "
+                    f"{spelling.read_number(ambiguous, mark):.15g}; if that is wrong, set the "
+                    "decimal mark"
+                )
+        _mark_missing(column, options.missing, mark)
+    return table_mark
+
+
+def _voting_cells(column: Column) -> list[str]:
+    if column.text is None:
+        return []
+    rows = np.flatnonzero(column.matches(r"[.,]\d"))
+    if len(rows) > VOTING_CELLS:
+        rows = rows[np.linspace(0, len(rows) - 1, VOTING_CELLS).astype(int)]
+    cells: list[str] = column.text.take(rows).to_pylist()
+    return [parts[1] if (parts := spelling.WITH_UNIT.fullmatch(c)) else c for c in cells]
+
+
+def _read_column(column: Column, mark: str, either_mark: bool) -> None:
+    assert column.text is not None
+    plain = column.matches(PLAIN_NUMBER[mark])
+    digits = column.text.filter(plain)
+    digits = pc.replace_substring(digits, ",", ".") if mark == "," else digits
+    column.numbers[plain] = digits.cast(pa.float64()).to_numpy()
+    unread = as_mask(column.text.is_valid()) & ~plain
+    if not unread.any():
+        return
+    rows = np.flatnonzero(unread & column.matches(MAYBE_NUMBER))
+    distinct = column.text.take(rows).dictionary_encode()
+    cells: list[str] = distinct.dictionary.to_pylist()
+    if unit := _shared_unit(cells, len(rows) / column.is_filled.sum()):
+        cells = [cell.removesuffix(unit) for cell in cells]
+        column.remarks.append(f"the unit {quoted(unit)} was taken off the numbers")
+    values = [spelling.read_number(cell, mark) for cell in cells]
+    if either_mark:
+        other = spelling.OTHER_MARK[mark]
+        for place in [place for place, value in enumerate(values) if value is None]:
+            values[place] = spelling.read_number(cells[place], other)
+            if values[place] is not None and not any("both" in r for r in column.remarks):
+                column.remarks.append("both points and commas were read as decimal marks")
+    if any("%" in cell for cell, value in zip(cells, values, strict=True) if value is not None):
+        column.remarks.append("percent signs were dropped, so 7.5% reads as 7.5")
+    if len(currencies := _currencies(cells)) > 1:
+        column.remarks.append(f"currencies ({', '.join(currencies)}) are mixed and not converted")
+    column.numbers[rows] = np.array(values, dtype=float)[distinct.indices.to_numpy()]
+    is_marker = column.is_among(spelling.MISSING_AMONG_NUMBERS)
+    column.is_word = unread & np.isnan(column.numbers) & ~is_marker
+
+
+def _currencies(cells: list[str]) -> list[str]:
+    text = "".join(cells)
+    return [sign for sign in "$€£¥₹" if sign in text]
+
+
+def _shared_unit(cells: list[str], share_of_column: float) -> str | None:
+    """The one unit, such as kg, that most of a column's cells end in."""
+    if share_of_column < 0.5 or len(cells) < 2:
+        return None
+    endings = [
+        parts[2]
+        for cell in cells[:VOTING_CELLS]
+        if (parts := spelling.WITH_UNIT.fullmatch(cell))
+        and spelling.is_number(parts[1])
+        and not spelling.is_number(cell)
+    ]
+    if len(set(endings)) != 1 or len(endings) < 0.6 * len(cells[:VOTING_CELLS]):
+        return None
+    return endings[0]
+
+
+def _mark_missing(column: Column, markers: tuple[str, ...], mark: str) -> None:
+    if not markers:
+        return
+    marked = column.is_among(frozenset(marker.strip().lower() for marker in markers))
+    for marker in markers:
+        # A marker is usually typed with a point, whatever the file uses.
+        for value in (spelling.read_number(marker, "."), spelling.read_number(marker, mark)):
+            if value is not None:
+                marked = marked | (column.numbers == value)
+                break
+    column.numbers = np.where(marked, np.nan, column.numbers)
+    column.is_word = column.is_word & ~marked
+    column.marked_missing = marked

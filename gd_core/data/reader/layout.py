@@ -1,0 +1,238 @@
+"""Find the header and the first data row among a table's first rows."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from gd_core.data.reader.phrases import quoted, rows_named
+from gd_core.data.reader.spelling import WITH_UNIT, is_quantity, is_word, read_number
+from gd_core.errors import DataError
+
+HEAD_ROWS = 300
+JUDGED_COLUMNS = 100  # enough to tell names from numbers, however wide the table
+UNIT = re.compile(
+    r"[(\[].*[)\]]|in .*|.*[%°$€£/²³].*|-+|[kcmµn]?(m|g|s|l|w|wh|j|n|pa|hz|v|a)[23]?|usd|eur|gbp"
+    r"|sq\.? ?(ft|m)|ft2?|lbs?|mph|hp|min|h|years?|days?|count|units?|dollars|percent",
+    re.IGNORECASE,
+)
+REMARK = re.compile(r"#.*|.*:")
+
+
+@dataclass(frozen=True)
+class Layout:
+    header_row: int  # from 1; 0 means none
+    names: list[str]  # as spelt; empty without a header
+    body_start: int  # how many rows come before the data
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class _Row:
+    index: int
+    cells: list[str]
+    filled: list[str]
+    numbers: int  # both counted only in the columns that hold numbers
+    words: int
+
+
+def find_layout(head: list[list[str]], header_row: int | None) -> Layout:
+    if header_row == 0:
+        return Layout(0, [], 0, [])
+    if header_row and (header_row > len(head) or not "".join(head[header_row - 1]).strip()):
+        raise DataError(f"Row {header_row} cannot be the header: it is empty or past the end.")
+    rows, numeric = _profile(head, header_row or 0)
+    notes: list[str] = []
+    if header_row:
+        header, start = header_row - 1, header_row
+        if len(rows) > 1 and _is_units(rows[0]) and not rows[0].numbers:
+            start = rows[0].index + 1
+    elif not rows:
+        raise DataError("The file is empty: none of its cells holds anything.")
+    else:
+        header, start = _detect(rows, numeric, notes)
+
+    if skipped := _filled_rows(head, 0, header if header >= 0 else start):
+        example = quoted(" ".join(head[skipped[0] - 1]))
+        notes.insert(0, f"Skipped {rows_named(skipped)} above the table ({example}).")
+    if header < 0:
+        notes.append("No header was found, so the columns were given names.")
+        return Layout(0, [], start, notes)
+    if skipped := _filled_rows(head, header + 1, start):
+        example = quoted(" ".join(head[skipped[0] - 1]))
+        notes.append(f"Skipped {rows_named(skipped)} under the header as units ({example}).")
+    return Layout(header + 1, head[header], start, notes)
+
+
+def runs_across(head: list[list[str]]) -> bool:
+    """Whether each row is a name and its values, as exam papers print x and y."""
+    rows = [cells for row in head if (cells := [cell.strip() for cell in row if cell.strip()])]
+    if not 2 <= len(rows) <= 6 or len({len(row) for row in rows}) > 1:
+        return False
+    names = [row[0] for row in rows]
+    needed = 3 if names[-1].lower() == "y" else len(rows) + 2
+    return (
+        len(rows[0]) >= needed
+        and len(set(names)) == len(names)
+        and all(is_word(row[0]) and not is_quantity(row[0]) for row in rows)
+        and not any(is_word(cell) for row in rows for cell in row[1:])
+        and (len(rows) == 2 or not _are_years([read_number(cell, ".") for cell in rows[0][1:]]))
+    )
+
+
+def _filled_rows(head: list[list[str]], start: int, stop: int) -> list[int]:
+    return [index + 1 for index in range(start, stop) if "".join(head[index]).strip()]
+
+
+def _profile(head: list[list[str]], start: int) -> tuple[list[_Row], list[int]]:
+    stripped = {
+        index: [cell.strip() for cell in head[index][:JUDGED_COLUMNS]]
+        for index in range(start, len(head))
+        if "".join(head[index][:JUDGED_COLUMNS]).strip()
+    }
+    numbers = {
+        index: {place for place, cell in enumerate(cells) if cell and is_quantity(cell)}
+        for index, cells in stripped.items()
+    }
+    words = {
+        index: {p for p, cell in enumerate(cells) if p not in numbers[index] and is_word(cell)}
+        for index, cells in stripped.items()
+    }
+    # Titles and headers have no say in which columns hold numbers.
+    most = max(map(len, numbers.values()), default=0)
+    voters = [index for index in stripped if len(numbers[index]) > most // 2]
+    number_votes = Counter(place for index in voters for place in numbers[index])
+    word_votes = Counter(place for index in voters for place in words[index])
+    numeric = {place for place, votes in number_votes.items() if votes >= word_votes[place]}
+    rows = [
+        _Row(
+            index,
+            cells,
+            [cell for cell in cells if cell],
+            len(numbers[index] & numeric),
+            len(words[index] & numeric),
+        )
+        for index, cells in stripped.items()
+    ]
+    return rows, sorted(numeric)
+
+
+def _detect(rows: list[_Row], numeric: list[int], notes: list[str]) -> tuple[int, int]:
+    """The index of the header (-1 for none) and of the row where the data start."""
+    if not numeric:
+        widest = max(rows, key=lambda row: len(row.filled))
+        return widest.index, widest.index + 1
+    sizes = sorted(len(row.filled) for row in rows if row.numbers)
+    width = sizes[len(sizes) // 2]
+    first = next(
+        (n for n, row in enumerate(rows) if row.numbers and not _is_preamble(rows, n, width)), 0
+    )
+    row, below = rows[first], rows[first + 1 :]
+    above = [r for r in rows[:first] if _can_name(r, width)]
+    has_full_header = bool(above) and len(above[-1].filled) >= len(row.filled) - (width > 2)
+    if below and not has_full_header and _numbers_are_names(row, below, numeric):
+        notes.append(f"Row {row.index + 1} was taken as the header, though it holds numbers.")
+        return row.index, row.index + 1
+    if not above:
+        # A row with only labels and missing markers is still data.
+        while first and not rows[first - 1].words and len(rows[first - 1].filled) >= width:
+            first -= 1
+        return -1, rows[first].index
+    header = _best_header(above)
+    start = header.index + 1
+    for later in rows[:first]:
+        if later.index >= start and (later.words > 1 or _is_units(later)):
+            start = later.index + 1
+    if row.index == start and below and row.words > row.numbers and _is_units(row):
+        start += 1  # units such as "m, 1000, kg"
+    return header.index, start
+
+
+def _can_name(row: _Row, width: int) -> bool:
+    if len(row.filled) == 1 and not row.cells[0] and width == 2:
+        return row.words > 0  # R leaves the row numbers' name blank
+    return row.words > 0 and len(row.filled) >= max(min(2, width), width / 2)
+
+
+def _is_preamble(rows: list[_Row], position: int, width: int) -> bool:
+    """Whether a row with a number in it is a title, or a detail such as "Rows: 392"."""
+    row = rows[position]
+    named_above = max((len(r.filled) for r in rows[:position] if _can_name(r, width)), default=0)
+    is_short = len(row.filled) <= max(2, width // 2) and len(row.filled) < width
+    is_remark = bool(REMARK.fullmatch(row.filled[0])) and is_word(row.filled[0])
+    if named_above < width and (is_remark or (is_short and len(row.filled) == 1)):
+        return True
+    if not (is_remark or row.words or (is_short and named_above < width)):
+        return False
+    for later, after in pairwise(rows[position + 1 : position + 40]):
+        if _can_name(later, width) and later.words > later.numbers and after.numbers:
+            return True
+        if later.numbers and not later.words and len(later.filled) >= width > 2:
+            break
+        if later.numbers > 1 and not later.words:
+            break
+    return is_short and named_above < width and is_word(row.filled[0]) and row.words > 0
+
+
+def _best_header(candidates: list[_Row]) -> _Row:
+    """Group names come above the header and units below it; both have fewer distinct cells."""
+    header = candidates[-1]
+    for row in reversed(candidates[-4:-1]):
+        if row.index != header.index - 1 and not _is_units(header):
+            break
+        if row.numbers or REMARK.fullmatch(row.filled[0]):
+            break
+        distinct, own = len(set(row.filled)), len(set(header.filled))
+        is_dated = any(re.match(r"\d+[-/.]\d+[-/.]\d+", cell) for cell in row.filled)
+        is_blank_corner = not row.cells[0] and distinct == own - 1 and _is_units(header)
+        if is_dated or (distinct < own and not is_blank_corner):
+            break
+        header = row
+    return header
+
+
+def _is_units(row: _Row) -> bool:
+    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in row.filled) > len(row.filled)
+
+
+def _numbers_are_names(row: _Row, below: list[_Row], numeric: list[int]) -> bool:
+    """Years, wavelengths or pandas' 0, 1, 2… can name columns."""
+    if row.words >= row.numbers:
+        return not any(WITH_UNIT.fullmatch(c) or re.search(r" \d+\.?\d*$", c) for c in row.filled)
+    places = [p for p in numeric if _value(row, p) is not None]
+    values = [_value(row, place) for place in places]
+    under = [value for later in below[:20] for p in places if (value := _value(later, p))]
+    has_label = len(row.filled) > len(values) or not row.cells[0]
+    if not all(row.cells[place].isdigit() for place in places):
+        return False
+    if _are_years(values):
+        like_years = sum(1800 <= value <= 2100 and value.is_integer() for value in under)
+        if len(values) == 1:
+            return has_label and not any(500 <= value <= 8000 for value in under)
+        return (has_label or len(values) > 2) and like_years <= len(under) / 2
+    if not _is_evenly_spaced(values) or _is_evenly_spaced([_value(below[0], p) for p in places]):
+        return False
+    has_fractions = any(not value.is_integer() for value in under)
+    if values[:2] == [0, 1]:
+        return (has_fractions and len(values) > 2) or (not row.cells[0] and bool(below[0].cells[0]))
+    return len(values) >= 5 and (row.words > 0 or (has_label and has_fractions))
+
+
+def _value(row: _Row, place: int) -> float | None:
+    cell = row.cells[place] if place < len(row.cells) else ""
+    return read_number(cell, "," if "," in cell and "." not in cell else ".")
+
+
+def _steps(values: list[float | None]) -> list[float]:
+    return [b - a for a, b in pairwise(value for value in values if value is not None)]
+
+
+def _are_years(values: list[float | None]) -> bool:
+    steps = _steps(values)
+    in_order = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+    return in_order and all(v is not None and 1800 <= v <= 2100 for v in values)
+
+
+def _is_evenly_spaced(values: list[float | None]) -> bool:
+    steps = set(_steps(values))
+    return len(steps) == 1 and 0 not in steps

@@ -1,0 +1,37 @@
+"""The caller's overrides, checked once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gd_core.data.limits import Limits
+from gd_core.errors import DataError
+
+
+@dataclass(frozen=True)
+class Options:
+    separator: str | None
+    decimal: str | None
+    header_row: int | None
+    sheet: str | None
+    encoding: str | None
+    missing: tuple[str, ...]
+    limits: Limits
+    progress: Callable[[float], None]
+
+    def __post_init__(self) -> None:
+        mark = self.separator
+        if mark is not None and not (
+            isinstance(mark, str) and len(mark) == 1 and mark.isascii() and _can_separate(mark)
+        ):
+            raise DataError(
+                f"The separator must be one sign, such as a comma, tab or space, not {mark!r}."
+            )
+        if self.decimal not in (None, ".", ","):
+            raise DataError(f"The decimal mark must be a point or a comma, not {self.decimal!r}.")
+        row = self.header_row
+        if row is not None and not (hasattr(row, "__index__") and row >= 0):
+            raise DataError(f"The header row must be a row number, or 0 for none, not {row!r}.")
+
+
+def _can_separate(mark: str) -> bool:
+    return not mark.isalnum() and mark not in '"\r\n\0'

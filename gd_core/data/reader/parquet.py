@@ -1,0 +1,77 @@
+"""Read a table from a Parquet file."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from gd_core.data.limits import Limits
+from gd_core.data.reader.assembly import assemble
+from gd_core.data.reader.cells import TEXT, Column
+from gd_core.data.reader.layout import Layout
+from gd_core.data.reader.options import Options
+from gd_core.data.reader.phrases import columns_named
+from gd_core.data.table import Reading, Table
+from gd_core.errors import DataError
+
+UNPACKED_BYTES_PER_CELL = 40
+
+
+def read_parquet(data: bytes, options: Options) -> Table:
+    try:
+        metadata = pq.read_metadata(pa.BufferReader(data))
+        options.limits.check_cells(metadata.num_rows, metadata.num_columns)
+        groups = range(metadata.num_row_groups)
+        _check_bytes(sum(metadata.row_group(n).total_byte_size for n in groups), options.limits)
+        fields = [f for f in metadata.schema.to_arrow_schema() if not _is_pandas_index(f.name)]
+        flat = [field.name for field in fields if _is_flat(field.type)]
+        # As dictionaries, long repeated text can be measured before it is spelt out.
+        file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
+        stored = file.read(list(dict.fromkeys(flat)))
+        _check_bytes(sum(map(_text_bytes, stored.columns)), options.limits)
+        options.progress(0.5)
+        names, columns = stored.column_names, [_column(values) for values in stored.columns]
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise DataError("The Parquet file is damaged or incomplete and cannot be read.") from error
+    del stored
+    notes = []
+    if others := [field.name for field in fields if not _is_flat(field.type)]:
+        notes.append(f"Left out {columns_named(others)}: cells there hold lists, records or bytes.")
+    if not columns:
+        raise DataError("The Parquet file has no column of numbers.")
+    return assemble(columns, Layout(0, names, 0, notes), Reading("parquet"), options)
+
+
+def _is_pandas_index(name: str) -> bool:
+    return name.startswith("__index_level_")
+
+
+def _is_flat(kind: pa.DataType) -> bool:
+    is_bytes = "binary" in str(kind) or isinstance(kind, pa.BaseExtensionType)
+    return not (pa.types.is_nested(kind) or is_bytes)
+
+
+def _check_bytes(size: int, limits: Limits) -> None:
+    if size > UNPACKED_BYTES_PER_CELL * limits.cells:
+        raise DataError(
+            f"The Parquet file unpacks to {size // 2**20:,} MB, which is past what the limit of "
+            f"{limits.cells:,} cells allows."
+        )
+
+
+def _text_bytes(values: pa.ChunkedArray) -> int:
+    if not pa.types.is_dictionary(values.type) or "string" not in str(values.type):
+        return 0
+    return sum(
+        pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
+        for chunk in values.chunks
+    )
+
+
+def _column(values: pa.ChunkedArray) -> Column:
+    kind = values.type
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind):
+        return Column(np.array(values.cast(pa.float64(), safe=False).to_numpy()))
+    if pa.types.is_timestamp(kind):
+        values = values.cast(pa.timestamp(kind.unit))  # UTC needs no table of time zones
+    return Column.from_text(values.cast(TEXT).combine_chunks())

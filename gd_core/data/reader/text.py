@@ -1,0 +1,183 @@
+"""Read a table from delimited text, saved or typed."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from gd_core.data.reader.assembly import assemble, assemble_across
+from gd_core.data.reader.blocks import UNCLOSED_QUOTE, Splitter
+from gd_core.data.reader.cells import PLAIN_NUMBER, Column
+from gd_core.data.reader.decoding import to_utf8
+from gd_core.data.reader.layout import HEAD_ROWS, Layout, find_layout, runs_across
+from gd_core.data.reader.options import Options
+from gd_core.data.reader.phrases import counted, rows_named
+from gd_core.data.reader.separators import WHITESPACE, Dialect, find_dialect
+from gd_core.data.reader.spelling import decimal_votes, is_number, is_word
+from gd_core.data.table import Reading, Table
+from gd_core.errors import DataError
+
+HEAD_BYTES = 2_000_000
+TYPED_BYTES = 200_000  # larger text was written by a program
+MARKUP = re.compile(rb'\s*(<(!doctype|html|\?xml|table|head|body)|\{\s*"|\[\s*\{|\{\\rtf)', re.I)
+SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+RULE = re.compile(r"^(?: *(?:```|~~~)\w* *|(?=.*(?:---|===|\|[ :]*-))[-=:+| \t]+)(?=\r?$)", re.M)
+BRACKETED = re.compile(r"^ *[(\[]+([^()\[\]\n]*,[^()\[\]\n]*)[)\]]+[,;]? *(?=\r?$)", re.M)
+
+
+def read_text(data: bytes, options: Options) -> Table:
+    data, encoding = to_utf8(data, options.encoding)
+    if MARKUP.match(data):
+        raise DataError("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
+    separator = options.separator
+    if declared := SEPARATOR_LINE.match(data):
+        options = replace(options, separator=separator or declared[1].decode("latin-1"))
+        separator, data = options.separator, data[declared.end() :]
+    if len(data) <= TYPED_BYTES:
+        data = _without_decoration(data.decode()).encode()
+    raw_lines = _head_lines(data, HEAD_ROWS + (options.header_row or 0))
+    lines = [line.decode() for line in raw_lines]
+    if not "".join(lines).strip():
+        raise DataError("The file is empty.")
+    dialect = find_dialect(lines[max(0, (options.header_row or 0) - 1) :], separator)
+    try:
+        split = list(dialect.split(lines))
+    except csv.Error as error:
+        raise DataError(
+            "A cell is far too long: a quotation mark is never closed, or this is not a table."
+        ) from error
+    head = [[cell.strip() for cell in row] for row, _ in split]
+    options.limits.check_cells(1, max(map(len, head)))
+    reading = Reading("text", dialect.separator, header_row=0, encoding=encoding)
+    if options.header_row is None and len(lines) < HEAD_ROWS and runs_across(head):
+        return assemble_across(head, reading, options)
+
+    layout = find_layout(head, options.header_row)
+    lines_used = [0, *(used for _, used in split)]
+    if layout.body_start == len(head) and "".join(lines).count(dialect.quote) % 2:
+        raise DataError(UNCLOSED_QUOTE.format(row=len(head)))
+    body = head[layout.body_start :]
+    if layout.names:
+        layout = _fit_names(layout, lines[lines_used[layout.header_row - 1]], body, dialect)
+    width = max(map(len, [layout.names, [""], *body]))
+    columns = Splitter(
+        data,
+        sum(map(len, raw_lines[: lines_used[layout.body_start]])),
+        layout.body_start + 1,
+        dialect,
+        width,
+        _plain_columns(body, options) if len(data) > TYPED_BYTES else frozenset(),
+        options,
+    ).columns()
+    most_cells = len(layout.names) or _usual_width(body)
+    layout.notes.extend(_misaligned_rows(columns, layout, body, dialect, most_cells))
+    if encoding == "cp1252" and options.encoding is None and not data.isascii():
+        layout.notes.append(
+            "The text was read as Windows-1252. If letters look wrong, set the encoding."
+        )
+    reading = replace(reading, header_row=layout.header_row)
+    return assemble(columns, layout, reading, options, most_cells)
+
+
+def _without_decoration(text: str) -> str:
+    """Blank out rules and code fences, and unwrap rows typed as (1, 2). Lines keep their place."""
+    text = RULE.sub("", text)
+    # Web pages pad with no-break spaces; only those between thousands mean something.
+    text = re.sub(r"(?<!\d)\xa0|\xa0(?!\d{3}(?!\d))", " ", text)
+    unwrapped, count = BRACKETED.subn(lambda row: row[1].replace(";", ","), text)
+    return unwrapped if count >= max(2, len(re.findall(r"\S.*", text)) - 1) else text
+
+
+def _head_lines(data: bytes, count: int) -> list[bytes]:
+    lines = data[:HEAD_BYTES].splitlines(keepends=True)
+    if len(data) > HEAD_BYTES:
+        lines.pop()  # it is cut short
+        if not lines:
+            raise DataError("The first line is megabytes long, so this is not a table.")
+    blank = next((index for index, line in enumerate(lines) if line.strip()), 0)
+    return lines[: blank + count]
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    widths = Counter(len(row) for row in rows if any(row))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _fit_names(layout: Layout, line: str, body: list[list[str]], dialect: Dialect) -> Layout:
+    """Match the header to the rows where their lengths differ for a known reason."""
+    names, width = layout.names, _usual_width(body)
+    if names[0] == "#" and len(names) == width + 1:  # numpy writes the header as a comment
+        names = names[1:]
+    elif re.fullmatch(r"# \S+", names[0]):
+        names = [names[0][2:], *names[1:]]
+    if dialect.separator == WHITESPACE and len(names) > width > 0:
+        line = line.strip().removeprefix("#").strip()
+        for spaces in (r"\s{2,}|\t", r"\s+(?![(\[]|[^(\[]*[)\]])"):
+            if len(regrouped := re.split(spaces, line)) == width:
+                return replace(layout, names=regrouped)
+        if all(len(row) < len(names) for row in body):
+            note = (
+                f"Row {layout.header_row} has {len(names)} words for {counted(width, 'column')}, "
+                "so it was skipped and the columns were given names. Put quotes around names "
+                "that hold spaces."
+            )
+            return replace(layout, header_row=0, names=[], notes=[*layout.notes, note])
+    rows = [row for row in body if len(row) == width]
+    if len(names) == width - 1 and any(row[-1] for row in rows):
+        labels = [row[0] for row in rows]
+        counts_up = all(label.isdigit() for label in labels) and labels[0] in "01"
+        if len(set(labels)) == len(labels) and (counts_up or all(map(is_word, labels))):
+            names = ["", *names]  # R gives the row names no header cell
+            layout.notes.append("The header is one name short, so rows start with their label.")
+    return replace(layout, names=names)
+
+
+def _plain_columns(body: list[list[str]], options: Options) -> frozenset[int]:
+    """The columns whose first cells are ordinary numbers that can be read in one way only."""
+    if options.decimal == ",":
+        return frozenset()
+    plain, is_plain = set(), re.compile(PLAIN_NUMBER["."], re.ASCII).match
+    has_point = False
+    for place in range(_usual_width(body)):
+        cells = [row[place] for row in body if place < len(row) and row[place]]
+        if all(map(is_plain, cells)):
+            plain.add(place)
+            has_point = has_point or decimal_votes(cells)[0]["."] > 0
+        elif any("," in cell and is_number(cell) for cell in cells) and not has_point:
+            return frozenset()
+    is_ambiguous = not has_point and any("." in cell for row in body for cell in row if
+                                         is_plain(cell))  # fmt: skip
+    return frozenset() if is_ambiguous and options.decimal is None else frozenset(plain)
+
+
+def _misaligned_rows(
+    columns: list[Column], layout: Layout, body: list[list[str]], dialect: Dialect, width: int
+) -> list[str]:
+    """Notes on rows with too few cells. Rows that a stray quotation mark swallowed are an error."""
+    first_row = layout.body_start + 1
+    if dialect.separator != WHITESPACE and width > 1:
+        mark = f"\\x{ord(dialect.separator):02x}"
+        whole_row = rf"[\r\n]([^\r\n{mark}]*{mark}){{{min(width - 1, 500)}}}"
+        row_ends = rf"\d[\r\n]+-?\d+(\.\d+)?({mark}|$)|{mark}-?[\d.,]+[\r\n]"
+    else:
+        whole_row, row_ends = r"[\r\n]", r"\d\s*[\r\n]"
+    for column in columns:
+        if column.text is not None and column.matches(r"[\r\n]").any():
+            swallowed = column.matches(row_ends) | (
+                column.matches(whole_row) & column.matches(r"\d\W*[\r\n]\W*\d")
+            )
+            if swallowed.any():
+                raise DataError(UNCLOSED_QUOTE.format(row=first_row + int(swallowed.argmax())))
+    if dialect.separator == WHITESPACE and 1 < width <= len(columns):
+        short = list(np.flatnonzero(columns[1].is_filled & ~columns[width - 1].is_filled))
+        short = [row for row in short if not is_word(columns[0].spelt(row)) or
+                 not is_word(columns[width - 2].spelt(row))]  # fmt: skip
+    else:
+        usual = min(width, _usual_width(body))
+        short = [n for n, row in enumerate(body) if len(row) < usual and any(map(is_number, row))]
+    if not short:
+        return []
+    rows = rows_named(first_row + row for row in short)
+    return [f"There are too few cells in {rows}; the last ones were taken to be missing."]

@@ -1,0 +1,237 @@
+"""Find the rows below the header that are not data. Each kind that goes gets a note."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gd_core.data.reader.cells import Column, Mask
+from gd_core.data.reader.phrases import counted, quoted, rows_named
+from gd_core.errors import DataError
+
+LONGEST_FOOTER = 30
+TINY_TABLE_ROWS = 10  # up to here, a last row can equal the sums by chance
+TOTAL = (
+    r"(?i)^\W*((grand|sub|overall)[- ]?)?(totals?|totale|totaal|totaux|sum|sums|summe|suma|somme"
+    r"|gesamt|insgesamt|итого|всего|合计|合計|Σ|∑)(\W*$|[ :(])|(?i) (sub)?total:?$"
+)
+STATISTIC = (
+    r"(?i)^\W*(mean|average|avg|mittelwert|moyenne|median|min|minimum|max|maximum|count"
+    r"|sd|std|stdev|std\.? ?dev|standard deviation)\W*$"
+)
+
+
+@dataclass
+class Body:
+    """The rows under the header, and which of them are kept."""
+
+    columns: list[Column]
+    first_row: int  # its number in the file
+    keep: Mask = field(init=False)
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.numeric = [
+            column
+            for column in self.columns
+            if np.count_nonzero(~np.isnan(column.numbers)) >= max(1, column.is_word.sum() / 2)
+        ]
+        self.filled = self._count([column.is_filled for column in self.columns])
+        self.numbers = self._count([~np.isnan(column.numbers) for column in self.numeric])
+        self.words = self._count([c.is_word for c in self.numeric if c.text is not None])
+        self.keep = self.filled > 0
+        self.used = [column for column in self.columns if column.is_filled.any()]
+
+    def _count(self, masks: list[Mask]) -> NDArray[np.int16]:
+        counts = np.zeros(len(self.columns[0].numbers), dtype=np.int16)
+        for mask in masks:
+            counts += mask
+        return counts
+
+    def leave_out(self, rows: NDArray[np.intp] | list[int], reason: str) -> None:
+        rows = np.sort(np.asarray(rows, dtype=np.intp))
+        if len(rows := rows[self.keep[rows]]):
+            self.keep[rows] = False
+            example = quoted(" ".join(column.spelt(rows[0]) for column in self.used[:8]))
+            self.notes.append(f"Left out {self.named(rows)} {reason} ({example}).")
+
+    def named(self, rows: NDArray[np.intp] | list[int]) -> str:
+        return rows_named(np.asarray(rows) + self.first_row)
+
+
+def trim(body: Body, names: list[str], most_cells: int | None) -> None:
+    """`most_cells` is how many cells a row may have, where the file's form sets a bound."""
+    kept = np.flatnonzero(body.keep)
+    if len(kept) and (gaps := int(kept[-1] - kept[0]) + 1 - len(kept)):
+        body.notes.append(f"Skipped {counted(gaps, 'empty row')}.")
+    if not body.numeric:
+        return
+    _drop_repeated_headers(body, names)
+    _drop_footer(body)
+    _drop_remarks(body)
+    _drop_labelled_summaries(body)
+    _drop_unlabelled_totals(body)
+    if most_cells is not None:
+        _drop_long_rows(body, most_cells)
+
+
+def _drop_repeated_headers(body: Body, names: list[str]) -> None:
+    same = body.keep.copy()
+    if not any(name.strip() for name in names):
+        return
+    for column, name in zip(body.columns, names, strict=False):
+        if name.strip() and same.any():
+            same &= column.is_among(frozenset({name.strip().lower()}))
+    if (body.words[same] > 0).all() or len(names) > 3:
+        body.leave_out(np.flatnonzero(same), "as a repeat of the header")
+
+
+def _drop_remarks(body: Body) -> None:
+    """Comments and section titles: text in the first cell and nothing that fits the table."""
+    first = body.used[0]
+    if first.text is None or len(body.used) < 2:
+        return
+    is_numeric = any(first is column for column in body.numeric)
+    is_comment = first.is_word & first.matches(r"^(#|//)") & (is_numeric | (body.numbers == 0))
+    is_alone = first.is_word & (body.filled == 1) & is_numeric
+    body.leave_out(np.flatnonzero(is_comment | is_alone), "as a remark")
+
+
+def _drop_footer(body: Body) -> None:
+    kept = np.flatnonzero(body.keep)
+    width = float(np.median(body.filled[kept[:1000]]))
+    footer: list[int] = []
+    pending: list[int] = []  # these go only if a gap or a clearer footer row comes above them
+    for row in kept[:0:-1][:LONGEST_FOOTER]:
+        opening = next(column for column in body.used if column.is_filled[row])
+        if not opening.is_word[row]:
+            break
+        text = opening.spelt(row)
+        is_alone, has_numbers = body.filled[row] == 1, body.numbers[row] > 0
+        is_prose = ":" in text or text.startswith(("*", "(", "©")) or len(text.split()) > 2
+        is_misplaced = any(opening is column for column in body.numeric)
+        if (
+            (is_alone and (is_prose or is_misplaced))
+            or (not has_numbers and body.words[row] and (is_misplaced or body.filled[row] < width))
+            or (is_misplaced and (is_prose or body.words[row] > body.numbers[row]))
+            or (text.endswith(":") and body.filled[row] <= 2)
+        ):
+            footer += [*pending, row]
+            pending = []
+        elif body.filled[row] <= 2 and body.filled[row] < width:
+            pending.append(row)
+            if not body.filled[row - 1]:
+                footer += pending
+                pending = []
+        else:
+            break
+    body.leave_out(footer, "as a footer")
+
+
+def _drop_labelled_summaries(body: Body) -> None:
+    totals = np.zeros_like(body.keep)
+    statistics, misplaced = totals.copy(), totals.copy()
+    for column in [column for column in body.used if column.is_word.any()][:3]:
+        is_total, is_statistic = column.matches(TOTAL), column.matches(STATISTIC)
+        if any(column is numeric for numeric in body.numeric):
+            if column is body.used[0] or column is body.used[-1]:
+                misplaced |= is_total | is_statistic
+            continue
+        # A label that keeps coming back, as in Good, Average, Poor, is a category.
+        if is_total.sum() <= max(3, min(1_000, body.keep.sum() / 3)):
+            totals |= is_total
+        if is_statistic.sum() <= 8:
+            statistics |= is_statistic
+    totals, statistics = totals & body.keep & ~misplaced, statistics & body.keep & ~misplaced
+    data = body.keep & ~(totals | statistics | misplaced)
+    if not data.any():
+        return
+    last_data_row = np.flatnonzero(data)[-1] if statistics.any() or totals.any() else 0
+    summaries, doubtful = list(np.flatnonzero(misplaced)), []
+    previous = 0
+    for row in np.flatnonzero(totals):
+        if _sums_up(body, row, data, previous) or _sums_up(body, row, data, 0, len(data)):
+            summaries.append(row)
+        elif row > last_data_row:
+            doubtful.append(row)
+        previous = row
+    for row in np.flatnonzero(statistics):
+        if row > last_data_row and _is_statistic(body, row, data):
+            summaries.append(row)
+    body.leave_out(summaries, "as totals or other summaries")
+    if doubtful:
+        body.notes.append(
+            f"Kept {body.named(doubtful)} as data: it is labelled as a total, but does not hold "
+            "the sums."
+        )
+
+
+def _agreeing_sums(body: Body, row: int, data: Mask, rows: slice, tolerance: float) -> list[bool]:
+    with np.errstate(invalid="ignore", over="ignore"):
+        return [
+            bool(np.isclose(value, np.nansum(column.numbers[rows][data[rows]]), tolerance, 0))
+            for column in body.numeric
+            if np.isfinite(value := column.numbers[row]) and value != 0
+        ]
+
+
+def _sums_up(body: Body, row: int, data: Mask, start: int, stop: int | None = None) -> bool:
+    # One column is enough: the others may hold means, or sums of unrounded values.
+    return any(_agreeing_sums(body, row, data, slice(start, stop or row), 0.005))
+
+
+def _is_statistic(body: Body, row: int, data: Mask) -> bool:
+    label = " ".join(c.spelt(row) for c in body.used if c.is_word[row]).lower()
+    agree = []
+    for column in body.numeric:
+        values = column.numbers[data & np.isfinite(column.numbers)]
+        if len(values) < 3 or not np.isfinite(column.numbers[row]):
+            continue
+        with np.errstate(invalid="ignore", over="ignore"):
+            if "min" in label or "max" in label:
+                expected = [values.min() if "min" in label else values.max()]
+            elif "count" in label or "median" in label:
+                expected = [len(values) if "count" in label else np.median(values)]
+            elif label.startswith("s"):
+                expected = [values.std(), values.std(ddof=1)]
+            else:
+                expected = [values.mean()]
+            agree.append(bool(np.isclose(column.numbers[row], expected, 0.01, 0).any()))
+    return 2 * sum(agree) > len(agree)
+
+
+def _drop_unlabelled_totals(body: Body) -> None:
+    kept = np.flatnonzero(body.keep)
+    if len(kept) < 4:
+        return
+    row, data = int(kept[-1]), body.keep
+    # The first column settles most tables, and spares a pass over all the others.
+    first = next((c.numbers for c in body.numeric if abs(c.numbers[row]) > 0), None)
+    with np.errstate(invalid="ignore", over="ignore"):
+        if first is None or not np.isclose(first[row], np.nansum(first[kept[:-1]]), 1e-4, 0):
+            return
+    agree = _agreeing_sums(body, row, data, slice(0, row), 1e-4)
+    if not agree or not all(agree):
+        return
+    has_blank_label = body.filled[row] < body.filled[kept[:-1]].min()
+    if has_blank_label or (len(kept) > TINY_TABLE_ROWS and len(agree) > 1):
+        body.leave_out([row], "as totals, since it holds the sums of the rows above")
+    else:
+        body.notes.append(
+            f"Kept {body.named([row])} as data, though it equals the sums of the rows above."
+        )
+
+
+def _drop_long_rows(body: Body, most_cells: int) -> None:
+    """A separator inside a cell shifts the rest of its row, so that row cannot be trusted."""
+    too_long = np.zeros_like(body.keep)
+    for column in body.columns[most_cells:]:
+        too_long |= column.is_filled & body.keep
+    rows = np.flatnonzero(too_long)
+    if len(rows) > 0.2 * body.keep.sum():
+        raise DataError(
+            f"There are more than the expected {counted(most_cells, 'cell')} in "
+            f"{body.named(rows)}. Put quotes around cells that hold the separator, or set the "
+            "separator or the header row."
+        )
+    body.leave_out(rows, f"for having more than {counted(most_cells, 'cell')}")
