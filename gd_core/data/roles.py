@@ -18,16 +18,21 @@ LEAST_SHARE_OF_ROWS_KEPT = 0.7
 IDENTIFIER_NAME = re.compile(
     r"(^|.* )(id|uuid|guid|zip|zipcode|postcode|phone|ssn|isbn|sku)( \d+)?|id .*"
     r"|(zip|postal|post) code|unnamed( \d+)*"
-    r"|index|idx|row|rows|rowid|rownames?|no|nr|obs|sno|serial|(row|serial|s|sl|sr|roll|case|"
+    r"|idx|row|rowid|rownames?|nr|sno|serial|(row|serial|s|sl|sr|roll|case|"
     r"record|order|invoice|account|customer|student|phone|obs) (no|nr|num|number|names?)"
 )
-COUNTER_NAME = re.compile(r"rank|instant|case|record|observation|number|num|column 1|sample|i")
+# These number the rows only if their values agree: an index can be a price index, NO a gas.
+COUNTER_NAME = re.compile(
+    r"index|no|obs|rank|instant|case|record|observation|number|num|column 1|sample|i|student"
+    r"|subject|person|patient|participant|respondent|employee|customer|house|item|example"
+)
 DATE_NAME = re.compile(r"(^|.* )(date|datetime|timestamp|datum|fecha)( .*|$)")
 # Earlier words win: a table with both sales and profit is most likely about profit.
 TARGET_WORDS = (
     "y", "target", "label", "response", "outcome", "output", "price", "saleprice", "profit",
     "sales", "salary", "charges", "mpg", "medv", "quality", "strength", "y1",
 )  # fmt: skip
+SIBLING_TARGET = re.compile(r"[yY]_?\d+")  # Y2 is no feature of Y1
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
     r"(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{4}[-/]\d{1,2}|\d{1,2}[-/]\d{4}|\d{1,2}:\d\d(:\d\d)?"
@@ -49,13 +54,11 @@ class Role(StrEnum):
 
 def column_roles(frame: pd.DataFrame) -> dict[str, Role]:
     roles = {name: _role(str(name), frame[name]) for name in frame.columns}
-    # A count 1, 2, 3… beside a single other column is the feature, however long it is.
     numbers = [name for name, role in roles.items() if role is Role.number]
-    for name in numbers:
-        others = len(numbers) - 1
-        if others and _is_row_number(str(name), frame[name], name == frame.columns[0], others):
-            roles[name] = Role.identifier
-            break
+    # A count 1, 2, 3… beside a single other column is the feature, however long it is.
+    counters = [name for name in numbers if _is_row_number(str(name), frame[name])]
+    for name in counters[: max(0, len(numbers) - 2)]:
+        roles[name] = Role.identifier
     return roles
 
 
@@ -71,6 +74,8 @@ def suggest_columns(frame: pd.DataFrame) -> tuple[str, list[str]]:
     target = _target([name for name in numbers if present[name].mean() >= fullest / 2])
     categories = [name for name, role in roles.items() if role is Role.category]
     candidates = [name for name in numbers if name != target]
+    if SIBLING_TARGET.fullmatch(str(target)):
+        candidates = [n for n in candidates if not SIBLING_TARGET.fullmatch(str(n))] or candidates
     # Indicators are offered only while there are rows enough to tell the levels apart.
     spare_rows = int(present[target].sum()) - len(candidates) - 1
     for name in categories:
@@ -146,16 +151,18 @@ def _text_role(name: str, values: pd.Series) -> Role:
     return Role.identifier if is_code else Role.text
 
 
-def _is_row_number(name: str, column: pd.Series, is_first: bool, other_numbers: int) -> bool:
-    named = bool(COUNTER_NAME.fullmatch(_words(name)))
-    if not named and (not is_first or len(column) <= SMALL_TABLE_ROWS or other_numbers < 2):
+def _is_row_number(name: str, column: pd.Series) -> bool:
+    is_named = bool(COUNTER_NAME.fullmatch(_words(name)))
+    if _words(name) in TARGET_WORDS or (not is_named and len(column) <= SMALL_TABLE_ROWS):
         return False
-    values = column.to_numpy(dtype=float, na_value=np.nan)
-    if named and other_numbers > 1:  # sorted by something else, or with rows taken out
-        sample = values[_sample_rows(len(values))]
-        return bool((sample == np.round(sample)).all()) and len(set(sample)) == len(sample)
-    counts = np.array_equal(values, values[0] + np.arange(len(values)))
-    return counts and values[0] in (0, 1) and other_numbers > 1
+    values = column.iloc[:SAMPLE_ROWS].to_numpy(dtype=float, na_value=np.nan)
+    if not (np.isfinite(values).all() and (values == np.round(values)).all()):
+        return False
+    if not is_named:
+        return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    # The table may be sorted by something else, or have had rows taken out.
+    is_dense = np.ptp(values) < 2 * len(column) or _words(name) == "column 1"
+    return len(np.unique(values)) == len(values) and (is_dense or len(column) > SMALL_TABLE_ROWS)
 
 
 def _target(numbers: list[str]) -> str:

@@ -1,5 +1,6 @@
 """From raw columns to the finished table: the last steps, which every format shares."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -21,6 +22,7 @@ from gd_core.errors import DataError
 
 MOST_REMARKS = 30
 LARGEST_EXACT_INTEGER = 2**53
+MISSING_CODES = frozenset({-99_999.0, -9_999.0, -999.0, -200.0, -99.0, 999.0, 9_999.0, 99_999.0})
 
 
 def assemble(
@@ -32,11 +34,7 @@ def assemble(
 ) -> Table:
     if not any(column.is_filled.any() for column in columns):
         raise DataError("The table has a header but no rows of data.")
-    is_comma_separated = reading.separator == ","
-    has_fractions = any(np.any(np.modf(column.numbers[:100])[0] > 0) for column in columns)
-    likely_mark = "," if reading.separator == ";" and not has_fractions else "."
-    is_certain = is_comma_separated or (has_fractions and reading.kind == "text")
-    decimal = read_numbers(columns, options, likely_mark, is_certain)
+    decimal = read_numbers(columns, options, reading)
     body = Body(columns, layout.body_start + 1)
     if reading.kind == "parquet":  # its rows are all data
         body.keep[:] = True
@@ -52,8 +50,10 @@ def assemble(
         if spelt[place].strip() or (column.is_filled & body.keep).any()
     ]
     notes = layout.notes + body.notes
-    if inner_gaps := places[-1] - places[0] + 1 - len(places):
-        notes.append(f"Skipped {counted(inner_gaps, 'empty column')}.")
+    # A margin matters only where columns are known by their position. Markdown always has one.
+    first = places[0] if layout.names or reading.separator == "|" else 0
+    if gaps := places[-1] + 1 - first - len(places):
+        notes.append(f"Skipped {counted(gaps, 'empty column')}.")
     columns = [columns[place] for place in places]
     is_numeric = [_holds_numbers(column, body.keep) for column in columns]
     if layout.names:
@@ -117,8 +117,27 @@ def _number_series(column: Column, body: Body) -> pd.Series:
         )
     values = column.numbers if body.keep.all() else column.numbers[body.keep]
     column.numbers, column.text = values, None  # frees the cells of a large table as it goes
+    if (code := _likely_missing_code(values)) is not None:
+        column.remarks.append(
+            f"{code:g} stands far from the other values and was kept; if it means missing, set it "
+            "as a missing marker"
+        )
     is_whole = _is_whole(values[:100]) and _is_whole(values)
     return pd.Series(values.astype(np.int64) if is_whole else values, copy=False)
+
+
+def _likely_missing_code(values: Floats) -> float | None:
+    sample = values[:: 1 + len(values) // 20_000]
+    sample = sample[np.isfinite(sample)]
+    if len(sample) < 10:
+        return None
+    for code in MISSING_CODES.intersection((sample.min(), sample.max())):
+        others = sample[sample != code]
+        if len(others) and np.abs(others).max() < abs(code) / 2:
+            return float(code)
+        if len(others) and code < 0 <= others.min():
+            return float(code)
+    return None
 
 
 def _is_whole(values: Floats) -> bool:
@@ -156,4 +175,6 @@ def _remarks(names: list[str], columns: list[Column]) -> list[str]:
 
 def _no_numbers(first_cell: str, reading: Reading) -> str:
     advice = " Check the separator and the decimal mark." if reading.kind == "text" else ""
+    if reading.kind == "workbook" and re.search(r"\d[,;\t]", first_cell):
+        advice = " Each row seems to be in one cell: split it into columns, or save it as CSV."
     return f"The table has no column of numbers; its data start with {quoted(first_cell)}.{advice}"

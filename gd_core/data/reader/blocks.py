@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ BLOCK_BYTES = 4_000_000
 MOST_THREADS = 4
 UNCLOSED_QUOTE = "A quotation mark in row {row} is never closed. Close it or take it out."
 
-Piece = Floats | pa.Array  # one block's part of a column
+Piece: TypeAlias = Floats | pa.Array  # one block's part of a column
 
 
 @dataclass(frozen=True)

@@ -15,14 +15,17 @@ SHORTEST_MERGED = 3  # AA, Aa and aa are different genotypes
 
 def clean_text(text: pa.Array) -> tuple[pd.Series, str | None]:
     """The column, and a remark if some of its values differ only in spelling."""
-    if len(pc.unique(text.slice(0, 10 * MOST_LEVELS))) > MOST_LEVELS:
-        return pd.Series(text, dtype="str"), None
     column = pd.Series(text, dtype="str")
+    if pc.any(pc.match_substring_regex(text, r"\pM|\xa0")).as_py():  # macOS splits off accents
+        column = column.str.normalize("NFC").str.replace("\xa0", " ")
+    if column.iloc[: 10 * MOST_LEVELS].nunique() > MOST_LEVELS:
+        return column, None
     spellings: defaultdict[str, list[str]] = defaultdict(list)
     for level in map(str, column.value_counts().index[: 10 * MOST_LEVELS]):  # commonest first
         plain = " ".join(unicodedata.normalize("NFKC", level).split())
         spellings[plain.casefold().removesuffix(".")].append(level)
-    merged, remark = {}, None
+    merged: dict[str, str] = {}
+    remark = None
     for key, (usual, *others) in spellings.items():
         if others and len(key) >= SHORTEST_MERGED:
             merged |= dict.fromkeys(others, usual)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from gd_core.data.reader import spelling
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.phrases import quoted
+from gd_core.data.table import Reading
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -71,17 +72,19 @@ def as_mask(flags: pa.Array) -> Mask:
     return np.asarray(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
 
 
-def read_numbers(
-    columns: list[Column], options: Options, likely_mark: str, is_certain: bool
-) -> str:
+def read_numbers(columns: list[Column], options: Options, reading: Reading) -> str:
     """Fill in each column's numbers, and return the table's decimal mark.
 
-    A column follows its own cells, then the other columns, then `likely_mark`.
+    A column follows its own cells, then the other columns, then what its separator suggests.
     """
     ballots = [spelling.decimal_votes(_voting_cells(column)) for column in columns]
     overall = Counter(votes.most_common(1)[0][0] for votes, _ in ballots if votes)
+    if reading.kind == "text":  # fractions that are already numbers were read with a point
+        overall.update("." for column in columns if np.any(np.modf(column.numbers[:300])[0] > 0))
+    has_commas = any("," in (ambiguous or "") for _, ambiguous in ballots)
+    likely_mark = "," if reading.separator == ";" and has_commas else "."
     table_mark = options.decimal or max(".,", key=lambda m: (overall[m], m == likely_mark))
-    is_settled = len(overall) == 1 or (is_certain and not overall)
+    is_settled = len(overall) == 1 or (reading.separator == "," and not overall)
     for done, (column, (votes, ambiguous)) in enumerate(zip(columns, ballots, strict=True)):
         mark = options.decimal or max(".,", key=lambda m: (votes[m], m == table_mark))
         if column.text is not None:

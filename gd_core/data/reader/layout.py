@@ -160,7 +160,7 @@ def _is_preamble(rows: list[_Row], position: int, width: int) -> bool:
     named_above = max((len(r.filled) for r in rows[:position] if _can_name(r, width)), default=0)
     is_short = len(row.filled) <= max(2, width // 2) and len(row.filled) < width
     is_remark = bool(REMARK.fullmatch(row.filled[0])) and is_word(row.filled[0])
-    if named_above < width and (is_remark or (is_short and len(row.filled) == 1)):
+    if named_above < width and (is_remark or len(row.cells) == 1 < width):
         return True
     if not (is_remark or row.words or (is_short and named_above < width)):
         return False
@@ -171,7 +171,7 @@ def _is_preamble(rows: list[_Row], position: int, width: int) -> bool:
             break
         if later.numbers > 1 and not later.words:
             break
-    return is_short and named_above < width and is_word(row.filled[0]) and row.words > 0
+    return is_short and named_above < width and row.words > 0
 
 
 def _best_header(candidates: list[_Row]) -> _Row:
@@ -192,7 +192,8 @@ def _best_header(candidates: list[_Row]) -> _Row:
 
 
 def _is_units(row: _Row) -> bool:
-    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in row.filled) > len(row.filled)
+    units = sum(bool(UNIT.fullmatch(cell)) for cell in row.filled)
+    return 2 * units > len(row.filled) and (row.words > 0 or units == len(row.filled) > 1)
 
 
 def _numbers_are_names(row: _Row, below: list[_Row], numeric: list[int]) -> bool:

@@ -15,7 +15,9 @@ def unique_names(spelt: list[str], notes: list[str]) -> list[str]:
     spelt = [" ".join(name.split()) if "\n" in name or "\r" in name else name for name in spelt]
     taken = {name.strip() for name in spelt}
     copies: dict[str, int] = {}
-    names, blank, repeated = [], [], []
+    names: list[str] = []
+    blank: list[str] = []
+    repeated: list[str] = []
     for place, name in enumerate(spelt, 1):
         stem = name.strip()
         if stem and stem not in copies:

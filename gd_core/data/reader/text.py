@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
-
+from gd_core.data.reader.alignment import check_quotes, short_rows
 from gd_core.data.reader.assembly import assemble, assemble_across
 from gd_core.data.reader.blocks import UNCLOSED_QUOTE, Splitter
-from gd_core.data.reader.cells import PLAIN_NUMBER, Column
+from gd_core.data.reader.cells import PLAIN_NUMBER
 from gd_core.data.reader.decoding import to_utf8
+from gd_core.data.reader.decoration import without_decoration
 from gd_core.data.reader.layout import HEAD_ROWS, Layout, find_layout, runs_across
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.phrases import counted, rows_named
@@ -23,8 +23,6 @@ HEAD_BYTES = 2_000_000
 TYPED_BYTES = 200_000  # larger text was written by a program
 MARKUP = re.compile(rb'\s*(<(!doctype|html|\?xml|table|head|body)|\{\s*"|\[\s*\{|\{\\rtf)', re.I)
 SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-RULE = re.compile(r"^(?: *(?:```|~~~)\w* *|(?=.*(?:---|===|\|[ :]*-))[-=:+| \t]+)(?=\r?$)", re.M)
-BRACKETED = re.compile(r"^ *[(\[]+([^()\[\]\n]*,[^()\[\]\n]*)[)\]]+[,;]? *(?=\r?$)", re.M)
 
 
 def read_text(data: bytes, options: Options) -> Table:
@@ -36,7 +34,7 @@ def read_text(data: bytes, options: Options) -> Table:
         options = replace(options, separator=separator or declared[1].decode("latin-1"))
         separator, data = options.separator, data[declared.end() :]
     if len(data) <= TYPED_BYTES:
-        data = _without_decoration(data.decode()).encode()
+        data = without_decoration(data.decode()).encode()
     raw_lines = _head_lines(data, HEAD_ROWS + (options.header_row or 0))
     lines = [line.decode() for line in raw_lines]
     if not "".join(lines).strip():
@@ -72,22 +70,16 @@ def read_text(data: bytes, options: Options) -> Table:
         options,
     ).columns()
     most_cells = len(layout.names) or _usual_width(body)
-    layout.notes.extend(_misaligned_rows(columns, layout, body, dialect, most_cells))
+    check_quotes(columns, layout.body_start + 1, dialect, most_cells)
+    if short := short_rows(columns, body, dialect, min(most_cells, _usual_width(body))):
+        rows = rows_named(layout.body_start + 1 + row for row in short)
+        layout.notes.append(f"There are too few cells in {rows}; the last ones count as missing.")
     if encoding == "cp1252" and options.encoding is None and not data.isascii():
         layout.notes.append(
             "The text was read as Windows-1252. If letters look wrong, set the encoding."
         )
     reading = replace(reading, header_row=layout.header_row)
     return assemble(columns, layout, reading, options, most_cells)
-
-
-def _without_decoration(text: str) -> str:
-    """Blank out rules and code fences, and unwrap rows typed as (1, 2). Lines keep their place."""
-    text = RULE.sub("", text)
-    # Web pages pad with no-break spaces; only those between thousands mean something.
-    text = re.sub(r"(?<!\d)\xa0|\xa0(?!\d{3}(?!\d))", " ", text)
-    unwrapped, count = BRACKETED.subn(lambda row: row[1].replace(";", ","), text)
-    return unwrapped if count >= max(2, len(re.findall(r"\S.*", text)) - 1) else text
 
 
 def _head_lines(data: bytes, count: int) -> list[bytes]:
@@ -144,40 +136,8 @@ def _plain_columns(body: list[list[str]], options: Options) -> frozenset[int]:
         cells = [row[place] for row in body if place < len(row) and row[place]]
         if all(map(is_plain, cells)):
             plain.add(place)
-            has_point = has_point or decimal_votes(cells)[0]["."] > 0
+            has_point = has_point or decimal_votes(cells[:50])[0]["."] > 0
         elif any("," in cell and is_number(cell) for cell in cells) and not has_point:
             return frozenset()
-    is_ambiguous = not has_point and any("." in cell for row in body for cell in row if
-                                         is_plain(cell))  # fmt: skip
+    is_ambiguous = not has_point and any("." in c and is_plain(c) for row in body for c in row)
     return frozenset() if is_ambiguous and options.decimal is None else frozenset(plain)
-
-
-def _misaligned_rows(
-    columns: list[Column], layout: Layout, body: list[list[str]], dialect: Dialect, width: int
-) -> list[str]:
-    """Notes on rows with too few cells. Rows that a stray quotation mark swallowed are an error."""
-    first_row = layout.body_start + 1
-    if dialect.separator != WHITESPACE and width > 1:
-        mark = f"\\x{ord(dialect.separator):02x}"
-        whole_row = rf"[\r\n]([^\r\n{mark}]*{mark}){{{min(width - 1, 500)}}}"
-        row_ends = rf"\d[\r\n]+-?\d+(\.\d+)?({mark}|$)|{mark}-?[\d.,]+[\r\n]"
-    else:
-        whole_row, row_ends = r"[\r\n]", r"\d\s*[\r\n]"
-    for column in columns:
-        if column.text is not None and column.matches(r"[\r\n]").any():
-            swallowed = column.matches(row_ends) | (
-                column.matches(whole_row) & column.matches(r"\d\W*[\r\n]\W*\d")
-            )
-            if swallowed.any():
-                raise DataError(UNCLOSED_QUOTE.format(row=first_row + int(swallowed.argmax())))
-    if dialect.separator == WHITESPACE and 1 < width <= len(columns):
-        short = list(np.flatnonzero(columns[1].is_filled & ~columns[width - 1].is_filled))
-        short = [row for row in short if not is_word(columns[0].spelt(row)) or
-                 not is_word(columns[width - 2].spelt(row))]  # fmt: skip
-    else:
-        usual = min(width, _usual_width(body))
-        short = [n for n, row in enumerate(body) if len(row) < usual and any(map(is_number, row))]
-    if not short:
-        return []
-    rows = rows_named(first_row + row for row in short)
-    return [f"There are too few cells in {rows}; the last ones were taken to be missing."]

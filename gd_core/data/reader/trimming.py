@@ -1,5 +1,6 @@
 """Find the rows below the header that are not data. Each kind that goes gets a note."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,6 +19,10 @@ TOTAL = (
 STATISTIC = (
     r"(?i)^\W*(mean|average|avg|mittelwert|moyenne|median|min|minimum|max|maximum|count"
     r"|sd|std|stdev|std\.? ?dev|standard deviation)\W*$"
+)
+
+FOOTER_LABEL = re.compile(
+    r"(?i)\b(rows|records|count|source|notes?|page|version|exported|generated|created|updated)\b"
 )
 
 
@@ -76,9 +81,9 @@ def trim(body: Body, names: list[str], most_cells: int | None) -> None:
 
 
 def _drop_repeated_headers(body: Body, names: list[str]) -> None:
-    same = body.keep.copy()
     if not any(name.strip() for name in names):
         return
+    same = body.keep.copy()
     for column, name in zip(body.columns, names, strict=False):
         if name.strip() and same.any():
             same &= column.is_among(frozenset({name.strip().lower()}))
@@ -118,7 +123,7 @@ def _drop_footer(body: Body) -> None:
         ):
             footer += [*pending, row]
             pending = []
-        elif body.filled[row] <= 2 and body.filled[row] < width:
+        elif body.filled[row] <= 2 and (is_alone or FOOTER_LABEL.search(text)):
             pending.append(row)
             if not body.filled[row - 1]:
                 footer += pending
@@ -147,15 +152,15 @@ def _drop_labelled_summaries(body: Body) -> None:
     if not data.any():
         return
     last_data_row = np.flatnonzero(data)[-1] if statistics.any() or totals.any() else 0
-    summaries, doubtful = list(np.flatnonzero(misplaced)), []
+    summaries, doubtful = np.flatnonzero(misplaced).tolist(), []
     previous = 0
-    for row in np.flatnonzero(totals):
+    for row in np.flatnonzero(totals).tolist():
         if _sums_up(body, row, data, previous) or _sums_up(body, row, data, 0, len(data)):
             summaries.append(row)
         elif row > last_data_row:
             doubtful.append(row)
         previous = row
-    for row in np.flatnonzero(statistics):
+    for row in np.flatnonzero(statistics).tolist():
         if row > last_data_row and _is_statistic(body, row, data):
             summaries.append(row)
     body.leave_out(summaries, "as totals or other summaries")

@@ -44,7 +44,7 @@ def read_workbook(data: bytes, options: Options) -> Table:
         def open_sheet(name: str) -> CalamineSheet:
             if check_sheet:
                 check_sheet(name)
-            return book.get_sheet_by_name(name)
+            return book.get_sheet_by_name(name, load_merged_cells=False)
 
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)

@@ -54,7 +54,9 @@ def _workbook_stream(data: bytes) -> bytes:
     while more_tables < LAST_SECTOR and len(table_sectors) < len(data) // size:
         *numbers, more_tables = _integers(sectors[more_tables * size :][:size] or bytes(1))
         table_sectors += numbers
-    table = _integers(b"".join(sectors[n * size :][:size] for n in table_sectors[: len(data) // size]))
+    table = _integers(
+        b"".join(sectors[n * size :][:size] for n in table_sectors[: len(data) // size])
+    )
     directory = _chain(sectors, size, table, directory_start)
     entries = {
         directory[at : at + 64].decode("utf-16-le", "replace").split("\0")[0].lower():

@@ -1,0 +1,104 @@
+"""Files past the first lines and past one block, and tables drawn at random."""
+
+import csv
+import io
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gd_core.data.files import read_table
+from gd_core.data.reader import blocks
+from gd_core.errors import DataError
+
+VALUES = np.random.default_rng(1).normal(size=(8_000, 3))
+QUICK = settings(derandomize=True, max_examples=100, deadline=None, database=None)
+
+
+@pytest.fixture
+def lines(monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 40_000)
+    return ["a,b,c", *(",".join(map(repr, row)) for row in VALUES.tolist())]
+
+
+def test_blocks_keep_every_digit_and_report_progress(lines):
+    shares = []
+    table = read_table("\n".join(lines).encode(), progress=shares.append)
+    assert np.array_equal(table.frame, VALUES)
+    assert shares == sorted(shares)
+    assert (len(shares) > 5, shares[-1]) == (True, 1)
+
+
+def test_trouble_far_down_is_found_by_row(lines):
+    lines[5_000], lines[6_000], lines[7_000] = "1,oops,2", "1,2,3,4", ""
+    table = read_table("\n".join([*lines, "Total,1,2"]).encode())
+    expected = VALUES.copy()
+    expected[4_999] = 1, np.nan, 2
+    np.testing.assert_array_equal(table.frame, np.delete(expected, [5_999, 6_999], axis=0))
+    for words in ("“oops” in row 5001", "row 6001 for having more", "row 8002 as"):
+        assert words in " ".join(table.notes)
+
+
+def test_blocks_are_not_cut_inside_quotes(lines):
+    text = "\n".join(f'{line},"one\ntwo"' for line in lines)
+    frame = read_table(text.encode()).frame
+    assert np.array_equal(frame.iloc[:, :3], VALUES)
+    assert set(frame["one two"]) == {"one\ntwo"}
+
+
+def test_decimal_commas(lines):
+    text = "\r\n".join(lines).replace(",", ";").replace(".", ",")
+    assert np.array_equal(read_table(text.encode()).frame, VALUES)
+
+
+def test_accent_far_down_sets_the_encoding(lines):
+    text = "\n".join(f"{line},{'café' if n == 7_000 else 'tea'}" for n, line in enumerate(lines))
+    assert read_table(text.encode("cp1252")).frame["tea"][6_999] == "café"
+
+
+@QUICK
+@given(
+    rows=st.integers(2, 4).flatmap(
+        lambda width: st.lists(
+            st.lists(st.integers(-(10**7), 10**7), min_size=width, max_size=width),
+            min_size=2,
+            max_size=8,
+        )
+    ),
+    marks=st.sampled_from([",.", ";.", ";,", "\t.", "\t,", "|.", " ."]),
+    line_end=st.sampled_from(["\n", "\r\n", "\r"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    has_header=st.booleans(),
+    has_groups=st.booleans(),
+)
+def test_written_numbers_come_back(rows, marks, line_end, quoting, has_header, has_groups):
+    separator, decimal = marks
+    swap = str.maketrans(".,", ",." if decimal == "," else ".,")
+    form = ",.2f" if has_groups else ".2f"
+    file = io.StringIO()
+    writer = csv.writer(file, delimiter=separator, lineterminator=line_end, quoting=quoting)
+    writer.writerows([list("abcd"[: len(rows[0])])] * has_header)
+    writer.writerows([format(cents / 100, form).translate(swap) for cents in row] for row in rows)
+    frame = read_table(file.getvalue().encode()).frame
+    assert frame.to_numpy().tolist() == [[cents / 100 for cents in row] for row in rows]
+
+
+@settings(QUICK, max_examples=300)
+@given(
+    pieces=st.lists(
+        st.sampled_from(
+            [*"\n\n\n,,,; \t|\"'-.#12é\r", "2020", "x", "Total", "NA", "1e999", "5 kg"]
+        ),
+        max_size=30,
+    ),
+    header_row=st.sampled_from([None, None, 0, 1, 2]),
+)
+def test_any_text_gives_a_sound_table_or_a_message(pieces, header_row):
+    try:
+        frame = read_table("".join(pieces).encode(), header_row=header_row).frame
+    except DataError:
+        return
+    assert frame.columns.is_unique
+    assert len(frame)
+    assert set(map(str, frame.dtypes)) <= {"float64", "int64", "str"}
