@@ -1,10 +1,10 @@
-"""Batch descent without running it: after t steps, each direction's error is (1 − αλ)ᵗ its first."""
+"""Batch descent without running it: t steps multiply each direction's error by (1 − αλ)ᵗ."""
 
 import math
 
 import numpy as np
 
-from gd_core.arrays import Floats
+from gd_core.arrays import Bools, Floats
 from gd_core.errors import DataError
 from gd_core.problem import Problem
 from gd_core.stability import is_past, stability
@@ -67,7 +67,7 @@ def _log_factor(shrink: Floats) -> Floats:
     return np.log1p(np.maximum(below_one, -1 + 1e-16))
 
 
-def _first_within(terms: Floats, decay: Floats, flips: Floats, bound: float) -> int | None:
+def _first_within(terms: Floats, decay: Floats, flips: Bools, bound: float) -> int | None:
     """The first t at which every row of Σₖ termsₖ (±1)ᵗ exp(t decayₖ) lies within ±bound.
 
     The sums are not monotone, so bisection would miss early dips. Each term is, over even t and

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from gd_core.arrays import EPS, Floats
-from gd_core.summary import Summary
+from gd_core.summary import Summary, triangle
 
 # NIST's Filip has full rank at a singular-value ratio of 2e-10, so the line is drawn well below.
 RANK_TOLERANCE = 1e-12
@@ -24,7 +24,7 @@ def least_squares(summary: Summary, intercept: bool) -> LeastSquares:
     if intercept:
         R = summary.centred
     else:
-        R = np.linalg.qr(summary.about(np.zeros_like(summary.shift))[:, 1:], mode="r")
+        R = triangle(summary.about(np.zeros_like(summary.shift))[:, 1:])
     lengths = np.linalg.norm(R[:-1, :-1], axis=0)
     unit, y = R[:-1, :-1] / lengths, R[:-1, -1]
     left, singular, right = np.linalg.svd(unit)

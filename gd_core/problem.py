@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from gd_core.arrays import Floats
+from gd_core.arrays import EPS, Floats
 from gd_core.bowl import Bowl, curvatures_of
 from gd_core.cost import CONVENTIONS, cost, weight
 from gd_core.data.design import Design, complete_rows, settle, split, summarise_rows
@@ -143,6 +143,9 @@ class Problem:
         flat = np.linalg.qr(flat).Q
         optimum = optimum - flat @ (flat.T @ optimum)
         lowest = float(cost(X, y, optimum, self.cost, self.n_rows))
+        rounding = 50 * EPS * np.linalg.norm(abs(X) @ abs(optimum))
+        if lowest < self.weight * rounding**2:
+            lowest = 0.0  # a perfect fit
         rank = self.n_parameters - flat.shape[1]
         return Bowl(optimum, lowest, *curvatures_of(X, self.weight, rank), flat)
 

@@ -7,7 +7,7 @@ from gd_core.problem import Problem
 
 @dataclass(frozen=True)
 class Stability:
-    """For batch descent. Along a direction of curvature λ, a step multiplies the error by 1 − αλ."""
+    """For batch descent, where a step along curvature λ multiplies the error by 1 − αλ."""
 
     alpha_overshoot: float  # 1/λmax: past it, steps jump across the valley
     alpha_limit: float  # 2/λmax: past it, each jump is longer than the last

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gd_core.arrays import EPS, Floats
+from gd_core.arrays import EPS, Bools, Floats
 from gd_core.errors import DataError, require_choice
 from gd_core.problem import Problem
 
@@ -26,12 +26,12 @@ def auto_gap(problem: Problem, alpha: float) -> float:
     return max(AUTO_GAP, 2 * last_digit, min(2 * last_digit / shrink, 5e-4))
 
 
-def fires(stop: str, tol: float, betas: Floats, costs: Floats) -> Floats:
+def fires(stop: str, tol: float, betas: Floats, costs: Floats) -> Bools:
     """For each iterate after the first, whether a tolerance rule stops the run there."""
     if stop == "cost":
         change = abs(np.diff(costs))
     else:
         order = 2 if stop == "parameters" else np.inf
         change = np.linalg.norm(np.diff(betas, axis=0), order, axis=1)
-    fired: Floats = change < tol
+    fired: Bools = change < tol
     return fired

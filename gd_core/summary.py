@@ -64,7 +64,7 @@ class Summary:
             return self
         picked = np.array([width if column is None else column for column in columns])
         padded = np.pad(self.R, ((0, 0), (0, 1)))
-        R = _triangle(padded[:, [0, *(picked + 1)]])
+        R = triangle(padded[:, [0, *(picked + 1)]])
         shift, low, high = (
             np.append(values, 0.0)[picked] for values in (self.shift, self.minimum, self.maximum)
         )
@@ -76,7 +76,7 @@ class Summary:
         shift = self.shift + (other.shift - self.shift) * (other.n / n)
         return Summary(
             n,
-            _triangle(np.vstack([self.about(shift), other.about(shift)])),
+            triangle(np.vstack([self.about(shift), other.about(shift)])),
             shift,
             np.minimum(self.minimum, other.minimum),
             np.maximum(self.maximum, other.maximum),
@@ -100,7 +100,7 @@ def summarise(blocks: Iterable[Floats]) -> Summary:
     return Summary(n, np.triu(R), shift, low, high)
 
 
-def _triangle(matrix: Floats) -> Floats:
+def triangle(matrix: Floats) -> Floats:
     """The square triangular factor, with rows of zeros where the matrix has too few."""
-    R = np.linalg.qr(matrix, mode="r")
+    R = np.asarray(np.linalg.qr(matrix, mode="r"))
     return np.pad(R, ((0, matrix.shape[1] - len(R)), (0, 0)))

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api import types
 
-from gd_core.arrays import Floats, Ints
+from gd_core.arrays import Bools, Floats, Ints
 from gd_core.errors import DataError
 
 BLOCK_ROWS = 2048
@@ -36,7 +36,7 @@ class Column:
     # While this lives, pandas copies before an edit to the table instead of changing `values`.
     viewed: object = None
 
-    def present(self) -> NDArray[np.bool_]:
+    def present(self) -> Bools:
         return np.isfinite(self.values) if self.codes is None else self.values >= 0
 
 

@@ -1,0 +1,67 @@
+"""Which columns give the bowl its shape."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gd_core.arrays import Floats
+from gd_core.problem import Problem
+from gd_core.stability import stability
+
+NARROW = 30  # a condition number from which a bowl is called a valley
+
+
+@dataclass(frozen=True)
+class UnequalScales:
+    """Standardising would widen the valley. Parameters by index, with their root mean squares."""
+
+    large: int
+    large_size: float
+    small: int
+    small_size: float
+
+
+@dataclass(frozen=True)
+class Correlated:
+    """The valley outlives standardising. Indices are of parameters."""
+
+    first: int
+    second: int
+    correlation: float
+
+
+def leading_parameters(direction: Floats, most: int = 3) -> list[int]:
+    """The parameters that make up most of a direction, the largest first."""
+    order = np.argsort(-abs(direction).round(9), kind="stable")[:most]
+    return [int(j) for j in order if abs(direction[j]) > 0.4 * abs(direction).max()]
+
+
+def valley_cause(problem: Problem) -> UnequalScales | Correlated | None:
+    condition = stability(problem).condition
+    if condition < NARROW:
+        return None
+    standard = problem.rescaled("standard")
+    if condition > 5 * stability(standard).condition or len(problem.design.terms) == 1:
+        sizes = np.linalg.norm(problem.compact[0], axis=0) / np.sqrt(problem.n_rows)
+        large = int(sizes.argmax())
+        # Blame a feature before the intercept, if one is much smaller than the largest.
+        features = np.arange(int(problem.intercept), len(sizes))
+        small = int(features[sizes[features].argmin()])
+        if sizes[small] > sizes[large] / 20:
+            small = int(sizes.argmin())
+        return UnequalScales(large, float(sizes[large]), small, float(sizes[small]))
+    lead = int(problem.intercept)
+    first, second = np.argsort(-abs(standard.bowl.directions[lead:, -1]))[:2]
+    correlation = float(correlations(problem)[first, second])
+    return Correlated(int(first) + lead, int(second) + lead, correlation)
+
+
+def correlations(problem: Problem) -> Floats:
+    """Between all terms and, last, the target."""
+    unit = problem.summary.centred / np.linalg.norm(problem.summary.centred, axis=0)
+    return np.clip(unit.T @ unit, -1, 1)
+
+
+def dependent_terms(problem: Problem) -> list[int]:
+    """The terms that are exact combinations of one another."""
+    return [int(j) for j in np.flatnonzero(problem.fit.free.any(axis=1))]
