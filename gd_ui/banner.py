@@ -1,0 +1,55 @@
+"""The verdict above the charts, with the button that cures a bad run."""
+
+from html import escape
+
+import streamlit as st
+
+from gd_core import Run, Verdict
+from gd_core.cure import COMFORTABLE, Cure, find_cure
+from gd_ui import state
+from gd_ui.lab import Lab
+from gd_ui.wording.verdicts import Account, account_of, cure_label
+from gd_ui.work import UNASKED_SECONDS
+
+
+def cure_for(lab: Lab, run: Run) -> Cure | None:
+    """A cure if the run went wrong, or converged far more slowly than it could."""
+    if run.verdict is Verdict.CONVERGED and run.iterations <= COMFORTABLE:
+        return None
+    cure = find_cure(run, lab.settings.start, UNASKED_SECONDS)
+    if cure and run.verdict is Verdict.CONVERGED and 5 * cure.iterations > run.iterations:
+        return None
+    return cure
+
+
+def account_html(account: Account, caveat: str = "") -> str:
+    text = " ".join(filter(None, [account.cause, account.outlook, caveat]))
+    return (
+        f'<div class="gd-verdict gd-is-{account.verdict}" role="status">'
+        f"<strong>{escape(account.headline)}</strong> <span>{escape(text)}</span></div>"
+    )
+
+
+def show_banner(lab: Lab) -> None:
+    outcome = lab.outcome
+    run = outcome.run
+    cure = state.remember("cure", run, lambda: cure_for(lab, run))
+    with st.container(horizontal=True, vertical_alignment="center", key="banner"):
+        st.html(account_html(account_of(run, lab.settings.start, cure), outcome.caveat))
+        if cure:
+            st.button(
+                cure_label(run, cure),
+                key="cure",
+                type="primary",
+                on_click=_apply,
+                args=(lab, cure),
+            )
+
+
+def _apply(lab: Lab, cure: Cure) -> None:
+    state.change(
+        alpha=cure.alpha, scaling=cure.scaling, method=cure.method, stop="auto", max_iter=None
+    )
+    if cure.drop:
+        kept = tuple(name for name in lab.features if name not in cure.drop)
+        state.change(features=kept, start="zeros", axes=None)

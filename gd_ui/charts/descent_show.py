@@ -1,0 +1,54 @@
+"""One run, told by three linked charts."""
+
+from gd_core import Run, Verdict
+from gd_core.arrays import Floats
+from gd_core.landscape import Plane, coefficient_plane, natural_plane, steep_and_flat_plane
+from gd_ui.charts.cost_curve import SCALES, Runner, cost_curves
+from gd_ui.charts.figure import Figure
+from gd_ui.charts.fit import coefficient_chart, fit_chart
+from gd_ui.charts.palette import pen_for
+from gd_ui.charts.parabola import parabola
+from gd_ui.charts.path_map import path_map
+from gd_ui.charts.show import Show
+from gd_ui.charts.timeline import holds, timeline_of
+from gd_ui.wording.numbers import number, vector
+
+
+def plane_for(run: Run, axes: tuple[float, ...] | None = None) -> Plane | None:
+    """The map's plane: the coefficients `axes` if they exist. None for a single coefficient."""
+    problem = run.problem
+    if problem.n_parameters == 1:
+        return None
+    if axes and len(set(axes)) == 2 and all(j in range(problem.n_parameters) for j in axes):
+        return coefficient_plane(problem, run.destination, (int(axes[0]), int(axes[1])))
+    plane = natural_plane(problem, run.destination)
+    return plane if problem.bowl.is_unique else steep_and_flat_plane(problem, run.destination)
+
+
+def descent_show(run: Run, sample: Floats, symbol: str, plane: Plane | None) -> Show:
+    runner = Runner(run, timeline_of(run), pen_for(run.verdict))
+    frames = runner.timeline.frames
+    scaled = "scaled " * (run.problem.scaling != "none")
+    return Show(
+        panels=[
+            [map_or_parabola(runner, plane, symbol)],
+            [cost_curves([runner], scale) for scale in SCALES],
+            [
+                fit_chart(runner, sample),
+                coefficient_chart(runner, symbol),
+                parabola(runner, symbol),
+            ],
+        ],
+        holds=holds(len(frames), run.verdict),
+        readout={
+            "iteration": [f"{step:,}" for step in run.steps[frames].tolist()],
+            "cost J": [number(cost, 6) for cost in run.costs[frames].tolist()],
+            f"{scaled}coefficients {symbol}": [vector(b) for b in run.betas[frames, :7].tolist()],
+        },
+        arrangement="feature",
+        selected={1: 1, 2: 2} if run.verdict is Verdict.DIVERGED else {},
+    )
+
+
+def map_or_parabola(runner: Runner, plane: Plane | None, symbol: str) -> Figure:
+    return parabola(runner, symbol) if plane is None else path_map([runner], plane, symbol)

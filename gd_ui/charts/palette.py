@@ -1,0 +1,55 @@
+"""Colours after Okabe and Ito, told apart with any colour vision, and their dark-theme twins."""
+
+from dataclasses import dataclass
+
+from gd_core import Verdict
+
+PAPER = "#ffffff"
+INK = "#1f2933"
+MUTED = "#5b6573"
+GRID = "#e9ecf0"
+CONTOUR = "#b4c0ce"
+WASH = "rgba(0,114,178,0.045)"
+CLEAR = "rgba(0,0,0,0)"
+BLUE = "#0072b2"
+RED = "#c44e00"
+GREEN = "#007f5c"
+PURPLE = "#a8477f"
+AMBER = "#986500"
+
+DARK = {
+    PAPER: "#11151c",
+    INK: "#e6e9ee",
+    MUTED: "#a3adba",
+    GRID: "#242b36",
+    CONTOUR: "#44526a",
+    WASH: "rgba(86,180,233,0.045)",
+    BLUE: "#56b4e9",
+    RED: "#ff8a4c",
+    GREEN: "#3dd6a5",
+    PURPLE: "#e79bc5",
+    AMBER: "#f0c04a",
+}
+
+
+@dataclass(frozen=True)
+class Pen:
+    colour: str
+    dash: str = "solid"
+    symbol: str = "circle"
+
+
+PENS = (
+    Pen(BLUE),
+    Pen(AMBER, "dash", "diamond"),
+    Pen(GREEN, "dot", "square"),
+    Pen(PURPLE, "dashdot", "triangle-up"),
+    Pen(RED, "longdash", "x"),
+    Pen(INK, "longdashdot", "triangle-down"),
+    Pen(MUTED, "2px,6px", "cross"),
+    Pen(BLUE, "8px,3px,2px,3px,2px,3px", "pentagon"),
+)
+
+
+def pen_for(verdict: Verdict) -> Pen:
+    return Pen(RED if verdict is Verdict.DIVERGED else BLUE)

@@ -1,0 +1,1 @@
+"""One generic component that animates figures in the browser."""

@@ -1,0 +1,103 @@
+import { element, icon } from "./dom.js";
+
+const ICONS = {
+  restart: "M12 5V1L7 6l5 5V7a6 6 0 1 1-6 6H4a8 8 0 1 0 8-8z",
+  back: "M6 6h2v12H6zm3.5 6 8.5 6V6z",
+  forward: "M6 18l8.5-6L6 6zM16 6v12h2V6z",
+  play: "M8 5v14l11-7z",
+  pause: "M6 19h4V5H6zm8-14v14h4V5z",
+};
+const SPEEDS = [0.25, 0.5, 1, 2, 4];
+const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
+
+/** The buttons, the scrubber and the readout. */
+export class Controls {
+  /** @param {import("./player.js").Player} player */
+  constructor(player) {
+    this.player = player;
+    const button = (name, outline, action) => {
+      const node = element("button", { type: "button", "aria-label": name, title: name });
+      node.append(icon(outline));
+      node.onclick = action;
+      return node;
+    };
+    this.toggle = button("Play", ICONS.play, () => player.toggle());
+    this.toggle.className = "gd-toggle";
+    this.scrubber = element("input", {
+      type: "range",
+      min: "0",
+      "aria-label": "Scrub the timeline",
+    });
+    this.scrubber.oninput = () => player.seek(Number(this.scrubber.value));
+    const speeds = SPEEDS.map((speed) => element("option", { value: `${speed}` }, `${speed}×`));
+    const speed = element("select", { "aria-label": "Speed" }, ...speeds);
+    speed.value = "1";
+    speed.onchange = () => {
+      player.speed = Number(speed.value);
+    };
+    this.readout = element("dl", { class: "gd-readout" });
+    const bar = element(
+      "div",
+      { class: "gd-bar" },
+      button("Restart", ICONS.restart, () => player.play(0)),
+      button("Step back", ICONS.back, () => player.seek(player.frame - 1)),
+      this.toggle,
+      button("Step forward", ICONS.forward, () => player.seek(player.frame + 1)),
+      this.scrubber,
+      speed,
+    );
+    this.root = element("div", { class: "gd-controls" }, bar, this.readout);
+  }
+
+  /** @param {Show} show */
+  load(show) {
+    this.show = show;
+    this.root.hidden = show.holds.length < 2 && !show.readout.length;
+    this.scrubber.max = `${show.holds.length - 1}`;
+    this.values = show.readout.map(([, texts]) => {
+      // Room for the longest value, so that the line does not shake while it plays.
+      const longest = Math.max(...texts.map((text) => text.length));
+      return element("dd", { style: `min-width: min(${longest * 0.92}ch, 30vw)` });
+    });
+    this.readout.replaceChildren(
+      ...show.readout.map(([name], i) =>
+        element("div", {}, element("dt", {}, name), this.values[i]),
+      ),
+    );
+  }
+
+  update() {
+    const { frame, isPlaying } = this.player;
+    this.scrubber.value = `${frame}`;
+    this.show.readout.forEach(([, texts], i) => {
+      this.values[i].textContent = texts[frame];
+    });
+    this.scrubber.setAttribute("aria-valuetext", this.values[0]?.textContent ?? "");
+    const name = isPlaying ? "Pause" : "Play";
+    if (this.toggle.title === name) return;
+    this.toggle.title = name;
+    this.toggle.setAttribute("aria-label", name);
+    this.toggle.replaceChildren(icon(isPlaying ? ICONS.pause : ICONS.play));
+  }
+
+  /**
+   * Listens in the capture phase, or a slider that was just touched would take PageDown for itself.
+   * @param {KeyboardEvent} event
+   */
+  onKey(event) {
+    const { key, target } = event;
+    const { player } = this;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
+    if (player.last < 1 || !(key === " " || key in STEP_KEYS)) return;
+    let owners =
+      "textarea, canvas, [role=dialog], [role=listbox], [aria-expanded=true]:not(button)";
+    if (!key.startsWith("Page")) owners += ", select, input:not([type=range]), [role=radiogroup]";
+    if (key === " ") owners += ", button, summary, a";
+    if (key.startsWith("Arrow")) owners += ", input, [role=slider]";
+    if (target.closest?.(owners) || (key.startsWith("Page") && !player.takesPageKeys)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (key === " ") player.toggle();
+    else player.seek(player.frame + STEP_KEYS[key]);
+  }
+}

@@ -1,0 +1,85 @@
+import { Player } from "./player.js";
+
+/**
+ * Loads plotly.js once. Streamlit overwrites `window.Plotly`, so the lab keeps its own reference.
+ * @param {string} url
+ * @returns {Promise<any>}
+ */
+function loadPlotly(url) {
+  window.gdPlotly ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: url });
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = () => {
+      window.gdPlotly = undefined;
+      reject(new Error("The charts could not be loaded. Reload the page."));
+    };
+    document.head.append(script);
+  });
+  return window.gdPlotly;
+}
+
+/**
+ * Read from the page, because the theme that Python sees goes stale on a switch.
+ * @param {HTMLElement} host
+ * @param {{show: Show, large: boolean}} data
+ * @returns {Look}
+ */
+function lookOf(host, { show, large }) {
+  const style = getComputedStyle(host);
+  return {
+    colours: style.colorScheme === "dark" ? show.dark : {},
+    font: style.fontFamily,
+    zoom: large ? Math.max(1, Math.min(innerWidth / 900, innerHeight / 520)) : 1,
+  };
+}
+
+/**
+ * Gives the charts the height that the window has left, so that nothing needs scrolling.
+ * @param {Player} player
+ * @param {{height: number | null, below: number}} data
+ */
+function fitToWindow({ root, stage, controls }, { height, below }) {
+  const scrolled = root.closest("section")?.scrollTop ?? 0;
+  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const used = stage.getBoundingClientRect().top + scrolled + controls.root.offsetHeight;
+  const wanted = height ?? Math.max(280, Math.floor(innerHeight - used - below * rem));
+  stage.style.setProperty("--gd-height", `${wanted}px`);
+}
+
+/**
+ * Called on mounting, and again on new data or a new theme.
+ * @param {{parentElement: any, data: any, setTriggerValue: (name: string, value: any) => void}} component
+ * @returns {() => void} what to do on unmounting
+ */
+export default function mount({ parentElement: host, data, setTriggerValue }) {
+  host.gd ??= {};
+  const state = host.gd;
+  state.refresh = () => {
+    const { player } = state;
+    player.takesPageKeys = data.pageKeys;
+    player.onPick = (point) => setTriggerValue("pick", point);
+    player.load(data.show, lookOf(host, data));
+    fitToWindow(player, data);
+  };
+  loadPlotly(data.plotly).then(
+    (plotly) => {
+      if (host.gd !== state) return;
+      if (!state.player) {
+        state.player = new Player(host, plotly);
+        const refresh = () => requestAnimationFrame(() => host.gd === state && state.refresh());
+        window.addEventListener("resize", refresh, { signal: state.player.lifetime.signal });
+        state.page = new ResizeObserver(refresh);
+        state.page.observe(host.closest(".block-container") ?? host);
+      }
+      state.refresh();
+      // A new theme reaches the page's styles a moment after this call.
+      setTimeout(() => host.gd === state && state.refresh(), 100);
+    },
+    (error) => host.replaceChildren(error.message),
+  );
+  return () => {
+    state.page?.disconnect();
+    state.player?.destroy();
+    host.gd = undefined;
+  };
+}

@@ -1,0 +1,94 @@
+"""Choosing the table, its columns and their scaling."""
+
+import streamlit as st
+
+from gd_core.data.roles import Role
+from gd_core.data.samples import SAMPLES
+from gd_ui import sources, state, widgets
+from gd_ui.lab import Lab
+from gd_ui.wording import labels
+
+SOURCE_TITLES = {
+    "houses": "Synthetic houses",
+    "single": "Synthetic: one feature",
+    "round": "Synthetic: a round bowl",
+    "valley": "Synthetic: a narrow valley",
+    "collinear": "Synthetic: nearly collinear",
+    **{name: sample.title for name, sample in SAMPLES.items()},
+    "typed": "Type or paste a table",
+}
+
+
+def take_new_upload() -> None:
+    """Read a file that has just arrived, before anything is drawn from the data."""
+    file = st.session_state.get("uploader")
+    if file is not None and file.file_id != st.session_state.get("upload_seen"):
+        sources.accept_upload(file.name, file.getvalue())
+        st.session_state["upload_seen"] = file.file_id
+
+
+def source(lab: Lab) -> None:
+    titles, upload = dict(SOURCE_TITLES), sources.current_upload()
+    if upload or lab.settings.data == "upload":
+        titles["upload"] = f"Upload: {upload.name if upload else lab.settings.file or 'none yet'}"
+    widgets.choice("Data", "data", titles, sources.choose)
+    if lab.settings.data == "typed":
+        _typed_table(lab)
+    st.file_uploader("Upload a table", key="uploader", label_visibility="collapsed")
+
+
+def _typed_table(lab: Lab) -> None:
+    def apply(text: str) -> None:
+        sources.accept_typed(text)
+        st.session_state["draft"] = state.settings().table, text
+
+    # A table that was refused stays in the box, to be mended.
+    based_on, draft = st.session_state.get("draft", (None, ""))
+    shown = draft if based_on == lab.settings.table else lab.settings.table
+    st.text_area(
+        "One row a line, the target last",
+        max_chars=200_000,
+        height=130,
+        **widgets.bound("table", shown, apply),
+    )
+
+
+def columns(lab: Lab) -> None:
+    roles, frame = lab.dataset.roles, lab.dataset.table.frame
+    usable = [name for name, role in roles.items() if role is not Role.empty]
+    numeric = [name for name in usable if frame.dtypes[name].kind in "fiub"]
+
+    def retarget(target: str) -> None:
+        kept = tuple(name for name in lab.features if name != target)
+        state.change(target=target, features=kept or (lab.target,), alpha=None, start="zeros")
+
+    st.selectbox(
+        "Target",
+        list(dict.fromkeys([*numeric, lab.target])),
+        help="y, the column to predict.",
+        **widgets.bound("target", lab.target, retarget),
+    )
+    st.multiselect(
+        "Features",
+        list(dict.fromkeys(name for name in (*usable, *lab.features) if name != lab.target)),
+        help="The columns of X, from which to predict it.",
+        **widgets.bound("features", list(lab.features), choose_features),
+    )
+
+
+def choose_features(names: list[str]) -> None:
+    start = state.settings().start
+    state.change(features=tuple(names), axes=None, start="random" if start == "random" else "zeros")
+
+
+def scaling(lab: Lab) -> None:
+    def rescale(chosen: str) -> None:
+        # α is kept as it stands, because what it then does is the lesson.
+        state.change(scaling=chosen, alpha=lab.pinned().alpha)
+
+    names = labels.SCALINGS | {"mean": "Mean"}
+    options = {
+        value: f"{name}: {labels.scaling_formula(value, lab.settings.intercept)}"
+        for value, name in names.items()
+    }
+    widgets.choice("Scaling", "scaling", options, rescale, help="σ is the standard deviation.")

@@ -1,0 +1,53 @@
+"""The options that most visitors never need."""
+
+import contextlib
+
+import streamlit as st
+
+from gd_core import DataError
+from gd_core.methods import MAX_ITERATIONS
+from gd_core.stopping import TOLERANCE_RULES
+from gd_ui import state, widgets
+from gd_ui.lab import Lab
+from gd_ui.sidebar.alpha import keep_alpha_for
+from gd_ui.wording import labels
+
+STARTS = {"zeros": "All zeros", "random": "Random, from the seed", "typed": "Typed"}
+
+
+def method_and_stopping(lab: Lab) -> None:
+    settings = lab.settings
+    with st.expander("Method, start and stopping"):
+        widgets.choice("Method", "method", labels.METHODS, lambda name: keep_alpha_for(lab, name))
+        if settings.method == "minibatch":
+            widgets.integer("Rows in a batch", "batch_size", 1, 1_000_000)
+        if settings.method == "momentum":
+            widgets.typed("Momentum μ", "momentum")
+        _start(lab)
+        widgets.choice("Stop", "stop", labels.STOPS)
+        if settings.stop in TOLERANCE_RULES:
+            widgets.typed("Tolerance", "tol")
+        label = "Iterations" if settings.stop == "iterations" else "Most iterations"
+        widgets.integer(label, "max_iter", 0, MAX_ITERATIONS, value=None, placeholder="As needed")
+        widgets.integer("Seed", "seed", 0, 2**32 - 1, help="For synthetic data and every shuffle.")
+
+
+def _start(lab: Lab) -> None:
+    def apply(kind: str) -> None:
+        with contextlib.suppress(DataError):
+            state.change(start=(0.0,) * lab.problem.n_parameters if kind == "typed" else kind)
+
+    start = lab.settings.start
+    kind = start if isinstance(start, str) else "typed"
+    binding = widgets.bound("start", kind, apply, "start_kind")
+    st.selectbox("Start", list(STARTS), format_func=STARTS.__getitem__, **binding)
+    if kind == "typed":
+        widgets.typed("Starting values", "start", help="Scaled coefficients, the intercept first.")
+
+
+def conventions(lab: Lab) -> None:
+    with st.expander("Your course's conventions"):
+        widgets.choice("Cost J", "cost", labels.COSTS, help="SSE is the sum of squared errors.")
+        widgets.choice("σ divides by", "ddof", labels.DDOFS)
+        widgets.choice("Symbol", "symbol", labels.SYMBOLS)
+        st.toggle("Fit an intercept", **widgets.bound("intercept", lab.settings.intercept))

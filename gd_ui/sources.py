@@ -1,0 +1,181 @@
+"""The table that the settings point at: synthetic, a sample, typed or uploaded."""
+
+import hashlib
+from collections.abc import Hashable
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, cast
+
+import streamlit as st
+
+from gd_core import DataError, read_table
+from gd_core.data.limits import Limits
+from gd_core.data.roles import Role, column_roles, suggest_columns
+from gd_core.data.samples import SAMPLES, load_sample
+from gd_core.data.synthetic import PRESETS, Dials, Synthetic, synthesise
+from gd_core.data.table import Table
+from gd_ui import state
+from gd_ui.settings import DEFAULTS, MAX_TYPED, Settings
+from gd_ui.wording.labels import quoted
+from gd_ui.work import progress
+
+DIALS = tuple(dial.name for dial in fields(Dials))
+READING = ("separator", "decimal", "header_row", "sheet", "encoding", "missing")
+# These describe one table's columns, and mean nothing for the next.
+TIED_TO_COLUMNS = ("target", "features", "alpha", "start", "axes")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    key: Hashable  # changes whenever any cell does
+    table: Table
+    target: str  # preselected, like the features
+    features: tuple[str, ...]
+    truth: Synthetic | None = None
+
+    @cached_property
+    def roles(self) -> dict[str, Role]:
+        return column_roles(self.table.frame)
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    name: str
+    content: bytes
+    digest: str
+    reading: dict[str, Any]
+    dataset: Dataset
+
+
+def limits() -> Limits:
+    return Limits(st.get_option("server.maxUploadSize"))
+
+
+def current_upload() -> Upload | None:
+    return cast(Upload | None, st.session_state.get("upload"))
+
+
+def dials_of(settings: Settings) -> Dials:
+    turned = {name: value for name in DIALS if (value := getattr(settings, name)) is not None}
+    return replace(PRESETS[settings.data], **turned)
+
+
+def load(settings: Settings) -> Dataset:
+    if settings.data in PRESETS:
+        key = settings.data, dials_of(settings), settings.seed
+        return state.remember("dataset", key, lambda: _synthetic(*key))
+    if settings.data in SAMPLES:
+        sample = SAMPLES[name := settings.data]
+        return state.remember(
+            "dataset",
+            name,
+            lambda: Dataset(name, load_sample(name), sample.target, sample.features),
+        )
+    if settings.data == "typed":
+        text, reading = settings.table, _reading(settings)
+        return state.remember(
+            "dataset", (text, *reading.values()), lambda: _read(text.encode(), text, reading)
+        )
+    upload = current_upload()
+    if upload is None or settings.digest not in (None, upload.digest):
+        wanted = f"the file {quoted(settings.file)}" if settings.file else "a file"
+        raise DataError(
+            f"This link was made with {wanted}, and uploads do not travel in links. "
+            "Upload it in the sidebar to see the same run, or choose other data."
+        )
+    return upload.dataset
+
+
+def choose(source: str) -> None:
+    """Switch to another table, leaving behind what belonged to the last."""
+    names = (*DIALS, *READING, *TIED_TO_COLUMNS, "file", "digest")
+    state.change(data=source, **{name: getattr(DEFAULTS, name) for name in names})
+    state.forget_all()
+    if source == "upload" and (upload := current_upload()):
+        state.change(file=upload.name, digest=upload.digest, **upload.reading)
+
+
+def accept_upload(name: str, content: bytes) -> None:
+    """Make this file the data. If it cannot be used, say why and keep what there was."""
+    settings = state.settings()
+    digest = hashlib.sha256(content).hexdigest()
+    is_awaited = settings.data == "upload" and current_upload() is None
+    is_the_links = is_awaited and settings.digest in (None, digest[:12])
+    reading = _reading(settings if is_the_links else DEFAULTS)
+    try:
+        dataset = _read(content, digest, reading)
+    except DataError as error:
+        state.notify(f"{quoted(name)} was not loaded. {error}")
+        return
+    st.session_state["upload"] = Upload(name[:255], content, digest[:12], reading, dataset)
+    if is_the_links:
+        state.change(file=name[:255], digest=digest[:12])
+        return
+    if is_awaited:
+        state.notify("This is not the very file that the link was made with, so it starts afresh.")
+    choose("upload")
+
+
+def accept_typed(text: str) -> None:
+    if len(text) > MAX_TYPED:  # too long for a link, so it is treated like a file
+        accept_upload("pasted table", text.encode())
+        return
+    try:
+        before = list(load(state.settings()).table.frame.columns)
+    except DataError:
+        before = []
+    try:
+        dataset = _read(text.encode(), text, _reading(state.settings()))
+    except DataError as error:
+        state.notify(f"The typed table was not used. {error}")
+        return
+    state.change(table=text)
+    if list(dataset.table.frame.columns) != before:
+        # α stays: it usually comes from the same exam question as the table.
+        state.change(target=None, features=None, start="zeros", axes=None)
+
+
+def reread(**overrides: Any) -> None:
+    """Read the upload or typed table again with other options, unless that fails."""
+    settings, upload = replace(state.settings(), **overrides), current_upload()
+    reading = _reading(settings)
+    try:
+        before = list(load(state.settings()).table.frame.columns)
+        if settings.data == "upload" and upload:
+            dataset = _read(upload.content, upload.digest, reading)
+            st.session_state["upload"] = replace(upload, reading=reading, dataset=dataset)
+        else:
+            dataset = _read(settings.table.encode(), settings.table, reading)
+    except DataError as error:
+        state.notify(f"Read that way, the table cannot be used, so nothing changed. {error}")
+        return
+    state.change(**overrides)
+    if list(dataset.table.frame.columns) != before:
+        state.change(**{name: getattr(DEFAULTS, name) for name in TIED_TO_COLUMNS})
+
+
+def _reading(settings: Settings) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in READING}
+
+
+def _read(content: bytes, identity: str, reading: dict[str, Any]) -> Dataset:
+    options: dict[str, Any] = reading | {
+        "missing": [reading["missing"]] if reading["missing"] else []
+    }
+    with progress("Reading the table…", heavy=len(content) > 1e6) as report:
+        table = read_table(content, limits=limits(), progress=report, **options)
+    target, features = suggest_columns(table.frame)
+    return Dataset((identity, *reading.values()), table, target, tuple(features))
+
+
+def _synthetic(preset: str, dials: Dials, seed: int) -> Dataset:
+    cells = dials.rows * (dials.columns + 1)
+    if cells > limits().cells:
+        raise DataError(
+            f"rows={dials.rows:,} and columns={dials.columns} make {cells:,} cells; "
+            f"this server allows {limits().cells:,}."
+        )
+    with progress("Making the data…", heavy=cells > 1e6):
+        made = synthesise(preset, dials, seed)
+    *features, target = made.frame.columns
+    return Dataset((preset, dials, seed), Table(made.frame), target, tuple(features), made)

@@ -1,0 +1,40 @@
+"""Putting words on the page. All of it is escaped, and none of it is read as Markdown."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+import streamlit as st
+
+
+def say(text: str, kind: str = "say") -> None:
+    """A paragraph: "say" for the page's sentence, "aside" for small print, or "notice"."""
+    role = ' role="status"' if kind == "notice" else ""
+    st.html(f'<p class="gd-{kind}"{role}>{escape(text)}</p>')
+
+
+def aside(text: str) -> None:
+    say(text, "aside")
+
+
+def notice(text: str) -> None:
+    say(text, "notice")
+
+
+def table_html(header: Sequence[str], rows: Iterable[Sequence[str]], words: int = 1) -> str:
+    """The first `words` columns are words, and the rest numbers, set flush right."""
+
+    def cells(tag: str, texts: Sequence[str]) -> str:
+        return "".join(
+            f"<{tag}{' class=gd-number' * (i >= words)}>{escape(text)}</{tag}>"
+            for i, text in enumerate(texts)
+        )
+
+    body = "".join(f"<tr>{cells('td', row)}</tr>" for row in rows)
+    return (
+        '<div class="gd-table" tabindex="0"><table>'
+        f"<thead><tr>{cells('th', header)}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], words: int = 1) -> None:
+    st.html(table_html(header, rows, words))

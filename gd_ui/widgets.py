@@ -1,0 +1,56 @@
+"""Widgets that show a setting and change it. The settings are the truth; widgets only mirror it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from gd_ui import state
+from gd_ui.settings import DEFAULTS, as_text, parse
+from gd_ui.wording.labels import quoted
+
+Apply = Callable[[Any], None]
+
+
+def bound(name: str, shown: Any, apply: Apply | None = None, key: str = "") -> dict[str, Any]:
+    """The `key` and `on_change` of a widget that shows `shown`."""
+    key = key or name
+    st.session_state[key] = shown
+
+    def changed() -> None:
+        value = st.session_state[key]
+        if apply:
+            apply(value)
+        else:
+            state.change(**{name: value})
+
+    return {"key": key, "on_change": changed}
+
+
+def choice(
+    label: str, name: str, options: Mapping[Any, str], apply: Apply | None = None, **more: Any
+) -> None:
+    binding = bound(name, getattr(state.settings(), name), apply, more.pop("key", ""))
+    st.selectbox(label, list(options), format_func=options.__getitem__, **binding, **more)
+
+
+def integer(label: str, name: str, low: int, high: int, **more: Any) -> None:
+    binding = bound(name, getattr(state.settings(), name), key=more.pop("key", ""))
+    st.number_input(label, low, high, step=1, **binding, **more)
+
+
+def typed(label: str, name: str, shown: Any = None, **more: Any) -> None:
+    """A text box, so that 9.9e-7 can be typed exactly. Emptying it restores the default."""
+
+    def apply(text: str) -> None:
+        try:
+            value = parse(name, text.strip()) if text.strip() else getattr(DEFAULTS, name)
+        except ValueError as expected:
+            state.notify(f"{label}: {quoted(text)} was not used. It must be {expected}.")
+        else:
+            state.change(**{name: value})
+
+    value = getattr(state.settings(), name) if shown is None else shown
+    text = "" if value is None else as_text(value)
+    text = text.replace(",", ", ") if isinstance(value, tuple) else text
+    st.text_input(label, **bound(name, text, apply, more.pop("key", "")), **more)

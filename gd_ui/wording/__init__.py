@@ -1,0 +1,1 @@
+"""Results in, plain sentences out. Whoever shows them escapes them."""

@@ -1,0 +1,63 @@
+"""Numbers as people read them."""
+
+import math
+from collections.abc import Iterable
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """At least `digits` significant digits: 43,480, 0.153 or 4.44e-7."""
+    if not math.isfinite(value):
+        return "∞" if value > 0 else "−∞" if value < 0 else "–"
+    if value == 0:
+        return "0"
+    size = abs(value)
+    if 1e-3 <= size < 1e7:
+        text = f"{size:,.{max(0, digits - 1 - math.floor(math.log10(size)))}f}"
+        text = text.rstrip("0").rstrip(".") if "." in text else text
+    else:
+        mantissa, exponent = f"{size:.{digits - 1}e}".split("e")
+        text = f"{float(mantissa):.{digits}g}e{int(exponent)}"
+    return "−" + text if value < 0 else text
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as this very number."""
+    mantissa, _, exponent = repr(float(value)).partition("e")
+    return mantissa.removesuffix(".0") + (f"e{int(exponent)}" if exponent else "")
+
+
+def told_apart(value: float, other: float) -> str:
+    """`value`, with digits enough that it stays on its own side of `other`."""
+    for digits in range(3, 13):
+        shown = float(f"{value:.{digits}g}")
+        if shown != other and (shown > other) == (value > other):
+            return number(value, digits)
+    return number(value)
+
+
+def roughly(count: float) -> str:
+    """41, 5,300, about 3 million."""
+    if count < 10_000:
+        return f"{count:,.0f}"
+    rounded = float(f"{count:.2g}")
+    for size, name in ((1e15, ""), (1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if rounded >= size:
+            return f"about {rounded / size:g} {name}" if name else f"about {number(rounded, 2)}"
+    return f"about {rounded:,.0f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def subscript(symbol: str, index: int) -> str:
+    return symbol + str(index).translate(_SUBSCRIPTS)
+
+
+def vector(values: Iterable[float], digits: int = 4, most: int = 6) -> str:
+    listed = list(values)
+    shown = [number(value, digits) for value in listed[:most]] + ["…"] * (len(listed) > most)
+    # A semicolon, because the numbers have commas of their own.
+    return f"({'; '.join(shown)})"

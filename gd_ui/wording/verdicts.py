@@ -1,0 +1,175 @@
+"""A run's verdict in words: what happened, why, what lies ahead, and the cure."""
+
+from dataclasses import dataclass
+
+import gd_core as gd
+from gd_core.causes import Correlated, UnequalScales, leading_parameters, valley_cause
+from gd_core.cure import COMFORTABLE, Cure, suggested_alpha
+from gd_core.run import Ending
+from gd_core.stability import is_past
+from gd_core.start import Start
+from gd_core.verdict import Verdict, zigzags
+from gd_ui.wording import labels
+from gd_ui.wording.labels import listed, parameter, quoted
+from gd_ui.wording.numbers import counted, exact, number, roughly, told_apart
+
+
+@dataclass(frozen=True)
+class Account:
+    verdict: Verdict
+    headline: str
+    cause: str
+    outlook: str
+
+
+def account_of(run: gd.Run, start: Start, cure: Cure | None) -> Account:
+    headline = labels.VERDICTS[run.verdict]
+    if run.verdict is Verdict.CONVERGED:
+        headline += f" in {counted(run.iterations, 'iteration')}"
+        if run.method.is_batch(run.problem) and zigzags(run.problem, run.alpha, run.betas[0]):
+            headline += ", zigzagging"
+    elif run.verdict is Verdict.STALLED:
+        headline += f", at iteration {run.iterations:,}"
+    elif run.verdict is not Verdict.DIVERGED:
+        headline += f" after {counted(run.iterations, 'iteration')}"
+    return Account(run.verdict, headline, _cause(run), _outlook(run, start, cure))
+
+
+def cure_label(run: gd.Run, cure: Cure) -> str:
+    """Names no column, since a button's label is read as Markdown."""
+    steps = []
+    if cure.drop:
+        steps.append(f"drop {counted(len(cure.drop), 'feature')}")
+    if cure.method != run.method.name:
+        steps.append("use batch descent")
+    if cure.scaling != run.problem.scaling:
+        steps.append("standardise")
+    if cure.alpha != run.alpha:
+        steps.append(f"set α = {exact(cure.alpha)}")
+    label = ", ".join(steps) or "run to the optimum"
+    return label[0].upper() + label[1:]
+
+
+def valley_sentence(problem: gd.Problem) -> str:
+    """Why the bowl is a narrow valley; empty if it is not one."""
+    match valley_cause(problem):
+        case UnequalScales(large, large_size, small, small_size) if large_size > 3 * small_size:
+            return (
+                f"The scales are to blame: {_sized(problem, large, large_size)} dwarfs "
+                f"{_sized(problem, small, small_size)}."
+            )
+        case UnequalScales():
+            floor = leading_parameters(problem.bowl.directions[:, -1])
+            return (
+                f"Uncentred, {listed(parameter(problem, j) for j in floor)} can hardly be told "
+                "apart, which makes a narrow valley."
+            )
+        case Correlated(first, second, correlation):
+            names = f"{parameter(problem, first)} and {parameter(problem, second)}"
+            how = "move together" if abs(correlation) > 0.8 else "overlap with the other features"
+            shown = ("−" if correlation < 0 else "") + told_apart(abs(correlation), 1)
+            return f"{names} {how} (correlation {shown}), which no scaling cures."
+    return ""
+
+
+def _sized(problem: gd.Problem, index: int, size: float) -> str:
+    if problem.intercept and index == 0:
+        return "the intercept's column of ones"
+    return f"{parameter(problem, index)} (typically {number(float(f'{size:.2g}'))})"
+
+
+def _steepest(problem: gd.Problem) -> str:
+    names = leading_parameters(problem.bowl.directions[:, 0])
+    return listed(parameter(problem, j) for j in names)
+
+
+def _cause(run: gd.Run) -> str:
+    problem, alpha = run.problem, exact(run.alpha)
+    limit, lowest = run.method.alpha_limit(problem), problem.bowl.lowest
+    above = f"J is still {number(float(problem.bowl.excess(run.betas[-1])))} above its minimum"
+    match run.verdict:
+        case Verdict.DIVERGED:
+            return _why_diverged(run, limit)
+        case Verdict.CONVERGED:
+            reached = f"The cost fell to its minimum, {number(lowest, 4)}."
+            if not problem.bowl.is_unique:
+                return f"{reached} Other coefficients fit as well: the answer is not unique."
+            if run.iterations > 5 * COMFORTABLE:
+                return f"{reached} {valley_sentence(problem)}".strip()
+            if limit is None:
+                return reached
+            return f"{reached} Drag α past {told_apart(limit, run.alpha)} and it will blow up."
+        case Verdict.STALLED:
+            why = valley_sentence(problem) or f"The tolerance is too loose for α = {alpha}."
+            return f"The steps became small, but {above}. {why}"
+        case Verdict.NOISY if run.method.name == "adam":
+            return (
+                f"Adam's steps stay too long to settle at α = {alpha}, so it circles the optimum."
+            )
+        case Verdict.NOISY:
+            rows = counted(run.method.rows_per_step(problem), "row")
+            return (
+                f"Each step sees only {rows}, which pull their own way, so the cost wavers above "
+                "its minimum. A lower α or a larger batch hovers closer."
+            )
+        case Verdict.OSCILLATING if run.method.name == "momentum":
+            return f"Momentum {run.method.momentum:g} carries the run past the optimum and back."
+        case Verdict.OSCILLATING:
+            jumps = f"Each step jumps across the valley, along {_steepest(problem)}"
+            if limit is None:
+                return f"{jumps}."
+            return f"{jumps}: α = {alpha} is near the limit of {told_apart(limit, run.alpha)}."
+    return f"{above}. {_why_slow(run)}".strip()
+
+
+def _why_diverged(run: gd.Run, limit: float | None) -> str:
+    problem, alpha = run.problem, exact(run.alpha)
+    if limit is None or not is_past(run.alpha, limit):
+        return f"α = {alpha} is too large for these steps. {valley_sentence(problem)}".strip()
+    past = f"α = {alpha} is past this data's limit of {told_apart(limit, run.alpha)}"
+    if run.method.is_batch(problem):
+        growth = told_apart(2 * run.alpha / limit - 1, 1)
+        past += f": each step overshoots, and the error along {_steepest(problem)} grows {growth}×"
+    blame = valley_sentence(problem) if isinstance(valley_cause(problem), UnequalScales) else ""
+    return f"{past}. {blame}".strip()
+
+
+def _why_slow(run: gd.Run) -> str:
+    problem = run.problem
+    if not run.method.is_batch(problem):
+        return valley_sentence(problem) or "It needs a larger α or more iterations."
+    room = suggested_alpha(problem)
+    if valley := valley_sentence(problem):
+        return valley
+    if run.alpha < room / 3:
+        return f"α = {exact(run.alpha)} takes tiny steps; this data allows {exact(room)}."
+    return "It is on its way, but ran out of iterations."
+
+
+def _outlook(run: gd.Run, start: Start, cure: Cure | None) -> str:
+    parts = []
+    if run.method.is_batch(run.problem) and run.verdict not in (
+        Verdict.CONVERGED,
+        Verdict.DIVERGED,
+    ):
+        needed = gd.forecast(run.problem, run.alpha, start, seed=run.seed)
+        if needed is None:
+            parts.append("At this α it never arrives")
+        elif needed > run.iterations and run.ending is not Ending.ARRIVED:
+            more = needed - run.iterations
+            parts.append(f"It needs {roughly(more)} more iteration{'s' * (more != 1)}")
+    if cure is not None and (change := _condition(run, cure)):
+        count = roughly(cure.iterations)
+        noun = "iteration" if cure.iterations == 1 else "iterations"
+        parts.append(f"{count} {change}" if parts else f"It converges in {count} {noun} {change}")
+    return "; ".join(parts) + "." if parts else ""
+
+
+def _condition(run: gd.Run, cure: Cure) -> str:
+    if cure.drop:
+        return f"without {listed(map(quoted, cure.drop), 3)}"
+    if cure.scaling != run.problem.scaling:
+        return "if you standardise" + " and use batch descent" * (cure.method != run.method.name)
+    if cure.method != run.method.name:
+        return "with batch descent"
+    return f"at α = {exact(cure.alpha)}" if cure.alpha != run.alpha else ""

@@ -1,0 +1,94 @@
+"""A real server and a real Chromium, for tests, benchmarks and the README's picture."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parents[1]
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+FLAGS = [
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--enable-unsafe-swiftshader",  # WebGL without a graphics card
+]
+
+
+@dataclass
+class Server:
+    url: str
+    pid: int
+
+
+@contextmanager
+def serve(*options, command=None, base="", cwd=ROOT):
+    """A freshly started server on loopback. Only its health check has been requested."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
+    fixed = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    url = f"http://127.0.0.1:{port}/{base}".rstrip("/")
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen(
+            [*command, *fixed, f"--server.baseUrlPath={base}", *options],
+            cwd=cwd,
+            stdout=log,
+            stderr=log,
+        )
+        try:
+            _wait_until_healthy(url, process)
+            yield Server(url, process.pid)
+        finally:
+            process.kill()
+            process.wait()
+            log.seek(0)
+            if "Traceback" in (printed := log.read()):
+                print(printed)
+
+
+def _wait_until_healthy(url, process):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(600):
+        try:
+            direct.open(f"{url}/_stcore/health", timeout=5).close()
+            return
+        except OSError:
+            if process.poll() is not None:
+                break
+            time.sleep(0.1)
+    raise RuntimeError("the server did not start")
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        yield browser
+        browser.close()
+
+
+def wait_for_player(page):
+    page.wait_for_selector(".gd-player[data-frame]", timeout=60_000)
+
+
+@contextmanager
+def new_show(page):
+    """Waits, on leaving, until the player has drawn something other than it had."""
+    before = page.locator(".gd-player").first.get_attribute("data-show")
+    yield
+    page.wait_for_selector(f".gd-player[data-show]:not([data-show='{before}'])", timeout=60_000)
