@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint dev
+
+# Options go to Streamlit: make run OPTIONS=--server.port=8600
+run: .venv/requirements.installed
+	$(BIN)/python -m gd_ui.launcher $(OPTIONS)
+
+test: dev
+	$(BIN)/python -m pytest $(OPTIONS)
+
+lint: dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	npx --yes @biomejs/biome@2.6.12 ci .
+
+dev: .venv/requirements-dev.installed
+
+.venv/%.installed: %.txt requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r $<
+	touch $@
+
+$(BIN)/python:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
