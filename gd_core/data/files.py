@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from mmap import ACCESS_READ, mmap
 from typing import BinaryIO
 
 from gd_core.data.limits import Limits
@@ -11,6 +12,7 @@ from gd_core.data.table import Table
 from gd_core.errors import DataError
 
 DEFAULT_LIMITS = Limits()
+MAPPED_BYTES = 30_000_000  # copying a larger file takes a good part of the time to parse it
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
 OTHER_FILES = {
     (b"%PDF",): "a PDF, not a table. Copy the table out of it and paste it",
@@ -48,11 +50,13 @@ def read_table(
     return table
 
 
-def _load(source: str | os.PathLike[str] | bytes | BinaryIO, limits: Limits) -> bytes:
+def _load(source: str | os.PathLike[str] | bytes | BinaryIO, limits: Limits) -> bytes | mmap:
     if isinstance(source, str | os.PathLike):
         try:
-            limits.check_size(os.path.getsize(source))
+            limits.check_size(size := os.path.getsize(source))
             with open(source, "rb") as file:
+                if size > MAPPED_BYTES:
+                    return mmap(file.fileno(), 0, access=ACCESS_READ)
                 return _load(file, limits)
         except DataError:
             raise
@@ -72,19 +76,19 @@ def _load(source: str | os.PathLike[str] | bytes | BinaryIO, limits: Limits) -> 
     return data
 
 
-def _read_bytes(data: bytes, options: Options) -> Table:
-    if not data:
+def _read_bytes(data: bytes | mmap, options: Options) -> Table:
+    if not (start := data[:16]):
         raise DataError("The file is empty.")
     for signatures, description in OTHER_FILES.items():
-        if data.startswith(signatures):
+        if start.startswith(signatures):
             raise DataError(f"The file is {description}.")
-    if data.startswith(WORKBOOK_SIGNATURES):
+    if start.startswith(WORKBOOK_SIGNATURES):
         from gd_core.data.reader.workbook import read_workbook
 
-        return read_workbook(data, options)
+        return read_workbook(data[:], options)
     # PAR1 could also be a column's name, but then text follows it.
-    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or data[4:5] == b"\x15"):
+    if start.startswith(b"PAR1\x15") or start[:4] == data[-4:] == b"PAR1":
         from gd_core.data.reader.parquet import read_parquet
 
-        return read_parquet(data, options)
+        return read_parquet(data[:], options)
     return read_text(data, options)

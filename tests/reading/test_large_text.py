@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gd_core.data import files
 from gd_core.data.files import read_table
 from gd_core.data.reader import blocks
 from gd_core.errors import DataError
@@ -45,6 +46,15 @@ def test_blocks_are_not_cut_inside_quotes(lines):
     frame = read_table(text.encode()).frame
     assert np.array_equal(frame.iloc[:, :3], VALUES)
     assert set(frame["one two"]) == {"one\ntwo"}
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "utf-8-sig", "utf-16"])
+def test_mapped_file(lines, encoding, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAPPED_BYTES", 0)
+    lines[9] = '"' + lines[9].replace(",", '","') + '"'
+    path = tmp_path / "large.csv"
+    path.write_text("\n".join(lines), encoding=encoding)
+    assert np.array_equal(read_table(path).frame[["a", "b", "c"]], VALUES)
 
 
 def test_decimal_commas(lines):

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import zip_longest
+from mmap import mmap
 from typing import TypeAlias
 
 import numpy as np
@@ -26,7 +28,7 @@ Piece: TypeAlias = Floats | pa.Array  # one block's part of a column
 
 @dataclass(frozen=True)
 class Splitter:
-    data: bytes  # UTF-8
+    data: bytes | mmap  # UTF-8
     start: int  # where the body starts in `data`
     first_row: int
     dialect: Dialect
@@ -36,24 +38,26 @@ class Splitter:
 
     def columns(self) -> list[Column]:
         spans = list(self._spans())
-        lines = 0
-        for span in spans:
-            lines += self._count_lines(span)
-            self.options.limits.check_cells(lines, self.width)
-        blocks: list[list[Piece]] = []
-        # pandas' parser lets go of the interpreter, so threads work side by side.
+        # numpy and pandas' parser let go of the interpreter, so threads work side by side.
         pool = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1))
         try:
-            for block in pool.map(lambda span: self._parse(span, self.width, lines), spans):
-                blocks.append(block)
-                self.options.progress(0.8 * len(blocks) / len(spans))
+            lines = 0
+            for count in pool.map(self._count_lines, spans):
+                lines += count
+                self.options.limits.check_cells(lines, self.width)
+            growing: list[_GrowingColumn] = []
+            rows = 0
+            for done, block in enumerate(
+                pool.map(lambda span: self._parse(span, self.width, lines), spans), 1
+            ):
+                growing += [_GrowingColumn(lines) for _ in block[len(growing) :]]
+                for column, piece in zip_longest(growing, block):
+                    column.add(piece, rows, len(block[0]))
+                rows += len(block[0])
+                self.options.progress(0.8 * done / len(spans))
         finally:
             pool.shutdown(cancel_futures=True)
-        sizes = [len(block[0]) for block in blocks]
-        columns = []
-        while any(blocks):
-            columns.append(_join([block.pop(0) if block else None for block in blocks], sizes))
-        return columns
+        return [growing.pop(0).finished(rows) for _ in range(len(growing))]
 
     def _spans(self) -> Iterator[slice]:
         data, quote, start = self.data, self.dialect.quote.encode(), self.start
@@ -62,10 +66,10 @@ class Splitter:
             end -= 1
         while start < end:
             stop = data.find(b"\n", start + BLOCK_BYTES, end) + 1 or end
-            is_open = data.find(quote, start, stop) >= 0 and data.count(quote, start, stop) % 2
+            is_open = data.find(quote, start, stop) >= 0 and data[start:stop].count(quote) % 2
             while is_open and stop < end:  # never cut inside a quoted cell
                 after = data.find(b"\n", stop, end) + 1 or end
-                is_open ^= data.count(quote, stop, after) % 2
+                is_open ^= data[stop:after].count(quote) % 2
                 stop = after
             yield slice(start, stop)
             start = stop
@@ -92,7 +96,7 @@ class Splitter:
                 keep_default_na=False,
                 na_values=[""],
                 skip_blank_lines=False,  # keeps row numbers true
-                skipinitialspace=True,
+                skipinitialspace=self.data.find(b" ", span.start, span.stop) >= 0,  # it is slow
                 low_memory=False,
             )
         except pd.errors.ParserError as error:
@@ -101,7 +105,7 @@ class Splitter:
                 self.options.limits.check_cells(lines, wider)
                 return self._parse(span, wider, lines)
             if unclosed := re.search(r"string starting at row (\d+)", str(error)):
-                row = self.first_row + self.data.count(b"\n", self.start, span.start)
+                row = self.first_row + self.data[self.start : span.start].count(b"\n")
                 raise DataError(UNCLOSED_QUOTE.format(row=row + int(unclosed[1]) - 1)) from error
             raise DataError(f"The text could not be split into cells: {error}") from error
         return [_piece(column) for _, column in frame.items()]
@@ -114,12 +118,25 @@ def _piece(column: pd.Series) -> Piece:
     return text.combine_chunks()[1:]
 
 
-def _join(pieces: list[Piece | None], sizes: list[int]) -> Column:
-    pairs = list(zip(pieces, sizes, strict=True))
-    numbers = np.concatenate(
-        [piece if isinstance(piece, np.ndarray) else np.full(size, np.nan) for piece, size in pairs]
-    )
-    if not any(isinstance(piece, pa.Array) for piece in pieces):
-        return Column(numbers)
-    text = [piece if isinstance(piece, pa.Array) else pa.nulls(size, TEXT) for piece, size in pairs]
-    return Column(numbers, pa.concat_arrays(text))
+class _GrowingColumn:
+    """Blocks are copied in as they arrive, so that a table is never held twice."""
+
+    def __init__(self, most_rows: int) -> None:
+        self.numbers = np.empty(most_rows)
+        self.rows = 0
+        self.text: list[pa.Array] = []
+        self.text_rows = 0
+
+    def add(self, piece: Piece | None, start: int, size: int) -> None:
+        self.numbers[self.rows : start] = np.nan  # a long row can bring a column in late
+        self.rows = start + size
+        self.numbers[start : self.rows] = piece if isinstance(piece, np.ndarray) else np.nan
+        if isinstance(piece, pa.Array):
+            self.text += [pa.nulls(start - self.text_rows, TEXT), piece]
+            self.text_rows = self.rows
+
+    def finished(self, rows: int) -> Column:
+        if not self.text:
+            return Column(self.numbers[:rows])
+        rest = pa.nulls(rows - self.text_rows, TEXT)
+        return Column(self.numbers[:rows], pa.concat_arrays([*self.text, rest]))

@@ -19,6 +19,7 @@ Floats = NDArray[np.float64]
 
 TEXT = pa.large_string()
 VOTING_CELLS = 200
+MULTIPLIERS = ("k", "m", "b", "bn", "mn", "million", "billion")
 PADDING = " \t\r\n\0\xa0\u2007\u2009\u202f\u3000\u200b\ufeff"
 PLAIN_NUMBER = {
     ".": r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$",
@@ -124,7 +125,8 @@ def _read_column(column: Column, mark: str, either_mark: bool) -> None:
     rows = np.flatnonzero(unread & column.matches(MAYBE_NUMBER))
     distinct = column.text.take(rows).dictionary_encode()
     cells: list[str] = distinct.dictionary.to_pylist()
-    if unit := _shared_unit(cells, len(rows) / column.is_filled.sum()):
+    unit = _shared_unit(cells, len(rows) / column.is_filled.sum())
+    if unit and not (unit.lower() in MULTIPLIERS and plain.any()):  # 5k beside 900 is not 5
         cells = [cell.removesuffix(unit) for cell in cells]
         column.remarks.append(f"the unit {quoted(unit)} was taken off the numbers")
     values = [spelling.read_number(cell, mark) for cell in cells]

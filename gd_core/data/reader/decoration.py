@@ -7,12 +7,15 @@ RULE_SIGNS = "-=:+| \t\r\n"
 RULE = re.compile(r"---|===|\|[ :]*-")
 BRACKETED = re.compile(r" *[(\[]+([^()\[\],]*,[^()\[\]]*)[)\]]+[,;]?\s*")
 LISTED = re.compile(r" *([^\W\d][\w ]{0,30}?) *[:=] *[(\[]?([-+.\d][-+.\de,; \t]*+)[)\]]?\s*")
+SPACED_CELL = re.compile(r"(?<!\S)\S++(?: \S++)+")
 # Web pages pad with no-break spaces; only those between thousands mean something.
 PADDING = re.compile(r"(?<!\d)\xa0|\xa0(?!\d{3}(?!\d))")
 
 
 def without_decoration(text: str) -> str:
     """Blank out rules and code fences, and unwrap rows typed as (1, 2) or x = [1, 2, 3]."""
+    if "," not in text and not re.search(r"[;\t]", text):
+        text = text.replace("，", ",")  # as Chinese and Japanese keyboards type it
     lines = re.split(r"(?<=\n)", PADDING.sub(" ", text))
     lines = ["\n" if _is_rule(line) else line for line in lines]
     filled = [place for place, line in enumerate(lines) if line.strip()]
@@ -22,7 +25,23 @@ def without_decoration(text: str) -> str:
     if len(wrapped) >= max(2, len(filled) - 1):
         for place, cells in wrapped.items():
             lines[place] = cells.replace(";", ",") + "\n"
+    elif _is_aligned([lines[place] for place in filled]):
+        lines = [SPACED_CELL.sub(r'"\g<0>"', line) for line in lines]
     return "".join(lines)
+
+
+def _is_aligned(lines: list[str]) -> bool:
+    """Whether wide gaps part the columns, while single spaces belong to names like New York."""
+    if any(re.search(r'["\t;|]|, ', line) for line in lines):
+        return False
+    widths = {len(re.split(r" {2,}", line.strip())) for line in lines}
+    word_counts = {len(line.split()) for line in lines[1:]}
+    return (
+        len(widths) == 1
+        and widths != {1}
+        and word_counts != widths
+        and all(re.search(r"[^\W\d]", cell) for line in lines for cell in SPACED_CELL.findall(line))
+    )
 
 
 def _is_rule(line: str) -> bool:

@@ -185,7 +185,9 @@ def _best_header(candidates: list[_Row]) -> _Row:
         distinct, own = len(set(row.filled)), len(set(header.filled))
         is_dated = any(re.match(r"\d+[-/.]\d+[-/.]\d+", cell) for cell in row.filled)
         is_blank_corner = not row.cells[0] and distinct == own - 1 and _is_units(header)
-        if is_dated or (distinct < own and not is_blank_corner):
+        is_wordier = " ".join(row.filled).count(" ") > " ".join(header.filled).count(" ") + 1
+        is_title = is_wordier and distinct == own and not any(map(UNIT.fullmatch, header.filled))
+        if is_dated or is_title or (distinct < own and not is_blank_corner):
             break
         header = row
     return header
@@ -193,7 +195,9 @@ def _best_header(candidates: list[_Row]) -> _Row:
 
 def _is_units(row: _Row) -> bool:
     units = sum(bool(UNIT.fullmatch(cell)) for cell in row.filled)
-    return 2 * units > len(row.filled) and (row.words > 0 or units == len(row.filled) > 1)
+    if not row.words:  # dashes can also be a data row's missing values
+        return units == len(row.filled) and row.filled.count("-") > 1
+    return 2 * units > len(row.filled)
 
 
 def _numbers_are_names(row: _Row, below: list[_Row], numeric: list[int]) -> bool:
@@ -216,7 +220,8 @@ def _numbers_are_names(row: _Row, below: list[_Row], numeric: list[int]) -> bool
     has_fractions = any(not value.is_integer() for value in under)
     if values[:2] == [0, 1]:
         return (has_fractions and len(values) > 2) or (not row.cells[0] and bool(below[0].cells[0]))
-    return len(values) >= 5 and (row.words > 0 or (has_label and has_fractions))
+    mostly_fractions = 2 * sum(not value.is_integer() for value in under) > len(under)
+    return len(values) > 2 and (row.words > 0 or (has_label and mostly_fractions))
 
 
 def _value(row: _Row, place: int) -> float | None:

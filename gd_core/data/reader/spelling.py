@@ -19,6 +19,7 @@ CURRENCY = (
     r"(?:(?:US|R|A|C|CA|AU|NZ|HK)?\$|[€£¥₹₩₽₺₪₫฿₦₱¢]|Rs\.?|kr\.?|zł|Kč"
     r"|USD|EUR|GBP|CHF|INR|JPY|CNY|CAD|AUD|SEK|NOK|DKK|PLN|BRL)"
 )
+SIMPLE = re.compile(r"-?\d+(\.\d*)?", re.ASCII)
 DECORATED = re.compile(
     rf"(?P<before>[-+]?) ?(?:(?:{CURRENCY}|%) ?)?(?P<open>\(?)(?P<sign>[-+]?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*[\d.])?)(?P<exponent>[eED][-+]\d+|[eE]\d+)?"
@@ -43,6 +44,8 @@ OTHER_MARK = {".": ",", ",": "."}
 
 def read_number(text: str, decimal: str) -> float | None:
     """The value of "$1,200.50", "(3)", "7,5 %" and their like, or None."""
+    if decimal == "." and SIMPLE.fullmatch(text):
+        return float(text)
     if not text.isascii():
         if any(unicodedata.category(sign) == "No" for sign in text):
             return None  # 10² and 1½ would be flattened to other numbers

@@ -4,12 +4,13 @@ import csv
 import re
 from collections import Counter
 from dataclasses import replace
+from mmap import mmap
 
 from gd_core.data.reader.alignment import check_quotes, short_rows
 from gd_core.data.reader.assembly import assemble, assemble_across
 from gd_core.data.reader.blocks import UNCLOSED_QUOTE, Splitter
 from gd_core.data.reader.cells import PLAIN_NUMBER
-from gd_core.data.reader.decoding import to_utf8
+from gd_core.data.reader.decoding import is_ascii, to_utf8
 from gd_core.data.reader.decoration import without_decoration
 from gd_core.data.reader.layout import HEAD_ROWS, Layout, find_layout, runs_across
 from gd_core.data.reader.options import Options
@@ -25,7 +26,7 @@ MARKUP = re.compile(rb'\s*(<(!doctype|html|\?xml|table|head|body)|\{\s*"|\[\s*\{
 SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 
-def read_text(data: bytes, options: Options) -> Table:
+def read_text(data: bytes | mmap, options: Options) -> Table:
     data, encoding = to_utf8(data, options.encoding)
     if MARKUP.match(data):
         raise DataError("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
@@ -34,7 +35,7 @@ def read_text(data: bytes, options: Options) -> Table:
         options = replace(options, separator=separator or declared[1].decode("latin-1"))
         separator, data = options.separator, data[declared.end() :]
     if len(data) <= TYPED_BYTES:
-        data = without_decoration(data.decode()).encode()
+        data = without_decoration(data[:].decode()).encode()
     raw_lines = _head_lines(data, HEAD_ROWS + (options.header_row or 0))
     lines = [line.decode() for line in raw_lines]
     if not "".join(lines).strip():
@@ -74,7 +75,7 @@ def read_text(data: bytes, options: Options) -> Table:
     if short := short_rows(columns, body, dialect, min(most_cells, _usual_width(body))):
         rows = rows_named(layout.body_start + 1 + row for row in short)
         layout.notes.append(f"There are too few cells in {rows}; the last ones count as missing.")
-    if encoding == "cp1252" and options.encoding is None and not data.isascii():
+    if encoding == "cp1252" and options.encoding is None and not is_ascii(data):
         layout.notes.append(
             "The text was read as Windows-1252. If letters look wrong, set the encoding."
         )
@@ -82,7 +83,7 @@ def read_text(data: bytes, options: Options) -> Table:
     return assemble(columns, layout, reading, options, most_cells)
 
 
-def _head_lines(data: bytes, count: int) -> list[bytes]:
+def _head_lines(data: bytes | mmap, count: int) -> list[bytes]:
     lines = data[:HEAD_BYTES].splitlines(keepends=True)
     if len(data) > HEAD_BYTES:
         lines.pop()  # it is cut short
@@ -117,9 +118,9 @@ def _fit_names(layout: Layout, line: str, body: list[list[str]], dialect: Dialec
             )
             return replace(layout, header_row=0, names=[], notes=[*layout.notes, note])
     rows = [row for row in body if len(row) == width]
-    if len(names) == width - 1 and any(row[-1] for row in rows):
+    if len(names) == width - 1 and 2 * sum(bool(row[-1]) for row in rows) > len(rows):
         labels = [row[0] for row in rows]
-        counts_up = all(label.isdigit() for label in labels) and labels[0] in "01"
+        counts_up = all(label.isdigit() for label in labels) and labels[0] in ("0", "1")
         if len(set(labels)) == len(labels) and (counts_up or all(map(is_word, labels))):
             names = ["", *names]  # R gives the row names no header cell
             layout.notes.append("The header is one name short, so rows start with their label.")

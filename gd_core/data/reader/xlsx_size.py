@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from gd_core.data.limits import Limits
+from gd_core.data.limits import MOST_COLUMNS, Limits
 from gd_core.data.reader.phrases import quoted
 from gd_core.errors import DataError
 
@@ -21,7 +21,7 @@ XML_BYTES_PER_CELL = 200  # several times what Excel writes
 LARGEST_INDEX_BYTES = 5_000_000
 # Formatted cells without a value take no room, so they do not count.
 FILLED_CELL = re.compile(
-    rb"""\sr\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>\s*<(?:\w+:)?(?:v|is|f)\b"""
+    rb"""r\s*+=\s*+["']([A-Za-z]++)(\d++)["'][^<>]*+(?<!/)>\s*<(?:\w+:)?(?:v|is|f)\b"""
 )
 UNADDRESSED_CELL = re.compile(rb"<(?:\w+:)?c(?:>|\s(?![^<>]*\br\s*=))")
 ANY_CELL = re.compile(rb"<(?:\w+:)?c[\s>/]")
@@ -58,12 +58,14 @@ class XlsxSizes:
         last_row = last_column = counted_row = 0
         try:
             part = self.parts[self.sheets[sheet]]
+            self._count_values(part, sheet)
             for chunk in self._whole_rows(part):
                 if addresses := FILLED_CELL.findall(chunk):
                     letters, rows = map(set, zip(*addresses, strict=True))
                     last_row = max(last_row, *map(int, rows))
                     last_column = max(last_column, *map(_column_number, letters))
-                if UNADDRESSED_CELL.search(chunk):  # such cells follow one another
+                is_usual = chunk.count(b"<c") == chunk.count(b'<c r="') > 0
+                if not is_usual and UNADDRESSED_CELL.search(chunk):  # such cells follow one another
                     pieces = ROW.split(chunk)
                     for number, cells in zip(pieces[1::2], pieces[2::2], strict=True):
                         counted_row = int(number) if number else counted_row + 1
@@ -76,6 +78,16 @@ class XlsxSizes:
             raise
         except ZIP_ERRORS as error:
             raise DataError(f"{BROKEN}.") from error
+
+    def _count_values(self, part: zipfile.ZipInfo, sheet: str) -> None:
+        """Refuse a sheet that is simply too full, in a tenth of the time that addresses take."""
+        values = 0
+        for chunk in self._whole_rows(part):
+            values += chunk.count(b"</c>")
+            if values > self.limits.cells + MOST_COLUMNS:
+                raise DataError(
+                    f"Sheet {quoted(sheet)} is past the limit of {self.limits.cells:,} cells."
+                )
 
     def _whole_rows(self, part: zipfile.ZipInfo) -> Iterator[bytes]:
         self._check_bytes(part, XML_BYTES_PER_CELL * self.limits.cells)
