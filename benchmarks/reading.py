@@ -30,11 +30,11 @@ def best_seconds(*tasks: Callable[[], object]) -> list[float]:
     return best
 
 
-def measure(label: str, values: np.ndarray, path: Path) -> bool:
-    pyarrow.csv.write_csv(pa.table({f"x{n}": values[:, n] for n in range(COLUMNS)}), path)
+def measure(label: str, values: pd.DataFrame, path: Path) -> bool:
+    pyarrow.csv.write_csv(pa.Table.from_pandas(values), path)
     shares: list[float] = []
     frame = read_table(path, progress=shares.append).frame
-    assert np.array_equal(frame.to_numpy(), values)
+    assert frame.equals(values)
     plain, ours, roles, suggestion = best_seconds(
         lambda: pd.read_csv(path),
         lambda: read_table(path, progress=lambda share: None),
@@ -52,10 +52,17 @@ def measure(label: str, values: np.ndarray, path: Path) -> bool:
 
 def main() -> int:
     rows = int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000
-    values = np.random.default_rng(0).normal(size=(rows, COLUMNS))
+    random = np.random.default_rng(0)
+    values = pd.DataFrame(random.normal(size=(rows, COLUMNS))).add_prefix("x")
+    regions = random.choice(["north", "south", "east"], rows)
+    tables = {
+        "4 decimals": values.round(4),
+        "all digits": values,
+        "one text column": values.round(4).assign(x0=regions),
+    }
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "clean.csv"
-        within = [measure("4 decimals", values.round(4), path), measure("all digits", values, path)]
+        within = [measure(label, table, path) for label, table in tables.items()]
     return 0 if all(within) else 1
 
 

@@ -71,7 +71,7 @@ def suggest_columns(frame: pd.DataFrame) -> tuple[str, list[str]]:
     sample = frame.iloc[_sample_rows(len(frame))]
     present = {name: _present(sample[name]) for name in frame.columns}
     fullest = max(present[name].mean() for name in numbers)
-    target = _target([name for name in numbers if present[name].mean() >= fullest / 2])
+    target = _target([name for name in numbers if present[name].mean() >= fullest / 2], sample)
     categories = [name for name, role in roles.items() if role is Role.category]
     candidates = [name for name in numbers if name != target]
     if SIBLING_TARGET.fullmatch(str(target)):
@@ -165,7 +165,7 @@ def _is_row_number(name: str, column: pd.Series) -> bool:
     return len(np.unique(values)) == len(values) and (is_dense or len(column) > SMALL_TABLE_ROWS)
 
 
-def _target(numbers: list[str]) -> str:
+def _target(numbers: list[str], sample: pd.DataFrame) -> str:
     words = {name: _words(re.sub(r"\B(?=[A-Z][a-z])", " ", str(name))) for name in numbers}
     for word in TARGET_WORDS:
         if exact := [name for name in numbers if words[name] == word]:
@@ -174,7 +174,10 @@ def _target(numbers: list[str]) -> str:
         if partly := [name for name in numbers if word in words[name].split()]:
             return partly[-1]
     measured = [name for name in numbers if words[name] not in ("year", "month", "day")]
-    return (measured or numbers)[-1]
+    first, last = (measured or numbers)[0], (measured or numbers)[-1]
+    # A table that ends in codes and then labels has its outcome at the front.
+    is_code = len(sample) > SMALL_TABLE_ROWS and sample[last].nunique() <= 3
+    return first if is_code and last != sample.columns[-1] else last
 
 
 def _dense_columns(names: list[str], present: dict[str, np.ndarray], rows: np.ndarray) -> list[str]:

@@ -57,6 +57,14 @@ def test_mapped_file(lines, encoding, tmp_path, monkeypatch):
     assert np.array_equal(read_table(path).frame[["a", "b", "c"]], VALUES)
 
 
+def test_long_category_column_with_a_marker_and_a_total(lines):
+    groups = ["group", *["north", "south", "east", "NA"] * 2_000, "Total"]
+    lines.append(",".join(map(str, VALUES.sum(axis=0))))
+    frame = read_table("\n".join(map(",".join, zip(groups, lines, strict=True))).encode()).frame
+    assert frame["group"].fillna("NA").tolist() == groups[1:-1]
+    assert frame["group"].isna().sum() == 2_000
+
+
 def test_decimal_commas(lines):
     text = "\r\n".join(lines).replace(",", ";").replace(".", ",")
     assert np.array_equal(read_table(text.encode()).frame, VALUES)

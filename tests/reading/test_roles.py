@@ -48,6 +48,7 @@ def test_roles_and_suggestion():
         ({"Student": [1, 2, 3], "hours": [2, 5, 4], "mark": [50, 80, 70]}, ("mark", ["hours"])),
         ({"a": noise(0), "b": noise(1), "row number": range(ROWS)}, ("b", ["a"])),
         ({"a": noise(0), "b": noise(1), "seq": range(ROWS)}, ("b", ["a"])),
+        ({"a": noise(0), "b": np.arange(ROWS) % 3, "c": ["one car"] * ROWS}, ("a", ["b"])),
         ({"X1": noise(0), "Y1": noise(1), "Y2": noise(2)}, ("Y1", ["X1"])),
         ({"size": [5, 7, 8], "index": [101, 140, 120]}, ("index", ["size"])),
     ],

@@ -147,13 +147,15 @@ def _is_whole(values: Floats) -> bool:
 def _text_series(column: Column, keep: Mask) -> pd.Series:
     assert column.text is not None
     column.remarks[:] = [remark for remark in column.remarks if "as text" in remark]
-    stored = pa.array(column.numbers, from_pandas=True).cast(TEXT)  # a sheet's own numbers
+    text = column.text
+    if not np.isnan(column.numbers).all():  # such as a sheet's own numbers, which have no text
+        text = pc.coalesce(text, pa.array(column.numbers, from_pandas=True).cast(TEXT))
     missing = column.is_among(spelling.MISSING_ANYWHERE) | column.marked_missing
     if len(rows := np.flatnonzero(missing & keep)):
         marker = column.spelt(rows[0]) or "as you asked"
         column.remarks.append(f"cells marked {quoted(marker)} are missing ({len(rows):,} in all)")
-    text = pc.if_else(missing, pa.scalar(None, TEXT), pc.coalesce(column.text, stored))
-    series, remark = clean_text(text.filter(keep))
+        text = pc.if_else(missing, pa.scalar(None, TEXT), text)
+    series, remark = clean_text(text if keep.all() else text.filter(keep))
     if remark:
         column.remarks.append(remark)
     return series

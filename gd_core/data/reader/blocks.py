@@ -66,10 +66,10 @@ class Splitter:
             end -= 1
         while start < end:
             stop = data.find(b"\n", start + BLOCK_BYTES, end) + 1 or end
-            is_open = data.find(quote, start, stop) >= 0 and data[start:stop].count(quote) % 2
+            is_open = data.find(quote, start, stop) >= 0 and _count(data, start, stop, quote) % 2
             while is_open and stop < end:  # never cut inside a quoted cell
                 after = data.find(b"\n", stop, end) + 1 or end
-                is_open ^= data[stop:after].count(quote) % 2
+                is_open ^= _count(data, stop, after, quote) % 2
                 stop = after
             yield slice(start, stop)
             start = stop
@@ -105,10 +105,14 @@ class Splitter:
                 self.options.limits.check_cells(lines, wider)
                 return self._parse(span, wider, lines)
             if unclosed := re.search(r"string starting at row (\d+)", str(error)):
-                row = self.first_row + self.data[self.start : span.start].count(b"\n")
+                row = self.first_row + _count(self.data, self.start, span.start, b"\n")
                 raise DataError(UNCLOSED_QUOTE.format(row=row + int(unclosed[1]) - 1)) from error
             raise DataError(f"The text could not be split into cells: {error}") from error
         return [_piece(column) for _, column in frame.items()]
+
+
+def _count(data: bytes | mmap, start: int, stop: int, sign: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8)[start:stop] == ord(sign)))
 
 
 def _piece(column: pd.Series) -> Piece:

@@ -16,7 +16,8 @@ SHORTEST_MERGED = 3  # AA, Aa and aa are different genotypes
 def clean_text(text: pa.Array) -> tuple[pd.Series, str | None]:
     """The column, and a remark if some of its values differ only in spelling."""
     column = pd.Series(text, dtype="str")
-    if pc.any(pc.match_substring_regex(text, r"\pM|\xa0")).as_py():  # macOS splits off accents
+    accented = text.filter(pc.invert(pc.string_is_ascii(text)))
+    if pc.match_substring_regex(accented, r"\pM|\xa0").true_count:  # macOS splits off accents
         column = column.str.normalize("NFC").str.replace("\xa0", " ")
     if column.iloc[: 10 * MOST_LEVELS].nunique() > MOST_LEVELS:
         return column, None

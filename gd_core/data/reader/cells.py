@@ -1,8 +1,9 @@
 """Turn columns of raw cells into numbers, under the decimal mark that their cells show."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -59,14 +60,27 @@ class Column:
         return "" if np.isnan(self.numbers[row]) else f"{self.numbers[row]:.15g}"
 
     def matches(self, pattern: str) -> Mask:
-        if self.text is None:
-            return np.zeros(len(self.numbers), dtype=bool)
-        return as_mask(pc.match_substring_regex(self.text, pattern))
+        return self._where(lambda text: pc.match_substring_regex(text, pattern))
 
     def is_among(self, lower_case: frozenset[str]) -> Mask:
+        choices = pa.array(sorted(lower_case), TEXT)
+        return self._where(lambda text: pc.is_in(pc.utf8_lower(text), choices))
+
+    def _where(self, test: Callable[[pa.Array], pa.Array]) -> Mask:
         if self.text is None:
             return np.zeros(len(self.numbers), dtype=bool)
-        return as_mask(pc.is_in(pc.utf8_lower(self.text), pa.array(sorted(lower_case), TEXT)))
+        if self._levels is None:
+            return as_mask(test(self.text))
+        if not (passed := test(self._levels.dictionary)).true_count:
+            return np.zeros(len(self.numbers), dtype=bool)
+        return as_mask(passed.take(self._levels.indices))
+
+    @cached_property
+    def _levels(self) -> pa.DictionaryArray | None:
+        """A long column of a few categories is tested once a category, not once a cell."""
+        if self.text is None or len(self.text) < 5_000 or len(self.text[:1_000].unique()) > 300:
+            return None
+        return self.text.dictionary_encode()
 
 
 def as_mask(flags: pa.Array) -> Mask:

@@ -67,7 +67,7 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
         layout.body_start + 1,
         dialect,
         width,
-        _plain_columns(body, options) if len(data) > TYPED_BYTES else frozenset(),
+        _plain_columns(body, dialect, options) if len(data) > TYPED_BYTES else frozenset(),
         options,
     ).columns()
     most_cells = len(layout.names) or _usual_width(body)
@@ -127,7 +127,7 @@ def _fit_names(layout: Layout, line: str, body: list[list[str]], dialect: Dialec
     return replace(layout, names=names)
 
 
-def _plain_columns(body: list[list[str]], options: Options) -> frozenset[int]:
+def _plain_columns(body: list[list[str]], dialect: Dialect, options: Options) -> frozenset[int]:
     """The columns whose first cells are ordinary numbers that can be read in one way only."""
     if options.decimal == ",":
         return frozenset()
@@ -141,4 +141,5 @@ def _plain_columns(body: list[list[str]], options: Options) -> frozenset[int]:
         elif any("," in cell and is_number(cell) for cell in cells) and not has_point:
             return frozenset()
     is_ambiguous = not has_point and any("." in c and is_plain(c) for row in body for c in row)
-    return frozenset() if is_ambiguous and options.decimal is None else frozenset(plain)
+    is_settled = options.decimal or dialect.separator == ","
+    return frozenset() if is_ambiguous and not is_settled else frozenset(plain)
