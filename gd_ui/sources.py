@@ -72,7 +72,7 @@ def load(settings: Settings) -> Dataset:
             lambda: Dataset(name, load_sample(name), sample.target, sample.features),
         )
     if settings.data == "typed":
-        text, reading = settings.table, _reading(settings)
+        text, reading = settings.table, reading_of(settings)
         return state.remember(
             "dataset", (text, *reading.values()), lambda: _read(text.encode(), text, reading)
         )
@@ -95,21 +95,30 @@ def choose(source: str) -> None:
         state.change(file=upload.name, digest=upload.digest, **upload.reading)
 
 
-def accept_upload(name: str, content: bytes) -> None:
+def refused_upload() -> tuple[str, bytes, dict[str, Any]] | None:
+    """The name and content of a file that could not be used, and the options last tried on it."""
+    return st.session_state.get("refused")
+
+
+def accept_upload(name: str, content: bytes, reading: dict[str, Any] | None = None) -> None:
     """Make this file the data. If it cannot be used, say why and keep what there was."""
     settings = state.settings()
     digest = hashlib.sha256(content).hexdigest()
     is_awaited = settings.data == "upload" and current_upload() is None
     is_the_links = is_awaited and settings.digest in (None, digest[:12])
-    reading = _reading(settings if is_the_links else DEFAULTS)
+    reading = reading or reading_of(settings if is_the_links else DEFAULTS)
     try:
         dataset = _read(content, digest, reading)
     except DataError as error:
         state.notify(f"{quoted(name)} was not loaded. {error}")
+        st.session_state["refused"] = name, content, reading
         return
+    st.session_state.pop("refused", None)
     st.session_state["upload"] = Upload(name[:255], content, digest[:12], reading, dataset)
+    if notes := dataset.table.notes:
+        state.notify(" ".join(notes[:3]) + " The Data page has more." * (len(notes) > 3))
     if is_the_links:
-        state.change(file=name[:255], digest=digest[:12])
+        state.change(file=name[:255], digest=digest[:12], **reading)
         return
     if is_awaited:
         state.notify("This is not the very file that the link was made with, so it starts afresh.")
@@ -125,11 +134,13 @@ def accept_typed(text: str) -> None:
     except DataError:
         before = []
     try:
-        dataset = _read(text.encode(), text, _reading(state.settings()))
+        dataset = _read(text.encode(), text, reading_of(state.settings()))
     except DataError as error:
         state.notify(f"The typed table was not used. {error}")
         return
     state.change(table=text)
+    if dataset.table.notes:
+        state.notify(" ".join(dataset.table.notes[:3]))
     if list(dataset.table.frame.columns) != before:
         # α stays: it usually comes from the same exam question as the table.
         state.change(target=None, features=None, start="zeros", axes=None)
@@ -138,7 +149,7 @@ def accept_typed(text: str) -> None:
 def reread(**overrides: Any) -> None:
     """Read the upload or typed table again with other options, unless that fails."""
     settings, upload = replace(state.settings(), **overrides), current_upload()
-    reading = _reading(settings)
+    reading = reading_of(settings)
     try:
         before = list(load(state.settings()).table.frame.columns)
         if settings.data == "upload" and upload:
@@ -154,7 +165,7 @@ def reread(**overrides: Any) -> None:
         state.change(**{name: getattr(DEFAULTS, name) for name in TIED_TO_COLUMNS})
 
 
-def _reading(settings: Settings) -> dict[str, Any]:
+def reading_of(settings: Settings) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in READING}
 
 

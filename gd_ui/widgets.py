@@ -7,6 +7,7 @@ import streamlit as st
 
 from gd_ui import state
 from gd_ui.settings import DEFAULTS, as_text, parse
+from gd_ui.site_map import VIEWS
 from gd_ui.wording.labels import quoted
 
 Apply = Callable[[Any], None]
@@ -54,3 +55,22 @@ def typed(label: str, name: str, shown: Any = None, **more: Any) -> None:
     text = "" if value is None else as_text(value)
     text = text.replace(",", ", ") if isinstance(value, tuple) else text
     st.text_input(label, **bound(name, text, apply, more.pop("key", "")), **more)
+
+
+def switch(label: str, name: str, options: Mapping[str, str]) -> str:
+    """A row of buttons, one of them always down. Returns the chosen value."""
+    chosen = getattr(state.settings(), name)
+    chosen = chosen if chosen in options else next(iter(options))
+    st.segmented_control(
+        label,
+        list(options),
+        required=True,
+        format_func=options.__getitem__,
+        label_visibility="collapsed",
+        **bound(name, chosen),
+    )
+    return str(chosen)
+
+
+def view_switch(page: str) -> str:
+    return switch("View", "view", VIEWS[page])

@@ -40,7 +40,7 @@ class Synthetic:
 def synthesise(preset: str = "houses", dials: Dials | None = None, seed: int = 0) -> Synthetic:
     dials = dials or PRESETS[preset]
     # Separate streams, so that turning one dial leaves the rest of the picture in place.
-    for_features, for_errors, for_outliers = np.random.default_rng(seed).spawn(3)
+    for_errors, for_features, for_outliers = np.random.default_rng(seed).spawn(3)
     p = dials.columns
     spreads = dials.ratio ** np.linspace(1, 0, p)
     X = _correlated(for_features, dials)

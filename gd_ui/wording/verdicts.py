@@ -9,7 +9,7 @@ from gd_core.run import Ending
 from gd_core.stability import is_past
 from gd_core.start import Start
 from gd_core.verdict import Verdict, zigzags
-from gd_ui.wording import labels
+from gd_ui.wording import columns, labels
 from gd_ui.wording.labels import listed, parameter, quoted
 from gd_ui.wording.numbers import counted, exact, number, roughly, told_apart
 
@@ -67,7 +67,7 @@ def valley_sentence(problem: gd.Problem) -> str:
         case Correlated(first, second, correlation):
             names = f"{parameter(problem, first)} and {parameter(problem, second)}"
             how = "move together" if abs(correlation) > 0.8 else "overlap with the other features"
-            shown = ("−" if correlation < 0 else "") + told_apart(abs(correlation), 1)
+            shown = columns.correlation(correlation)
             return f"{names} {how} (correlation {shown}), which no scaling cures."
     return ""
 
@@ -93,7 +93,7 @@ def _cause(run: gd.Run) -> str:
         case Verdict.CONVERGED:
             reached = f"The cost fell to its minimum, {number(lowest, 4)}."
             if not problem.bowl.is_unique:
-                return f"{reached} Other coefficients fit as well: the answer is not unique."
+                return f"{reached} {columns.dependence(problem)}"
             if run.iterations > 5 * COMFORTABLE:
                 return f"{reached} {valley_sentence(problem)}".strip()
             if limit is None:
