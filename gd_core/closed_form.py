@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gd_core.arrays import Bools, Floats
+from gd_core.arrays import Bools, Floats, Ints
 from gd_core.errors import DataError
 from gd_core.problem import Problem
 from gd_core.stability import is_past, stability
@@ -46,14 +46,18 @@ def forecast(
     return None if before is None else before + 1
 
 
-def iterates(problem: Problem, alpha: float, steps: Floats, start: Floats) -> Floats:
+def iterates(problem: Problem, alpha: float, steps: Floats | Ints, start: Floats) -> Floats:
     """β at each of the given iterations of batch descent."""
     bowl = problem.bowl
     shrink = alpha * bowl.curvatures
     t = np.asarray(steps, dtype=np.float64)[:, None]
-    size = np.exp(np.minimum(t * _log_factor(shrink), 150))  # far off any chart, yet finite
+    size = np.exp(np.minimum(t * _log_factor(shrink), 100))  # far off any chart, yet finite
     factor = np.where((shrink > 1) & (t % 2 == 1), -size, size)
-    return start + ((factor - 1) * bowl.coordinates(start)) @ bowl.directions.T
+    left = bowl.coordinates(start) * factor
+    # Each is measured from whichever end is nearer, where it keeps its digits.
+    from_start = start + (left - bowl.coordinates(start)) @ bowl.directions.T
+    from_end = bowl.nearest_optimum(start) + left @ bowl.directions.T
+    return np.where((size > 0.5).any(axis=1, keepdims=True), from_start, from_end)
 
 
 def check_alpha(alpha: float) -> None:

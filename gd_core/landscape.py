@@ -7,6 +7,7 @@ import numpy as np
 from gd_core.arrays import Floats
 from gd_core.bowl import curvatures_of
 from gd_core.problem import Problem
+from gd_core.start import LARGEST_START
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,11 @@ class Plane:
     def moved_to(self, beta: Floats, point: Floats) -> Floats:
         """β shifted within the plane so that it shows at `point`."""
         return beta + self.axes @ (point - self.project(beta))
+
+    def picked_start(self, start: Floats, x: float, y: float) -> tuple[float, ...]:
+        """The start moved to a clicked point, in numbers short enough for a link."""
+        moved = np.nan_to_num(self.moved_to(start, np.array([x, y])))
+        return tuple(float(f"{value:.6g}") for value in moved.clip(-LARGEST_START, LARGEST_START))
 
     def excess(self, points: Floats) -> Floats:
         """J − J* at points of the plane."""

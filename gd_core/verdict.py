@@ -87,7 +87,7 @@ def _tail(length: int) -> slice:
 def _is_mostly_noise(problem: Problem, alpha: float, steps: Ints, betas: Floats) -> bool:
     # On average mini-batches follow batch descent. What they have left beyond that is noise.
     tail = _tail(len(steps))
-    noiseless = iterates(problem, alpha, steps[tail].astype(np.float64), betas[0])
+    noiseless = iterates(problem, alpha, steps[tail], betas[0])
     excess = problem.bowl.excess
     with np.errstate(over="ignore"):
         return bool(excess(betas[tail]).mean() > 2 * excess(noiseless).mean())

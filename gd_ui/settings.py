@@ -16,6 +16,7 @@ from gd_core.rules import METHODS
 from gd_core.scaling import SCALINGS
 from gd_core.stopping import STOPS
 from gd_ui.link_values import Parser, one_of, real, several, starting_values, switch, whole, words
+from gd_ui.site_map import RACES, VIEWS
 from gd_ui.wording.labels import short
 from gd_ui.wording.numbers import exact
 
@@ -23,6 +24,8 @@ MAX_TYPED = 2_000  # characters of a table that travels in a link
 SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
 EXAM_TABLE = "x1 x2 y\n1 2 6\n2 1 5\n3 3 10"
 _ALWAYS_IN_LINKS = ("data", "seed", "scaling")
+_VIEW_NAMES = tuple(name for views in VIEWS.values() for name in views)
+_RACE_NAMES = tuple(name for races in RACES.values() for name in races)
 _LEARNING_RATE = real(1e-200, 1e150)
 
 
@@ -74,6 +77,11 @@ class Settings:
     tol: float = field(default=1e-6, metadata=_read(real(1e-100, 1e100)))
     max_iter: int | None = field(default=None, metadata=_read(whole(0, MAX_ITERATIONS)))
     # What is shown
+    view: str | None = field(default=None, metadata=_read(one_of(_VIEW_NAMES)))
+    race: str | None = field(default=None, metadata=_read(one_of(_RACE_NAMES)))
+    alphas: tuple[float, ...] | None = field(
+        default=None, metadata=_read(several(_LEARNING_RATE, 8))
+    )
     symbol: str = field(default="beta", metadata=_read(one_of(("beta", "theta"))))
     axes: tuple[float, ...] | None = field(default=None, metadata=_read(several(whole(0, 500), 2)))
     present: bool = field(default=False, metadata=_read(switch))

@@ -13,11 +13,7 @@ from gd_ui import state, text
 from gd_ui.lab import Lab, reconciled
 from gd_ui.sidebar import show_sidebar
 from gd_ui.sidebar.data import take_new_upload
-
-# Each key is the page's file name and its path in a link.
-PAGES = {
-    "descend": "Descend",
-}
+from gd_ui.site_map import PAGES
 
 
 def run_app() -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from gd_core import Run, Verdict
 from gd_core.arrays import Floats
 from gd_ui.charts.figure import Figure, axis, head, iteration_axis, line, literal, padded
+from gd_ui.charts.line_labels import label_lines
 from gd_ui.charts.palette import Pen
 from gd_ui.charts.timeline import Timeline
 from gd_ui.wording.numbers import number
@@ -65,14 +66,16 @@ def cost_curves(runners: Sequence[Runner], scale: str, by_passes: bool = False) 
             x=x,
             y=y,
             upto=upto,
-            mode="lines+markers" if len(x) <= 40 else "lines",
+            mode="lines+markers" if len(x) <= 40 and len(runners) == 1 else "lines",
             line=line(runner.pen),
             marker={"color": runner.pen.colour, "size": 5},
             name=literal(runner.name),
             hoverinfo="x+y+name" if runner.name else "x+y",
         )
         figure.add_moving({"x": x[upto], "y": y[upto]}, mode="markers", marker=head(runner.pen))
-    _label_lines(figure, runners, xs, ys)
+    if len(runners) > 1:
+        named = zip(runners, xs, ys, strict=True)
+        label_lines(figure, [(runner.name, runner.pen.colour, x, y) for runner, x, y in named])
     return figure
 
 
@@ -100,42 +103,3 @@ def _extent(runners: Sequence[Runner], ys: list[Floats], scale: str, lowest: flo
     if scale == "excess":
         bottom = min(max(bottom, 1e-16 * first), top / 10)
     return [10**end for end in padded(np.log10([bottom, top]))]
-
-
-def _label_lines(
-    figure: Figure, runners: Sequence[Runner], xs: list[Floats], ys: list[Floats]
-) -> None:
-    """Name each line on itself, at the place furthest from the other lines and labels."""
-    (left, right), (low, high) = figure.layout["xaxis"]["range"], figure.layout["yaxis"]["range"]
-    is_log = figure.layout["yaxis"].get("type") == "log"
-    curves = []
-    for x, y in zip(xs, ys, strict=True):
-        shown = ((np.log10(y) if is_log else y) - low) / (high - low)
-        leaves = np.flatnonzero(shown > 1)
-        along = np.linspace(0, x[leaves[0]] if len(leaves) else x[-1], 60)
-        curves.append(
-            np.column_stack([(along - left) / (right - left), np.interp(along, x, shown)])
-        )
-    taken = [np.array([[0.9, 0.08]])]
-    for index, (runner, curve) in enumerate(zip(runners, curves, strict=True)):
-        if not runner.name:
-            continue
-        rivals = np.vstack([*curves[:index], *curves[index + 1 :], *taken])
-        room = np.linalg.norm((curve[:, None] - rivals) * [0.45, 1], axis=2).min(axis=1)
-        room[(curve[:, 1] > 0.93) | (curve[:, 1] < 0.04) | (curve[:, 0] > 0.93)] -= 1
-        across, up = curve[room.argmax()].clip(0.02, 0.95)
-        taken.append(np.array([[across + shift, up + 0.03] for shift in (-0.1, 0, 0.1)]))
-        side = (
-            {"xanchor": "right", "xshift": -2} if across > 0.7 else {"xanchor": "left", "xshift": 5}
-        )
-        falls_to_the_right = across > 0.7 and curve[-1, 1] < curve[0, 1] - 0.1
-        figure.label(
-            across,
-            up,
-            runner.name,
-            runner.pen.colour,
-            xref="paper",
-            yref="paper",
-            yanchor="top" if falls_to_the_right or up > 0.9 else "bottom",
-            **side,
-        )

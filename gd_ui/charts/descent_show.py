@@ -1,6 +1,6 @@
 """One run, told by three linked charts."""
 
-from gd_core import Run, Verdict
+from gd_core import Problem, Run, Verdict
 from gd_core.arrays import Floats
 from gd_core.landscape import Plane, coefficient_plane, natural_plane, steep_and_flat_plane
 from gd_ui.charts.cost_curve import SCALES, Runner, cost_curves
@@ -10,28 +10,32 @@ from gd_ui.charts.palette import pen_for
 from gd_ui.charts.parabola import parabola
 from gd_ui.charts.path_map import path_map
 from gd_ui.charts.show import Show
+from gd_ui.charts.solids import bowl_chart, plane_chart
 from gd_ui.charts.timeline import holds, timeline_of
 from gd_ui.wording.numbers import number, vector
 
 
-def plane_for(run: Run, axes: tuple[float, ...] | None = None) -> Plane | None:
+def plane_for(
+    problem: Problem, start: Floats, axes: tuple[float, ...] | None = None
+) -> Plane | None:
     """The map's plane: the coefficients `axes` if they exist. None for a single coefficient."""
-    problem = run.problem
     if problem.n_parameters == 1:
         return None
+    optimum = problem.bowl.nearest_optimum(start)
     if axes and len(set(axes)) == 2 and all(j in range(problem.n_parameters) for j in axes):
-        return coefficient_plane(problem, run.destination, (int(axes[0]), int(axes[1])))
-    plane = natural_plane(problem, run.destination)
-    return plane if problem.bowl.is_unique else steep_and_flat_plane(problem, run.destination)
+        return coefficient_plane(problem, optimum, (int(axes[0]), int(axes[1])))
+    return (natural_plane if problem.bowl.is_unique else steep_and_flat_plane)(problem, optimum)
 
 
-def descent_show(run: Run, sample: Floats, symbol: str, plane: Plane | None) -> Show:
+def descent_show(
+    run: Run, sample: Floats, symbol: str, plane: Plane | None, clickable: bool = False
+) -> Show:
     runner = Runner(run, timeline_of(run), pen_for(run.verdict))
     frames = runner.timeline.frames
     scaled = "scaled " * (run.problem.scaling != "none")
     return Show(
         panels=[
-            [map_or_parabola(runner, plane, symbol)],
+            _large_views(runner, sample, symbol, plane, clickable),
             [cost_curves([runner], scale) for scale in SCALES],
             [
                 fit_chart(runner, sample),
@@ -50,5 +54,15 @@ def descent_show(run: Run, sample: Floats, symbol: str, plane: Plane | None) -> 
     )
 
 
-def map_or_parabola(runner: Runner, plane: Plane | None, symbol: str) -> Figure:
-    return parabola(runner, symbol) if plane is None else path_map([runner], plane, symbol)
+def _large_views(
+    runner: Runner, sample: Floats, symbol: str, plane: Plane | None, clickable: bool
+) -> list[Figure]:
+    if plane is None:
+        return [parabola(runner, symbol)]
+    views = [path_map([runner], plane, symbol), bowl_chart(runner, plane, symbol)]
+    if clickable:
+        views[0].clickable = True
+        views[0].note += " Click to move the start."
+    if len(runner.run.problem.design.terms) == 2:
+        views.append(plane_chart(runner, sample))
+    return views

@@ -44,7 +44,7 @@ def axis(
 ) -> Json:
     """`extent` is in data units. Animated charts need one, or their axes would jump."""
     result: Json = {
-        "title": {"text": literal(title), "standoff": 6},
+        "title": {"text": literal(title), "standoff": 6, "font": {"size": 14}},
         "gridcolor": GRID,
         "linecolor": MUTED,
         "zeroline": False,
@@ -61,6 +61,8 @@ def axis(
     if log:
         result |= {"type": "log", "minexponent": 3}
         decades = abs(result["range"][1] - result["range"][0]) if extent is not None else 0
+        if extent is not None and min(extent) > 1e-4 and max(extent) < 1e6:
+            result["exponentformat"] = "none"
         if decades > 1.5:
             result["dtick"] = int(np.ceil(decades / 6))
     return result | more
@@ -122,6 +124,12 @@ class Figure:
             "line": {"color": colour, "dash": dash, "width": 1.2},
         }
         self.layout.setdefault("shapes", []).append(shape)
+        return self
+
+    def shade(self, left: float, right: float, colour: str) -> "Figure":
+        band = {"x0": float(left), "x1": float(right), "yref": "paper", "y0": 0, "y1": 1}
+        style = {"fillcolor": colour, "opacity": 0.1, "line": {"width": 0}, "layer": "below"}
+        self.layout.setdefault("shapes", []).append({"type": "rect"} | band | style)
         return self
 
     def ring(self, points: Floats, window_sides: Floats) -> "Figure":

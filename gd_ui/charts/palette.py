@@ -39,14 +39,17 @@ class Pen:
     symbol: str = "circle"
 
 
+# Tighter than Plotly's own patterns, which lose the corners of a zigzag.
+DASHED, DOTTED, DASH_DOT = "6px,3px", "2px,2px", "9px,2px,2px,2px"
+
 PENS = (
     Pen(BLUE),
-    Pen(AMBER, "dash", "diamond"),
-    Pen(GREEN, "dot", "square"),
-    Pen(PURPLE, "dashdot", "triangle-up"),
-    Pen(RED, "longdash", "x"),
-    Pen(INK, "longdashdot", "triangle-down"),
-    Pen(MUTED, "2px,6px", "cross"),
+    Pen(RED, DASHED, "diamond"),
+    Pen(GREEN, DOTTED, "square"),
+    Pen(PURPLE, DASH_DOT, "triangle-up"),
+    Pen(INK, "12px,3px", "x"),
+    Pen(AMBER, "4px,4px", "triangle-down"),
+    Pen(MUTED, "2px,5px", "cross"),
     Pen(BLUE, "8px,3px,2px,3px,2px,3px", "pentagon"),
 )
 

@@ -10,6 +10,7 @@ from gd_core.causes import leading_parameters
 from gd_core.landscape import Plane
 from gd_ui.charts.cost_curve import Runner
 from gd_ui.charts.figure import Figure, axis, head, line, literal, padded
+from gd_ui.charts.line_labels import label_lines
 from gd_ui.charts.palette import INK, MUTED
 from gd_ui.charts.timeline import ONE_BY_ONE
 from gd_ui.wording import labels
@@ -18,14 +19,26 @@ RINGS = 9
 FAR = 1e4  # windows away; browsers draw lines to points much further off wrongly
 
 
-def path_map(runners: Sequence[Runner], plane: Plane, symbol: str, name: str = "Path") -> Figure:
+def path_map(
+    runners: Sequence[Runner],
+    plane: Plane,
+    symbol: str,
+    name: str = "Path",
+    true_shape: bool = False,
+) -> Figure:
+    """With `true_shape`, the window is a square around the optimum whatever that hides."""
     paths = [plane.project(runner.betas) for runner in runners]
     alone = len(runners) == 1
-    window = window_around(
-        plane,
-        [_in_view(runner, path, plane, alone) for runner, path in zip(runners, paths, strict=True)],
-    )
+    in_view = [
+        first_overshoots(runner, path, plane, alone)
+        for runner, path in zip(runners, paths, strict=True)
+    ]
+    window = window_around(plane, in_view)
+    if true_shape:
+        radius = np.linalg.norm(paths[0][0] - plane.centre) or 1.0
+        window = plane.centre + np.outer([-1.2, 1.2], [radius, radius])
     figure = bare_map(runners[0].run.problem, plane, window, paths[0][0], symbol, name)
+    lines = []
     for runner, path in zip(runners, paths, strict=True):
         x, y = within_reach(path, window).T
         upto = runner.timeline.upto
@@ -40,6 +53,7 @@ def path_map(runners: Sequence[Runner], plane: Plane, symbol: str, name: str = "
             name=name,
             hoverinfo="x+y+name" if name else "x+y",
         )
+        lines.append((runner.name, colour, x[:shown], y[:shown]))
         if alone:  # a dot for each of the first steps, numbered where they cross each other
             dots = min(shown, ONE_BY_ONE)
             is_numbered = runner.run.verdict is Verdict.DIVERGED
@@ -54,6 +68,8 @@ def path_map(runners: Sequence[Runner], plane: Plane, symbol: str, name: str = "
                 textfont={"color": colour},
             )
         figure.add_moving({"x": x[upto], "y": y[upto]}, mode="markers", marker=head(runner.pen, 13))
+    if not alone:
+        label_lines(figure, lines)
     return figure
 
 
@@ -117,7 +133,7 @@ def within_reach(points: Floats, window: Floats) -> Floats:
     return np.where(distance > FAR, middle + (points - middle) * FAR / distance.clip(1), points)
 
 
-def _in_view(runner: Runner, path: Floats, plane: Plane, alone: bool) -> Floats:
+def first_overshoots(runner: Runner, path: Floats, plane: Plane, alone: bool) -> Floats:
     """Of a run that blows up, the window holds only the first overshoots."""
     if runner.run.verdict is not Verdict.DIVERGED:
         return path

@@ -14,7 +14,9 @@ class Show:
     panels: Sequence[Sequence[Figure]]  # each panel has one tab for each figure
     holds: Sequence[int] = (0,)  # how long each frame stays, in milliseconds
     readout: dict[str, list[str]] = field(default_factory=dict)  # a text for each frame
-    arrangement: str = "row"  # "row", "feature" (the first panel large) or "grid"
+    arrangement: str = (
+        "row"  # "row", "feature" (the first panel large) or "gallery" (four above one)
+    )
     selected: dict[int, int] = field(default_factory=dict)  # the tab a panel opens on
     rest_at: int | None = None  # the frame to wait at; None plays from the first
 

@@ -16,11 +16,10 @@ def play(
     key: str = "player",
     *,
     height: int | None = None,
-    below: float = 1.0,
     page_keys: bool = True,
     on_pick: Callable[[float, float], None] | None = None,
 ) -> None:
-    """Without a `height` in pixels, the charts fill the window but for `below` rems under them."""
+    """The charts take the height that the window has left, up to `height` pixels."""
     # Declared on every run: both registries belong to the running server, not to this module.
     files = declare_component("plotly", path=assets.plotly_folder())
     player = st.components.v2.component(
@@ -36,7 +35,6 @@ def play(
         "show": show.to_json() if isinstance(show, Show) else show,
         "plotly": f"component/{files.name}/plotly.min.js",
         "height": height,
-        "below": below,
         "pageKeys": page_keys,
         "large": state.settings().present,
     }

@@ -53,6 +53,7 @@ export class Controls {
   load(show) {
     this.show = show;
     this.root.hidden = show.holds.length < 2 && !show.readout.length;
+    this.root.classList.toggle("gd-brief", show.readout.length === 1);
     this.scrubber.max = `${show.holds.length - 1}`;
     this.values = show.readout.map(([, texts]) => {
       // Room for the longest value, so that the line does not shake while it plays.

@@ -36,14 +36,16 @@ function lookOf(host, { show, large }) {
 /**
  * Gives the charts the height that the window has left, so that nothing needs scrolling.
  * @param {Player} player
- * @param {{height: number | null, below: number}} data
+ * @param {number | null} most
  */
-function fitToWindow({ root, stage, controls }, { height, below }) {
+function fitToWindow({ root, stage, controls }, most) {
   const scrolled = root.closest("section")?.scrollTop ?? 0;
-  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const own = root.closest(".stElementContainer");
+  const bottoms = [...own.parentElement.children].map((n) => n.getBoundingClientRect().bottom);
+  const below = Math.max(...bottoms) - own.getBoundingClientRect().bottom;
   const used = stage.getBoundingClientRect().top + scrolled + controls.root.offsetHeight;
-  const wanted = height ?? Math.max(280, Math.floor(innerHeight - used - below * rem));
-  stage.style.setProperty("--gd-height", `${wanted}px`);
+  const left = Math.floor(innerHeight - used - Math.min(below, 0.3 * innerHeight) - 16);
+  stage.style.setProperty("--gd-height", `${Math.min(most ?? Infinity, Math.max(280, left))}px`);
 }
 
 /**
@@ -59,7 +61,7 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
     player.takesPageKeys = data.pageKeys;
     player.onPick = (point) => setTriggerValue("pick", point);
     player.load(data.show, lookOf(host, data));
-    fitToWindow(player, data);
+    fitToWindow(player, data.height);
   };
   loadPlotly(data.plotly).then(
     (plotly) => {
@@ -69,7 +71,8 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
         const refresh = () => requestAnimationFrame(() => host.gd === state && state.refresh());
         window.addEventListener("resize", refresh, { signal: state.player.lifetime.signal });
         state.page = new ResizeObserver(refresh);
-        state.page.observe(host.closest(".block-container") ?? host);
+        state.page.observe(host.closest(".block-container"));
+        state.page.observe(host.closest(".stElementContainer").parentElement);
       }
       state.refresh();
       // A new theme reaches the page's styles a moment after this call.

@@ -6,7 +6,9 @@ from gd_core.data.roles import Role
 from gd_core.data.samples import SAMPLES
 from gd_ui import sources, state, widgets
 from gd_ui.lab import Lab
+from gd_ui.text import aside
 from gd_ui.wording import labels
+from gd_ui.wording.columns import rows_used
 
 SOURCE_TITLES = {
     "houses": "Synthetic houses",
@@ -22,7 +24,9 @@ SOURCE_TITLES = {
 def take_new_upload() -> None:
     """Read a file that has just arrived, before anything is drawn from the data."""
     file = st.session_state.get("uploader")
-    if file is not None and file.file_id != st.session_state.get("upload_seen"):
+    if file is None:
+        st.session_state.pop("refused", None)
+    elif file.file_id != st.session_state.get("upload_seen"):
         sources.accept_upload(file.name, file.getvalue())
         st.session_state["upload_seen"] = file.file_id
 
@@ -74,6 +78,9 @@ def columns(lab: Lab) -> None:
         help="The columns of X, from which to predict it.",
         **widgets.bound("features", list(lab.features), choose_features),
     )
+    design = lab.problem.design
+    if design.dropped_rows or design.constant or lab.problem.test_rows is not None:
+        aside(rows_used(lab.problem))
 
 
 def choose_features(names: list[str]) -> None:

@@ -1,6 +1,7 @@
 """The options that most visitors never need."""
 
 import contextlib
+from itertools import combinations
 
 import streamlit as st
 
@@ -9,9 +10,11 @@ from gd_core.methods import MAX_ITERATIONS
 from gd_core.stopping import TOLERANCE_RULES
 from gd_ui import state, widgets
 from gd_ui.lab import Lab
+from gd_ui.settings import as_text, parse
 from gd_ui.sidebar.alpha import keep_alpha_for
 from gd_ui.wording import labels
 
+MOST_MAP_COEFFICIENTS = 12
 STARTS = {"zeros": "All zeros", "random": "Random, from the seed", "typed": "Typed"}
 
 
@@ -51,3 +54,23 @@ def conventions(lab: Lab) -> None:
         widgets.choice("σ divides by", "ddof", labels.DDOFS)
         widgets.choice("Symbol", "symbol", labels.SYMBOLS)
         st.toggle("Fit an intercept", **widgets.bound("intercept", lab.settings.intercept))
+        with contextlib.suppress(DataError):
+            _map_axes(lab)
+
+
+def _map_axes(lab: Lab) -> None:
+    problem = lab.problem
+    if problem.n_parameters < 3:
+        return
+    pairs = list(combinations(range(min(problem.n_parameters, MOST_MAP_COEFFICIENTS)), 2))
+    names = {"auto": "Automatic"} | {
+        as_text(pair): " and ".join(labels.coefficient(problem, j, lab.symbol) for j in pair)
+        for pair in pairs
+    }
+    shown = as_text(lab.settings.axes)
+
+    def apply(chosen: str) -> None:
+        state.change(axes=None if chosen == "auto" else parse("axes", chosen))
+
+    binding = widgets.bound("axes", shown if shown in names else "auto", apply)
+    st.selectbox("The map's axes", list(names), format_func=names.__getitem__, **binding)

@@ -1,0 +1,62 @@
+"""Names on the lines themselves, so that no one has to look back and forth at a legend."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gd_core.arrays import Floats
+from gd_ui.charts.figure import Figure
+
+_SAMPLES = 70
+_LETTER = 0.016  # a letter's width, as a share of a typical chart's
+_LINE = 0.065  # a label's height
+
+
+def label_lines(figure: Figure, lines: Sequence[tuple[str, str, Floats, Floats]]) -> None:
+    """Each line is (name, colour, x, y). A name goes where its box is clearest of all else."""
+    axes = figure.layout["xaxis"], figure.layout["yaxis"]
+    low, high = np.array([axis["range"] for axis in axes]).T
+    is_log = np.array([axis.get("type") == "log" for axis in axes])
+    curves = []
+    for _, _, x, y in lines:
+        points = np.column_stack([x, y]).astype(np.float64)
+        points[:, is_log] = np.log10(points[:, is_log])
+        curves.append(_evenly((points - low) / (high - low)))
+    taken = [(np.array([[note["x"], note["y"]]]) - low) / (high - low) for note in _notes(figure)]
+    for (name, colour, _, _), curve in zip(lines, curves, strict=True):
+        if not name or not len(curve):
+            continue
+        half = np.array([_LETTER * len(name), _LINE]) / 2
+        corners = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]])
+        boxes = curve[:, None] + corners * (half + 0.012)
+        others = np.vstack([[[9, 9]], *(c for c in curves if c is not curve), *taken])
+        room = np.minimum(_clearance(boxes, half, others), 0.12)
+        room += 3 * np.minimum(_clearance(boxes, half, curve), 0)
+        room += 5 * np.minimum((0.5 - abs(boxes - 0.5) - half).min(axis=-1), 0)
+        room -= 0.01 * abs(np.linspace(-1, 1, len(curve)))[:, None]
+        place, corner = np.unravel_index(room.argmax(), room.shape)
+        taken.append(boxes[place, corner] + np.outer([-1, -0.5, 0, 0.5, 1], half * [1, 0]))
+        point = low + curve[place] * (high - low)
+        point[is_log] = 10 ** point[is_log]
+        right, up = corners[corner] > 0
+        anchors = {"xanchor": "left" if right else "right", "yanchor": "bottom" if up else "top"}
+        figure.label(point[0], point[1], name, colour, **anchors)
+
+
+def _notes(figure: Figure) -> list[dict[str, float]]:
+    notes = figure.layout.get("annotations", [])
+    return [note for note in notes if "paper" not in (note.get("xref"), note.get("yref"))]
+
+
+def _clearance(boxes: Floats, half: Floats, points: Floats) -> Floats:
+    """From each box to the nearest point; negative if one is inside."""
+    return (abs(boxes[:, :, None] - points) - half).max(axis=-1).min(axis=-1)
+
+
+def _evenly(points: Floats) -> Floats:
+    """Points evenly spaced along the part of a line that is in view."""
+    points = points.clip(-2, 3)
+    length = np.append(0, np.linalg.norm(np.diff(points.clip(0, 1), axis=0), axis=1).cumsum())
+    along = np.linspace(0, length[-1], _SAMPLES)
+    even = np.column_stack([np.interp(along, length, column) for column in points.T])
+    return even[(abs(even - 0.5) < 0.5).all(axis=1)]

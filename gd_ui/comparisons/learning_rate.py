@@ -1,0 +1,152 @@
+"""The Learning rate page's views. All are about batch descent, whose fate can be known exactly."""
+
+import gd_core as gd
+from gd_core.causes import leading_parameters
+from gd_core.methods import Method
+from gd_core.races import LADDER, four_fates, rule_stops
+from gd_core.stability import is_past
+from gd_ui.charts.alpha_sweep import cliff_show, drag_show
+from gd_ui.charts.descent_show import plane_for
+from gd_ui.charts.directions import named_directions, why_show
+from gd_ui.charts.palette import BLUE, DASH_DOT, DASHED, DOTTED, GREEN, PENS, PURPLE, RED, Pen
+from gd_ui.charts.race import race_show
+from gd_ui.charts.stopping_marks import stopping_show
+from gd_ui.comparisons.racing import RACE_SHARE, Result, caveat, enter, needed, standings
+from gd_ui.lab import Lab
+from gd_ui.wording import labels
+from gd_ui.wording.numbers import counted, exact, number, told_apart
+from gd_ui.wording.verdicts import valley_sentence
+from gd_ui.work import MOST_SECONDS, progress
+
+FATES = {
+    "too small": Pen(BLUE, DASHED, "square"),
+    "good": Pen(GREEN),
+    "oscillating": Pen(PURPLE, DOTTED, "diamond"),
+    "diverging": Pen(RED, DASH_DOT, "x"),
+}
+OPEN_RACE = 100  # iterations, when the visitor chooses the learning rates
+WHY_ITERATIONS = 30
+
+
+def race(lab: Lab) -> Result:
+    problem, settings = lab.problem, lab.settings
+    fates = four_fates(problem, lab.start, Method().affordable(problem, MOST_SECONDS * RACE_SHARE))
+    is_first = settings.race not in ("ladder", "typed")
+    alphas: tuple[float, ...] = LADDER if settings.race == "ladder" else fates.alphas
+    if settings.race == "typed":
+        alphas = tuple(dict.fromkeys(settings.alphas or alphas))
+    budget = fates.budget if is_first else settings.max_iter or OPEN_RACE
+    names = list(FATES) if is_first else [f"α = {exact(alpha)}" for alpha in alphas]
+    outcomes = [enter(lab, problem, alpha, budget, lab.start) for alpha in alphas]
+    runs = [outcome.run for outcome in outcomes]
+    entrants = list(zip(names, FATES.values() if is_first else PENS, runs, strict=False))
+    show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol)
+    table = standings(entrants, with_alpha=is_first)
+    return Result(show.to_json(), _race_sentence(runs, budget), table, caveat(names, outcomes))
+
+
+def _race_sentence(runs: list[gd.Run], budget: int) -> str:
+    problem = runs[0].problem
+    limit = number(gd.stability(problem).alpha_limit)
+    arrived = [run for run in runs if run.verdict is gd.Verdict.CONVERGED]
+    if not arrived:
+        why = valley_sentence(problem) or f"The limit on α is {limit}."
+        return f"None of these converges in {counted(budget, 'iteration')}. {why}"
+    winner = min(arrived, key=lambda run: (run.iterations, run.gap))
+    return (
+        f"From the same start, α = {exact(winner.alpha)} arrives first, in "
+        f"{counted(winner.iterations, 'iteration')}; past {limit}, no α ever does."
+    )
+
+
+def drag(lab: Lab) -> Result:
+    problem = lab.problem
+    found, plane = gd.stability(problem), plane_for(problem, lab.start, lab.settings.axes)
+    with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
+        show = drag_show(problem, lab.alpha, lab.start, plane, lab.symbol, report)
+    sentence = (
+        f"Drag the slider under the charts: steps begin to overshoot at α = "
+        f"{number(found.alpha_overshoot)}, and at {number(found.alpha_limit)} the run falls off "
+        "the cliff."
+    )
+    return Result(show.to_json(), sentence, [])
+
+
+def cliff(lab: Lab) -> Result:
+    problem = lab.problem
+    found = gd.stability(problem)
+    with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
+        show = cliff_show(problem, lab.alpha, lab.start, report)
+    yours = needed(problem, lab.alpha, lab.start)
+    sentence = (
+        f"Iterations needed: {needed(problem, found.alpha_best, lab.start)} at "
+        f"α = {number(found.alpha_best)}, the best in the long run. Your α = {exact(lab.alpha)} "
+        f"{'never arrives' if yours == 'never' else f'needs {yours}'}."
+    )
+    return Result(show.to_json(), sentence, [])
+
+
+def why(lab: Lab) -> Result:
+    problem, alpha = lab.problem, lab.alpha
+    run = enter(lab, problem, alpha, WHY_ITERATIONS, lab.start, stop="iterations").run
+    table = [["Direction", "Mostly", "Fate", "Curvature λ", "1 − αλ"]]
+    for name, k in named_directions(problem).items():
+        curvature = float(problem.bowl.curvatures[k])
+        leading = leading_parameters(problem.bowl.directions[:, k])
+        features = labels.listed(labels.parameter(problem, j) for j in leading)
+        shrink = alpha * curvature
+        table.append([name, features, _fate(shrink), number(curvature), _factor(shrink)])
+    steepest, flattest = table[1], table[-1]
+    sentence = (
+        "Each step multiplies a direction's error by 1 − αλ: here by "
+        f"{steepest[4]} along the steepest, which {steepest[2]}"
+    )
+    if flattest is not steepest:
+        sentence += f", and by {flattest[4]} along the flattest, which {flattest[2]}"
+    return Result(why_show(run, lab.symbol).to_json(), sentence + ".", table, words=3)
+
+
+def _factor(shrink: float) -> str:
+    if shrink < 1e-5:
+        return f"1 − {number(shrink)}"
+    return "−" * (shrink > 1) + told_apart(abs(1 - shrink), 1)
+
+
+def _fate(shrink: float) -> str:
+    if is_past(shrink, 2):
+        return "explodes"
+    if shrink > 1:
+        return "bounces" if shrink > 1.98 else "zigzags in"
+    return "crawls" if shrink < 0.02 else "shrinks"
+
+
+def stopping(lab: Lab) -> Result:
+    problem, settings = lab.problem, lab.settings
+    stops = rule_stops(problem, lab.alpha, lab.start, settings.tol, settings.max_iter)
+    show = stopping_show(problem, lab.alpha, lab.start, stops).to_json()
+    table = [["Rule", "Verdict", "Stops at", "J − J* there", "Largest error, in σ"]] + [
+        [
+            labels.STOPS[stop.rule],
+            labels.VERDICTS[stop.verdict],
+            number(float(stop.iteration), 7),
+            number(stop.excess),
+            number(stop.gap),
+        ]
+        for stop in stops
+    ]
+    early = [stop for stop in stops if stop.verdict is gd.Verdict.STALLED]
+    if is_past(lab.alpha, gd.stability(problem).alpha_limit) or not stops:
+        sentence = f"At α = {exact(lab.alpha)} the run never settles: only a fixed number ends it."
+    elif early:
+        first = min(early, key=lambda stop: stop.iteration)
+        sentence = (
+            f"Small steps do not mean arrival: “{labels.STOPS[first.rule]}” fires at iteration "
+            f"{number(float(first.iteration), 7)}, with J still {number(first.excess)} above its "
+            "minimum."
+        )
+    else:
+        sentence = (
+            f"With a tolerance of {exact(settings.tol)} no rule is fooled here. Loosen it, or "
+            "lower α, and small steps will pass for arrival."
+        )
+    return Result(show, sentence, table if stops else [], words=2)

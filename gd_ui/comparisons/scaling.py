@@ -1,0 +1,108 @@
+"""The Scaling page's views."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+import gd_core as gd
+from gd_core.arrays import Floats
+from gd_core.cure import suggested_alpha
+from gd_core.races import OUTLIER_RANGES, same_model, with_outlier, with_twin
+from gd_core.scaling import SCALINGS
+from gd_ui.charts.columns import ranges_chart
+from gd_ui.charts.fit import sample_note
+from gd_ui.charts.palette import PENS
+from gd_ui.charts.race import Entrant, bowls_show
+from gd_ui.charts.show import Show
+from gd_ui.comparisons.racing import Result, caveat, enter, needed, standings
+from gd_ui.lab import Lab
+from gd_ui.wording import columns, labels
+from gd_ui.wording.numbers import exact, number, vector
+
+SHORTEST_RACE, LONGEST_RACE = 50, 2_000
+KAPPA = "κ, the condition number, is the steepest curvature over the flattest: 1 is a round bowl."
+
+
+def bowls(lab: Lab) -> Result:
+    problems, starts = _four_scalings(lab)
+    is_one_alpha = lab.settings.race == "same"
+    alphas = [lab.alpha if is_one_alpha else suggested_alpha(problem) for problem in problems]
+    names = [labels.SCALINGS[scaling] for scaling in SCALINGS]
+    entrants, cut = _race(lab, names, problems, alphas, starts)
+    none, standard = (needed(problems[i], alphas[i], starts[i]) for i in (0, 1))
+    when = f"At α = {exact(lab.alpha)}" if is_one_alpha else "Each at its best safe α"
+    fates = [
+        "never arrives" if count == "never" else f"needs {count} iteration{'s' * (count != '1')}"
+        for count in (none, standard)
+    ]
+    sentence = f"{when}, unscaled {fates[0]}; standardised {fates[1]}."
+    show = bowls_show(entrants, lab.symbol).to_json()
+    return Result(show, sentence, standings(entrants), f"{KAPPA} {cut}")
+
+
+def formulas(lab: Lab) -> Result:
+    problems, starts = _four_scalings(lab)
+    show = Show([[ranges_chart(p, labels.SCALINGS[p.scaling].split()[0])] for p in problems])
+    found = [gd.stability(problem) for problem in problems]
+    models = [gd.solve(problem) for problem in problems]
+    lead = lab.problem.intercept
+    table = [
+        ["", *(labels.SCALINGS[scaling] for scaling in SCALINGS)],
+        ["Condition number κ", *(number(one.condition) for one in found)],
+        ["Limit on α", *(number(one.alpha_limit) for one in found)],
+        [
+            "Iterations, best safe α",
+            *(needed(p, suggested_alpha(p), s) for p, s in zip(problems, starts, strict=True)),
+        ],
+        [f"Optimum {lab.symbol}, scaled", *(vector(p.bowl.optimum, 3, 3) for p in problems)],
+        ["In original units", *(vector([m.intercept] * lead + list(m.coef), 3, 3) for m in models)],
+    ]
+    sentence = "Scaling changes the road, not the destination: in original units, all four agree."
+    if not lab.problem.bowl.is_unique:
+        sentence = f"{columns.dependence(lab.problem)} So the four can end at different ones."
+    return Result(show.to_json(), sentence, table, KAPPA)
+
+
+def limits(lab: Lab) -> Result:
+    problem, rows = lab.problem, lab.sample
+    outlier = with_outlier(problem, rows)
+    twin = with_twin(problem, rows, lab.settings.seed)
+    problems = [problem.rescaled("standard"), twin, outlier, outlier.rescaled("minmax")]
+    names = ["Standard", "Twin, standard", "Outlier, standard", "Outlier, min-max"]
+    starts = [np.zeros(one.n_parameters) for one in problems]
+    alphas = [suggested_alpha(one) for one in problems]
+    entrants, cut = _race(lab, names, problems, alphas, starts)
+    counts = [needed(*run) for run in zip(problems, alphas, starts, strict=True)]
+    first = labels.quoted(problem.design.names[0])
+    sentence = (
+        f"Scaling cures units, not correlation. Iterations needed: {counts[0]} as it is, "
+        f"{counts[1]} with a near twin of {first}. With one outlier, {counts[2]} standardised, "
+        f"{counts[3]} under min-max."
+    )
+    how = (
+        f"The twin is {first} plus a little noise. The outlier is its largest value, moved "
+        f"{OUTLIER_RANGES} ranges further; min-max then squeezes all other rows into a sliver."
+        f"{sample_note(len(rows), problem.n_rows)} {cut}"
+    )
+    return Result(bowls_show(entrants, lab.symbol).to_json(), sentence, [], how)
+
+
+def _four_scalings(lab: Lab) -> tuple[list[gd.Problem], list[Floats]]:
+    """They start from one and the same model."""
+    problems = [lab.problem.rescaled(scaling) for scaling in SCALINGS]
+    return problems, [same_model(lab.start, lab.problem, problem) for problem in problems]
+
+
+def _race(
+    lab: Lab,
+    names: Sequence[str],
+    problems: Sequence[gd.Problem],
+    alphas: Sequence[float],
+    starts: Sequence[Floats],
+) -> tuple[list[Entrant], str]:
+    runs = list(zip(problems, alphas, starts, strict=True))
+    counts = [gd.forecast(*run) or 0 for run in runs]
+    budget = max([SHORTEST_RACE, *(count for count in counts if count <= LONGEST_RACE)])
+    outcomes = [enter(lab, problem, alpha, budget, start) for problem, alpha, start in runs]
+    entrants = list(zip(names, PENS, (outcome.run for outcome in outcomes), strict=False))
+    return entrants, caveat(names, outcomes)
