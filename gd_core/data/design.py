@@ -34,24 +34,30 @@ class Design:
     def features(self) -> list[Hashable]:
         return list(dict.fromkeys(term.column for term in self.terms))
 
-    def matrix(self, frame: pd.DataFrame) -> Floats:
-        """New raw rows as the model's columns. A row with a missing value is all NaN."""
-        columns = {name: self._encode_new(frame, name) for name in self.features}
+    def matrix(self, frame: pd.DataFrame, strict: bool = True) -> Floats:
+        """New raw rows as the model's columns. A row with a missing value is all NaN.
+
+        So is one with an unknown level, unless `strict` makes that an error.
+        """
+        columns = {name: self._encode_new(frame, name, strict) for name in self.features}
         matrix = Rows(columns, self.terms, range(len(frame))).take()
         for column in columns.values():
             matrix[~column.present()] = np.nan
         return matrix
 
-    def _encode_new(self, frame: pd.DataFrame, name: Hashable) -> Column:
-        if name in self.levels and name in frame.columns:
-            frame = frame[[name]].astype("category")
-        column = encode(frame, name)
-        if name not in self.levels and column.codes:
-            raise DataError(f"“{name}” must hold numbers, not “{next(iter(column.codes))}”.")
-        for level in column.codes or ():
-            if level not in self.levels[name]:
-                raise DataError(f"“{name}” was never “{level}” in the rows the model learnt from.")
-        return column
+    def _encode_new(self, frame: pd.DataFrame, name: Hashable, strict: bool) -> Column:
+        if name not in self.levels or name not in frame.columns:
+            column = encode(frame, name)
+            if column.codes:
+                raise DataError(f"“{name}” must hold numbers, not “{next(iter(column.codes))}”.")
+            return column
+        known, values = self.levels[name], frame[name]
+        # Compared as text: in a new file, levels such as 1, 2 and 3+ may have come as numbers.
+        codes = pd.Index([str(level) for level in known]).get_indexer(pd.Index(values.astype(str)))
+        unknown = values[(codes < 0) & values.notna().to_numpy()]
+        if strict and len(unknown):
+            raise DataError(f"“{name}” was never “{unknown.iloc[0]}” in the training rows.")
+        return Column(codes, {level: code for code, level in enumerate(known)})
 
 
 @dataclass(frozen=True, eq=False)

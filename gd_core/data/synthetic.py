@@ -40,7 +40,7 @@ class Synthetic:
 def synthesise(preset: str = "houses", dials: Dials | None = None, seed: int = 0) -> Synthetic:
     dials = dials or PRESETS[preset]
     # Separate streams, so that turning one dial leaves the rest of the picture in place.
-    for_errors, for_features, for_outliers = np.random.default_rng(seed).spawn(3)
+    for_outliers, for_features, for_errors = np.random.default_rng(seed).spawn(3)
     p = dials.columns
     spreads = dials.ratio ** np.linspace(1, 0, p)
     X = _correlated(for_features, dials)
@@ -71,6 +71,7 @@ def _correlated(generator: np.random.Generator, dials: Dials) -> Floats:
     """Columns of mean 0 and σ 1 that have, given enough rows, exactly the dialled correlation."""
     n, p = dials.rows, dials.columns
     Z = generator.standard_normal((p, n)).T
+    Z.clip(-2.3, 2.3, out=Z)  # no house of one square foot
     Z -= Z.mean(axis=0)
     wanted = np.full((p, p), dials.correlation) + (1 - dials.correlation) * np.eye(p)
     mixing = np.linalg.cholesky(wanted).T

@@ -1,0 +1,1 @@
+"""The arithmetic of a step, and the mistakes that students make in it."""
