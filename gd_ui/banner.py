@@ -1,14 +1,12 @@
 """The verdict above the charts, with the button that cures a bad run."""
 
-from html import escape
-
 import streamlit as st
 
 from gd_core import Run, Verdict
 from gd_core.cure import COMFORTABLE, Cure, find_cure
-from gd_ui import state
+from gd_ui import state, text
 from gd_ui.lab import Lab
-from gd_ui.wording.verdicts import Account, account_of, cure_label
+from gd_ui.wording.verdicts import account_of, cure_label
 from gd_ui.work import UNASKED_SECONDS
 
 
@@ -22,20 +20,13 @@ def cure_for(lab: Lab, run: Run) -> Cure | None:
     return cure
 
 
-def account_html(account: Account, caveat: str = "") -> str:
-    text = " ".join(filter(None, [account.cause, account.outlook, caveat]))
-    return (
-        f'<div class="gd-verdict gd-is-{account.verdict}" role="status">'
-        f"<strong>{escape(account.headline)}</strong> <span>{escape(text)}</span></div>"
-    )
-
-
 def show_banner(lab: Lab) -> None:
     outcome = lab.outcome
     run = outcome.run
     cure = state.remember("cure", run, lambda: cure_for(lab, run))
     with st.container(horizontal=True, vertical_alignment="center", key="banner"):
-        st.html(account_html(account_of(run, lab.settings.start, cure), outcome.caveat))
+        account = account_of(run, lab.settings.start, cure, outcome.caveat)
+        text.verdict(account.verdict, account.headline, account.text)
         if cure:
             st.button(
                 cure_label(run, cure),

@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from gd_core.data.synthetic import Synthetic
 from gd_core.data.table import Reading
 from gd_ui import sources, state, text, widgets
 from gd_ui.lab import Lab
@@ -48,15 +47,6 @@ def dials(lab: Lab) -> None:
                 format_func=lambda stop: number(stop, 6),
                 **widgets.bound(name, value, set_columns if name == "columns" else None),
             )
-
-
-def true_equation(truth: Synthetic) -> str:
-    terms = [
-        f" {'−' if slope < 0 else '+'} {number(abs(slope), 4)} × {name}"
-        for name, slope in truth.coef.iloc[:5].items()
-    ]
-    rest = " + …" * (len(truth.coef) > 5)
-    return f"{truth.frame.columns[-1]} = {number(truth.intercept)}{''.join(terms)}{rest} + error"
 
 
 def reading_report(lab: Lab, reading: Reading) -> None:

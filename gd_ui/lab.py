@@ -20,10 +20,9 @@ SAMPLE_ROWS = 1_000
 
 @dataclass(frozen=True)
 class Lab:
-    """Any property may raise DataError. `room` keeps a lesson's memory apart from the visitor's."""
+    """Any property may raise DataError."""
 
     settings: Settings
-    room: str = ""
 
     @cached_property
     def dataset(self) -> sources.Dataset:
@@ -42,7 +41,7 @@ class Lab:
     def problem(self) -> gd.Problem:
         s = self.settings
         return state.remember(
-            self.room + "problem",
+            "problem",
             self.problem_key,
             lambda: replace(
                 self._summarised[0],
@@ -80,9 +79,7 @@ class Lab:
         s = self.settings
         method = s.method, s.batch_size, s.momentum
         key = self.problem_key, self.alpha, method, s.start, s.seed, s.stop, s.tol, s.max_iter
-        return state.remember(
-            self.room + "run", key, lambda: bounded_run(self.problem, s, self.alpha)
-        )
+        return state.remember("run", key, lambda: bounded_run(self.problem, s, self.alpha))
 
     @property
     def rows_key(self) -> Hashable:
@@ -97,7 +94,7 @@ class Lab:
     def remember(self, build: Callable[[], T], *more: Hashable) -> T:
         """The page's own result, kept until a setting or `more` changes."""
         key = self.dataset.key, self.settings, build.__module__, build.__qualname__, more
-        return state.remember(self.room + "page", key, build)
+        return state.remember("page", key, build)
 
     def pinned(self) -> Settings:
         """The settings with α spelt out, so that a link never depends on how it was chosen."""
@@ -118,7 +115,7 @@ class Lab:
                 )
             return problem, problem.require_rows("A chart").sample(SAMPLE_ROWS)
 
-        return state.remember(self.room + "summary", self.rows_key, summarise)
+        return state.remember("summary", self.rows_key, summarise)
 
 
 def reconciled() -> Lab:

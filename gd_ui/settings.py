@@ -82,6 +82,9 @@ class Settings:
     alphas: tuple[float, ...] | None = field(
         default=None, metadata=_read(several(_LEARNING_RATE, 8))
     )
+    iteration: int = field(default=1, metadata=_read(whole(1, MAX_ITERATIONS)))
+    stage: int = field(default=1, metadata=_read(whole(1, 8)))
+    decimals: int = field(default=4, metadata=_read(whole(0, 10)))
     symbol: str = field(default="beta", metadata=_read(one_of(("beta", "theta"))))
     axes: tuple[float, ...] | None = field(default=None, metadata=_read(several(whole(0, 500), 2)))
     present: bool = field(default=False, metadata=_read(switch))

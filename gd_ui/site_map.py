@@ -7,6 +7,8 @@ PAGES = {
     "learning_rate": "Learning rate",
     "scaling": "Scaling",
     "methods": "Methods",
+    "step_by_step": "Step by step",
+    "model": "Model",
 }
 
 VIEWS = {
@@ -32,6 +34,19 @@ VIEWS = {
         "methods": "Five methods",
         "normal": "The normal equation",
         "timing": "Which is quicker",
+    },
+    "step_by_step": {
+        "iteration": "One iteration",
+        "scale": "Scaling",
+        "solve": "Normal equation",
+        "derivation": "Derivation",
+        "check": "Check my work",
+    },
+    "model": {
+        "equation": "Equation",
+        "assumptions": "Assumptions",
+        "predict": "Predict",
+        "downloads": "Downloads",
     },
 }
 

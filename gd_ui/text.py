@@ -7,7 +7,7 @@ import streamlit as st
 
 
 def say(text: str, kind: str = "say") -> None:
-    """A paragraph: "say" for the page's sentence, "aside" for small print, or "notice"."""
+    """A paragraph: "say" for the page's sentence, "aside" for small print, "equation", "notice"."""
     role = ' role="status"' if kind == "notice" else ""
     st.html(f'<p class="gd-{kind}"{role}>{escape(text)}</p>')
 
@@ -18,6 +18,18 @@ def aside(text: str) -> None:
 
 def notice(text: str) -> None:
     say(text, "notice")
+
+
+def heading(text: str) -> None:
+    st.html(f'<h2 class="gd-heading">{escape(text)}</h2>')
+
+
+def verdict(kind: str, headline: str, text: str) -> None:
+    """`kind` is a verdict's name, and sets the colour."""
+    st.html(
+        f'<div class="gd-verdict gd-is-{kind}" role="status">'
+        f"<strong>{escape(headline)}</strong> <span>{escape(text)}</span></div>"
+    )
 
 
 def table_html(header: Sequence[str], rows: Iterable[Sequence[str]], words: int = 1) -> str:

@@ -57,7 +57,7 @@ def typed(label: str, name: str, shown: Any = None, **more: Any) -> None:
     st.text_input(label, **bound(name, text, apply, more.pop("key", "")), **more)
 
 
-def switch(label: str, name: str, options: Mapping[str, str]) -> str:
+def switch(label: str, name: str, options: Mapping[Any, str]) -> str:
     """A row of buttons, one of them always down. Returns the chosen value."""
     chosen = getattr(state.settings(), name)
     chosen = chosen if chosen in options else next(iter(options))

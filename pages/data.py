@@ -16,6 +16,7 @@ from gd_ui.shell import show_page
 from gd_ui.sidebar.data import choose_features
 from gd_ui.wording import columns
 from gd_ui.wording.labels import quoted
+from gd_ui.wording.model import equation
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 
@@ -81,8 +82,8 @@ def _origin(lab: Lab) -> None:
         dataset = lab.dataset
     except DataError:
         return
-    if dataset.truth:
-        text.aside(f"The truth: {data_controls.true_equation(dataset.truth)}")
+    if truth := dataset.truth:
+        text.aside(f"The truth: {equation(dataset.target, truth.intercept, truth.coef)} + error")
     elif source in SAMPLES:
         text.aside(f"{SAMPLES[source].title}. {SAMPLES[source].credit}")
     elif dataset.table.reading:

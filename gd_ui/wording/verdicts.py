@@ -18,11 +18,10 @@ from gd_ui.wording.numbers import counted, exact, number, roughly, told_apart
 class Account:
     verdict: Verdict
     headline: str
-    cause: str
-    outlook: str
+    text: str
 
 
-def account_of(run: gd.Run, start: Start, cure: Cure | None) -> Account:
+def account_of(run: gd.Run, start: Start, cure: Cure | None, caveat: str = "") -> Account:
     headline = labels.VERDICTS[run.verdict]
     if run.verdict is Verdict.CONVERGED:
         headline += f" in {counted(run.iterations, 'iteration')}"
@@ -32,7 +31,8 @@ def account_of(run: gd.Run, start: Start, cure: Cure | None) -> Account:
         headline += f", at iteration {run.iterations:,}"
     elif run.verdict is not Verdict.DIVERGED:
         headline += f" after {counted(run.iterations, 'iteration')}"
-    return Account(run.verdict, headline, _cause(run), _outlook(run, start, cure))
+    parts = _cause(run), _outlook(run, start, cure), caveat
+    return Account(run.verdict, headline, " ".join(filter(None, parts)))
 
 
 def cure_label(run: gd.Run, cure: Cure) -> str:

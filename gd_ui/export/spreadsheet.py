@@ -1,0 +1,39 @@
+"""CSV files in which users' text cannot become a spreadsheet formula."""
+
+import csv
+import re
+
+import pandas as pd
+
+from gd_core import Problem, Run
+
+# Also after a semicolon, tab or line break, where a spreadsheet set up otherwise starts a new cell.
+_FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
+
+
+def as_text(value: object) -> object:
+    return _FORMULA_START.sub(r"\1'", value) if isinstance(value, str) else value
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    safe = frame.set_axis(range(frame.shape[1]), axis="columns")
+    for position, dtype in enumerate(frame.dtypes):
+        if dtype.kind not in "fiub":
+            safe[position] = safe[position].astype(object).map(as_text)
+    header = [str(as_text(str(name))) for name in frame.columns]
+    # The byte-order mark is how Excel knows UTF-8.
+    return safe.to_csv(index=False, header=header, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
+
+
+def history_csv(run: Run) -> bytes:
+    scaled = " (scaled)" * (run.problem.scaling != "none")
+    frame = pd.DataFrame(run.betas, columns=[n + scaled for n in run.problem.parameter_names])
+    frame.insert(0, "cost", run.costs, allow_duplicates=True)
+    frame.insert(0, "iteration", run.steps, allow_duplicates=True)
+    return to_csv(frame)
+
+
+def training_csv(problem: Problem) -> bytes:
+    """The rows that were used, with indicators made and nothing scaled."""
+    names = [" ".join(str(n).split()) for n in (*problem.design.names, problem.design.target)]
+    return to_csv(pd.DataFrame(problem.require_rows("The script").take(), columns=names))

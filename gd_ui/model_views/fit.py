@@ -1,0 +1,70 @@
+"""The equation with its scores, and the assumptions behind it."""
+
+import streamlit as st
+
+import gd_core as gd
+from gd_core.summary import Summary, summarise
+from gd_ui import state, text
+from gd_ui.banner import show_banner
+from gd_ui.charts.model import assumptions_show, fit_show
+from gd_ui.lab import Lab
+from gd_ui.player.component import play
+from gd_ui.wording.model import assumption_sentences, results_of
+from gd_ui.work import progress
+from gd_ui.worked.around import conversion_stages
+from gd_ui.worked.views import show_stages, tex_for
+
+# MAE alone needs the rows read again for every new run, so on a large table it waits to be asked.
+MAE_UNASKED_CELLS = 500_000
+
+
+def held_out_summary(lab: Lab) -> Summary | None:
+    rows = lab.problem.test_rows
+    return state.remember("test", lab.rows_key, lambda: summarise(rows.blocks()) if rows else None)
+
+
+def equation(lab: Lab) -> None:
+    problem, run = lab.problem, lab.outcome.run
+    is_small = problem.n_rows * problem.n_parameters <= MAE_UNASKED_CELLS
+    with_mae = is_small or bool(st.session_state.get("mae"))
+    results = results_of(run, lab.symbol, lab.dataset.truth, held_out_summary(lab), with_mae)
+    if run.verdict is not gd.Verdict.CONVERGED:
+        show_banner(lab)
+    if results.equation:
+        text.say(results.equation, "equation")
+    text.say(results.sentence)
+    picture, tables = st.columns(2, gap="large")
+    with picture:
+        model, name = (
+            (run.model, "The descent") if results.equation else (gd.solve(problem), "The exact fit")
+        )
+        play(fit_show(problem, model, lab.sample, name), height=480)
+    with tables:
+        for table in (results.coefficients, results.scores):
+            text.table(table[0], table[1:])
+        text.aside(
+            "R² is the share of the variance explained. RMSE is the root mean square error and "
+            "MAE the mean absolute error, both in the target's units."
+        )
+        if not with_mae:
+            st.button("Read every row for the MAE", key="mae")
+    if results.equation and (stages := conversion_stages(tex_for(lab), run.betas[-1])):
+        with st.expander("From scaled coefficients to original units"):
+            show_stages(stages, titled=False)
+
+
+def assumptions(lab: Lab) -> None:
+    problem = lab.problem
+
+    def check() -> gd.Assumptions:
+        with progress("Reading the residuals…", heavy=problem.n_rows * problem.n_parameters > 3e6):
+            return gd.assumptions(problem)
+
+    found = state.remember("assumptions", (lab.rows_key, problem.intercept), check)
+    play(assumptions_show(problem, gd.solve(problem), found, lab.sample))
+    sentences = assumption_sentences(found, problem.n_rows)
+    for column, (holds, sentence) in zip(st.columns(3, gap="medium"), sentences, strict=True):
+        with column:
+            kind, title = ("converged", "Looks fine") if holds else ("slow", "Take care")
+            text.verdict(kind, title, sentence)
+    text.aside("These are checks of the exact fit, so they do not depend on the descent.")

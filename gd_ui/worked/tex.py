@@ -1,0 +1,97 @@
+"""Numbers, vectors and sums as TeX, in the visitor's symbol and decimals."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from gd_core import Problem
+from gd_core.arrays import Floats
+
+MOST_COLUMNS = 5
+
+
+@dataclass(frozen=True)
+class Stage:
+    title: str
+    sentence: str
+    formulas: list[str]
+
+
+@dataclass(frozen=True)
+class Tex:
+    problem: Problem
+    symbol: str  # "beta" or "theta"
+    decimals: int
+
+    @property
+    def beta(self) -> str:
+        return rf"\{self.symbol}"
+
+    @property
+    def shown(self) -> range:
+        """The coefficients that are written out."""
+        return range(min(self.problem.n_parameters, MOST_COLUMNS))
+
+    @property
+    def has_more_columns(self) -> bool:
+        return self.problem.n_parameters > MOST_COLUMNS
+
+    def index(self, j: int) -> int:
+        return j + (not self.problem.intercept)
+
+    def plain(self, value: float) -> str:
+        return re.sub("^-", "−", self._digits(value))
+
+    def _digits(self, value: float) -> str:
+        """Fixed decimals, unless they would hide the number or run on for too long."""
+        size = abs(value)
+        if size >= 1e10 or 0 < size < min(0.1, 10.0 ** (1 - self.decimals)):
+            mantissa, exponent = f"{value:.{max(1, min(self.decimals, 4))}e}".split("e")
+            return f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
+        text = f"{value:.{self.decimals}f}"
+        text = text.rstrip("0").rstrip(".") if "." in text else text
+        return "0" if text == "-0" else text
+
+    def number(self, value: float) -> str:
+        return powered(self._digits(value))
+
+    def factor(self, value: float) -> str:
+        """A number inside a product or after a minus."""
+        text = self.number(value)
+        return f"({text})" if text.startswith("-") or "times" in text else text
+
+    def column(self, values: Floats, is_cut: bool = False) -> str:
+        return _bracketed([[self.number(value)] for value in values] + [[r"\vdots"]] * is_cut)
+
+    def coefficients(self, values: Floats) -> str:
+        return self.column(values[:MOST_COLUMNS], len(values) > MOST_COLUMNS)
+
+    def matrix(self, values: Floats, more_rows: bool, more_columns: bool) -> str:
+        rows = [[*map(self.number, row), *[r"\cdots"] * more_columns] for row in values]
+        return _bracketed(rows + [[r"\vdots"] * len(rows[0])] * more_rows)
+
+    def products(self, left: Iterable[float], right: Iterable[float], is_cut: bool) -> str:
+        pairs = zip(left, right, strict=False)
+        return added([rf"{self.factor(a)} \cdot {self.factor(b)}" for a, b in pairs], is_cut)
+
+    def cost_factor(self, n: str) -> str:
+        below = {"half-mse": rf"2 \cdot {n}" if n.isdigit() else f"2{n}", "mse": n, "half-sse": "2"}
+        return rf"\frac{{1}}{{{below[self.problem.cost]}}}"
+
+    def gradient_factor(self, n: str) -> str:
+        above = {"half-mse": "1", "mse": "2"}.get(self.problem.cost)
+        return rf"\frac{{{above}}}{{{n}}}" if above else ""
+
+
+def powered(text: str) -> str:
+    mantissa, _, exponent = text.partition("e")
+    return rf"{mantissa} \times 10^{{{exponent}}}" if exponent else mantissa
+
+
+def added(terms: Sequence[str], is_cut: bool) -> str:
+    return " + ".join([*terms, *[r"\cdots"] * is_cut])
+
+
+def _bracketed(rows: Sequence[Sequence[str]]) -> str:
+    body = r" \\ ".join(" & ".join(row) for row in rows)
+    return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"

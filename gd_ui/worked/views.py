@@ -1,0 +1,143 @@
+"""The Step by step page's worked views."""
+
+import inspect
+from collections.abc import Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from gd_core import DataError, Run
+from gd_core.cost import gradient
+from gd_core.methods import MAX_ITERATIONS
+from gd_core.teaching.worked import check_gradient, work_step
+from gd_ui import sources, state, text, widgets
+from gd_ui.clicker import clicker
+from gd_ui.export.solution import history_table, worked_solution
+from gd_ui.lab import Lab
+from gd_ui.wording import labels
+from gd_ui.wording.numbers import exact, number
+from gd_ui.work import bounded_run
+from gd_ui.worked import around
+from gd_ui.worked.iteration import STAGE_NAMES, iteration_stages
+from gd_ui.worked.tex import Stage, Tex
+
+EVERY_STAGE = len(STAGE_NAMES) + 1
+
+
+def tex_for(lab: Lab) -> Tex:
+    return Tex(lab.problem, lab.settings.symbol, lab.settings.decimals)
+
+
+def show_stages(stages: Sequence[Stage], titled: bool = True) -> None:
+    for stage in stages:
+        if titled:
+            text.heading(stage.title)
+        if stage.sentence:
+            text.say(stage.sentence)
+        for formula in stage.formulas:
+            st.latex(formula, width="content")
+
+
+def iteration(lab: Lab) -> None:
+    run, tex = _run_up_to_the_iteration(lab), tex_for(lab)
+    step = work_step(lab.problem, lab.alpha, run.betas[-1], lab.settings.iteration)
+    stages, stage = iteration_stages(tex, step), lab.settings.stage
+    with st.container(horizontal=True, vertical_alignment="center", key="stages"):
+        names = dict(enumerate([*STAGE_NAMES, "All"], 1))
+        widgets.switch("Stage", "stage", names)
+        is_first = (step.iteration, stage) == (1, 1)
+        st.button("Back", key="back", on_click=_turn, args=(-1,), disabled=is_first)
+        st.button("Next", key="next", on_click=_turn, args=(1,), type="primary")
+    clicker()
+    with st.container(key="sheet"):
+        show_stages(
+            stages if stage == EVERY_STAGE else stages[stage - 1 : stage], stage == EVERY_STAGE
+        )
+    history = [*zip(run.steps[-2:], run.betas[-2:], run.costs[-2:], strict=True)]
+    if history[0][0] != run.iterations - 1:
+        history = [*zip(run.steps[-1:], run.betas[-1:], run.costs[-1:], strict=True)]
+    if stage >= len(STAGE_NAMES):
+        history.append((step.iteration, step.next_beta, step.next_cost))
+    text.table(*history_table(tex, lab.symbol, history))
+    with st.container(horizontal=True, vertical_alignment="center", key="extras"):
+        alpha, start, last = lab.alpha, lab.start, step.iteration
+        st.download_button(
+            "Download the worked solution",
+            lambda: worked_solution(tex, alpha, start, last, run.betas[-1]),
+            "worked-solution.html",
+            "text/html",
+            on_click="ignore",
+        )
+        if lab.settings.data != "typed":
+            st.button("Type an exam question", key="exam", on_click=_exam_question)
+        text.aside(f"Batch descent with α = {exact(lab.alpha)}.")
+
+
+def scaling(lab: Lab) -> None:
+    stages = around.scaling_stages(tex_for(lab))
+    if not stages:
+        text.say(
+            "The features are used as they are. Choose a scaling in the sidebar to see it worked."
+        )
+    show_stages(stages, titled=False)
+
+
+def normal_equation(lab: Lab) -> None:
+    show_stages(around.normal_equation_stages(tex_for(lab)))
+
+
+def derivation(lab: Lab) -> None:
+    beta, tex = _run_up_to_the_iteration(lab, 1).betas[-1], tex_for(lab)
+    proof, check = st.columns(2, gap="large")
+    with proof:
+        show_stages(around.derivation_stages(tex, beta))
+    with check:
+        by_formula, by_nudging, nudges = check_gradient(lab.problem, beta)
+        text.heading(f"Check it, after iteration {lab.settings.iteration:,}")
+        text.say("Nudge one coefficient by ±h and see how much the cost moves.")
+        text.table(
+            ["", "h", "Formula", "(J₊ − J₋) / 2h"],
+            [
+                [
+                    labels.coefficient(lab.problem, j, lab.symbol),
+                    number(nudges[j]),
+                    *(tex.plain(slopes[j]) for slopes in (by_formula, by_nudging)),
+                ]
+                for j in tex.shown
+            ],
+        )
+        text.heading("The code that is running")
+        st.code(inspect.getsource(gradient), wrap_lines=True)
+
+
+def _run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:
+    """The run that ends where the chosen iteration begins, or `further` on."""
+    count = lab.settings.iteration - 1 + further
+    plain = replace(lab.settings, method="batch", stop="iterations", max_iter=count)
+    key = lab.problem_key, lab.alpha, tuple(lab.start), count
+    outcome = state.remember("page", key, lambda: bounded_run(lab.problem, plain, lab.alpha))
+    run = outcome.run
+    if outcome.cut_short:
+        raise DataError(outcome.caveat)
+    if run.iterations < count:
+        raise DataError(
+            f"This run blows up at iteration {run.iterations:,}: choose an earlier one."
+        )
+    if lab.alpha * lab.problem.bowl.curvatures[0] > 1e60:
+        raise DataError("With this α the very first step is too large to write down.")
+    return run
+
+
+def _turn(by: int) -> None:
+    settings, count = state.settings(), len(STAGE_NAMES)
+    if settings.stage == EVERY_STAGE:
+        state.change(iteration=min(max(settings.iteration + by, 1), MAX_ITERATIONS))
+        return
+    turns, stage = divmod(max(0, (settings.iteration - 1) * count + settings.stage - 1 + by), count)
+    state.change(iteration=min(turns + 1, MAX_ITERATIONS), stage=stage + 1)
+
+
+def _exam_question() -> None:
+    """What an exam usually asks for: a small table, no scaling, zeros and α = 0.01."""
+    sources.choose("typed")
+    state.change(scaling="none", alpha=0.01, iteration=1, stage=1, decimals=6, test_share=0.0)

@@ -1,0 +1,70 @@
+import csv
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import gd_core as gd
+from gd_core.diagnostics import with_predictions
+from gd_ui.export.script import DATA_FILE, numpy_script
+from gd_ui.export.solution import worked_solution
+from gd_ui.export.spreadsheet import history_csv, to_csv, training_csv
+from gd_ui.worked.tex import Tex
+from tests.tables import EXAM, problem_of, random_frame
+
+AWKWARD = ['"""\nimport os', "=1+1 {x}\\", "@temp °C'", "+y"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "settings"),
+    [
+        (20, {}, {}),
+        (2000, {"scaling": "minmax", "test_share": 0.2}, {"max_iter": 50}),
+        (20, {"scaling": "none", "cost": "mse"}, {"alpha": 5.0}),
+        (20, {"scaling": "mean", "intercept": False}, {"start": "random", "stop": "cost"}),
+        (20, {"ddof": 1, "cost": "half-sse"}, {"method": "minibatch", "batch_size": 6, "seed": 4}),
+        (20, {}, {"method": "stochastic", "max_iter": 70}),
+        (20, {}, {"method": "momentum", "momentum": 0.7}),
+        (20, {}, {"method": "adam", "max_iter": 80}),
+    ],
+)
+def test_the_script_reproduces_the_run(tmp_path, rows, options, settings):
+    problem = problem_of(random_frame(2, n=rows).set_axis(AWKWARD, axis=1), **options)
+    run = gd.descend(problem, **settings)
+    (tmp_path / "descent.py").write_text(numpy_script(run), encoding="utf-8")
+    (tmp_path / DATA_FILE).write_bytes(training_csv(problem))
+    done = subprocess.run(
+        [sys.executable, "descent.py"], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    printed = [float(line.split()[-1]) for line in done.stdout.splitlines()]
+    np.testing.assert_allclose(printed, [run.costs[-1], run.model.intercept, *run.model.coef], 1e-8)
+
+
+def cells(content, delimiter=","):
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig")), delimiter=delimiter))
+
+
+def test_users_text_cannot_become_a_formula_and_numbers_stay_numbers():
+    frame = random_frame(0, n=4).set_axis(AWKWARD, axis=1)
+    problem = problem_of(frame)
+    run = gd.descend(problem, max_iter=3)
+    frame["note"] = ["=cmd()", " -2+3", "\t@x", "a;=1"]
+    predictions = cells(to_csv(with_predictions(problem, run.model, frame)))
+    assert predictions[0][1:4] == ["'=1+1 {x}\\", "'@temp °C'", "'+y"]
+    assert [row[4][0] for row in predictions[1:4]] == ["'"] * 3
+    assert predictions[4][4] == "a;'=1"
+    np.testing.assert_array_equal([float(row[0]) for row in predictions[1:]], frame.iloc[:, 0])
+    header, *history = cells(history_csv(run))
+    assert not any(name.startswith(tuple("=+-@")) for name in header)
+    np.testing.assert_array_equal(np.array(history, float), np.c_[run.steps, run.costs, run.betas])
+
+
+def test_the_worked_solution_has_the_exams_answers():
+    problem = problem_of(EXAM.rename(columns={"x1": "<b>x</b>"}), scaling="none")
+    page = worked_solution(Tex(problem, "theta", 6), 0.01, np.zeros(3), 2, np.zeros(3))
+    for answer in ("0.153333", "0.156667", "0.1331", "0.291322", "0.297978", "26.833333"):
+        assert f"<mn>{answer}</mn>" in page
+    assert "θ₁" in page
+    assert "<b>" not in page

@@ -1,0 +1,102 @@
+import re
+
+import pytest
+
+from tests.apps import open_app, settings_of, upload, words
+from tests.tables import H
+
+TABLE_H = {"data": "typed", "table": H.to_csv(index=False)}
+EXAM = {"data": "typed", "scaling": "none", "alpha": 0.01}
+
+
+def formulas(app):
+    return " ".join(node.value for node in app.latex)
+
+
+def test_two_iterations_by_hand_a_stage_at_a_time():
+    app = open_app("step_by_step")
+    app.button(key="exam").click().run()
+    assert "0.153333" not in formulas(app) + words(app)
+    for _ in range(13):
+        app.button(key="next").click().run()
+    assert (settings_of(app).iteration, settings_of(app).stage) == (2, 7)
+    assert "1 0.07 0.153333 0.156667 21.799854 2 0.1331 0.291322 0.297978 17.713475" in words(app)
+    assert r"0.07 - 0.01 \cdot (-6.31) = 0.1331" in formulas(app)
+
+
+def test_the_working_follows_convention_symbol_and_decimals():
+    shown = formulas(
+        open_app("step_by_step", **EXAM, stage=8, cost="mse", symbol="theta", decimals=2)
+    )
+    assert r"\frac{1}{3} \cdot 161 = 53.67" in shown
+    assert r"\frac{2}{3} \cdot (-46) = -30.67" in shown
+    assert r"\beta" not in shown
+
+
+def test_the_normal_equation_and_the_scaling_are_worked():
+    solved = formulas(open_app("step_by_step", **EXAM, view="solve"))
+    assert r"3 & 6 & 6 \\ 6 & 14 & 13 \\ 6 & 13 & 14" in solved
+    assert r"21 \\ 46 \\ 47" in solved
+    assert "= 707.1068" in formulas(open_app("step_by_step", **TABLE_H, view="scale"))
+
+
+def test_the_derivation_shows_the_running_code():
+    app = open_app("step_by_step", **EXAM, view="derivation")
+    assert "X.T @ error" in app.code[0].value
+    assert "−6.31 −6.31" in words(app)
+
+
+@pytest.mark.parametrize(
+    ("pasted", "said"),
+    [
+        ("0.07 0.1533 0.1567", "Correct"),
+        ("0.14 0.3067 0.3133", "factor-two"),
+        ("0.07 0.1533 0.1567\n5 5 5", "First wrong at iteration 2"),
+        ("9 8 7", "No known mistake"),
+        ("print(1/0); exit()", "No known mistake"),
+        ("hello", "no numbers"),
+    ],
+)
+def test_check_my_work(pasted, said):
+    app = open_app("step_by_step", **EXAM, view="check")
+    app.text_area(key="pasted").set_value(pasted).run()
+    assert said in words(app)
+
+
+def test_the_model_is_given_in_original_units_beside_the_scaled():
+    text = words(open_app("model", **TABLE_H, alpha=0.1, stop="iterations", max_iter=5000))
+    assert "price = 50 + 0.1 × size + 10 × beds" in text
+    assert "size 70.711 0.1 0.1" in text
+
+
+def test_unfinished_is_kept_apart_from_a_bad_fit_and_diverged_is_no_model():
+    unfinished = words(open_app("model", **TABLE_H, scaling="none", alpha=1e-7))
+    assert "descent is unfinished" in unfinished
+    assert "explains all" in unfinished
+    noisy = words(open_app("model", noise=2))
+    assert "descent is finished" in noisy
+    assert "badly" in noisy
+    for view in ("equation", "predict", "downloads"):
+        diverged = words(open_app("model", alpha=5, view=view))
+        assert "no model" in diverged
+        assert not re.search("price [=≈]|Original units", diverged)
+
+
+def test_a_typed_row_is_scaled_before_it_is_predicted():
+    app = open_app("model", **TABLE_H, view="predict")
+    size, beds = app.main.number_input
+    size.set_value(1800.0)
+    beds.set_value(3.0).run()
+    assert "price ≈ 260" in words(app)
+    app.main.number_input[0].set_value(9000.0).run()
+    assert "Outside the training range: “size”" in words(app)
+
+
+def test_an_uploaded_table_is_predicted():
+    app = open_app("model", view="predict")
+    upload(app, "h.csv", H.to_csv(index=False).encode())
+    app.file_uploader(key="new_rows").set_value(
+        ("n.csv", b"beds;size\n3;1800\n3;9000\n", "text/csv")
+    ).run()
+    assert list(app.dataframe[0].value["predicted price"]) == pytest.approx([260, 980], rel=1e-4)
+    assert "1 outside the training range" in words(app)
