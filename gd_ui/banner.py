@@ -20,7 +20,8 @@ def cure_for(lab: Lab, run: Run) -> Cure | None:
     return cure
 
 
-def show_banner(lab: Lab) -> None:
+def show_banner(lab: Lab, invite: bool = False) -> None:
+    """With `invite`, a run that needs no cure leaves the button's place to the lessons."""
     outcome = lab.outcome
     run = outcome.run
     cure = state.remember("cure", run, lambda: cure_for(lab, run))
@@ -35,6 +36,8 @@ def show_banner(lab: Lab) -> None:
                 on_click=_apply,
                 args=(lab, cure),
             )
+        elif invite and not lab.settings.present:
+            st.page_link("pages/lessons.py", label="New to this? Take the lessons →")
 
 
 def _apply(lab: Lab, cure: Cure) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 from gd_core.data.table import Reading
 from gd_ui import sources, state, text, widgets
 from gd_ui.lab import Lab
-from gd_ui.settings import DEFAULTS
+from gd_ui.settings import DEFAULTS, dials_of
 from gd_ui.wording.labels import quoted, short
 from gd_ui.wording.numbers import number
 
@@ -30,7 +30,7 @@ ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shif
 
 
 def dials(lab: Lab) -> None:
-    turned = sources.dials_of(lab.settings)
+    turned = dials_of(lab.settings)
 
     def set_columns(count: int) -> None:
         fresh = {name: getattr(DEFAULTS, name) for name in sources.TIED_TO_COLUMNS}

@@ -4,25 +4,26 @@ A link leaves out most defaults, so changing a default changes what old links sh
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from gd_core.cost import CONVENTIONS
 from gd_core.data.design import MAX_COLUMNS
 from gd_core.data.samples import SAMPLES
-from gd_core.data.synthetic import PRESETS
+from gd_core.data.synthetic import PRESETS, Dials
 from gd_core.methods import MAX_ITERATIONS
 from gd_core.rules import METHODS
 from gd_core.scaling import SCALINGS
 from gd_core.stopping import STOPS
 from gd_ui.link_values import Parser, one_of, real, several, starting_values, switch, whole, words
-from gd_ui.site_map import RACES, VIEWS
+from gd_ui.site_map import RACES, SCENE_COUNT, VIEWS
 from gd_ui.wording.labels import short
 from gd_ui.wording.numbers import exact
 
 MAX_TYPED = 2_000  # characters of a table that travels in a link
 SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
 EXAM_TABLE = "x1 x2 y\n1 2 6\n2 1 5\n3 3 10"
+DIALS = tuple(dial.name for dial in fields(Dials))
 _ALWAYS_IN_LINKS = ("data", "seed", "scaling")
 _VIEW_NAMES = tuple(name for views in VIEWS.values() for name in views)
 _RACE_NAMES = tuple(name for races in RACES.values() for name in races)
@@ -85,6 +86,8 @@ class Settings:
     iteration: int = field(default=1, metadata=_read(whole(1, MAX_ITERATIONS)))
     stage: int = field(default=1, metadata=_read(whole(1, 8)))
     decimals: int = field(default=4, metadata=_read(whole(0, 10)))
+    scene: int = field(default=1, metadata=_read(whole(1, SCENE_COUNT)))
+    reveal: bool = field(default=False, metadata=_read(switch))
     symbol: str = field(default="beta", metadata=_read(one_of(("beta", "theta"))))
     axes: tuple[float, ...] | None = field(default=None, metadata=_read(several(whole(0, 500), 2)))
     present: bool = field(default=False, metadata=_read(switch))
@@ -92,6 +95,11 @@ class Settings:
 
 DEFAULTS = Settings()
 _FIELDS = {entry.name: entry for entry in fields(Settings)}
+
+
+def dials_of(settings: Settings) -> Dials:
+    turned = {name: value for name in DIALS if (value := getattr(settings, name)) is not None}
+    return replace(PRESETS[settings.data], **turned)
 
 
 def parse(name: str, text: str) -> Any:

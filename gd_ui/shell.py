@@ -11,24 +11,33 @@ from streamlit.navigation.page import StreamlitPage
 from gd_core import DataError
 from gd_ui import state, text
 from gd_ui.lab import Lab, reconciled
+from gd_ui.leaving import release_on_leaving
 from gd_ui.sidebar import show_sidebar
 from gd_ui.sidebar.data import take_new_upload
-from gd_ui.site_map import PAGES
+from gd_ui.site_map import HOME, PAGES
+from gd_ui.top_bar import show_top_bar
 
 
 def run_app() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state="auto")
+    state.read_link()  # before the navigation appears, since a click on it empties the address
     page = _navigation()
+    if destination := st.session_state.pop("go_to", None):
+        st.switch_page(f"pages/{destination}.py")
     _freeze_imports()
-    state.read_link()
-    st.html(stylesheet("styles.css"))
+    release_on_leaving(state.belongings())
+    is_presenting = state.settings().present
+    st.html(_styles(is_presenting))
     # One container, so that the page keeps its place, and its player, when a message comes or goes.
     messages = st.container(key="messages")
     with messages:
         take_new_upload()
         lab = reconciled()
     state.write_link(lab.pinned())
-    show_sidebar(lab)
+    if not is_presenting:
+        show_sidebar(lab)
+    with st.container(key="chrome"):
+        show_top_bar(lab, page.url_path or HOME)
     with messages:
         for message in state.take_notices():
             text.notice(message)
@@ -41,6 +50,7 @@ def show_page(body: Callable[[Lab], None]) -> None:
     lab = st.session_state.pop("lab", None)
     if lab is None:
         # A deep link that is a fresh server's first request runs the page without app.py.
+        state.read_link()
         _navigation()
         st.rerun()
     try:
@@ -50,16 +60,22 @@ def show_page(body: Callable[[Lab], None]) -> None:
 
 
 @cache
-def stylesheet(name: str) -> str:
-    return f"<style>{Path(__file__).with_name(name).read_text(encoding='utf-8')}</style>"
+def _styles(is_presenting: bool) -> str:
+    names = ["styles.css", *["presenting.css"] * is_presenting]
+    sheets = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
+    return f"<style>{''.join(sheets)}</style>"
 
 
 def _navigation() -> StreamlitPage:
     pages = [
-        st.Page(f"pages/{name}.py", title=title, url_path=name, default=name == "descend")
+        st.Page(f"pages/{name}.py", title=title, url_path=name)
         for name, title in PAGES.items()
+        if name != HOME
     ]
-    return st.navigation(pages, position="top")
+    # Streamlit serves the default page at the root alone, so its own name needs a second entry.
+    home = st.Page(f"pages/{HOME}.py", title=PAGES[HOME], url_path="home", default=True)
+    by_name = st.Page(f"pages/{HOME}.py", title=PAGES[HOME], url_path=HOME, visibility="hidden")
+    return st.navigation([home, *pages, by_name], position="top")
 
 
 @cache

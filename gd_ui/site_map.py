@@ -1,8 +1,10 @@
 """The pages, and the views that each offers. Keys are names in links, so they never change."""
 
+HOME = "descend"
 # Each key is also the page's file name.
 PAGES = {
     "descend": "Descend",
+    "lessons": "Lessons",
     "data": "Data",
     "learning_rate": "Learning rate",
     "scaling": "Scaling",
@@ -57,3 +59,5 @@ RACES = {
     "methods": {"iterations": "By iteration", "passes": "By passes over the data"},
     "normal": {"plain": "As it is", "singular": "With a copied column"},
 }
+
+SCENE_COUNT = 9  # a test holds this to the lessons

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Hashable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, cast
 
@@ -15,11 +15,10 @@ from gd_core.data.samples import SAMPLES, load_sample
 from gd_core.data.synthetic import PRESETS, Dials, Synthetic, synthesise
 from gd_core.data.table import Table
 from gd_ui import state
-from gd_ui.settings import DEFAULTS, MAX_TYPED, Settings
+from gd_ui.settings import DEFAULTS, DIALS, MAX_TYPED, Settings, dials_of
 from gd_ui.wording.labels import quoted
 from gd_ui.work import progress
 
-DIALS = tuple(dial.name for dial in fields(Dials))
 READING = ("separator", "decimal", "header_row", "sheet", "encoding", "missing")
 # These describe one table's columns, and mean nothing for the next.
 TIED_TO_COLUMNS = ("target", "features", "alpha", "start", "axes")
@@ -52,12 +51,7 @@ def limits() -> Limits:
 
 
 def current_upload() -> Upload | None:
-    return cast(Upload | None, st.session_state.get("upload"))
-
-
-def dials_of(settings: Settings) -> Dials:
-    turned = {name: value for name in DIALS if (value := getattr(settings, name)) is not None}
-    return replace(PRESETS[settings.data], **turned)
+    return cast(Upload | None, state.belongings().get("upload"))
 
 
 def load(settings: Settings) -> Dataset:
@@ -97,7 +91,7 @@ def choose(source: str) -> None:
 
 def refused_upload() -> tuple[str, bytes, dict[str, Any]] | None:
     """The name and content of a file that could not be used, and the options last tried on it."""
-    return st.session_state.get("refused")
+    return state.belongings().get("refused")
 
 
 def accept_upload(name: str, content: bytes, reading: dict[str, Any] | None = None) -> None:
@@ -111,10 +105,10 @@ def accept_upload(name: str, content: bytes, reading: dict[str, Any] | None = No
         dataset = _read(content, digest, reading)
     except DataError as error:
         state.notify(f"{quoted(name)} was not loaded. {error}")
-        st.session_state["refused"] = name, content, reading
+        state.belongings()["refused"] = name, content, reading
         return
-    st.session_state.pop("refused", None)
-    st.session_state["upload"] = Upload(name[:255], content, digest[:12], reading, dataset)
+    state.belongings().pop("refused", None)
+    state.belongings()["upload"] = Upload(name[:255], content, digest[:12], reading, dataset)
     if notes := dataset.table.notes:
         state.notify(" ".join(notes[:3]) + " The Data page has more." * (len(notes) > 3))
     if is_the_links:
@@ -139,8 +133,11 @@ def accept_typed(text: str) -> None:
         state.notify(f"The typed table was not used. {error}")
         return
     state.change(table=text)
-    if dataset.table.notes:
-        state.notify(" ".join(dataset.table.notes[:3]))
+    notes = dataset.table.notes[:3]
+    if dataset.table.reading and dataset.table.reading.decimal == ",":
+        notes.append("Commas were read as decimal marks, so 1,2 is one number.")
+    if notes:
+        state.notify(" ".join(notes))
     if list(dataset.table.frame.columns) != before:
         # α stays: it usually comes from the same exam question as the table.
         state.change(target=None, features=None, start="zeros", axes=None)
@@ -154,7 +151,7 @@ def reread(**overrides: Any) -> None:
         before = list(load(state.settings()).table.frame.columns)
         if settings.data == "upload" and upload:
             dataset = _read(upload.content, upload.digest, reading)
-            st.session_state["upload"] = replace(upload, reading=reading, dataset=dataset)
+            state.belongings()["upload"] = replace(upload, reading=reading, dataset=dataset)
         else:
             dataset = _read(settings.table.encode(), settings.table, reading)
     except DataError as error:

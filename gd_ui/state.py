@@ -20,6 +20,11 @@ def change(**changes: Any) -> None:
     st.session_state["settings"] = replace(settings(), **changes)
 
 
+def go_to(page: str) -> None:
+    """Switch page from a callback, where Streamlit's own call does nothing."""
+    st.session_state["go_to"] = page
+
+
 def notify(message: str) -> None:
     """Show a notice above the page until the visitor's next action."""
     st.session_state.setdefault("notices", []).append(message)
@@ -30,17 +35,28 @@ def take_notices() -> list[str]:
 
 
 def read_link() -> None:
-    """On arrival the link sets the settings. From then on the settings write the link."""
-    if "settings" not in st.session_state:
-        st.session_state["settings"], notices = from_link(_address_bar())
+    """Take the settings from the address bar on arrival, and after the browser's Back."""
+    link = _address_bar()
+    written, written_for = st.session_state.get("written", (None, None))
+    # A page switch empties the address bar, and a widget's change comes with an outdated one.
+    went_back = link and link != written and settings() == written_for
+    if "settings" not in st.session_state or went_back:
+        st.session_state["settings"], notices = from_link(link)
         for notice in notices:
             notify(notice)
+    st.session_state["went_back"] = went_back
 
 
 def write_link(shown: Settings) -> None:
-    link = to_link(shown)
-    if link != _address_bar():
-        st.query_params.from_dict(link)
+    # Rewriting an address that Back has just restored would trap the visitor on it.
+    if to_link(shown) != _address_bar() and not st.session_state["went_back"]:
+        st.query_params.from_dict(to_link(shown))
+    st.session_state["written"] = _address_bar(), settings()
+
+
+def belongings() -> dict[str, Any]:
+    """All of a visitor's that can be large, in one place so that it can be let go."""
+    return cast(dict[str, Any], st.session_state.setdefault("belongings", {}))
 
 
 def remember(slot: str, key: Hashable, build: Callable[[], T]) -> T:
@@ -48,7 +64,7 @@ def remember(slot: str, key: Hashable, build: Callable[[], T]) -> T:
 
     One value a slot bounds a visitor's memory. A refusal is remembered too, as it can be as slow.
     """
-    memory: dict[str, tuple[Hashable, Any]] = st.session_state.setdefault("memory", {})
+    memory: dict[str, tuple[Hashable, Any]] = belongings().setdefault("memory", {})
     if slot not in memory or memory[slot][0] != key:
         memory.pop(slot, None)
         try:
@@ -63,7 +79,7 @@ def remember(slot: str, key: Hashable, build: Callable[[], T]) -> T:
 
 def forget_all() -> None:
     """Let go of everything derived from a table that is no longer in use."""
-    st.session_state.pop("memory", None)
+    belongings().pop("memory", None)
 
 
 def _address_bar() -> dict[str, list[str]]:

@@ -65,6 +65,7 @@ def switch(label: str, name: str, options: Mapping[Any, str]) -> str:
         label,
         list(options),
         required=True,
+        wrap=True,
         format_func=options.__getitem__,
         label_visibility="collapsed",
         **bound(name, chosen),

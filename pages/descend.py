@@ -9,7 +9,7 @@ from gd_ui.shell import show_page
 
 
 def descend(lab: Lab) -> None:
-    show_banner(lab)
+    show_banner(lab, invite=True)
     run, start = lab.outcome.run, lab.start
     plane = plane_for(lab.problem, start, lab.settings.axes)
 

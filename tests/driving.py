@@ -92,3 +92,22 @@ def new_show(page):
     before = page.locator(".gd-player").first.get_attribute("data-show")
     yield
     page.wait_for_selector(f".gd-player[data-show]:not([data-show='{before}'])", timeout=60_000)
+
+
+SETTLED = """() => {
+    const players = [...document.querySelectorAll('.gd-player')];
+    const ready = document.querySelector('[data-test-script-state=notRunning] .st-key-top_bar')
+        && !document.querySelector('[data-testid=stSkeleton]')
+        && players.every((player) => player.dataset.frame)
+        && players.length === document.querySelectorAll('.st-key-player').length;
+    const now = document.querySelector('.stMain')?.innerHTML.length;
+    window.steady = ready && now === window.before ? window.steady + 1 : 0;
+    window.before = now;
+    return window.steady > 3;
+}"""
+
+
+def settle(page):
+    """Waits until the script has run, the charts are drawn and the page has stopped changing."""
+    page.evaluate("window.steady = 0")
+    page.wait_for_function(SETTLED, polling=100, timeout=90_000)

@@ -62,7 +62,7 @@ def _large_views(
     views = [path_map([runner], plane, symbol), bowl_chart(runner, plane, symbol)]
     if clickable:
         views[0].clickable = True
-        views[0].note += " Click to move the start."
+        views[0].note += " Click to set the start."
     if len(runner.run.problem.design.terms) == 2:
         views.append(plane_chart(runner, sample))
     return views

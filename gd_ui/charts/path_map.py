@@ -156,13 +156,13 @@ def _levels(plane: Plane, window: Floats, start: Floats) -> Floats:
     """Evenly spaced rings, one of them through the start if it is not too near the middle."""
     outer, own = np.sqrt(plane.excess(_corners(window)).max()), np.sqrt(plane.excess(start))
     inside = round(RINGS * own / outer)
-    levels: Floats = ((own / inside if inside else outer / RINGS) * np.arange(1, RINGS + 2)) ** 2
+    levels: Floats = ((own / inside if inside else outer / RINGS) * np.arange(1, RINGS + 4)) ** 2
     return levels
 
 
 def _note(problem: Problem, plane: Plane, is_true_shape: bool) -> str:
-    note = "Each ring is one level of cost"
+    note = "Rings of equal cost"
     if plane.pair is not None and problem.n_parameters > 2:
         others = "intercept" if problem.intercept and 0 not in plane.pair else "other coefficient"
-        note += f", {others if problem.n_parameters == 3 else 'the rest'} held at its best"
+        note += f", {others if problem.n_parameters == 3 else 'the rest'} held at the optimum"
     return note + ("." if is_true_shape else ". The axes' scales differ.")

@@ -24,7 +24,7 @@ def race_show(
     entrants: Sequence[Entrant], plane: Plane | None, symbol: str, by_passes: bool = False
 ) -> Show:
     """Cost curves beside paths, for runs on one problem."""
-    runners, clock = _on_one_clock(entrants, by_passes)
+    runners, clock = on_one_clock(entrants, by_passes)
     panels = [[cost_curves(runners, scale, by_passes) for scale in ("excess", "linear", "log")]]
     if plane is not None:
         panels.append([path_map(runners, plane, symbol, "Paths")])
@@ -33,15 +33,19 @@ def race_show(
 
 def bowls_show(entrants: Sequence[Entrant], symbol: str) -> Show:
     """Each run in its own bowl, drawn to its true shape, above their cost curves."""
-    runners, clock = _on_one_clock(entrants, False)
-    panels = [[_bowl(runner, symbol)] for runner in runners]
+    runners, clock = on_one_clock(entrants, False)
+    panels = [[bowl_of(runner, symbol)] for runner in runners]
     for (figure,) in panels[1:]:
         figure.layout.pop("annotations", None)  # the first bowl's labels serve for all
-    panels.append([cost_curves(runners, "excess")])
+    costs = cost_curves(runners, "excess")
+    costs.layout["yaxis"]["dtick"] = 2 * costs.layout["yaxis"].get(
+        "dtick", 0.5
+    )  # it is low and wide
+    panels.append([costs])
     return Show(panels, holds(len(clock)), _readout(clock, False), "gallery")
 
 
-def _bowl(runner: Runner, symbol: str) -> Figure:
+def bowl_of(runner: Runner, symbol: str) -> Figure:
     run = runner.run
     if run.problem.n_parameters == 1:
         figure = parabola(runner, symbol)
@@ -56,7 +60,7 @@ def _bowl(runner: Runner, symbol: str) -> Figure:
     return figure
 
 
-def _on_one_clock(entrants: Sequence[Entrant], by_passes: bool) -> tuple[list[Runner], Floats]:
+def on_one_clock(entrants: Sequence[Entrant], by_passes: bool) -> tuple[list[Runner], Floats]:
     times = [run.passes if by_passes else run.steps.astype(np.float64) for _, _, run in entrants]
     longest = max(times, key=lambda moments: moments[-1])
     if by_passes:

@@ -17,9 +17,8 @@ from gd_ui.charts.timeline import holds, timeline_of
 from gd_ui.wording.numbers import number, vector
 
 
-def gap_show(run: Run, symbol: str) -> Show:
-    runner = Runner(run, timeline_of(run), pen_for(run.verdict))
-    upto, frames = runner.timeline.upto, runner.timeline.frames
+def gap_chart(runner: Runner) -> Figure:
+    run, upto = runner.run, runner.timeline.upto
     steps = run.steps[runner.timeline.points].astype(np.float64)
     gaps = run.problem.gap(runner.betas).clip(1e-16)
     extent = [10**end for end in padded(np.log10([*gaps, CONVERGED_GAP]))]
@@ -31,15 +30,21 @@ def gap_show(run: Run, symbol: str) -> Show:
     )
     figure.add(x=steps, y=gaps, upto=upto, mode="lines", line=line(runner.pen), hoverinfo="x+y")
     figure.add_moving({"x": steps[upto], "y": gaps[upto]}, mode="markers", marker=head(runner.pen))
+    return figure
+
+
+def gap_show(run: Run, symbol: str) -> Show:
+    runner = Runner(run, timeline_of(run), pen_for(run.verdict))
+    frames = runner.timeline.frames
     models = [Model.from_beta(run.problem, beta) for beta in run.betas[frames]]
     readout = {
         "iteration": [f"{step:,}" for step in run.steps[frames]],
-        "gap": [number(gap) for gap in gaps[upto]],
+        "gap": [number(gap) for gap in run.problem.gap(run.betas[frames])],
         "in original units": [
             vector([m.intercept] * run.problem.intercept + list(m.coef.iloc[:7])) for m in models
         ],
     }
-    panels = [[figure], [coefficient_chart(runner, symbol)]]
+    panels = [[gap_chart(runner)], [coefficient_chart(runner, symbol)]]
     return Show(panels, holds(len(frames), run.verdict), readout)
 
 

@@ -98,7 +98,7 @@ def why(lab: Lab) -> Result:
         table.append([name, features, _fate(shrink), number(curvature), _factor(shrink)])
     steepest, flattest = table[1], table[-1]
     sentence = (
-        "Each step multiplies a direction's error by 1 − αλ: here by "
+        "Along a direction of curvature λ, each step multiplies the error by 1 − αλ: by "
         f"{steepest[4]} along the steepest, which {steepest[2]}"
     )
     if flattest is not steepest:

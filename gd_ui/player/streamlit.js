@@ -36,16 +36,21 @@ function lookOf(host, { show, large }) {
 /**
  * Gives the charts the height that the window has left, so that nothing needs scrolling.
  * @param {Player} player
- * @param {number | null} most
+ * @param {{height: number | null, large: boolean}} data
  */
-function fitToWindow({ root, stage, controls }, most) {
+function fitToWindow({ root, stage, controls, look }, { height: most, large }) {
   const scrolled = root.closest("section")?.scrollTop ?? 0;
   const own = root.closest(".stElementContainer");
   const bottoms = [...own.parentElement.children].map((n) => n.getBoundingClientRect().bottom);
   const below = Math.max(...bottoms) - own.getBoundingClientRect().bottom;
   const used = stage.getBoundingClientRect().top + scrolled + controls.root.offsetHeight;
-  const left = Math.floor(innerHeight - used - Math.min(below, 0.3 * innerHeight) - 16);
-  stage.style.setProperty("--gd-height", `${Math.min(most ?? Infinity, Math.max(280, left))}px`);
+  const left = Math.floor(
+    innerHeight - used - Math.min(below, (large ? 1 : 0.3) * innerHeight) - 16,
+  );
+  stage.style.setProperty(
+    "--gd-height",
+    `${Math.min((most ?? Infinity) * look.zoom, Math.max(large ? 220 : 280, left))}px`,
+  );
 }
 
 /**
@@ -61,7 +66,7 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
     player.takesPageKeys = data.pageKeys;
     player.onPick = (point) => setTriggerValue("pick", point);
     player.load(data.show, lookOf(host, data));
-    fitToWindow(player, data.height);
+    fitToWindow(player, data);
   };
   loadPlotly(data.plotly).then(
     (plotly) => {

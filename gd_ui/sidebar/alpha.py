@@ -20,8 +20,6 @@ CRAWL = 0.02  # of the limit: below it even the steepest direction takes hundred
 
 def learning_rate(lab: Lab) -> None:
     method, problem = method_of(lab.settings), lab.problem
-    limit = method.alpha_limit(problem)
-    pivot = limit or 5 * method.suggested_alpha(problem, lab.start)
     with st.container(key="alpha_row"):
         widgets.typed(
             "Learning rate α",
@@ -29,6 +27,17 @@ def learning_rate(lab: Lab) -> None:
             lab.alpha,
             help="How far each step goes: β ← β − α∇J. Type any value, such as 9.9e-7.",
         )
+    slider(lab)
+    if method.is_batch(problem):
+        st.html(_batch_ruler(gd.stability(problem)))
+    elif limit := method.alpha_limit(problem):
+        legend = {"diverges": f"> {number(limit)}"}
+        st.html(_ruler(limit, {"smooth": limit, "diverges": math.inf}, legend))
+
+
+def slider(lab: Lab) -> None:
+    method = method_of(lab.settings)
+    pivot = method.alpha_limit(lab.problem) or 5 * method.suggested_alpha(lab.problem, lab.start)
     ladder = pivot * np.logspace(-DECADES_BELOW, DECADES_ABOVE, STOPS)
     options = [float(f"{value:.2g}") for value in ladder]
     # The nearest stop stands for α itself, so the ruler stays put however α was set.
@@ -40,11 +49,6 @@ def learning_rate(lab: Lab) -> None:
         label_visibility="collapsed",
         **widgets.bound("alpha", lab.alpha, key="alpha_slider"),
     )
-    if method.is_batch(problem):
-        st.html(_batch_ruler(gd.stability(problem)))
-    elif limit:
-        legend = {"diverges": f"> {number(limit)}"}
-        st.html(_ruler(limit, {"smooth": limit, "diverges": math.inf}, legend))
 
 
 def keep_alpha_for(lab: Lab, method: str) -> None:

@@ -25,7 +25,7 @@ def take_new_upload() -> None:
     """Read a file that has just arrived, before anything is drawn from the data."""
     file = st.session_state.get("uploader")
     if file is None:
-        st.session_state.pop("refused", None)
+        state.belongings().pop("refused", None)
     elif file.file_id != st.session_state.get("upload_seen"):
         sources.accept_upload(file.name, file.getvalue())
         st.session_state["upload_seen"] = file.file_id

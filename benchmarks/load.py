@@ -1,0 +1,106 @@
+"""A class on one server, beside a one-slider page: python -m benchmarks.load [seconds]"""
+
+import asyncio
+import random
+import sys
+
+import numpy as np
+import psutil
+
+from benchmarks.visitors import Visitor
+from tests.driving import serve
+
+VISITORS, EVERY = 60, 5.0
+GRACE = 10  # seconds for which a closed tab's session is kept, shortened to see the release
+HEAVY = "data=round&alpha=1e-9&stop=iterations&max_iter=1000000"
+LARGE = "data=round&rows=100000&columns=25"
+
+
+def megabytes(server):
+    return psutil.Process(server.pid).memory_info().rss / 1e6
+
+
+async def keep_moving(visitor, chance, seconds):
+    clock, waits = asyncio.get_running_loop().time, []
+    began = clock()
+    for moment in np.arange(chance.uniform(0, EVERY), seconds, EVERY):
+        await asyncio.sleep(began + moment - clock())
+        waits.append(await visitor.move_slider(chance))
+    return waits
+
+
+async def steady(visitors, chance, seconds):
+    moving = (keep_moving(visitor, chance, seconds) for visitor in visitors)
+    return np.concatenate(await asyncio.gather(*moving))
+
+
+async def watch_memory(server, seconds):
+    samples = []
+    for _ in range(6):
+        await asyncio.sleep(seconds / 6)
+        samples.append(round(megabytes(server)))
+    return samples
+
+
+async def hog(server, seconds):
+    """One visitor who asks for a million iterations, again and again."""
+    end = asyncio.get_running_loop().time() + seconds
+    while asyncio.get_running_loop().time() < end:
+        visitor = Visitor(server.url, HEAVY)
+        await visitor.arrive()
+        await visitor.leave()
+
+
+async def lecture(server, seconds, is_lab):
+    chance = random.Random(0)
+    visitors = [Visitor(server.url) for _ in range(VISITORS)]
+    await visitors[0].arrive()
+    arrivals = await asyncio.gather(*(visitor.arrive() for visitor in visitors[1:]))
+    waits, memory = await asyncio.gather(
+        steady(visitors, chance, seconds), watch_memory(server, seconds)
+    )
+    at_once = await asyncio.gather(*(visitor.move_slider(chance) for visitor in visitors))
+    print(f"  all arrive at once: median {np.median(arrivals):.2f} s, last {max(arrivals):.2f} s")
+    print(
+        f"  {len(waits)} changes: median {np.median(waits) * 1e3:.0f} ms, "
+        f"95% {np.percentile(waits, 95) * 1e3:.0f} ms, longest {waits.max() * 1e3:.0f} ms"
+    )
+    print(f"  all move at once: median {np.median(at_once):.2f} s, last {max(at_once):.2f} s")
+    print(f"  memory through the run: {memory} MB")
+    if is_lab:
+        crowded, _ = await asyncio.gather(steady(visitors, chance, 20), hog(server, 20))
+        print(f"  beside a million-iteration run: median {np.median(crowded) * 1e3:.0f} ms")
+    print(f"  errors: {sum(len(visitor.errors) for visitor in visitors)}")
+    await asyncio.gather(*(visitor.leave() for visitor in visitors))
+    return np.median(waits)
+
+
+async def release(server):
+    before = megabytes(server)
+    visitors = [Visitor(server.url, f"{LARGE}&seed={seed}") for seed in range(10)]
+    for visitor in visitors:
+        await visitor.arrive()
+    held = megabytes(server)
+    await asyncio.gather(*(visitor.leave() for visitor in visitors))
+    await asyncio.sleep(GRACE + 3)
+    print(
+        f"  ten visitors with 2.6 million cells each: {before:.0f} MB before, {held:.0f} MB with "
+        f"them, {megabytes(server):.0f} MB after they left"
+    )
+
+
+def main(seconds=180):
+    print("One slider")
+    with serve(
+        command=[sys.executable, "-m", "streamlit", "run", "benchmarks/one_slider.py"]
+    ) as least:
+        floor = asyncio.run(lecture(least, seconds, is_lab=False))
+    print("The lab")
+    with serve(f"--server.disconnectedSessionTTL={GRACE}") as server:
+        median = asyncio.run(lecture(server, seconds, is_lab=True))
+        asyncio.run(release(server))
+    print(f"The lab's median wait is {median / floor:.1f} times the one-slider page's.")
+
+
+if __name__ == "__main__":
+    main(*map(float, sys.argv[1:]))

@@ -1,0 +1,1 @@
+"""The guided lessons: scenes as data, and the real runs behind them."""

@@ -1,0 +1,45 @@
+"""A link and a QR code that reproduce what is on the screen."""
+
+from dataclasses import replace
+from html import escape
+from urllib.parse import urlencode, urlsplit
+
+import streamlit as st
+
+from gd_ui import text
+from gd_ui.settings import Settings, to_link
+from gd_ui.site_map import HOME, PAGES
+from gd_ui.wording.labels import quoted
+
+MOST_IN_A_QR_CODE = 2_900
+
+
+def link_to(here: str, page: str, settings: Settings) -> str:
+    """`here` is the address of any page of this app, under whatever base path it is served."""
+    parts = urlsplit(here)
+    base, _, last = parts.path.rstrip("/").rpartition("/")
+    root = base if last in PAGES else parts.path.rstrip("/")
+    query = urlencode(to_link(settings), doseq=True, safe=",")
+    return f"{parts.scheme}://{parts.netloc}{root}/{'' if page == HOME else page}?{query}"
+
+
+@st.dialog("Share this view", width="medium")
+def share(page: str, settings: Settings) -> None:
+    import segno
+
+    if settings.present and not st.checkbox("Open in presenting mode"):
+        settings = replace(settings, present=False)
+    link = link_to(st.context.url or "http://localhost:8501", page, settings)
+    if settings.data == "upload":
+        text.notice(
+            f"Your upload does not travel with the link. Send {quoted(settings.file or 'it')} too: "
+            "whoever opens the link is asked for it."
+        )
+    if urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"):
+        text.aside("This address works on this computer alone. Host the lab for others to open it.")
+    st.code(link, language=None, wrap_lines=True, height=80 if len(link) > 200 else "content")
+    if len(link) > MOST_IN_A_QR_CODE:
+        text.aside("This link is too long for a QR code.")
+        return
+    picture = segno.make(link, error="l", micro=False).svg_data_uri(light="#fff", omitsize=True)
+    st.html(f'<img class="gd-qr" alt="The link as a QR code" src="{escape(picture)}">')

@@ -1,0 +1,45 @@
+"""What each symbol means, and which ones each page uses."""
+
+from collections.abc import Iterable
+
+MEANINGS = {
+    "y": "the target, which we predict",
+    "X": "the features, one row per example",
+    "Xᵀ": "X with rows and columns swapped",
+    "ŷ": "the predictions",
+    "e": "the errors, ŷ − y",
+    "β": "the coefficients",
+    "Δβ": "how far the coefficients moved in a step",
+    "ε": "noise",
+    "n": "the number of rows",
+    "p": "the number of coefficients",
+    "J": "the cost: how wrong the predictions are",
+    "J*": "the lowest cost possible",
+    "ΔJ": "how much the cost changed in a step",
+    "∇J": "the gradient: the cost's slope",
+    "α": "the learning rate: how long each step is",
+    "λ": "how sharply the bowl curves in one direction",
+    "κ": "steepest curvature over flattest: 1 is a round bowl",
+    "σ": "the standard deviation",
+    "μ": "momentum: the share of the last step that carries on",
+    "r": "correlation, from −1 to 1",
+    "gap": "the largest error in a coefficient, in standard deviations",
+    "R²": "the share of the target's variance that is explained",
+    "VIF": "how much overlap with other features inflates a coefficient's variance",
+    "p-value": "how often chance alone would look this bad; under 0.05 is a warning",
+}
+
+ON_PAGE = {
+    "descend": ("β", "J", "J*", "α", "σ"),
+    "data": ("σ", "r"),
+    "learning_rate": ("α", "β", "J", "J*", "λ", "Δβ", "ΔJ", "σ"),
+    "scaling": ("α", "β", "J", "J*", "κ", "σ"),
+    "methods": ("α", "β", "J", "J*", "μ", "X", "Xᵀ", "y", "n", "p", "gap"),
+    "step_by_step": ("X", "Xᵀ", "y", "β", "ŷ", "e", "n", "J", "∇J", "α", "σ"),
+    "model": ("β", "R²", "VIF", "p-value"),
+    "lessons": ("y", "X", "β", "J", "J*", "∇J", "α", "λ", "κ", "σ"),
+}
+
+
+def explained(symbols: Iterable[str], beta: str = "β") -> list[list[str]]:
+    return [[symbol.replace("β", beta), MEANINGS[symbol]] for symbol in symbols]

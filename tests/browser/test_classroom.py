@@ -1,0 +1,111 @@
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from gd_ui.site_map import PAGES, VIEWS
+from tests.driving import serve, settle, wait_for_player
+
+EVERY_VIEW = ["", "lessons", *(f"{p}?view={view}" for p, views in VIEWS.items() for view in views)]
+OVERFLOW = """() => {
+    const main = document.querySelector('.stMain');
+    return [main.scrollWidth - main.clientWidth, main.scrollHeight - main.clientHeight];
+}"""
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_each_page_is_a_fresh_servers_first_request_under_a_base_path(visit, name):
+    with serve(base="lab") as fresh:
+        page = visit(f"{name}?alpha=0.25", url=fresh.url)
+        expect(page.get_by_role("textbox", name="Learning rate α")).to_have_value("0.25")
+        page.wait_for_selector(".gd-player[data-frame], .katex")
+        expect(page.locator(".stException, .gd-notice, [role=dialog]")).to_have_count(0)
+        page.get_by_role("button", name="Share").click()
+        path = "" if name == "descend" else name
+        expect(page.get_by_role("dialog")).to_contain_text(f"{fresh.url}/{path}?data=houses")
+        expect(page.locator(".gd-qr")).to_be_visible()
+
+
+def test_settings_stay_in_the_address_across_a_page_switch(visit):
+    page = visit("?alpha=0.25&scaling=minmax")
+    page.get_by_role("link", name="Methods").click()
+    expect(page).to_have_url(re.compile(r"/methods\?.*scaling=minmax&alpha=0.25"))
+
+
+def test_back_undoes_a_change(visit):
+    page = visit("?alpha=0.25")
+    settle(page)
+    alpha = page.get_by_role("textbox", name="Learning rate α")
+    alpha.fill("3")
+    alpha.press("Enter")
+    expect(page).to_have_url(re.compile("alpha=3"))
+    settle(page)
+    page.go_back()
+    expect(alpha).to_have_value("0.25")
+
+
+def test_a_clicker_steps_through_the_lessons_even_after_a_slider(visit):
+    page = visit("lessons")
+    wait_for_player(page)
+    page.locator(".st-key-alpha_slider").click()
+    settle(page)
+    alpha = page.get_by_role("textbox", name="Learning rate α").input_value()
+    page.keyboard.press("PageDown")
+    expect(page.locator(".gd-verdict")).to_contain_text("Low, but not to zero")
+    page.get_by_label("Scrub the timeline").click()
+    page.keyboard.press("PageDown")
+    expect(page.locator(".gd-equation")).to_have_text("One step")
+    settle(page)
+    page.keyboard.press("PageUp")
+    expect(page.locator(".gd-verdict")).to_contain_text("Low, but not to zero")
+    expect(page.get_by_role("textbox", name="Learning rate α")).to_have_value(alpha)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+def test_presenting_fits_one_screen_without_chrome(visit, size):
+    lessons = [f"lessons?scene={n}&reveal={r}" for n, r in ((1, 0), (4, 0), (5, 0), (5, 1), (9, 1))]
+    pages = ["?scaling=none&alpha=1", "data?", "learning_rate?", "scaling?", "methods?", "model?"]
+    page = visit("?present=1", size=size, reduced_motion="reduce")
+    wait_for_player(page)
+    title = page.locator(".gd-chart .xtitle").first
+    assert float(title.evaluate("node => getComputedStyle(node).fontSize")[:-2]) > size[1] / 40
+    root = page.url.split("?")[0]
+    for link in (*lessons, *pages, "step_by_step?stage=7"):
+        page.goto(f"{root}{link}&present=1")
+        settle(page)
+        expect(page.locator(".stSidebar")).to_be_hidden()
+        expect(page.get_by_test_id("stHeader")).to_be_hidden()
+        assert page.evaluate(OVERFLOW) == [0, 0], link
+
+
+def test_on_a_phone_charts_stack_and_nothing_scrolls_sideways(visit):
+    page = visit(size=(390, 844), reduced_motion="reduce")
+    wait_for_player(page)
+    boxes = [panel.bounding_box() for panel in page.locator(".gd-panel").all()]
+    assert len({box["x"] for box in boxes}) == 1
+    assert all(box["width"] > 340 for box in boxes)
+    root = page.url.split("?")[0]
+    for link in EVERY_VIEW:
+        page.goto(root + link)
+        settle(page)
+        assert page.evaluate(OVERFLOW)[0] == 0, link
+
+
+def test_reduced_motion_stops_autoplay(visit):
+    page = visit(reduced_motion="reduce")
+    wait_for_player(page)
+    assert page.locator(".gd-player").get_attribute("data-playing") == "false"
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_serious_in_what_we_draw(visit, theme):
+    page = visit(color_scheme=theme, reduced_motion="reduce")
+    root = page.url.split("?")[0]
+    ours = {"include": [[".gd-player"], [".stHtml"], [".stButton"]]}
+    for link in ("?alpha=2&seed=x", *list(PAGES)[1:], "model?view=assumptions"):
+        page.goto(root + link)
+        settle(page)
+        found = Axe().run(page, context=ours).response["violations"]
+        serious = [one for one in found if one["impact"] in ("serious", "critical")]
+        assert not [(link, one["id"], one["nodes"][0]["html"]) for one in serious]

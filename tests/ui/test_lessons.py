@@ -1,0 +1,50 @@
+import pytest
+
+from gd_ui.lessons.scene import SCENES, figures_of
+from gd_ui.site_map import SCENE_COUNT
+from tests.apps import open_app, settings_of, shows, words
+
+
+@pytest.mark.parametrize("scene", SCENES, ids=lambda scene: scene.title)
+def test_each_scenes_claims_hold_in_its_runs(scene):
+    for written, run in zip(scene.runs, scene.play(), strict=True):
+        assert written["claims"]
+        for name, claim in written["claims"].items():
+            found = figures_of(run)[name]
+            assert claim[0] < found <= claim[1] if isinstance(claim, list) else found == claim, name
+
+
+def test_the_race_scenes_answer_has_the_lowest_cost():
+    scene = SCENES[2]
+    costs = [run.costs[-1] for run in scene.play()]
+    assert scene.choices[scene.answer] == scene.runs[costs.index(min(costs))]["name"]
+
+
+def test_next_walks_through_every_question_and_its_reveal():
+    assert len(SCENES) == SCENE_COUNT
+    app = open_app("lessons")
+    for scene in SCENES:
+        assert scene.question in words(app)
+        assert len(shows(app)[0]["holds"]) == 1, "nothing may play before the guess"
+        app.button(key="next").click().run()
+        assert scene.choices[scene.answer] in words(app)
+        assert len(shows(app)[0]["holds"]) > 1
+        if scene is not SCENES[-1]:
+            app.button(key="next").click().run()
+    assert app.button(key="next").disabled
+
+
+def test_a_wrong_guess_is_remembered_in_the_reveal():
+    app = open_app("lessons")
+    app.button(key="guess_0").click().run()
+    assert "You guessed “To zero”" in words(app)
+
+
+@pytest.mark.parametrize("number", range(1, SCENE_COUNT + 1))
+def test_explore_from_here_takes_the_scenes_settings_to_a_page(number):
+    app = open_app("lessons", scene=number, reveal=1, data="penguins")
+    app.button(key="explore").click().run()
+    assert not app.exception
+    assert settings_of(app).data == SCENES[number - 1].settings().data
+    assert "Lesson " not in words(app)
+    assert shows(app)

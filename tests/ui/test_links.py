@@ -1,0 +1,153 @@
+import re
+from dataclasses import fields
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gd_ui.settings import Settings, from_link, to_link
+from gd_ui.sharing import link_to
+from gd_ui.site_map import PAGES, RACES, VIEWS
+from tests.apps import open_app, settings_of, shows, upload, words
+from tests.driving import ROOT
+from tests.tables import H, random_frame
+
+# Links that people may have stored. Add to this list; never change an entry.
+RELEASED_LINKS = [
+    (
+        "descend",
+        "data=houses&seed=0&scaling=standard&alpha=0.1",
+        "263 iterations .* minimum, 487.7",
+    ),
+    ("descend", "alpha=0.3&scaling=none", "Diverged α = 0.3 is past this data's limit of 4.19e-7"),
+    (
+        "step_by_step",
+        "data=typed&table=x1+x2+y%0A1+2+6%0A2+1+5%0A3+3+10&scaling=none&alpha=0.01"
+        "&iteration=2&stage=7&decimals=6&symbol=theta",
+        "θ₂ J .* 2 0.1331 0.291322 0.297978 17.713475",
+    ),
+    (
+        "model",
+        "data=penguins&target=body_mass_g&features=bill_length_mm&features=bill_depth_mm"
+        "&features=flipper_length_mm&features=species&scaling=minmax&alpha=0.5",
+        "species=Gentoo [\\d.]+ 934.89 934.89",
+    ),
+    (
+        "model",
+        "data=valley&seed=9&rows=50&columns=3&noise=0.5&ratio=10&offset=1&correlation=0.3"
+        "&outliers=0.02&variance=0.2&curvature=0.1&test_share=0.2&ddof=1&intercept=0&cost=mse"
+        "&method=minibatch&batch_size=8&start=random&stop=iterations&max_iter=77&alpha=0.02",
+        "Too slow after 77 .* y = 0.44316 × x1 − 0.11328 × x2 \\+ 1.2517 × x3",
+    ),
+    (
+        "descend",
+        "data=auto-mpg&method=momentum&momentum=0.5&start=1,2,3,4&stop=cost&tol=0.5&alpha=0.01"
+        "&axes=1,2&present=1",
+        "Stopped early, at iteration 77 .* still 12.5 above",
+    ),
+    (
+        "learning_rate",
+        "data=round&view=race&race=typed&alphas=0.5,1,3",
+        "α = 1 arrives first, in 1 it",
+    ),
+    ("lessons", "scene=4&reveal=1", "The cliff .* Never arrives"),
+    (
+        "data",
+        "data=typed&table=t%0Aa;b%0A1,5;2%0A-9;3%0A2,5;5&separator=;&decimal=,&header_row=2&missing=-9",
+        "2 rows used, 1 dropped",
+    ),
+]
+
+
+@pytest.mark.parametrize(("page", "query", "expected"), RELEASED_LINKS)
+def test_released_links_show_what_they_did(page, query, expected):
+    text = words(open_app(page, **parse_qs(query)))
+    assert "ignored" not in text
+    assert re.search(expected, text), text
+
+
+@given(
+    st.builds(
+        Settings,
+        data=st.just("typed"),
+        table=st.text(min_size=1, max_size=200),
+        alpha=st.floats(1e-200, 1e150),
+        features=st.none() | st.lists(st.text(min_size=1), unique=True, max_size=4).map(tuple),
+        start=st.just("random")
+        | st.lists(st.floats(-1e70, 1e70), min_size=1, max_size=5).map(tuple),
+        seed=st.integers(0, 2**32 - 1),
+        intercept=st.booleans(),
+        max_iter=st.none() | st.integers(0, 10**6),
+        separator=st.sampled_from([None, " ", "\t", ";"]),
+    )
+)
+def test_settings_survive_the_trip_through_a_link(settings):
+    query = urlsplit(link_to("https://example.org/", "data", settings)).query
+    assert from_link(parse_qs(query, keep_blank_values=True)) == (settings, [])
+
+
+@pytest.mark.parametrize("here", ["/lab", "/lab/", "/lab/scaling", "/lab/descend/"])
+def test_a_shared_link_keeps_the_base_path(here):
+    assert link_to(f"https://h.org{here}", "model", Settings()).startswith(
+        "https://h.org/lab/model?"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("alpha", "nan"),
+        ("alpha", "-1"),
+        ("max_iter", "1e12"),
+        ("rows", "999999999"),
+        ("seed", "9" * 5000),
+        ("scaling", "Standard"),
+        ("table", "1 2\n" * 9999),
+        ("start", "1,2"),
+        ("target", "nothing"),
+        ("features", "nothing"),
+        ("alphas", "1," * 50),
+        ("scene", "99"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_bad_value_is_named_and_the_rest_still_works(name, value):
+    app = open_app(**{name: value, "symbol": "theta"})
+    assert re.search(rf"\b{name}\b.*(ignored|back at zeros)", words(app))
+    assert "Converged" in words(app)
+    assert settings_of(app).symbol == "theta"
+
+
+def test_an_upload_does_not_travel_and_both_ends_are_told():
+    content = H.to_csv(index=False).encode()
+    sender = open_app()
+    upload(sender, "h.csv", content)
+    sender.multiselect(key="features").set_value(["beds"]).run()
+    sender.text_input(key="alpha").set_value("0.7").run()
+    sender.button(key="share").click().run()
+    assert "does not travel" in words(sender)
+    link = parse_qs(urlsplit(sender.code[0].value).query)
+
+    receiver = open_app(**link)
+    assert "made with the file “h.csv”" in words(receiver)
+    assert not shows(receiver)
+    upload(receiver, "renamed.csv", content)
+    assert shows(receiver)[0]["id"] == shows(sender)[0]["id"]
+
+    other = open_app(**link)
+    upload(other, "h.csv", random_frame(0).to_csv(index=False).encode())
+    assert "not the very file" in words(other)
+
+
+def test_the_work_of_a_link_is_bounded_and_says_so():
+    app = open_app(rows=20_000, columns=60, method="minibatch", batch_size=10_000, max_iter=10**6)
+    assert "Cut short" in words(app)
+
+
+def test_every_parameter_and_value_is_documented():
+    manual = (ROOT / "docs" / "links.md").read_text(encoding="utf-8")
+    values = [name for group in (*VIEWS.values(), *RACES.values(), PAGES) for name in group]
+    for name in (*(entry.name for entry in fields(Settings)), *values):
+        assert f"`{name}`" in manual
+    assert to_link(Settings()).keys() == {"data", "seed", "scaling"}
