@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint dev
+.PHONY: run test lint bench picture dev
 
 # Options go to Streamlit: make run OPTIONS=--server.port=8600
 run: .venv/requirements.installed
@@ -16,6 +16,12 @@ lint: dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	npx --yes @biomejs/biome@2.6.12 ci .
+
+bench: dev
+	$(BIN)/python -m benchmarks $(ONLY)
+
+picture: dev
+	$(BIN)/python -m scripts.record_picture
 
 dev: .venv/requirements-dev.installed
 

@@ -1,6 +1,6 @@
 """A regression ready to descend: a summary of the rows, a scaling and a cost convention."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +10,15 @@ import pandas as pd
 from gd_core.arrays import EPS, Floats
 from gd_core.bowl import Bowl, curvatures_of
 from gd_core.cost import CONVENTIONS, cost, weight
-from gd_core.data.design import Design, complete_rows, settle, split, summarise_rows
+from gd_core.data import streams
+from gd_core.data.design import (
+    Design,
+    chosen_features,
+    complete_rows,
+    settle,
+    split,
+    summarise_rows,
+)
 from gd_core.data.rows import Rows, Term
 from gd_core.errors import DataError, require_choice
 from gd_core.least_squares import LeastSquares, least_squares
@@ -50,8 +58,16 @@ class Problem:
         test_share: float = 0.0,
         seed: int = 0,
     ) -> "Problem":
-        """Summarise a DataFrame. `features` defaults to every column but the target."""
-        complete = complete_rows(frame, target, _chosen(frame, target, features))
+        """Summarise a pandas or Dask DataFrame. `features` defaults to all but the target."""
+        if streams.is_dask(frame):
+            if test_share:
+                raise DataError(
+                    "A test share needs the rows themselves. Split the Dask DataFrame first, "
+                    "with random_split."
+                )
+            whole = streams.summarise_partitions(frame, target, features)
+            return cls(*settle(whole), scaling, ddof, intercept, cost)
+        complete = complete_rows(frame, target, chosen_features(frame, target, features))
         train, test = split(complete, test_share, seed)
         design, summary = settle(summarise_rows(train, len(frame) - len(complete)))
         terms = (*design.terms, Term(target))
@@ -59,6 +75,21 @@ class Problem:
         return cls(
             design, summary, scaling, ddof, intercept, cost, train.with_terms(terms), held_out
         )
+
+    @classmethod
+    def from_batches(
+        cls,
+        batches: Iterable[pd.DataFrame],
+        target: Hashable,
+        features: Sequence[Hashable] | None = None,
+        scaling: str = "standard",
+        ddof: int = 0,
+        intercept: bool = True,
+        cost: str = "half-mse",
+    ) -> "Problem":
+        """Summarise DataFrames one after another, in constant memory. The rows are not kept."""
+        whole = streams.summarise_batches(batches, target, features)
+        return cls(*settle(whole), scaling, ddof, intercept, cost)
 
     def rescaled(self, scaling: str) -> "Problem":
         """The same rows under another scaling, without reading them again."""
@@ -162,11 +193,3 @@ class Problem:
         """How far each β is from the optimum: its largest error in standard units."""
         largest: Floats = abs(self.bowl.error(betas) @ self.standard_units.T).max(axis=-1)
         return largest
-
-
-def _chosen(
-    frame: pd.DataFrame, target: Hashable, features: Sequence[Hashable] | None
-) -> list[Hashable]:
-    if features is None:
-        return [name for name in frame.columns if name != target]
-    return [features] if isinstance(features, str) else list(dict.fromkeys(features))

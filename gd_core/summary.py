@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from gd_core.arrays import EPS, Floats
+
+LEAST_EIGENVALUE = 1e-3  # so cross products cost at most about three of the sixteen digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,14 +92,41 @@ def summarise(blocks: Iterable[Floats]) -> Summary:
         if n == 0:
             shift = block.mean(axis=0)
             low, high = block[0].copy(), block[0].copy()
-            R = np.zeros((len(shift) + 1,) * 2, order="F")
-        n += len(block)
+            R, products = (np.zeros((len(shift) + 1,) * 2, order="F") for _ in range(2))
         np.minimum(low, block.min(axis=0), out=low)
         np.maximum(high, block.max(axis=0), out=high)
-        shifted = np.ones((len(block), len(R)), order="F")
+        shifted = np.empty((len(block), len(R)), order="F")
+        shifted[:, 0] = 1
         np.subtract(block, shift, out=shifted[:, 1:])
-        R = lapack.dtpqrt(0, min(8, len(R)), R, shifted, overwrite_a=1, overwrite_b=1)[0]
+        # The first block is always factored, so a table of ordinary size loses nothing at all.
+        if n and (harmless := _harmless_products(shifted)) is not None:
+            products += harmless
+        else:
+            R = _absorb(R, shifted)
+        n += len(block)
+    if products.any():
+        R = _absorb(R, lapack.dpotrf(products)[0])
     return Summary(n, np.triu(R), shift, low, high)
+
+
+def _absorb(R: Floats, rows: Floats) -> Floats:
+    """The factor of R with these rows beneath it, by Householder reflections."""
+    panel = min(max(4, len(R) // 8), 32, len(R))
+    return lapack.dtpqrt(0, panel, R, rows, overwrite_a=1, overwrite_b=1)[0]
+
+
+def _harmless_products(block: Floats) -> Floats | None:
+    """BᵀB, which is several times quicker than a factor; None where it would cost digits.
+
+    Forming it squares the condition number. That is harmless if, with unit-length columns, its
+    least eigenvalue is above a bound: then Cholesky succeeds with that much taken off the
+    diagonal. A sum of such matrices keeps the property.
+    """
+    products = blas.dsyrk(1.0, block, trans=1)
+    if not np.isfinite(products).all():
+        return None
+    failed_at = lapack.dpotrf(products - LEAST_EIGENVALUE * np.diag(products.diagonal()))[1]
+    return None if failed_at else products
 
 
 def triangle(matrix: Floats) -> Floats:

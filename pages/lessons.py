@@ -57,7 +57,13 @@ def _buttons(scene: Scene, number: int, is_revealed: bool) -> None:
         label = "Next" if is_revealed else "Reveal"
         st.button(label, key="next", on_click=_turn, args=(1,), disabled=is_last, type="primary")
         if is_revealed:
-            st.button("Explore from here", key="explore", type="tertiary", on_click=_explore, args=(scene,))
+            st.button(
+                "Explore from here",
+                key="explore",
+                type="tertiary",
+                on_click=_explore,
+                args=(scene,),
+            )
 
 
 def _explore(scene: Scene) -> None:

@@ -80,6 +80,14 @@ class Part:
         return Part(terms, first.merged(other.summary.select(_places(terms, other.terms))), dropped)
 
 
+def chosen_features(
+    frame: pd.DataFrame, target: Hashable, features: Sequence[Hashable] | None
+) -> list[Hashable]:
+    if features is None:
+        return [name for name in frame.columns if name != target]
+    return [features] if isinstance(features, str) else list(dict.fromkeys(features))
+
+
 def complete_rows(frame: pd.DataFrame, target: Hashable, features: Sequence[Hashable]) -> Rows:
     """The rows that have a finite value in every chosen column."""
     if not features:

@@ -12,7 +12,7 @@ from pandas.api import types
 from gd_core.arrays import Bools, Floats, Ints
 from gd_core.errors import DataError
 
-BLOCK_ROWS = 2048
+BLOCK_CELLS, LEAST_BLOCK_ROWS = 150_000, 2_048  # small enough for the processor's cache
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,8 @@ class Rows:
             block[:, j] = values if is_number else values == (column.codes or {}).get(term.level)
         return block
 
-    def blocks(self, size: int = BLOCK_ROWS) -> Iterator[Floats]:
+    def blocks(self) -> Iterator[Floats]:
+        size = max(BLOCK_CELLS // len(self.terms), LEAST_BLOCK_ROWS)
         for first in range(0, len(self), size):
             yield self.take(slice(first, first + size))
 

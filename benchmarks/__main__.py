@@ -1,0 +1,8 @@
+"""Every figure in docs/performance.md: `make bench`, or name some, as in `make bench ONLY=core`."""
+
+import subprocess
+import sys
+
+for name in sys.argv[1:] or ["core", "reading", "player", "app", "load"]:
+    print(f"\n== {name}", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
