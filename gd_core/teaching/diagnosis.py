@@ -109,10 +109,13 @@ def _agreement(attempt: _Attempt, recipe: Recipe, history: tuple[Floats, Floats]
     if expected.shape != given.shape:
         return np.zeros(len(given), dtype=bool)
     # Below this, two right programs differ by their rounding alone.
-    slack = 1e-11 * abs(expected).max(axis=1, keepdims=True)
+    slack = (4e-7 if attempt.printed.is_single_precision else 1e-11) * abs(expected).max(axis=1)
+    slack = slack[:, None]
     if attempt.are_costs:
         slack = slack + 1e-13 * np.sqrt(expected * history[1][0])
     rounded = (abs(given - expected) <= 0.5 * units + slack).all(axis=1) & np.isfinite(slack[:, 0])
+    overflowed = np.isinf(given).any(axis=1)
+    rounded = np.where(overflowed, ~(abs(expected) < 1e30).all(axis=1), rounded)
     if rounded.all():
         return rounded
     cut_off = (expected - given) * np.sign(expected)
@@ -123,6 +126,7 @@ def _agreement(attempt: _Attempt, recipe: Recipe, history: tuple[Floats, Floats]
         # By hand, each step starts from the rounded one before.
         carried = np.array([expected[0], *(recipe.step(beta) for beta in given[:-1])])
         by_hand = (abs(given - carried) <= 0.5 * units + slack).all(axis=1)
-        if by_hand.all():
+        # A step so small that it rounds away would excuse coefficients that never move.
+        if by_hand.all() and (np.diff(given, axis=0) != 0).any(axis=1).all():
             return by_hand
     return rounded

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,14 @@ from gd_core.arrays import Floats, Ints
 from gd_core.errors import DataError
 
 MOST_CHARACTERS = 100_000
+Lines = list[list[Decimal]]
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?"
-_STEP_LABEL = re.compile(r"\b(?:iterations?|iter|it|step|epoch|[ikt])\b[\s=:#]*(\d{1,9})(?:/\d+)?")
+_STEP_LABEL = re.compile(
+    r"\bafter (\d{1,9}) (?:iteration|step|epoch)s?"
+    r"|\b(?:iterations?|iter|it|step|epoch|[ikt])\b[\s=:#]*(\d{1,9})(?:/\d+)?"
+)
+_WEIGHTS_THEN_BIAS = re.compile(rf"\b(w\b[^b]*)\b(?:b|bias)\s*[=:]\s*({_NUMBER})")
 _COST_NAME = r"\b(?:cost|loss|mse|j)\w*(?:\([^)]*\))?[\s=:]*"
 _OTHER_VALUE = rf"(?:\b(?:alpha|lr)\b|α)[\s=:]*{_NUMBER}"
 # theta0, θ_1, beta[2], J(3), np.float64: the digits in a name are not values.
@@ -31,6 +37,15 @@ class Printed:
     units: Floats  # one in the last place of each value
     labels: Ints  # the iteration numbers given, or 0, 1, 2…
 
+    @cached_property
+    def is_single_precision(self) -> bool:
+        """Whether these are float32 values in full, as PyTorch and TensorFlow print them."""
+        values = self.values[abs(self.values) < 1e38]
+        single = values.astype(np.float32)
+        is_long = (self.units < 1e-6 * abs(self.values)).any()
+        is_shortest = (single.astype(str).astype(np.float64) == values) | (single == values)
+        return bool(is_long and len(values) > 2 and is_shortest.all())
+
 
 def readings(given: Any, width: int, are_costs: bool) -> list[Printed]:
     """The ways to arrange text or numbers in rows: `width` wide or, of coefficients, one less."""
@@ -38,47 +53,65 @@ def readings(given: Any, width: int, are_costs: bool) -> list[Printed]:
     lines = [line for line in lines if line]
     if not lines:
         raise DataError("There are no numbers in that.")
-    if all(len(line) == width + 1 for line in lines) and _counts_up([line[0] for line in lines]):
-        lines, labels = [line[1:] for line in lines], [int(line[0]) for line in lines]
-    flat = [value for line in lines for value in line]
-    widths = [size for size in ([1] if are_costs else [width, width - 1]) if size]
-    lengths = {len(line) for line in lines}
-    if len(lengths) == 1 and min(lengths) > 1 and min(lengths) in widths:
-        widths = list(lengths)
-    values, units = np.array([float(value) for value in flat]), _units(flat)
-    found = [
-        Printed(
-            values.reshape(-1, size),
-            units.reshape(-1, size),
-            np.array(labels) if len(labels) * size == len(flat) else np.arange(len(flat) // size),
-        )
-        for size in widths
-        if len(flat) % size == 0
-    ]
+    found = []
+    for rows, steps in _layouts(lines, labels, width, are_costs):
+        flat = [value for row in rows for value in row]
+        sizes = [size for size in ([1] if are_costs else [width, width - 1]) if size]
+        if len({*map(len, rows)}) == 1 and len(rows[0]) > 1 and len(rows[0]) in sizes:
+            sizes = [len(rows[0])]
+        values, units = np.array([float(value) for value in flat]), _units(flat)
+        found += [
+            Printed(
+                values.reshape(-1, size),
+                units.reshape(-1, size),
+                np.array(steps) if len(steps) * size == len(flat) else np.arange(len(flat) // size),
+            )
+            for size in sizes
+            if len(flat) % size == 0
+        ]
     if not found:
         raise DataError(
-            f"That is {len(flat)} numbers, but each iteration has {width} coefficients, "
-            "the intercept first."
+            f"That is {sum(map(len, lines))} numbers, but each iteration has {width} "
+            "coefficients, the intercept first."
         )
     return found
 
 
-def _listed(given: Iterable[Any]) -> list[list[Decimal]]:
+def _layouts(
+    lines: Lines, labels: list[int], width: int, are_costs: bool
+) -> Iterator[tuple[Lines, list[int]]]:
+    """Rows and their iteration numbers, the likeliest first."""
+    length = len(lines[0]) if len({*map(len, lines)}) == 1 else 0
+    has_counter = length > width and _counts_up([line[0] for line in lines])
+    if has_counter and (length == width + 1 or (length == width + 2 and not are_costs)):
+        yield [line[1 : width + 1] for line in lines], [int(line[0]) for line in lines]
+    elif length == width + 1 and not are_costs:  # the cost after the coefficients
+        yield [line[:width] for line in lines], labels
+    yield lines, labels
+    if length > 1 and len(lines) == width > 1:  # a column for each iteration, as in Octave
+        yield [list(column) for column in zip(*lines, strict=True)], []
+
+
+def _listed(given: Iterable[Any]) -> Lines:
     try:
-        rows = [np.ravel(np.asarray(row, dtype=object)) for row in given]
+        rows = given.to_numpy() if hasattr(given, "to_numpy") else given
         # The shortest text that gives a float is the precision it was typed to.
-        return [[_finite(Decimal(str(value).removesuffix(".0"))) for value in row] for row in rows]
-    except (TypeError, ArithmeticError):
-        raise DataError("Give a list of finite numbers, or the text that was printed.") from None
+        return [
+            [_decimal(str(value).removesuffix(".0")) for value in np.ravel(row)] for row in rows
+        ]
+    except (TypeError, ValueError, ArithmeticError):
+        raise DataError("Give a list of numbers, or the text that was printed.") from None
 
 
-def _finite(value: Decimal) -> Decimal:
-    if not value.is_finite() or abs(value.adjusted()) > 300:
-        raise ArithmeticError
-    return value
+def _decimal(text: str, power: int = 0) -> Decimal:
+    """Any overflow, NaN included, becomes infinity."""
+    value = Decimal(text).scaleb(power)
+    if not value.is_finite() or value.adjusted() > 300:
+        return Decimal("inf")
+    return value if value.adjusted() > -300 else Decimal("0e-300")
 
 
-def _from_text(text: str, are_costs: bool) -> tuple[list[list[Decimal]], list[int]]:
+def _from_text(text: str, are_costs: bool) -> tuple[Lines, list[int]]:
     if len(text) > MOST_CHARACTERS:
         raise DataError(f"That is over {MOST_CHARACTERS:,} characters. The first steps are enough.")
     lines, labels, power = [], [], 0
@@ -86,26 +119,19 @@ def _from_text(text: str, are_costs: bool) -> tuple[list[list[Decimal]], list[in
         if factor := _COMMON_FACTOR.match(line):  # Octave prints it once, above the matrix
             power = int(factor[1])
             continue
-        if re.search(r"\b(nan|inf)\b", line):  # the run overflowed; what came before can be checked
-            break
         if re.match(r"\s*columns? \d", line):
             continue
         if "=" in line:
             power = 0
         if label := _STEP_LABEL.search(line):
-            labels.append(int(label[1]))
+            labels.append(int(label[1] or label[2]))
         line = re.sub(_OTHER_VALUE, " ", _STEP_LABEL.sub(" ", line))
         if not are_costs:
             line = re.sub(_COST_NAME + _NUMBER, " ", line)
-        elif (named := re.search(rf"{_COST_NAME}({_NUMBER})(.*)", line)) and _NAME.search(named[2]):
-            line = named[1]
-        elif named:
-            line = named[1] + named[2]
-        numbers = re.findall(_NUMBER, _NAME.sub(" ", line))
-        try:
-            lines.append([_finite(Decimal(number).scaleb(power)) for number in numbers])
-        except ArithmeticError:
-            break
+            line = _WEIGHTS_THEN_BIAS.sub(r"\2 \1", line)
+        elif named := re.search(rf"{_COST_NAME}({_NUMBER})(.*)", line):
+            line = named[1] + ("" if _NAME.search(named[2]) else named[2])
+        lines.append([_decimal(text, power) for text in re.findall(_NUMBER, _NAME.sub(" ", line))])
     return lines, labels
 
 
@@ -117,6 +143,8 @@ def _plain(text: str) -> str:
     text = re.sub(r"(?<=[\d.]) ?[×x*·] ?10 ?\^ ?\(?([-+]?\d+)\)?|ᴇ([-+]?\d+)", r"e\1\2", text)
     text = re.sub(r"(?m)^\s*(\d+)(?::|[.)](?= +[\[(]| +-?\d+[.,]\d))", r"iteration \1 ", text)
     text = re.sub(r"dtype=\S+|shape=\([^)]*\)", " ", text)
+    text = re.sub(r"\b(nan|inf)\b", "9e999", text)
+    text = text.partition("...")[0]  # NumPy left out the middle, so the rest has no known place
     joined = re.findall(r"\d+(?:,\d+)+", text)
     if not re.search(r"\d\.\d", text) and all(group.count(",") == 1 for group in joined):
         return re.sub(r"(?<=\d),(?=\d)", ".", text)
@@ -125,8 +153,8 @@ def _plain(text: str) -> str:
 
 
 def _counts_up(values: list[Decimal]) -> bool:
-    whole = all(value == int(value) and 0 <= value < 10**9 for value in values)
-    return whole and len(values) > 1 and values[0] <= 1 and values == sorted(set(values))
+    whole = all(0 <= value < 10**9 and value == int(value) for value in values)
+    return whole and len(values) > 1 and values == sorted(set(values))
 
 
 def _units(values: list[Decimal]) -> Floats:
@@ -142,10 +170,13 @@ def _units(values: list[Decimal]) -> Floats:
     def digits(value: Decimal) -> int:
         return len((value if place(value) else value.normalize()).as_tuple().digits)
 
-    most_digits = max(3, *map(digits, values))
-    finest = min(map(place, values))
+    sized = [value for value in values if value.is_finite() and value]
+    most_digits = max([3, *map(digits, sized)])
+    finest = min(map(place, sized), default=-8)  # nothing but zeros: as NumPy prints them
 
     def last_place(value: Decimal) -> int:
+        if not value.is_finite():
+            return 0
         if place(value):
             return place(value)
         return finest if value == 0 else max(finest, value.adjusted() - most_digits + 1)

@@ -17,12 +17,14 @@ def checked_show(problem: Problem, found: Diagnosis, are_costs: bool, symbol: st
     every = -(-len(found.steps) // MOST_MARKS)
     steps = found.steps[::every].astype(np.float64)
     given, expected = (
-        np.nan_to_num(rows[::every, :MOST_LINES]).clip(-1e200, 1e200)
+        np.where(abs(rows) < 1e200, rows, np.nan)[::every, :MOST_LINES]
         for rows in (found.given, found.expected)
     )
+    both = np.append(given, expected)
+    extent = padded(both[~np.isnan(both)] if not np.isnan(both).all() else [0], 0.15)
     layout = {
         "xaxis": iteration_axis(max(steps.max(), 1) + 0.3),
-        "yaxis": axis("cost J" if are_costs else symbol, padded([given, expected], 0.15)),
+        "yaxis": axis("cost J" if are_costs else symbol, extent),
     }
     figure = Figure(
         "Yours and the right ones", "Rings are yours; dots and lines are right.", layout
@@ -37,7 +39,7 @@ def checked_show(problem: Problem, found: Diagnosis, are_costs: bool, symbol: st
         )
         figure.add(x=steps, y=given[:, j], mode="markers", marker=ring, hoverinfo="y")
         name = "" if are_costs else labels.coefficient(problem, j, symbol)
-        lines.append((name, pen.colour, steps, right))
+        lines.append((name, pen.colour, steps, np.nan_to_num(right, nan=extent[1])))
     if found.first_wrong is not None:
         side = "right" if found.first_wrong > steps.max() / 2 else "left"
         figure.rule("x", found.first_wrong, RED)

@@ -64,7 +64,10 @@ def _show_diagnosis(lab: Lab, pasted: str, are_costs: bool) -> None:
     found = lab.remember(diagnose, pasted, are_costs)
     if found.first_wrong is None:
         checked = counted(len(found.steps), "cost" if are_costs else "row")
-        text.verdict("converged", "Correct", f"{checked} checked, to the precision you typed.")
+        detail = f"{checked} checked, to the precision you typed."
+        if not found.steps.any():
+            detail = "That is only the start, though: paste the iterations after it too."
+        text.verdict("converged", "Correct", detail)
     else:
         row = list(found.steps).index(found.first_wrong)
         yours, right = (vector(rows[row], 6) for rows in (found.given, found.expected))

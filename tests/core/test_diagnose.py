@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -97,6 +98,9 @@ def test_right_work_is_correct_at_any_precision(seed, digits, unit, as_text):
         "1 0.07 0.1533 0.1567\n2 0.1331 0.2913 0.2980",
         "0.07 0.1533 0.1566\n0.1331 0.2913 0.2979",
         "0.07 0.15 0.16\n0.13 0.29 0.30",
+        "0 [0.07 0.1533 0.1567] 21.8\n1 [0.1331 0.2913 0.298] 17.71",
+        "0.0700 0.1331\n0.1533 0.2913\n0.1567 0.2980",
+        "w = [0.1533 0.1567], b = 0.07\nw = [0.2913 0.298], b = 0.1331",
     ],
 )
 def test_coefficients_as_they_are_printed(text):
@@ -112,6 +116,8 @@ def test_coefficients_as_they_are_printed(text):
         "iter 2  cost=17.7135  w=[0.29 0.30] b=0.13",
         "Columns 1 through 2:\n  21.800  17.713",
         "21,8\n17,7",
+        "[21.7999 17.7135 ... 0.0012 0.0011]",
+        "Cost after 1 iterations: 21.799854\nCost after 2 iterations: 17.713475",
     ],
 )
 def test_costs_as_they_are_printed(text):
@@ -122,14 +128,20 @@ def test_thousands_marks_in_costs():
     assert gd.diagnose(problem_of(H), 0.1, costs="43,480.0").correct
 
 
-@pytest.mark.parametrize("text", ["0 0.1533 0.1567", "0.07 0.1535 0.1567", "1 1 1"])
+@pytest.mark.parametrize(
+    "text", ["0 0.1533 0.1567", "0.07 0.1535 0.1567", "1 1 1", "[0. 0. 0.]\n" * 20]
+)
 def test_near_misses_are_not_correct(text):
     assert not gd.diagnose(BY_HAND, 0.01, betas=text).correct
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("import os", "no numbers"), ("1 2 3 4 5", "3 coefficients"), ("step 999999: 1 2 3", "up to")],
+    [
+        ("import os", "no numbers"),
+        ("1.5 2 3 4 5", "3 coefficients"),
+        ("step 999999: 1 2 3", "up to"),
+    ],
 )
 def test_what_cannot_be_checked_says_why(text, cause):
     with pytest.raises(gd.DataError, match=cause):
@@ -150,3 +162,19 @@ def test_a_worked_step_shows_first_rows_and_sums_over_all(cost):
     )
     np.testing.assert_allclose(cross_products(problem)[0], X.T @ X, atol=1e-12)
     np.testing.assert_allclose(*check_gradient(problem, betas[1])[:2], rtol=1e-8)
+
+
+def test_an_overflow_is_checked_like_any_other_number():
+    pasted = "Iteration 0: cost 43480.0\nIteration 100: cost nan"
+    found = gd.diagnose(problem_of(H), 0.1, costs=pasted)
+    assert (found.correct, found.first_wrong, found.mistakes) == (False, 100, ["unscaled"])
+    assert gd.diagnose(problem_of(H, scaling="none"), 0.1, costs=pasted).correct
+
+
+def test_a_single_precision_program_and_a_data_frame():
+    X, y = (values.astype(np.float32) for values in design_matrix(EXAM, "none"))
+    betas = [np.zeros(3, np.float32)]
+    for _ in range(10):
+        betas.append(betas[-1] - np.float32(0.01) * X.T @ (X @ betas[-1] - y) / np.float32(3))
+    assert gd.diagnose(BY_HAND, 0.01, betas="\n".join(map(str, betas))).correct
+    assert gd.diagnose(BY_HAND, 0.01, betas=pd.DataFrame(betas)).correct
