@@ -273,3 +273,17 @@ def test_one_category_in_several_spellings():
     assert table.frame["g"].dtype == "str"
     assert isinstance(table.frame.index, pd.RangeIndex)
     assert "“ohio”" in notes(table)
+
+
+@pytest.mark.parametrize("index", [False, True])
+@pytest.mark.parametrize("width", [2, 3])
+def test_the_header_that_pandas_gives_unnamed_columns_is_no_row(width, index):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(50, 2)) if width == 2 else rng.integers(100, 900, (50, 3))
+    frame = read_table(pd.DataFrame(values).to_csv(index=index).encode()).frame
+    np.testing.assert_allclose(frame.iloc[:, -width:], values)
+
+
+def test_a_curve_that_begins_at_0_1_keeps_that_row():
+    text = "0,1\n" + "".join(f"{x},{2**x}\n" for x in np.arange(0.11, 2, 0.1))
+    assert read_table(text.encode()).frame.iloc[0].tolist() == [0, 1]

@@ -215,13 +215,26 @@ def _numbers_are_names(row: _Row, below: list[_Row], numeric: list[int]) -> bool
         if len(values) == 1:
             return has_label and not any(500 <= value <= 8000 for value in under)
         return (has_label or len(values) > 2) and like_years <= len(under) / 2
+    if len(values) > 1 and values == list(range(len(values))):
+        return _are_positions(row, below, places)
     if not _is_evenly_spaced(values) or _is_evenly_spaced([_value(below[0], p) for p in places]):
         return False
-    has_fractions = any(not value.is_integer() for value in under)
-    if values[:2] == [0, 1]:
-        return (has_fractions and len(values) > 2) or (not row.cells[0] and bool(below[0].cells[0]))
     mostly_fractions = 2 * sum(not value.is_integer() for value in under) > len(under)
     return len(values) > 2 and (row.words > 0 or (has_label and mostly_fractions))
+
+
+def _are_positions(row: _Row, below: list[_Row], places: list[int]) -> bool:
+    """Whether 0, 1, 2… is the header that pandas writes for unnamed columns, and not a row."""
+    if not row.cells[0] and below[0].cells[0]:
+        return True
+    columns = [[v for later in below[:20] if (v := _value(later, p)) is not None] for p in places]
+    fractions = [not value.is_integer() for column in columns for value in column]
+    if len(places) == 2:  # (0, 1) also begins many a curve, whose x then only rises
+        return len(fractions) > 10 and all(fractions) and columns[0] != sorted(columns[0])
+    if _is_evenly_spaced([_value(below[0], place) for place in places]):
+        return False
+    is_far_below = all(min(column, default=0) > 10 * len(places) for column in columns)
+    return any(fractions) or is_far_below
 
 
 def _value(row: _Row, place: int) -> float | None:
