@@ -12,7 +12,7 @@ from tests.driving import serve
 
 VISITORS, EVERY = 60, 5.0
 GRACE = 10  # seconds for which a closed tab's session is kept, shortened to see the release
-HEAVY = "data=round&alpha=1e-9&stop=iterations&max_iter=1000000"
+HEAVY = "data=round&method=momentum&alpha=1e-9&stop=iterations&max_iter=1000000"
 LARGE = "data=round&rows=100000&columns=25"
 
 

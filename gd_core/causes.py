@@ -1,6 +1,6 @@
 """Which columns give the bowl its shape."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,13 +30,21 @@ class Correlated:
     correlation: float
 
 
+@dataclass(frozen=True)
+class Uncentred:
+    """Without an intercept nothing is shifted, and columns far from zero look alike."""
+
+    first: int
+    second: int
+
+
 def leading_parameters(direction: Floats, most: int = 3) -> list[int]:
     """The parameters that make up most of a direction, the largest first."""
     order = np.argsort(-abs(direction).round(9), kind="stable")[:most]
     return [int(j) for j in order if abs(direction[j]) > 0.4 * abs(direction).max()]
 
 
-def valley_cause(problem: Problem) -> UnequalScales | Correlated | None:
+def valley_cause(problem: Problem) -> UnequalScales | Correlated | Uncentred | None:
     condition = stability(problem).condition
     if condition < NARROW:
         return None
@@ -52,6 +60,10 @@ def valley_cause(problem: Problem) -> UnequalScales | Correlated | None:
         return UnequalScales(large, float(sizes[large]), small, float(sizes[small]))
     lead = int(problem.intercept)
     first, second = np.argsort(-abs(standard.bowl.directions[lead:, -1]))[:2]
+    if not problem.intercept:
+        centred = replace(standard, intercept=True)
+        if stability(standard).condition > 5 * stability(centred).condition:
+            return Uncentred(int(first), int(second))
     correlation = float(correlations(problem)[first, second])
     return Correlated(int(first) + lead, int(second) + lead, correlation)
 

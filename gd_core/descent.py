@@ -79,7 +79,7 @@ def descend(
                 ending = Ending.BLEW_UP
                 count -= not (costs[count] < 1e290 and abs(betas[count]).max() < 1e140)
         steps, costs, betas = done + np.arange(count + 1), costs[: count + 1], betas[: count + 1]
-        kept = _kept(steps, is_last=ending is not None or steps[-1] == max_iter)
+        kept = kept_steps(steps, is_last=ending is not None or steps[-1] == max_iter)
         history.append((steps[kept], costs[kept], betas[kept]))
         if progress:
             progress(steps[-1] / max_iter)
@@ -119,7 +119,7 @@ def _path(
         yield beta
 
 
-def _kept(steps: Ints, is_last: bool) -> Ints:
+def kept_steps(steps: Ints, is_last: bool) -> Ints:
     """Which iterations of a stretch to keep.
 
     Late ones are kept in neighbouring pairs, even then odd, so that a zigzag shows both its sides.

@@ -53,7 +53,7 @@ def judge(
         alpha *= weight(problem.cost, size) * size / (problem.weight * problem.n_rows)
         if _is_mostly_noise(problem, alpha, steps, betas):
             return Verdict.NOISY
-    if overshooting_share(problem, method, alpha, betas[-1]) > 0.5:
+    if overshooting_share(problem, method, alpha, betas) > 0.5:
         return Verdict.OSCILLATING
     return Verdict.SLOW
 
@@ -63,12 +63,14 @@ def ordinary_cost(problem: Problem, first_cost: float) -> float:
     return max(float(first_cost), float(problem.spreads[-1]) ** 2)
 
 
-def overshooting_share(problem: Problem, method: Method, alpha: float, beta: Floats) -> float:
-    """The share of J − J* that lies in directions whose error changes sign."""
+def overshooting_share(problem: Problem, method: Method, alpha: float, betas: Floats) -> float:
+    """The share of the last J − J* that lies in directions whose error changes sign."""
     bowl = problem.bowl
-    momentum = method.momentum if method.name == "momentum" else 0.0
-    overshoots = alpha * bowl.curvatures > (1 - np.sqrt(momentum)) ** 2
-    parts = bowl.curvatures * bowl.coordinates(beta) ** 2
+    overshoots = alpha * bowl.curvatures > 1
+    if method.name == "momentum":  # its swings are slow, and count only once one has happened
+        errors = bowl.coordinates(betas)
+        overshoots = (errors * errors[0] < 0).any(axis=0)
+    parts = bowl.curvatures * bowl.coordinates(betas[-1]) ** 2
     return float(parts[overshoots].sum() / parts.sum()) if parts.any() else 0.0
 
 

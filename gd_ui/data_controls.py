@@ -8,7 +8,7 @@ import streamlit as st
 from gd_core.data.table import Reading
 from gd_ui import sources, state, text, widgets
 from gd_ui.lab import Lab
-from gd_ui.settings import DEFAULTS, dials_of
+from gd_ui.settings import DEFAULTS, ENCODINGS, dials_of
 from gd_ui.wording.labels import quoted, short
 from gd_ui.wording.numbers import number
 
@@ -26,7 +26,6 @@ DIALS: dict[str, tuple[str, list[float]]] = {
 }
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar"}
 DECIMALS = {".": "point", ",": "comma"}
-ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 
 
 def dials(lab: Lab) -> None:

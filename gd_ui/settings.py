@@ -22,6 +22,8 @@ from gd_ui.wording.numbers import exact
 
 MAX_TYPED = 2_000  # characters of a table that travels in a link
 SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
+# A fixed list, because some of Python's codecs take quadratic time.
+ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 EXAM_TABLE = "x1 x2 y\n1 2 6\n2 1 5\n3 3 10"
 DIALS = tuple(dial.name for dial in fields(Dials))
 _ALWAYS_IN_LINKS = ("data", "seed", "scaling")
@@ -58,7 +60,7 @@ class Settings:
     decimal: str | None = field(default=None, metadata=_read(one_of(tuple(".,"))))
     header_row: int | None = field(default=None, metadata=_read(whole(0, 1000)))
     sheet: str | None = field(default=None, metadata=_read(words(255)))
-    encoding: str | None = field(default=None, metadata=_read(words(30)))
+    encoding: str | None = field(default=None, metadata=_read(one_of(ENCODINGS)))
     missing: str = field(default="", metadata=_read(words(30)))
     # The problem
     target: str | None = field(default=None, metadata=_read(words(1000)))

@@ -1,9 +1,8 @@
 """The table that the settings point at: synthetic, a sample, typed or uploaded."""
 
 import hashlib
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, cast
 
 import streamlit as st
@@ -19,6 +18,7 @@ from gd_ui.settings import DEFAULTS, DIALS, MAX_TYPED, Settings, dials_of
 from gd_ui.wording.labels import quoted
 from gd_ui.work import progress
 
+_HEAVY_BYTES = 100_000
 READING = ("separator", "decimal", "header_row", "sheet", "encoding", "missing")
 # These describe one table's columns, and mean nothing for the next.
 TIED_TO_COLUMNS = ("target", "features", "alpha", "start", "axes")
@@ -30,11 +30,9 @@ class Dataset:
     table: Table
     target: str  # preselected, like the features
     features: tuple[str, ...]
+    usable: tuple[str, ...]  # all columns that hold anything
+    numeric: tuple[str, ...]
     truth: Synthetic | None = None
-
-    @cached_property
-    def roles(self) -> dict[str, Role]:
-        return column_roles(self.table.frame)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +61,7 @@ def load(settings: Settings) -> Dataset:
         return state.remember(
             "dataset",
             name,
-            lambda: Dataset(name, load_sample(name), sample.target, sample.features),
+            lambda: _dataset(name, load_sample(name), (sample.target, sample.features)),
         )
     if settings.data == "typed":
         text, reading = settings.table, reading_of(settings)
@@ -73,9 +71,10 @@ def load(settings: Settings) -> Dataset:
     upload = current_upload()
     if upload is None or settings.digest not in (None, upload.digest):
         wanted = f"the file {quoted(settings.file)}" if settings.file else "a file"
+        where = f"{'Press Leave and upload' if settings.present else 'Upload'} it in the sidebar"
         raise DataError(
             f"This link was made with {wanted}, and uploads do not travel in links. "
-            "Upload it in the sidebar to see the same run, or choose other data."
+            f"{where} to see the same run, or choose other data."
         )
     return upload.dataset
 
@@ -166,14 +165,32 @@ def reading_of(settings: Settings) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in READING}
 
 
+def read(content: bytes, reading: dict[str, Any]) -> Table:
+    options: dict[str, Any] = reading | {"missing": list(filter(None, [reading["missing"]]))}
+    with progress("Reading the table…", heavy=len(content) > _HEAVY_BYTES) as report:
+        return read_table(content, limits=limits(), progress=report, **options)
+
+
 def _read(content: bytes, identity: str, reading: dict[str, Any]) -> Dataset:
-    options: dict[str, Any] = reading | {
-        "missing": [reading["missing"]] if reading["missing"] else []
-    }
-    with progress("Reading the table…", heavy=len(content) > 1e6) as report:
-        table = read_table(content, limits=limits(), progress=report, **options)
-    target, features = suggest_columns(table.frame)
-    return Dataset((identity, *reading.values()), table, target, tuple(features))
+    return _dataset((identity, *reading.values()), read(content, reading))
+
+
+def _dataset(
+    key: Hashable,
+    table: Table,
+    chosen: tuple[str, Sequence[str]] | None = None,
+    truth: Synthetic | None = None,
+) -> Dataset:
+    frame = table.frame
+    usable = tuple(frame.columns)
+    if chosen is None:
+        with progress("Looking at the columns…", heavy=frame.shape[1] > 300):
+            roles = column_roles(frame)
+            chosen = suggest_columns(frame, roles)
+        usable = tuple(name for name in usable if roles[name] is not Role.empty)
+    kinds = dict(frame.dtypes)
+    numeric = tuple(name for name in usable if kinds[name].kind in "fiub")
+    return Dataset(key, table, chosen[0], tuple(chosen[1]), usable, numeric, truth)
 
 
 def _synthetic(preset: str, dials: Dials, seed: int) -> Dataset:
@@ -186,4 +203,4 @@ def _synthetic(preset: str, dials: Dials, seed: int) -> Dataset:
     with progress("Making the data…", heavy=cells > 1e6):
         made = synthesise(preset, dials, seed)
     *features, target = made.frame.columns
-    return Dataset((preset, dials, seed), Table(made.frame), target, tuple(features), made)
+    return _dataset((preset, dials, seed), Table(made.frame), (target, features), made)

@@ -10,6 +10,7 @@ import streamlit as st
 
 import gd_core as gd
 from gd_core.descent import planned_iterations
+from gd_core.foresight import can_foresee, foresee
 from gd_core.methods import Method
 from gd_core.run import Ending
 from gd_core.start import starting_point
@@ -18,6 +19,7 @@ from gd_ui.settings import Settings
 UNASKED_SECONDS = 2.0  # for a run whose length the lab chose
 MOST_SECONDS = 10.0  # for any run
 _HEAVY_SECONDS = 0.3
+_LOOP_UP_TO = 2_000  # iterations
 
 # Heavy jobs queue, so that however many are asked for, light pages keep getting their turn.
 _turn = threading.RLock()
@@ -71,6 +73,11 @@ def bounded_run(
             problem, method, alpha, start, settings.stop, settings.tol, UNASKED_SECONDS * share
         )
     allowed = min(wanted, method.affordable(problem, MOST_SECONDS * share))
+    # Otherwise a class on slow data would queue for seconds each at every move of the slider.
+    if allowed > _LOOP_UP_TO and can_foresee(problem, method, alpha, settings.stop):
+        with progress("Descending…", problem.n_parameters > 100):
+            run = foresee(problem, method, alpha, allowed, settings.stop, start, settings.seed)
+        return Outcome(run, allowed < wanted and run.ending is Ending.EXHAUSTED)
     with progress("Descending…", allowed > method.affordable(problem, _HEAVY_SECONDS)) as report:
         run = gd.descend(
             problem,

@@ -62,9 +62,11 @@ def column_roles(frame: pd.DataFrame) -> dict[str, Role]:
     return roles
 
 
-def suggest_columns(frame: pd.DataFrame) -> tuple[str, list[str]]:
+def suggest_columns(
+    frame: pd.DataFrame, roles: dict[str, Role] | None = None
+) -> tuple[str, list[str]]:
     """A target and features that make a sensible first model, in the table's order."""
-    roles = column_roles(frame)
+    roles = roles or column_roles(frame)
     numbers = [name for name, role in roles.items() if role is Role.number]
     if not numbers:
         raise DataError(f"No column can be the target: it needs numbers that vary. {_why(roles)}")

@@ -18,7 +18,6 @@ from gd_ui.lab import Lab
 from gd_ui.player.component import play
 from gd_ui.wording import labels
 from gd_ui.wording.numbers import counted, number
-from gd_ui.work import progress
 
 MOST_TYPED = 30
 PREVIEW_ROWS = 200
@@ -71,11 +70,10 @@ def _ask(lab: Lab, name: Hashable) -> Any:
 
 
 def _uploaded_rows(lab: Lab, model: gd.Model, identity: str, content: bytes) -> None:
-    def read() -> gd.Table:
-        with progress("Reading the table…", heavy=len(content) > 1e6) as report:
-            return gd.read_table(content, limits=sources.limits(), progress=report)
-
-    table = state.remember("new_rows", identity, read)
+    # The same person's files, so their numbers are written as the training table's were.
+    spelling = {"decimal": lab.settings.decimal, "missing": lab.settings.missing}
+    key = identity, *spelling.values()
+    table = state.remember("new_rows", key, lambda: sources.read(content, spelling))
     frame = with_predictions(lab.problem, model, table.frame)
     outside, missing = int((frame.iloc[:, -1] != "").sum()), int(frame.iloc[:, -2].isna().sum())
     text.say(

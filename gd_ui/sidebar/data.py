@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from gd_core.data.roles import Role
 from gd_core.data.samples import SAMPLES
 from gd_ui import sources, state, widgets
 from gd_ui.lab import Lab
@@ -58,9 +57,7 @@ def _typed_table(lab: Lab) -> None:
 
 
 def columns(lab: Lab) -> None:
-    roles, frame = lab.dataset.roles, lab.dataset.table.frame
-    usable = [name for name, role in roles.items() if role is not Role.empty]
-    numeric = [name for name in usable if frame.dtypes[name].kind in "fiub"]
+    usable, numeric = lab.dataset.usable, lab.dataset.numeric
 
     def retarget(target: str) -> None:
         kept = tuple(name for name in lab.features if name != target)

@@ -47,9 +47,10 @@ def ranges_sentence(problem: Problem) -> str:
     widths = (summary.maximum - summary.minimum)[:-1]
     wide, narrow = int(widths.argmax()), int(widths.argmin())
     if len(names) == 1:
+        ones = ", beside the intercept's column of ones" * problem.intercept
         return (
             f"{quoted(names[0])} runs from {number(summary.minimum[0])} to "
-            f"{number(summary.maximum[0])}, beside the intercept's column of ones."
+            f"{number(summary.maximum[0])}{ones}."
         )
     ratio = widths[wide] / widths[narrow]
     if ratio < 3:

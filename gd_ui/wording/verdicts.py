@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import gd_core as gd
-from gd_core.causes import Correlated, UnequalScales, leading_parameters, valley_cause
+from gd_core.causes import Correlated, Uncentred, UnequalScales, leading_parameters, valley_cause
 from gd_core.cure import COMFORTABLE, Cure, suggested_alpha
 from gd_core.run import Ending
 from gd_core.stability import is_past
@@ -64,6 +64,11 @@ def valley_sentence(problem: gd.Problem) -> str:
                 f"Uncentred, {listed(parameter(problem, j) for j in floor)} can hardly be told "
                 "apart, which makes a narrow valley."
             )
+        case Uncentred(first, second):
+            return (
+                f"{parameter(problem, first)} and {parameter(problem, second)} are both far from "
+                "zero, so without an intercept they can hardly be told apart."
+            )
         case Correlated(first, second, correlation):
             names = f"{parameter(problem, first)} and {parameter(problem, second)}"
             how = "move together" if abs(correlation) > 0.8 else "overlap with the other features"
@@ -118,7 +123,9 @@ def _cause(run: gd.Run) -> str:
             jumps = f"Each step jumps across the valley, along {_steepest(problem)}"
             if limit is None:
                 return f"{jumps}."
-            return f"{jumps}: α = {alpha} is near the limit of {told_apart(limit, run.alpha)}."
+            return (
+                f"{jumps}: α = {alpha} is past {told_apart(limit / 2, run.alpha)}, half the limit."
+            )
     return f"{above}. {_why_slow(run)}".strip()
 
 
@@ -139,11 +146,11 @@ def _why_slow(run: gd.Run) -> str:
     if not run.method.is_batch(problem):
         return valley_sentence(problem) or "It needs a larger α or more iterations."
     room = suggested_alpha(problem)
-    if valley := valley_sentence(problem):
-        return valley
-    if run.alpha < room / 3:
-        return f"α = {exact(run.alpha)} takes tiny steps; this data allows {exact(room)}."
-    return "It is on its way, but ran out of iterations."
+    valley = valley_sentence(problem)
+    # Where the scales are to blame, a larger α would only reach the valley's floor sooner.
+    if run.alpha < room / (100 if isinstance(valley_cause(problem), UnequalScales) else 3):
+        return f"α = {exact(run.alpha)} takes tiny steps; this data allows {exact(room)}. {valley}"
+    return valley or "It is on its way, but ran out of iterations."
 
 
 def _outlook(run: gd.Run, start: Start, cure: Cure | None) -> str:

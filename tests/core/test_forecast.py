@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import gd_core as gd
 from gd_core.closed_form import iterates
+from gd_core.foresight import foresee
 from gd_core.scaling import SCALINGS
 from tests.tables import H, design_matrix, plain_loop, problem_of, random_frame
 
@@ -60,3 +61,18 @@ def test_closed_form_iterates_match_a_plain_loop(alpha):
     betas, _ = plain_loop(*design_matrix(H), alpha, 12, start=[1, 2, 3])
     found = iterates(problem_of(H), alpha, np.arange(13), betas[0])
     np.testing.assert_allclose(found, betas, rtol=1e-9)
+
+
+@pytest.mark.parametrize("stop", ["auto", "iterations"])
+@pytest.mark.parametrize(
+    ("alpha", "most"),
+    [(0.3, 0), (0.3, 3000), (1e-3, 10_001), (1e-3, 20_100), (1.0, 500), (1e-3, 150_003)],
+)
+def test_a_foreseen_run_is_the_loops_own(alpha, most, stop):
+    problem, start = problem_of(H), np.array([1.0, 2, 3])
+    looped = gd.descend(problem, alpha, most, stop, start=start)
+    foreseen = foresee(problem, looped.method, alpha, most, stop, start, 0)
+    assert (foreseen.verdict, foreseen.ending) == (looped.verdict, looped.ending)
+    np.testing.assert_array_equal(foreseen.steps, looped.steps)
+    np.testing.assert_allclose(foreseen.betas, looped.betas, rtol=1e-9)
+    np.testing.assert_allclose(foreseen.costs, looped.costs, atol=1e-10 * looped.costs[0])

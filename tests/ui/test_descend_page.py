@@ -118,3 +118,16 @@ def test_no_features_is_a_message_not_a_traceback():
     app.multiselect(key="features").set_value([]).run()
     assert "at least one feature" in words(app)
     assert not app.exception
+
+
+@pytest.mark.parametrize(
+    ("link", "cause"),
+    [
+        ({"method": "momentum", "alpha": 0.003, "max_iter": 5}, "Too slow"),
+        ({"intercept": 0, "offset": 100, "correlation": 0, "max_iter": 9}, "both far from zero"),
+        ({"data": "collinear", "alpha": 1e-6}, "takes tiny steps"),
+        ({"data": "single", "alpha": 1.1, "max_iter": 2}, "is past 1, half the limit"),
+    ],
+)
+def test_the_cause_is_the_real_one(link, cause):
+    assert cause in words(open_app(**link))

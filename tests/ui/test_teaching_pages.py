@@ -100,3 +100,10 @@ def test_an_uploaded_table_is_predicted():
     ).run()
     assert list(app.dataframe[0].value["predicted price"]) == pytest.approx([260, 980], rel=1e-4)
     assert "1 outside the training range" in words(app)
+
+
+def test_new_rows_are_spelt_as_the_training_rows_were():
+    table = "size;price\n1.200;130\n1.500;160\n2.100;220"
+    app = open_app("model", data="typed", table=table, decimal=",", view="predict")
+    app.file_uploader(key="new_rows").set_value(("n.csv", b"size\n1.800\n", "text/csv")).run()
+    assert list(app.dataframe[0].value["predicted price"]) == pytest.approx([190], rel=1e-4)
