@@ -3,6 +3,7 @@
 import asyncio
 import random
 import sys
+import urllib.request
 
 import numpy as np
 import psutil
@@ -51,11 +52,31 @@ async def hog(server, seconds):
         await visitor.leave()
 
 
+async def download_plotly(server):
+    """Seconds until every visitor has plotly.js, which each fetches once."""
+    url = f"{server.url}/component/gd_ui.player.component.plotly/plotly.min.js"
+    request = urllib.request.Request(url, headers={"Accept-Encoding": "gzip"})
+    direct, loop = (
+        urllib.request.build_opener(urllib.request.ProxyHandler({})),
+        asyncio.get_running_loop(),
+    )
+    began = loop.time()
+    await asyncio.gather(
+        *(
+            asyncio.to_thread(lambda: direct.open(request, timeout=120).read())
+            for _ in range(VISITORS)
+        )
+    )
+    return loop.time() - began
+
+
 async def lecture(server, seconds, is_lab):
     chance = random.Random(0)
     visitors = [Visitor(server.url) for _ in range(VISITORS)]
     await visitors[0].arrive()
     arrivals = await asyncio.gather(*(visitor.arrive() for visitor in visitors[1:]))
+    if is_lab:
+        print(f"  all download plotly.js at once: last {await download_plotly(server):.1f} s")
     waits, memory = await asyncio.gather(
         steady(visitors, chance, seconds), watch_memory(server, seconds)
     )

@@ -106,17 +106,15 @@ def outside_training(problem: Problem, raw: Floats) -> Bools:
     return (raw < problem.summary.minimum[:-1]) | (raw > problem.summary.maximum[:-1])
 
 
-def with_predictions(
-    problem: Problem, model: Model, frame: pd.DataFrame, strict: bool = True
-) -> pd.DataFrame:
+def with_predictions(problem: Problem, model: Model, frame: pd.DataFrame) -> pd.DataFrame:
     """The table with two more columns: the prediction, and what lies outside the training range.
 
-    A level that the model never met is refused or, if not `strict`, gets no prediction.
+    A row with a missing value, or a level that the model never met, gets no prediction.
     """
     predictions, flags = np.empty(len(frame)), np.full(len(frame), "", dtype=object)
     for first in range(0, len(frame), _PREDICT_ROWS):
         part = slice(first, first + _PREDICT_ROWS)
-        raw = problem.design.matrix(frame.iloc[part], strict)
+        raw = problem.design.matrix(frame.iloc[part], strict=False)
         predictions[part] = model.apply(raw)
         for name, is_outside in zip(
             problem.design.names, outside_training(problem, raw).T, strict=True

@@ -35,11 +35,11 @@ def share(page: str, settings: Settings) -> None:
             f"Your upload does not travel with the link. Send {quoted(settings.file or 'it')} too: "
             "whoever opens the link is asked for it."
         )
-    if urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"):
-        text.aside("This address works on this computer alone. Host the lab for others to open it.")
-    st.code(link, language=None, wrap_lines=True, height=80 if len(link) > 200 else "content")
     if len(link) > MOST_IN_A_QR_CODE:
         text.aside("This link is too long for a QR code.")
-        return
-    picture = segno.make(link, error="l", micro=False).svg_data_uri(light="#fff", omitsize=True)
-    st.html(f'<img class="gd-qr" alt="The link as a QR code" src="{escape(picture)}">')
+    else:
+        picture = segno.make(link, error="l", micro=False).svg_data_uri(light="#fff", omitsize=True)
+        st.html(f'<img class="gd-qr" alt="The link as a QR code" src="{escape(picture)}">')
+    st.code(link, language=None)
+    if urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"):
+        text.aside("This address works on this computer alone. Host the lab for others to open it.")

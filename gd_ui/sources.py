@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
@@ -42,6 +43,10 @@ class Upload:
     digest: str
     reading: dict[str, Any]
     dataset: Dataset
+
+
+# Synthetic tables are nobody's own, so a class that opens one link shares one, while it is in use.
+_made: "WeakValueDictionary[Hashable, Dataset]" = WeakValueDictionary()
 
 
 def limits() -> Limits:
@@ -200,7 +205,10 @@ def _synthetic(preset: str, dials: Dials, seed: int) -> Dataset:
             f"rows={dials.rows:,} and columns={dials.columns} make {cells:,} cells; "
             f"this server allows {limits().cells:,}."
         )
-    with progress("Making the data…", heavy=cells > 1e6):
-        made = synthesise(preset, dials, seed)
-    *features, target = made.frame.columns
-    return _dataset((preset, dials, seed), Table(made.frame), (target, features), made)
+    key = preset, dials, seed
+    with progress("Making the data…", heavy=cells > 1e6 and key not in _made):
+        if (dataset := _made.get(key)) is None:
+            truth = synthesise(preset, dials, seed)
+            *features, target = truth.frame.columns
+            dataset = _made[key] = _dataset(key, Table(truth.frame), (target, features), truth)
+    return dataset

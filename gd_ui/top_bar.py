@@ -12,6 +12,8 @@ from gd_ui.sidebar import alpha, data
 from gd_ui.site_map import HOME, PAGES
 from gd_ui.wording.symbols import ON_PAGE, explained
 
+STEERED_PAGES = (HOME, "learning_rate", "scaling", "methods", "model")
+
 
 def show_top_bar(lab: Lab, page: str) -> None:
     is_presenting = lab.settings.present
@@ -29,9 +31,13 @@ def show_top_bar(lab: Lab, page: str) -> None:
             type="tertiary",
             on_click=lambda: state.change(present=not is_presenting),
         )
-    if is_presenting and page == HOME:
+    if is_presenting and page in STEERED_PAGES:
         with st.container(horizontal=True, key="remote"), contextlib.suppress(DataError):
             data.scaling(lab)
             alpha.slider(lab)
+    elif page == HOME:
+        # Shown only on a phone, where the open sidebar would hide what α does.
+        with st.container(key="pocket"), contextlib.suppress(DataError):
+            alpha.slider(lab, "alpha_pocket")
     if is_sharing:
         share(page, lab.pinned())

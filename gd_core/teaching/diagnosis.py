@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gd_core.arrays import Bools, Floats, Ints
-from gd_core.closed_form import check_alpha
+from gd_core.closed_form import check_alpha, iterates
 from gd_core.errors import DataError
 from gd_core.methods import Method
 from gd_core.problem import Problem
@@ -62,6 +62,9 @@ def diagnose(
         agreement = [_agreement(attempt, right, history) for attempt in attempts]
         correct = any(rows.all() for rows in agreement)
         fits = [] if correct else list(_fitting_mistakes(attempts, right, last))
+        if not correct and not fits and (late := _as_final_answer(found[0], right, most)):
+            attempts, history = [late], right.run(int(late.steps[0]))
+            agreement, correct = [np.array([True])], True
     # The alignment that a mistake explains, or else the one that stays right for longest.
     leading = [int(np.append(rows, False).argmin()) for rows in agreement]
     best = max([index for _, index in fits] or range(len(attempts)), key=leading.__getitem__)
@@ -82,13 +85,27 @@ def _alignments(printed: Printed) -> list[Ints]:
     return [labels + 1, labels] if labels.min() == 0 else [labels, labels + 1, labels - 1]
 
 
+def _as_final_answer(printed: Printed, right: Recipe, most: int) -> _Attempt | None:
+    """A lone row of coefficients may be from any iteration, if it is too precise to fit by luck."""
+    values, units = printed.values, printed.units
+    if values.shape != (1, len(right.start)) or (abs(values) >= 100 * units).sum() < 2:
+        return None
+    if printed.labels[0]:  # it says itself which iteration it is from
+        return None
+    path = iterates(right.problem, right.alpha, np.arange(most + 1), right.start)
+    matches = np.flatnonzero((abs(path - values) <= 0.5 * units + 1e-10 * abs(values)).all(axis=1))
+    return _Attempt(printed, matches[:1], False) if len(matches) else None
+
+
 def _fitting_mistakes(
     attempts: list[_Attempt], right: Recipe, last: int
 ) -> Iterator[tuple[str, int]]:
     for name, recipe in wrong_recipes(right):
         history = recipe.run(last)
         for index, attempt in enumerate(attempts):
-            if _agreement(attempt, recipe, history).all():
+            # A single digit would fit some mistake or other by luck.
+            is_telling = (abs(attempt.printed.values) >= 10 * attempt.printed.units).any()
+            if is_telling and _agreement(attempt, recipe, history).all():
                 yield name, index
 
 

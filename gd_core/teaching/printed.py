@@ -23,6 +23,8 @@ _STEP_LABEL = re.compile(
 )
 _WEIGHTS_THEN_BIAS = re.compile(rf"\b(w\b[^b]*)\b(?:b|bias)\s*[=:]\s*({_NUMBER})")
 _COST_NAME = r"\b(?:cost|loss|mse|j)\w*(?:\([^)]*\))?[\s=:]*"
+_VECTOR = re.compile(r"\[[^\[\]]*\]")
+_COST_AFTER_VECTOR = re.compile(rf"\d[ .]*\]\)?[ ,;]+(?:{_COST_NAME})?{_NUMBER}\s*$")
 _OTHER_VALUE = rf"(?:\b(?:alpha|lr)\b|α)[\s=:]*{_NUMBER}"
 # theta0, θ_1, beta[2], J(3), np.float64: the digits in a name are not values.
 _NAME = re.compile(r"(?<![\d.])[^\W\d][\w^]*(?:[\[({]\d+[\])}](?=\s*[=:]))?")
@@ -77,6 +79,13 @@ def readings(given: Any, width: int, are_costs: bool) -> list[Printed]:
     return found
 
 
+def has_coefficients_and_costs(text: str) -> bool:
+    return any(
+        _COST_AFTER_VECTOR.search(line) or ("[" in line and re.search(_COST_NAME + _NUMBER, line))
+        for line in _plain(text).splitlines()
+    )
+
+
 def _layouts(
     lines: Lines, labels: list[int], width: int, are_costs: bool
 ) -> Iterator[tuple[Lines, list[int]]]:
@@ -126,6 +135,8 @@ def _from_text(text: str, are_costs: bool) -> tuple[Lines, list[int]]:
         if label := _STEP_LABEL.search(line):
             labels.append(int(label[1] or label[2]))
         line = re.sub(_OTHER_VALUE, " ", _STEP_LABEL.sub(" ", line))
+        if are_costs and _COST_AFTER_VECTOR.search(line):
+            line = _VECTOR.sub(" ", line)
         if not are_costs:
             line = re.sub(_COST_NAME + _NUMBER, " ", line)
             line = _WEIGHTS_THEN_BIAS.sub(r"\2 \1", line)

@@ -39,7 +39,7 @@ def ranges_chart(problem: Problem, name: str) -> Figure:
     note = labels.scaling_formula(problem.scaling, problem.intercept)
     note += f". The {half} widest and the {half} narrowest." * is_cut
     figure = Figure(
-        name, note, {"xaxis": axis("value", extent, nticks=4, tickangle=0), "yaxis": names}
+        name, note, {"xaxis": axis("value", extent, nticks=3, tickangle=0), "yaxis": names}
     )
     places = np.arange(len(shown), dtype=np.float64)
     figure.add(

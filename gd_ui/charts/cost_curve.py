@@ -8,14 +8,14 @@ import numpy as np
 from gd_core import Run, Verdict
 from gd_core.arrays import Floats
 from gd_ui.charts.figure import Figure, axis, head, iteration_axis, line, literal, padded
-from gd_ui.charts.line_labels import label_lines
+from gd_ui.charts.line_labels import SQUARE, label_lines
 from gd_ui.charts.palette import Pen
 from gd_ui.charts.timeline import Timeline
 from gd_ui.wording.numbers import number
 
 SCALES = {
     "linear": ("Cost", "cost J", "J* is the lowest cost possible."),
-    "log": ("Log", "cost J", "Each grid line multiplies the cost."),
+    "log": ("Log cost", "cost J", "Each grid line multiplies the cost."),
     "excess": ("J − J*", "J − J*", "What is left to gain, on a log scale."),
 }
 
@@ -34,7 +34,12 @@ class Runner:
         return self.run.betas[self.timeline.points]
 
 
-def cost_curves(runners: Sequence[Runner], scale: str, by_passes: bool = False) -> Figure:
+def cost_curves(
+    runners: Sequence[Runner],
+    scale: str,
+    by_passes: bool = False,
+    letter: tuple[float, float] = SQUARE,
+) -> Figure:
     tab, title, note = SCALES[scale]
     xs = [
         (r.run.passes if by_passes else r.run.steps.astype(np.float64))[r.timeline.points]
@@ -75,7 +80,9 @@ def cost_curves(runners: Sequence[Runner], scale: str, by_passes: bool = False) 
         figure.add_moving({"x": x[upto], "y": y[upto]}, mode="markers", marker=head(runner.pen))
     if len(runners) > 1:
         named = zip(runners, xs, ys, strict=True)
-        label_lines(figure, [(runner.name, runner.pen.colour, x, y) for runner, x, y in named])
+        label_lines(
+            figure, [(runner.name, runner.pen.colour, x, y) for runner, x, y in named], letter
+        )
     return figure
 
 

@@ -62,7 +62,7 @@ def axis(
         result |= {"type": "log", "minexponent": 3}
         decades = abs(result["range"][1] - result["range"][0]) if extent is not None else 0
         if extent is not None and min(extent) > 1e-4 and max(extent) < 1e6:
-            result["exponentformat"] = "none"
+            result["tickformat"] = ",~f"
         if decades > 1.5:
             result["dtick"] = int(np.ceil(decades / 6))
     return result | more

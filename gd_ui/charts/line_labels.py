@@ -8,11 +8,15 @@ from gd_core.arrays import Floats
 from gd_ui.charts.figure import Figure
 
 _SAMPLES = 70
-_LETTER = 0.016  # a letter's width, as a share of a typical chart's
-_LINE = 0.065  # a label's height
+# A letter's width and height, as shares of the chart's.
+SQUARE, LOW_AND_WIDE = (0.016, 0.065), (0.008, 0.2)
 
 
-def label_lines(figure: Figure, lines: Sequence[tuple[str, str, Floats, Floats]]) -> None:
+def label_lines(
+    figure: Figure,
+    lines: Sequence[tuple[str, str, Floats, Floats]],
+    letter: tuple[float, float] = SQUARE,
+) -> None:
     """Each line is (name, colour, x, y). A name goes where its box is clearest of all else."""
     axes = figure.layout["xaxis"], figure.layout["yaxis"]
     low, high = np.array([axis["range"] for axis in axes]).T
@@ -26,11 +30,13 @@ def label_lines(figure: Figure, lines: Sequence[tuple[str, str, Floats, Floats]]
     for (name, colour, _, _), curve in zip(lines, curves, strict=True):
         if not name or not len(curve):
             continue
-        half = np.array([_LETTER * len(name), _LINE]) / 2
+        half = np.array([letter[0] * len(name), letter[1]]) / 2
         corners = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]])
         boxes = curve[:, None] + corners * (half + 0.012)
         others = np.vstack([[[9, 9]], *(c for c in curves if c is not curve), *taken])
         room = np.minimum(_clearance(boxes, half, others), 0.12)
+        for other in taken:  # a name over a line can be read; a name over a name cannot
+            room += 4 * np.minimum(_clearance(boxes, half + np.array([0, letter[1] / 2]), other), 0)
         room += 3 * np.minimum(_clearance(boxes, half, curve), 0)
         room += 5 * np.minimum((0.5 - abs(boxes - 0.5) - half).min(axis=-1), 0)
         room -= 0.01 * abs(np.linspace(-1, 1, len(curve)))[:, None]

@@ -10,6 +10,7 @@ from gd_core.landscape import Plane, steep_and_flat_plane
 from gd_core.stability import stability
 from gd_ui.charts.cost_curve import Runner, cost_curves
 from gd_ui.charts.figure import Figure
+from gd_ui.charts.line_labels import LOW_AND_WIDE
 from gd_ui.charts.palette import Pen
 from gd_ui.charts.parabola import parabola
 from gd_ui.charts.path_map import path_map
@@ -37,7 +38,7 @@ def bowls_show(entrants: Sequence[Entrant], symbol: str) -> Show:
     panels = [[bowl_of(runner, symbol)] for runner in runners]
     for (figure,) in panels[1:]:
         figure.layout.pop("annotations", None)  # the first bowl's labels serve for all
-    costs = cost_curves(runners, "excess")
+    costs = cost_curves(runners, "excess", letter=LOW_AND_WIDE)
     costs.layout["yaxis"]["dtick"] = 2 * costs.layout["yaxis"].get(
         "dtick", 0.5
     )  # it is low and wide

@@ -32,7 +32,9 @@ def bowl_chart(runner: Runner, plane: Plane, symbol: str) -> Figure:
 
     x, y, z = surface[..., 0], surface[..., 1], heights(surface)
     titles = [labels.short(title, 22) for title in axis_titles(problem, plane, symbol)]
-    scene = _scene([*titles, "cost J"], [x, y, z])
+    scene = _scene(
+        [*titles, "cost J" if problem.n_parameters == 2 else "cost in this slice"], [x, y, z]
+    )
     held = " The other directions are held at their best." * (problem.n_parameters > 2)
     figure = Figure("Bowl", f"Drag to turn it.{held}", scene)
     figure.add(

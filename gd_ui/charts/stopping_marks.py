@@ -17,7 +17,7 @@ _LOG_FROM = 5_000  # iterations; beyond, early stops would crowd against the axi
 
 
 def stopping_show(problem: Problem, alpha: float, start: Floats, stops: Sequence[RuleStop]) -> Show:
-    end = 1.15 * max([30, *(stop.iteration for stop in stops)])
+    end = 1.25 * max([30, *(stop.iteration for stop in stops)])
     is_log = end > _LOG_FROM
     steps = np.unique((np.geomspace(1, end, 200) if is_log else np.linspace(0, end, 200)).round())
     excess = problem.bowl.excess(iterates(problem, alpha, steps, start))
@@ -25,7 +25,7 @@ def stopping_show(problem: Problem, alpha: float, start: Floats, stops: Sequence
     excess = excess.clip(floor, floor * 1e40)
     low, high = padded(np.log10(excess))
     extent = [10**low, 10 ** (high + 0.3 * (high - low))]  # room for the names
-    across = axis("iteration", [0.7, 1.5 * end], log=True) if is_log else iteration_axis(end)
+    across = axis("iteration", [0.7, end**1.2], log=True) if is_log else iteration_axis(end)
     layout = {"xaxis": across, "yaxis": axis("J − J*", extent, log=True)}
     figure = Figure("Cost", "One run, and where each rule would end it.", layout)
     figure.add(x=steps, y=excess, mode="lines", line=line(Pen(BLUE)), hoverinfo="x+y")
@@ -34,7 +34,7 @@ def stopping_show(problem: Problem, alpha: float, start: Floats, stops: Sequence
         x, y = max(float(stop.iteration), is_log), float(np.clip(stop.excess, floor, None))
         figure.add(x=[x], y=[y], mode="markers", marker=head(pen, 14))
         # Rules often stop close together, so their names climb a staircase of their own.
-        rise = 22 * (len(stops) - place)
+        rise = 26 * (len(stops) - place)
         figure.label(
             x,
             y,
@@ -46,6 +46,6 @@ def stopping_show(problem: Problem, alpha: float, start: Floats, stops: Sequence
             arrowcolor=pen.colour,
             ax=0,
             ay=-rise,
-            xanchor="right" if place == len(stops) - 1 else "left",
+            xanchor="left",
         )
     return Show([[figure]])

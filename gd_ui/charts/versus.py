@@ -26,7 +26,13 @@ def gap_chart(runner: Runner) -> Figure:
     figure = Figure("Gap to the exact answer", "The largest error, in standard deviations.", layout)
     figure.rule("y", CONVERGED_GAP, GREEN)
     figure.label(
-        0.01, CONVERGED_GAP, "converged", GREEN, xref="paper", xanchor="left", yanchor="top"
+        0.01,
+        CONVERGED_GAP,
+        "close enough to count as converged",
+        GREEN,
+        xref="paper",
+        xanchor="left",
+        yanchor="top",
     )
     figure.add(x=steps, y=gaps, upto=upto, mode="lines", line=line(runner.pen), hoverinfo="x+y")
     figure.add_moving({"x": steps[upto], "y": gaps[upto]}, mode="markers", marker=head(runner.pen))

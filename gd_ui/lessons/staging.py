@@ -96,6 +96,8 @@ def _chart(name: str, runners: list[Runner]) -> Figure:
         return path_map(runners, plane, "β", name.capitalize())
     if name == "cost":
         return cost_curves(runners, "linear" if len(runners) == 1 else "excess")
+    if name == "log":
+        return cost_curves(runners, "log")
     if name == "fit":
         return fit_chart(runner, problem.require_rows("A chart").sample(MOST_POINTS))
     if name == "gap":

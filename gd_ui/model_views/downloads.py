@@ -36,7 +36,7 @@ def downloads(lab: Lab) -> None:
         return report(account, described, results, descent_show(run, sample, symbol, plane))
 
     def make_predictions() -> bytes:
-        return to_csv(with_predictions(problem, run.model, dataset.table.frame, strict=False))
+        return to_csv(with_predictions(problem, run.model, dataset.table.frame))
 
     _offer(
         "Report",

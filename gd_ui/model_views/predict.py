@@ -78,7 +78,7 @@ def _uploaded_rows(lab: Lab, model: gd.Model, identity: str, content: bytes) -> 
     outside, missing = int((frame.iloc[:, -1] != "").sum()), int(frame.iloc[:, -2].isna().sum())
     text.say(
         f"{counted(len(frame), 'row')}: {outside:,} outside the training range, and {missing:,} "
-        "without a prediction because a value is missing."
+        "without a prediction because a value is missing or a category is new."
     )
     for note in table.notes:
         text.aside(note)

@@ -89,7 +89,7 @@ export class Controls {
     const { key, target } = event;
     const { player } = this;
     if (event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
-    if (player.last < 1 || !(key === " " || key in STEP_KEYS)) return;
+    if ((player.last < 1 && !player.onPast) || !(key === " " || key in STEP_KEYS)) return;
     let owners =
       "textarea, canvas, [role=dialog], [role=listbox], [aria-expanded=true]:not(button)";
     if (!key.startsWith("Page")) owners += ", select, input:not([type=range]), [role=radiogroup]";
@@ -98,7 +98,10 @@ export class Controls {
     if (target.closest?.(owners) || (key.startsWith("Page") && !player.takesPageKeys)) return;
     event.preventDefault();
     event.stopPropagation();
+    const next = player.frame + STEP_KEYS[key];
+    const isPast = key.startsWith("Page") && (next < 0 || next > player.last);
     if (key === " ") player.toggle();
-    else player.seek(player.frame + STEP_KEYS[key]);
+    else if (isPast && player.onPast) player.onPast(STEP_KEYS[key]);
+    else player.seek(next);
   }
 }

@@ -14,6 +14,8 @@ export class Player {
     this.panels = [];
     /** @type {(point: number[]) => void} */
     this.onPick = () => {};
+    /** @type {((by: number) => void) | null} what a page key does beyond the timeline's ends */
+    this.onPast = null;
     this.frame = 0;
     this.last = 0;
     this.speed = 1;

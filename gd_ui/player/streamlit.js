@@ -54,6 +54,18 @@ function fitToWindow({ root, stage, controls, look }, { height: most, large }) {
 }
 
 /**
+ * A presenter's clicker goes on to the page's next view or, with none left, plays the run again.
+ * @param {Player} player
+ * @param {number} by
+ */
+function turnView(player, by) {
+  const views = [...document.querySelectorAll(".st-key-view button")];
+  const next = views[views.findIndex((view) => view.ariaChecked === "true") + by];
+  if (next) next.click();
+  else if (by > 0) player.play(0);
+}
+
+/**
  * Called on mounting, and again on new data or a new theme.
  * @param {{parentElement: any, data: any, setTriggerValue: (name: string, value: any) => void}} component
  * @returns {() => void} what to do on unmounting
@@ -65,6 +77,7 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
     const { player } = state;
     player.takesPageKeys = data.pageKeys;
     player.onPick = (point) => setTriggerValue("pick", point);
+    player.onPast = data.large && data.pageKeys ? (by) => turnView(player, by) : null;
     player.load(data.show, lookOf(host, data));
     fitToWindow(player, data);
   };

@@ -35,7 +35,7 @@ def learning_rate(lab: Lab) -> None:
         st.html(_ruler(limit, {"smooth": limit, "diverges": math.inf}, legend))
 
 
-def slider(lab: Lab) -> None:
+def slider(lab: Lab, key: str = "alpha_slider") -> None:
     method = method_of(lab.settings)
     pivot = method.alpha_limit(lab.problem) or 5 * method.suggested_alpha(lab.problem, lab.start)
     ladder = pivot * np.logspace(-DECADES_BELOW, DECADES_ABOVE, STOPS)
@@ -47,7 +47,7 @@ def slider(lab: Lab) -> None:
         options,
         format_func=exact,
         label_visibility="collapsed",
-        **widgets.bound("alpha", lab.alpha, key="alpha_slider"),
+        **widgets.bound("alpha", lab.alpha, key=key),
     )
 
 
@@ -65,9 +65,10 @@ def _batch_ruler(found: gd.Stability) -> str:
         "overshoots": limit,
         "diverges": math.inf,
     }
+    best = number(found.alpha_best)
     legend = {
         "crawls": f"< {number(crawl)}",
-        "best": f"≈ {number(found.alpha_best)}",
+        "best": f"≈ {best}" if best != number(limit) else "at the edge",
         "overshoots": f"> {number(found.alpha_overshoot)}",
         "diverges": f"> {number(limit)}",
     }

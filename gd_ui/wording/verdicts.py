@@ -100,10 +100,10 @@ def _cause(run: gd.Run) -> str:
             if not problem.bowl.is_unique:
                 return f"{reached} {columns.dependence(problem)}"
             if run.iterations > 5 * COMFORTABLE:
-                return f"{reached} {valley_sentence(problem)}".strip()
+                return f"{reached} That was slow. {_why_slow(run)}".strip()
             if limit is None:
                 return reached
-            return f"{reached} Drag α past {told_apart(limit, run.alpha)} and it will blow up."
+            return f"{reached} Any α past {told_apart(limit, run.alpha)} would blow up."
         case Verdict.STALLED:
             why = valley_sentence(problem) or f"The tolerance is too loose for α = {alpha}."
             return f"The steps became small, but {above}. {why}"
@@ -144,13 +144,15 @@ def _why_diverged(run: gd.Run, limit: float | None) -> str:
 def _why_slow(run: gd.Run) -> str:
     problem = run.problem
     if not run.method.is_batch(problem):
-        return valley_sentence(problem) or "It needs a larger α or more iterations."
+        return valley_sentence(problem) or "Its steps are short for the way it has to go."
     room = suggested_alpha(problem)
     valley = valley_sentence(problem)
     # Where the scales are to blame, a larger α would only reach the valley's floor sooner.
     if run.alpha < room / (100 if isinstance(valley_cause(problem), UnequalScales) else 3):
         return f"α = {exact(run.alpha)} takes tiny steps; this data allows {exact(room)}. {valley}"
-    return valley or "It is on its way, but ran out of iterations."
+    if valley or run.verdict is Verdict.CONVERGED:
+        return valley
+    return "It is on its way, but ran out of iterations."
 
 
 def _outlook(run: gd.Run, start: Start, cure: Cure | None) -> str:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 import gd_core as gd
-from gd_core.teaching.printed import MOST_CHARACTERS
+from gd_core.teaching.printed import MOST_CHARACTERS, has_coefficients_and_costs
 from gd_ui import text
 from gd_ui.charts.checked import checked_show
 from gd_ui.lab import Lab
@@ -48,23 +48,52 @@ def check_my_work(lab: Lab) -> None:
 def _assumed(lab: Lab) -> str:
     settings = lab.settings
     scaling = labels.scaling_formula(settings.scaling, settings.intercept)
+    features = "unscaled features" if settings.scaling == "none" else f"features as {scaling}"
     return (
-        f"Checked against batch descent with α = {exact(lab.alpha)}, features {scaling}, "
+        f"Checked against batch descent with α = {exact(lab.alpha)}, {features}, "
         f"J = {labels.COSTS[settings.cost]}, from {vector(lab.start)}"
         f"{', the intercept first' * settings.intercept}."
     )
 
 
-def _show_diagnosis(lab: Lab, pasted: str, are_costs: bool) -> None:
-    def diagnose() -> gd.Diagnosis:
-        betas, costs = (None, pasted) if are_costs else (pasted, None)
-        with progress("Checking…", heavy=len(pasted) > 2000):
-            return gd.diagnose(lab.problem, lab.alpha, betas, costs, lab.start)
+def _most_telling(lab: Lab, pasted: str, are_costs: bool) -> tuple[gd.Diagnosis, bool, str]:
+    """The diagnosis to show, whether it is of costs, and why if that is not what was asked for."""
 
-    found = lab.remember(diagnose, pasted, are_costs)
+    def attempt(as_costs: bool) -> gd.Diagnosis | gd.DataError:
+        betas, costs = (None, pasted) if as_costs else (pasted, None)
+        try:
+            return gd.diagnose(lab.problem, lab.alpha, betas, costs, lab.start)
+        except gd.DataError as error:
+            return gd.DataError(str(error))
+
+    def explains(found: gd.Diagnosis | gd.DataError) -> bool:
+        return isinstance(found, gd.Diagnosis) and (found.correct or bool(found.mistakes))
+
+    with progress("Checking…", heavy=len(pasted) > 2000):
+        asked, other = attempt(are_costs), attempt(not are_costs)
+    kind, other_kind = ("costs", "coefficients") if are_costs else ("coefficients", "costs")
+    if isinstance(other, gd.Diagnosis):
+        if has_coefficients_and_costs(pasted):
+            if isinstance(asked, gd.Diagnosis) and asked.correct and not other.correct:
+                return other, not are_costs, f"Your {kind} are right, but not the {other_kind}."
+        elif explains(other) and not explains(asked):
+            return other, not are_costs, f"These look like {other_kind}, and were checked as such."
+    if isinstance(asked, gd.DataError):
+        raise asked
+    return asked, are_costs, ""
+
+
+def _show_diagnosis(lab: Lab, pasted: str, wants_costs: bool) -> None:
+    found, are_costs, remark = lab.remember(
+        lambda: _most_telling(lab, pasted, wants_costs), pasted, wants_costs
+    )
+    if remark:
+        text.notice(remark)
     if found.first_wrong is None:
         checked = counted(len(found.steps), "cost" if are_costs else "row")
         detail = f"{checked} checked, to the precision you typed."
+        if len(found.steps) == 1:
+            detail = f"That is iteration {found.steps[0]:,}, to the precision you typed."
         if not found.steps.any():
             detail = "That is only the start, though: paste the iterations after it too."
         text.verdict("converged", "Correct", detail)

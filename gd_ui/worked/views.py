@@ -79,11 +79,30 @@ def scaling(lab: Lab) -> None:
         text.say(
             "The features are used as they are. Choose a scaling in the sidebar to see it worked."
         )
-    show_stages(stages, titled=False)
+    _fitted(lab, stages, titled=False)
 
 
 def normal_equation(lab: Lab) -> None:
-    show_stages(around.normal_equation_stages(tex_for(lab)))
+    _fitted(lab, around.normal_equation_stages(tex_for(lab)))
+
+
+def _fitted(lab: Lab, stages: Sequence[Stage], titled: bool = True) -> None:
+    """All the stages or, on a projector, one at a time."""
+    if lab.settings.present and stages:
+        now = min(lab.settings.stage, len(stages))
+        with st.container(horizontal=True):
+            for label, stage in (("Back", now - 1), ("Next", now + 1)):
+                is_past = not 1 <= stage <= len(stages)
+                st.button(
+                    label,
+                    label.lower(),
+                    on_click=state.change,
+                    kwargs={"stage": stage},
+                    disabled=is_past,
+                )
+        clicker()
+        stages = stages[now - 1 : now]
+    show_stages(stages, titled)
 
 
 def derivation(lab: Lab) -> None:

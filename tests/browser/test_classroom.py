@@ -65,18 +65,28 @@ def test_a_clicker_steps_through_the_lessons_even_after_a_slider(visit):
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
 def test_presenting_fits_one_screen_without_chrome(visit, size):
     lessons = [f"lessons?scene={n}&reveal={r}" for n, r in ((1, 0), (4, 0), (5, 0), (5, 1), (9, 1))]
-    pages = ["?scaling=none&alpha=1", "data?", "learning_rate?", "scaling?", "methods?", "model?"]
+    views = [link for link in EVERY_VIEW if "?" in link]
     page = visit("?present=1", size=size, reduced_motion="reduce")
     wait_for_player(page)
     title = page.locator(".gd-chart .xtitle").first
     assert float(title.evaluate("node => getComputedStyle(node).fontSize")[:-2]) > size[1] / 40
-    root = page.url.split("?")[0]
-    for link in (*lessons, *pages, "step_by_step?stage=7"):
+    root, overflows = page.url.split("?")[0], {}
+    for link in (*lessons, *views, "?scaling=none&alpha=1", "step_by_step?stage=7"):
         page.goto(f"{root}{link}&present=1")
         settle(page)
         expect(page.locator(".stSidebar")).to_be_hidden()
         expect(page.get_by_test_id("stHeader")).to_be_hidden()
-        assert page.evaluate(OVERFLOW) == [0, 0], link
+        overflows[link] = page.evaluate(OVERFLOW)
+    assert {link: extra for link, extra in overflows.items() if any(extra)} == {}
+
+
+def test_when_presenting_the_clicker_goes_on_to_the_next_view(visit):
+    page = visit("learning_rate?present=1", reduced_motion="reduce")
+    settle(page)
+    page.keyboard.press("PageDown")
+    expect(page.locator(".gd-readout")).to_contain_text("drag α")
+    page.get_by_role("button", name="Share").click()
+    expect(page.locator(".gd-qr")).to_be_in_viewport(ratio=1)
 
 
 def test_on_a_phone_charts_stack_and_nothing_scrolls_sideways(visit):
