@@ -16,8 +16,10 @@ from gd_ui.sidebar import show_sidebar
 from gd_ui.sidebar.data import take_new_upload
 from gd_ui.site_map import HOME, PAGES
 from gd_ui.top_bar import show_top_bar
+from gd_ui.work import light_work
 
 
+@light_work()
 def run_app() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state="auto")
     state.read_link()  # before the navigation appears, since a click on it empties the address

@@ -89,6 +89,7 @@ def choose(source: str) -> None:
     names = (*DIALS, *READING, *TIED_TO_COLUMNS, "file", "digest")
     state.change(data=source, **{name: getattr(DEFAULTS, name) for name in names})
     state.forget_all()
+    state.belongings().pop("refused", None)
     if source == "upload" and (upload := current_upload()):
         state.change(file=upload.name, digest=upload.digest, **upload.reading)
 

@@ -23,6 +23,17 @@ _LOOP_UP_TO = 2_000  # iterations
 
 # Heavy jobs queue, so that however many are asked for, light pages keep getting their turn.
 _turn = threading.RLock()
+_light_threads: set[int] = set()
+
+
+@contextmanager
+def light_work() -> Iterator[None]:
+    """While anyone is in here, a heavy job pauses now and then to let them through."""
+    _light_threads.add(threading.get_ident())
+    try:
+        yield
+    finally:
+        _light_threads.discard(threading.get_ident())
 
 
 @contextmanager
@@ -36,10 +47,14 @@ def progress(label: str, heavy: bool = True) -> Iterator[Callable[[float], None]
 
     def report(share: float) -> None:
         nonlocal drawn_at
+        if heavy and _light_threads:
+            time.sleep(0.03)
         if time.monotonic() - drawn_at > 0.25:
             bar.progress(min(max(float(share), 0.0), 1.0), label)
             drawn_at = time.monotonic()
 
+    if heavy:
+        _light_threads.discard(threading.get_ident())
     while heavy and not _turn.acquire(timeout=0.3):
         bar.progress(0.0, "Waiting for another visitor's long job…")
     try:

@@ -23,7 +23,7 @@ def open_app(page="descend", **link):
 
 
 def upload(app, name, content):
-    app.file_uploader(key="uploader").set_value((name, content, "text/csv")).run()
+    app.sidebar.file_uploader[0].set_value((name, content, "text/csv")).run()
     assert not app.exception, app.exception[0].stack_trace
 
 

@@ -1,6 +1,8 @@
 """Choosing the table, its columns and their scaling."""
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gd_core.data.samples import SAMPLES
 from gd_ui import sources, state, widgets
@@ -22,12 +24,19 @@ SOURCE_TITLES = {
 
 def take_new_upload() -> None:
     """Read a file that has just arrived, before anything is drawn from the data."""
-    file = st.session_state.get("uploader")
+    file = st.session_state.get(_uploader_key())
     if file is None:
-        state.belongings().pop("refused", None)
-    elif file.file_id != st.session_state.get("upload_seen"):
-        sources.accept_upload(file.name, file.getvalue())
-        st.session_state["upload_seen"] = file.file_id
+        return
+    sources.accept_upload(file.name, file.getvalue())
+    # A fresh, empty uploader takes over, since Streamlit would copy the file on every rerun.
+    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+    context = get_script_run_ctx()
+    if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
+        files.remove_file(context.session_id, file.file_id)
+
+
+def _uploader_key() -> str:
+    return f"uploader_{st.session_state.get('uploads', 0)}"
 
 
 def source(lab: Lab) -> None:
@@ -37,7 +46,7 @@ def source(lab: Lab) -> None:
     widgets.choice("Data", "data", titles, sources.choose)
     if lab.settings.data == "typed":
         _typed_table(lab)
-    st.file_uploader("Upload a table", key="uploader", label_visibility="collapsed")
+    st.file_uploader("Upload a table", key=_uploader_key(), label_visibility="collapsed")
 
 
 def _typed_table(lab: Lab) -> None:

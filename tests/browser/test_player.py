@@ -61,6 +61,10 @@ def test_upload_drag_past_the_limit_and_cure(visit):
     with new_show(page):
         page.locator("input[type=file]").set_input_files(file)
     expect(page.locator(".gd-chart").first).to_contain_text("beds")
+    with new_show(page):  # the uploader is ready for another file at once
+        page.locator("input[type=file]").set_input_files(
+            file | {"buffer": file["buffer"] + b"9,1,3"}
+        )
     track = page.locator(".st-key-alpha_slider").bounding_box()
     page.mouse.click(track["x"] + 0.9 * track["width"], track["y"] + track["height"] / 2)
     expect(page.locator(".gd-verdict")).to_contain_text("Diverged")
