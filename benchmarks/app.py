@@ -4,12 +4,14 @@ import statistics
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import psutil
+from playwright.sync_api import Page
 
 from benchmarks.core import table
-from tests.driving import chromium, new_show, serve, settle, wait_for_player
+from tests.driving import Server, chromium, new_show, serve, settle, wait_for_player
 
 # From the visitor's action to the first paint after the new run is drawn, on the browser's clock.
 WATCH = """() => {
@@ -29,7 +31,7 @@ WATCH = """() => {
 }"""
 
 
-def wait_after(page, action):
+def wait_after(page: Page, action: Callable[[], None]) -> float:
     page.get_by_label("Scrub the timeline").press("End")
     settle(page)
     page.evaluate(WATCH)
@@ -37,17 +39,17 @@ def wait_after(page, action):
     return page.evaluate("window.took")
 
 
-def release_slider(page, share):
+def release_slider(page: Page, share: float) -> None:
     box = page.locator(".st-key-alpha_slider").bounding_box()
     page.mouse.click(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
 
 
-def choose(page, key, option):
+def choose(page: Page, key: str, option: str) -> None:
     page.locator(f".st-key-{key} input").click()
     page.get_by_role("option", name=option).click()
 
 
-def changes(page):
+def changes(page: Page) -> dict[str, int]:
     """The median wait in milliseconds for each kind of change."""
     page.get_by_text("Method, start and stopping").click()
     actions = {
@@ -62,11 +64,11 @@ def changes(page):
     }
 
 
-def upload(page, server, path):
+def upload(page: Page, server: Server, path: Path) -> tuple[float, float]:
     """Seconds until the first frame, and the server's peak memory meanwhile."""
     process, sizes, done = psutil.Process(server.pid), [], threading.Event()
 
-    def watch():
+    def watch() -> None:
         while not done.wait(0.01):
             sizes.append(process.memory_info().rss / 1e6)
 
@@ -80,7 +82,7 @@ def upload(page, server, path):
     return time.perf_counter() - began, max(sizes)
 
 
-def main():
+def main() -> None:
     began = time.perf_counter()
     with serve("--server.maxUploadSize=500") as server:
         print(f"start to a healthy server: {time.perf_counter() - began:.1f} s")

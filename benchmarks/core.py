@@ -3,6 +3,7 @@
 import statistics
 import time
 import tracemalloc
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import gd_core as gd
+from gd_core.arrays import Floats
 
 ALPHA, ITERATIONS = 0.1, 1_000
+Found = tuple[Floats | None, Floats | None]  # the coefficients and the iterates, if it gives them
 
 
-def table(rows, features, shared=0.5):
+def table(rows: int, features: int, shared: float = 0.5) -> pd.DataFrame:
     """Features in unequal units that have one part in common, `shared` times their own."""
     rng = np.random.default_rng(0)
     common, y, columns = shared * rng.standard_normal(rows), rng.standard_normal(rows), {}
@@ -26,16 +29,16 @@ def table(rows, features, shared=0.5):
     return pd.DataFrame(columns | {"y": y})
 
 
-def safe_alpha(frame):
+def safe_alpha(frame: pd.DataFrame) -> float:
     return min(ALPHA, gd.stability(gd.Problem.from_frame(frame, "y")).alpha_suggested)
 
 
-def lab(frame, alpha):
+def lab(frame: pd.DataFrame, alpha: float) -> Found:
     run = gd.descend(gd.Problem.from_frame(frame, "y"), alpha, ITERATIONS, "iterations")
     return run.model.coef.to_numpy(), run.betas
 
 
-def textbook(frame, alpha):
+def textbook(frame: pd.DataFrame, alpha: float) -> Found:
     raw, y = frame.drop(columns="y").to_numpy(), frame["y"].to_numpy()
     spread = raw.std(axis=0)
     X = np.column_stack([np.ones(len(y)), (raw - raw.mean(axis=0)) / spread])
@@ -47,21 +50,21 @@ def textbook(frame, alpha):
     return betas[-1][1:] / spread, np.array(betas)
 
 
-def sgd(frame, _):
+def sgd(frame: pd.DataFrame, _: float) -> Found:
     model = make_pipeline(StandardScaler(), SGDRegressor(penalty=None, random_state=0))
     model.fit(frame.drop(columns="y"), frame["y"])
     return model[1].coef_ / model[0].scale_, None
 
 
-def linear_regression(frame, _):
+def linear_regression(frame: pd.DataFrame, _: float) -> Found:
     return LinearRegression().fit(frame.drop(columns="y"), frame["y"]).coef_, None
 
 
-def ridge(frame, _):
+def ridge(frame: pd.DataFrame, _: float) -> Found:
     return Ridge(alpha=0, solver="cholesky").fit(frame.drop(columns="y"), frame["y"]).coef_, None
 
 
-def bare_products(frame, _):
+def bare_products(frame: pd.DataFrame, _: float) -> Found:
     values = frame.to_numpy()
     values.T @ values
     return None, None
@@ -76,7 +79,9 @@ PEERS = {
 }
 
 
-def timed(job, frame, alpha):
+def timed(
+    job: Callable[[pd.DataFrame, float], Found], frame: pd.DataFrame, alpha: float
+) -> tuple[float, Found]:
     """The median of up to five runs within about ten seconds, and the last one's result."""
     times = []
     while len(times) < 5 and sum(times) < 10:
@@ -87,7 +92,7 @@ def timed(job, frame, alpha):
     return statistics.median(times), result
 
 
-def compare(rows, features, shared=0.5, without=()):
+def compare(rows: int, features: int, shared: float = 0.5, without: Sequence[str] = ()) -> None:
     frame = table(rows, features, shared)
     alpha = safe_alpha(frame)
     seconds, (coef, betas) = timed(lab, frame, alpha)
@@ -96,9 +101,9 @@ def compare(rows, features, shared=0.5, without=()):
     extra = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
     spreads = frame.std().to_numpy()
-    exact = linear_regression(frame, None)[0]
+    exact = linear_regression(frame, alpha)[0]
 
-    def error(found):
+    def error(found: Floats) -> str:
         return f"{abs((found - exact) * spreads[:-1] / spreads[-1]).max():.0e}"
 
     size = frame.memory_usage().sum() / 1e6
@@ -114,7 +119,7 @@ def compare(rows, features, shared=0.5, without=()):
         print(f"  {name:18} {theirs:7.3f} s {theirs / seconds:7.2f}×  {accuracy}")
 
 
-def main():
+def main() -> None:
     compare(1_000_000, 20)
     # Nearly collinear, so that no block may take the shortcut through cross products.
     compare(1_000_000, 20, shared=100, without=["SGDRegressor"])

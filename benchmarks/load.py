@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 
 from benchmarks.visitors import Visitor
-from tests.driving import serve
+from tests.driving import Server, serve
 
 VISITORS, EVERY = 60, 5.0
 GRACE = 10  # seconds for which a closed tab's session is kept, shortened to see the release
@@ -17,11 +17,11 @@ HEAVY = "data=round&method=momentum&alpha=1e-9&stop=iterations&max_iter=1000000"
 LARGE = "data=round&rows=100000&columns=25"
 
 
-def megabytes(server):
+def megabytes(server: Server) -> float:
     return psutil.Process(server.pid).memory_info().rss / 1e6
 
 
-async def keep_moving(visitor, chance, seconds):
+async def keep_moving(visitor: Visitor, chance: random.Random, seconds: float) -> list[float]:
     clock, waits = asyncio.get_running_loop().time, []
     began = clock()
     for moment in np.arange(chance.uniform(0, EVERY), seconds, EVERY):
@@ -30,12 +30,12 @@ async def keep_moving(visitor, chance, seconds):
     return waits
 
 
-async def steady(visitors, chance, seconds):
+async def steady(visitors: list[Visitor], chance: random.Random, seconds: float) -> np.ndarray:
     moving = (keep_moving(visitor, chance, seconds) for visitor in visitors)
     return np.concatenate(await asyncio.gather(*moving))
 
 
-async def watch_memory(server, seconds):
+async def watch_memory(server: Server, seconds: float) -> list[int]:
     samples = []
     for _ in range(6):
         await asyncio.sleep(seconds / 6)
@@ -43,7 +43,7 @@ async def watch_memory(server, seconds):
     return samples
 
 
-async def hog(server, seconds):
+async def hog(server: Server, seconds: float) -> None:
     """One visitor who asks for a million iterations, again and again."""
     end = asyncio.get_running_loop().time() + seconds
     while asyncio.get_running_loop().time() < end:
@@ -52,7 +52,7 @@ async def hog(server, seconds):
         await visitor.leave()
 
 
-async def download_plotly(server):
+async def download_plotly(server: Server) -> float:
     """Seconds until every visitor has plotly.js, which each fetches once."""
     url = f"{server.url}/component/gd_ui.player.component.plotly/plotly.min.js"
     request = urllib.request.Request(url, headers={"Accept-Encoding": "gzip"})
@@ -70,7 +70,7 @@ async def download_plotly(server):
     return loop.time() - began
 
 
-async def lecture(server, seconds, is_lab):
+async def lecture(server: Server, seconds: float, is_lab: bool) -> float:
     chance = random.Random(0)
     visitors = [Visitor(server.url) for _ in range(VISITORS)]
     await visitors[0].arrive()
@@ -96,7 +96,7 @@ async def lecture(server, seconds, is_lab):
     return np.median(waits)
 
 
-async def release(server):
+async def release(server: Server) -> None:
     before = megabytes(server)
     visitors = [Visitor(server.url, f"{LARGE}&seed={seed}") for seed in range(10)]
     for visitor in visitors:
@@ -110,7 +110,7 @@ async def release(server):
     )
 
 
-def main(seconds=180):
+def main(seconds: float = 180) -> None:
     print("One slider")
     with serve(
         command=[sys.executable, "-m", "streamlit", "run", "benchmarks/one_slider.py"]

@@ -27,7 +27,7 @@ MEASURE = """async () => {
 }"""
 
 
-def main():
+def main() -> None:
     with serve() as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         for name, link in LINKS.items():

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from gd_core.data.table import Reading
-from gd_ui import sources, state, text, widgets
+from gd_ui import intake, sources, state, text, widgets
 from gd_ui.lab import Lab
 from gd_ui.settings import DEFAULTS, ENCODINGS, dials_of
 from gd_ui.wording.labels import quoted, short
@@ -32,7 +32,7 @@ def dials(lab: Lab) -> None:
     turned = dials_of(lab.settings)
 
     def set_columns(count: int) -> None:
-        fresh = {name: getattr(DEFAULTS, name) for name in sources.TIED_TO_COLUMNS}
+        fresh = {name: getattr(DEFAULTS, name) for name in intake.TIED_TO_COLUMNS}
         state.change(columns=count, **fresh)
 
     names = list(DIALS)
@@ -63,16 +63,16 @@ def reading_report(lab: Lab, reading: Reading) -> None:
     for note in lab.dataset.table.notes:
         text.aside(note)
     with st.expander("Read it differently"):
-        _overrides(sources.reading_of(lab.settings), reading, sources.reread, "")
+        _overrides(sources.reading_of(lab.settings), reading, intake.reread, "")
 
 
 def second_try() -> None:
     """The overrides for a file that could not be read without them."""
-    if refused := sources.refused_upload():
+    if refused := intake.refused_upload():
         name, content, tried = refused
 
         def retry(**overrides: Any) -> None:
-            sources.accept_upload(name, content, tried | overrides)
+            intake.accept_upload(name, content, tried | overrides)
 
         text.aside(f"{quoted(name)} was not loaded.")
         with st.expander("Try reading it differently"):

@@ -7,6 +7,7 @@ import numpy as np
 import gd_core as gd
 from gd_core.arrays import Floats
 from gd_core.closed_form import iterates
+from gd_core.cure import suggested_alpha
 from gd_core.landscape import Plane
 from gd_core.methods import Method
 from gd_core.verdict import judge
@@ -70,10 +71,9 @@ def drag_show(
 
 
 def cliff_show(problem: gd.Problem, alpha: float, start: Floats, progress: Progress) -> Show:
-    found = gd.stability(problem)
-    limit, best = found.alpha_limit, found.alpha_best
+    limit, best = gd.stability(problem).alpha_limit, suggested_alpha(problem)
     lowest = min(limit / 300, alpha / 2)
-    near_the_edge = limit * (1 - np.geomspace(0.5, 1e-8, 45))
+    near_the_edge = limit * (1 - np.geomspace(0.5, 1e-12, 60))
     below = [alpha] * (alpha < limit)
     alphas = np.unique([*np.geomspace(lowest, limit / 2, 40), *near_the_edge, best, *below])
     needed = _needed(problem, alphas, start, progress).clip(1)
@@ -81,7 +81,7 @@ def cliff_show(problem: gd.Problem, alpha: float, start: Floats, progress: Progr
     if not len(needed):
         raise gd.DataError("No learning rate arrives on this problem. Standardise the features.")
     bottom, top = needed.min() / 2.5, needed[0] * 3
-    right = max(limit * 4, alpha * 2)
+    right = max(limit * 4, alpha * (alpha / lowest) ** 0.08)
     layout = {
         "xaxis": axis("learning rate α", [lowest, right], log=True),
         "yaxis": axis("iterations needed", [bottom, max(top, 10 * bottom)], log=True),
@@ -95,7 +95,9 @@ def cliff_show(problem: gd.Problem, alpha: float, start: Floats, progress: Progr
     at_best = float(np.interp(best, alphas, needed))
     star = {"symbol": "star", "size": 16, "color": GREEN}
     figure.add(x=[best], y=[at_best], mode="markers", marker=star)
-    figure.label(best, at_best, f"best {number(best)}", GREEN, xanchor="right", yshift=-15)
+    figure.label(
+        best, at_best, f"best safe α = {exact(best)}", GREEN, xanchor="right", xshift=-8, yshift=-15
+    )
     here = float(np.interp(alpha, alphas, needed)) if alpha < limit else np.sqrt(bottom * top)
     here = min(here, top / 1.5)
     figure.add(x=[alpha], y=[here], mode="markers", marker=head(Pen(AMBER, symbol="diamond"), 16))

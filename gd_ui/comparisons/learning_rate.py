@@ -2,6 +2,7 @@
 
 import gd_core as gd
 from gd_core.causes import leading_parameters
+from gd_core.cure import suggested_alpha
 from gd_core.methods import Method
 from gd_core.races import LADDER, four_fates, rule_stops
 from gd_core.stability import is_past
@@ -74,13 +75,13 @@ def drag(lab: Lab) -> Result:
 
 def cliff(lab: Lab) -> Result:
     problem = lab.problem
-    found = gd.stability(problem)
+    best = suggested_alpha(problem)
     with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
         show = cliff_show(problem, lab.alpha, lab.start, report)
     yours = needed(problem, lab.alpha, lab.start)
     sentence = (
-        f"Iterations needed: {needed(problem, found.alpha_best, lab.start)} at "
-        f"α = {number(found.alpha_best)}, the best in the long run. Your α = {exact(lab.alpha)} "
+        f"Iterations needed: {needed(problem, best, lab.start)} at "
+        f"α = {exact(best)}, the best that keeps clear of the edge. Your α = {exact(lab.alpha)} "
         f"{'never arrives' if yours == 'never' else f'needs {yours}'}."
     )
     return Result(show.to_json(), sentence, [])

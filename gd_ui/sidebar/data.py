@@ -5,7 +5,7 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gd_core.data.samples import SAMPLES
-from gd_ui import sources, state, widgets
+from gd_ui import intake, sources, state, widgets
 from gd_ui.lab import Lab
 from gd_ui.text import aside
 from gd_ui.wording import labels
@@ -27,7 +27,7 @@ def take_new_upload() -> None:
     file = st.session_state.get(_uploader_key())
     if file is None:
         return
-    sources.accept_upload(file.name, file.getvalue())
+    intake.accept_upload(file.name, file.getvalue())
     # A fresh, empty uploader takes over, since Streamlit would copy the file on every rerun.
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
     context = get_script_run_ctx()
@@ -43,7 +43,7 @@ def source(lab: Lab) -> None:
     titles, upload = dict(SOURCE_TITLES), sources.current_upload()
     if upload or lab.settings.data == "upload":
         titles["upload"] = f"Upload: {upload.name if upload else lab.settings.file or 'none yet'}"
-    widgets.choice("Data", "data", titles, sources.choose)
+    widgets.choice("Data", "data", titles, intake.choose)
     if lab.settings.data == "typed":
         _typed_table(lab)
     st.file_uploader("Upload a table", key=_uploader_key(), label_visibility="collapsed")
@@ -51,7 +51,7 @@ def source(lab: Lab) -> None:
 
 def _typed_table(lab: Lab) -> None:
     def apply(text: str) -> None:
-        sources.accept_typed(text)
+        intake.accept_typed(text)
         st.session_state["draft"] = state.settings().table, text
 
     # A table that was refused stays in the box, to be mended.

@@ -10,7 +10,7 @@ from gd_core import DataError, Run
 from gd_core.cost import gradient
 from gd_core.methods import MAX_ITERATIONS
 from gd_core.teaching.worked import check_gradient, work_step
-from gd_ui import sources, state, text, widgets
+from gd_ui import intake, state, text, widgets
 from gd_ui.clicker import clicker
 from gd_ui.export.solution import history_table, worked_solution
 from gd_ui.lab import Lab
@@ -158,5 +158,5 @@ def _turn(by: int) -> None:
 
 def _exam_question() -> None:
     """What an exam usually asks for: a small table, no scaling, zeros and α = 0.01."""
-    sources.choose("typed")
+    intake.choose("typed")
     state.change(scaling="none", alpha=0.01, iteration=1, stage=1, decimals=6, test_share=0.0)
