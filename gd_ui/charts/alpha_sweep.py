@@ -101,7 +101,7 @@ def cliff_show(problem: gd.Problem, alpha: float, start: Floats, progress: Progr
     here = float(np.interp(alpha, alphas, needed)) if alpha < limit else np.sqrt(bottom * top)
     here = min(here, top / 1.5)
     figure.add(x=[alpha], y=[here], mode="markers", marker=head(Pen(AMBER, symbol="diamond"), 16))
-    side = "left" if alpha < limit / 3 else "right" if alpha < limit else "center"
+    side = "left" if alpha < 0.55 * limit else "right" if alpha < limit else "center"
     figure.label(alpha, here, "you are here", INK, xanchor=side, yshift=20)
     return Show([[figure]])
 

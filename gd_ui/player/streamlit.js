@@ -44,8 +44,9 @@ function fitToWindow({ root, stage, controls, look }, { height: most, large }) {
   const bottoms = [...own.parentElement.children].map((n) => n.getBoundingClientRect().bottom);
   const below = Math.max(...bottoms) - own.getBoundingClientRect().bottom;
   const used = stage.getBoundingClientRect().top + scrolled + controls.root.offsetHeight;
+  const margin = 18 * look.zoom;
   const left = Math.floor(
-    innerHeight - used - Math.min(below, (large ? 1 : 0.3) * innerHeight) - 16,
+    innerHeight - used - Math.min(below, (large ? 1 : 0.3) * innerHeight) - margin,
   );
   stage.style.setProperty(
     "--gd-height",
