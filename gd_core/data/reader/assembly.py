@@ -115,6 +115,7 @@ def _number_series(column: Column, body: Body) -> pd.Series:
             f"{counted(len(markers), 'cell')} marked {marker or quoted(column.spelt(markers[0]))} "
             f"{'is' if len(markers) == 1 else 'are'} missing ({body.named(markers)})"
         )
+    column.remarks += _percent_remarks(column, body)
     values = column.numbers if body.keep.all() else column.numbers[body.keep]
     column.numbers, column.text = values, None  # frees the cells of a large table as it goes
     if (code := _likely_missing_code(values)) is not None:
@@ -124,6 +125,21 @@ def _number_series(column: Column, body: Body) -> pd.Series:
         )
     is_whole = _is_whole(values[:100]) and _is_whole(values)
     return pd.Series(values.astype(np.int64) if is_whole else values, copy=False)
+
+
+def _percent_remarks(column: Column, body: Body) -> list[str]:
+    if not column.is_percent.any():
+        return []
+    is_number = body.keep & ~np.isnan(column.numbers)
+    if not (column.is_percent & is_number).any():
+        return []
+    remark = "percent signs were dropped, so 7.5% reads as 7.5"
+    if len(bare := np.flatnonzero(is_number & ~column.is_percent & (column.numbers != 0))):
+        remark += (
+            f"; numbers without one, such as {quoted(column.spelt(bare[0]))}, were left as they "
+            f"are ({body.named(bare)})"
+        )
+    return [remark]
 
 
 def _likely_missing_code(values: Floats) -> float | None:

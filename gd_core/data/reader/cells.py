@@ -39,10 +39,12 @@ class Column:
     marked_missing: Mask = field(init=False)  # by the caller's own markers
     is_word: Mask = field(init=False)
     is_filled: Mask = field(init=False)
+    is_percent: Mask = field(init=False)
     remarks: list[str] = field(default_factory=list)  # each completes "In column A, …"
 
     def __post_init__(self) -> None:
-        self.marked_missing = self.is_word = np.broadcast_to(False, len(self.numbers))
+        nowhere = np.broadcast_to(False, len(self.numbers))
+        self.marked_missing = self.is_word = self.is_percent = nowhere
         self.is_filled = ~np.isnan(self.numbers)
         if self.text is not None:
             text = pc.utf8_trim(self.text, PADDING)
@@ -150,8 +152,8 @@ def _read_column(column: Column, mark: str, either_mark: bool) -> None:
             values[place] = spelling.read_number(cells[place], other)
             if values[place] is not None and not any("both" in r for r in column.remarks):
                 column.remarks.append("both points and commas were read as decimal marks")
-    if any("%" in cell for cell, value in zip(cells, values, strict=True) if value is not None):
-        column.remarks.append("percent signs were dropped, so 7.5% reads as 7.5")
+    if any("%" in cell for cell in cells):
+        column.is_percent = column.is_percent | column.matches("%")
     if len(currencies := _currencies(cells)) > 1:
         column.remarks.append(f"currencies ({', '.join(currencies)}) are mixed and not converted")
     column.numbers[rows] = np.array(values, dtype=float)[distinct.indices.to_numpy()]

@@ -17,13 +17,15 @@ from python_calamine import (
 )
 
 from gd_core.data.reader.assembly import assemble, assemble_across
-from gd_core.data.reader.cells import TEXT, Column
+from gd_core.data.reader.cells import TEXT, Column, Floats, Mask
 from gd_core.data.reader.layout import HEAD_ROWS, JUDGED_COLUMNS, find_layout, runs_across
 from gd_core.data.reader.options import Options
-from gd_core.data.reader.phrases import listed, quoted
+from gd_core.data.reader.percent_cells import Place, percent_cells_of_xls, percent_cells_of_xlsx
+from gd_core.data.reader.phrases import BROKEN_WORKBOOK, listed, quoted
 from gd_core.data.reader.spelling import is_number
 from gd_core.data.reader.xls_size import check_xls
-from gd_core.data.reader.xlsx_size import BROKEN, XlsxSizes
+from gd_core.data.reader.xlsx_parts import XlsxParts
+from gd_core.data.reader.xlsx_size import check_xlsx_sheet
 from gd_core.data.table import Reading, Table
 from gd_core.errors import DataError
 
@@ -33,17 +35,15 @@ CONVINCING_ROWS = 50  # a sheet with this many rows of numbers is no notes sheet
 
 def read_workbook(data: bytes, options: Options) -> Table:
     # calamine holds a sheet as a full grid, so its span is judged first.
-    check_sheet: Callable[[str], None] | None = None
-    if data.startswith(b"PK"):
-        check_sheet = XlsxSizes(data, options.limits).check
-    else:
+    parts = XlsxParts(data, options.limits) if data.startswith(b"PK") else None
+    if parts is None:
         check_xls(data, options.limits)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
 
         def open_sheet(name: str) -> CalamineSheet:
-            if check_sheet:
-                check_sheet(name)
+            if parts:
+                check_xlsx_sheet(parts, name)
             return book.get_sheet_by_name(name, load_merged_cells=False)
 
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -57,15 +57,19 @@ def read_workbook(data: bytes, options: Options) -> Table:
             choice = listed([quoted(name) for name in names] or ["none"])
             raise DataError(f"There is no sheet called {options.sheet}. The sheets are {choice}.")
     except (CalamineError, OSError) as error:
-        raise DataError(f"{BROKEN} ({error}).") from error
+        raise DataError(f"{BROKEN_WORKBOOK} ({error}).") from error
     except BaseException as error:
         if type(error).__name__ != "PanicException":  # Rust's, which cannot be imported
             raise
-        raise DataError(f"{BROKEN}.") from error
+        raise DataError(f"{BROKEN_WORKBOOK}.") from error
 
-    head = _head(sheet, HEAD_ROWS + (options.header_row or 0))
-    if not head:
+    if not sheet.start:
         raise DataError(f"Sheet {quoted(sheet.name)} is empty.")
+    if parts:
+        is_percent = _marked(sheet, percent_cells_of_xlsx(parts, sheet.name))
+    else:
+        is_percent = _marked(sheet, percent_cells_of_xls(data, book.sheet_names.index(sheet.name)))
+    head = _head(sheet, HEAD_ROWS + (options.header_row or 0), is_percent)
     if options.header_row is None and sheet.height < HEAD_ROWS and runs_across(head):
         reading = Reading("workbook", header_row=0, sheet=sheet.name, sheets=names)
         return assemble_across(head, reading, options)
@@ -73,7 +77,7 @@ def read_workbook(data: bytes, options: Options) -> Table:
     if len(names) > 1 and options.sheet is None:
         layout.notes.insert(0, f"Read sheet {quoted(sheet.name)}, one of {len(names)}.")
     reading = Reading("workbook", header_row=layout.header_row, sheet=sheet.name, sheets=names)
-    columns = _columns(sheet, layout.body_start, options)
+    columns = _columns(sheet, layout.body_start, is_percent, options)
     del sheet
     return assemble(columns, layout, reading, options)
 
@@ -98,15 +102,35 @@ def _rows(sheet: CalamineSheet) -> Iterator[Sequence[object]]:
     return sheet.iter_rows(preserve_errors=True) if sheet.start else iter(())
 
 
-def _head(sheet: CalamineSheet, count: int) -> list[list[str]]:
+def _marked(sheet: CalamineSheet, places: Iterator[Place]) -> Mask:
+    """A mask in the shape of `_rows`."""
+    assert sheet.start is not None
+    assert sheet.end is not None
+    height, width, margin = sheet.end[0] + 1, sheet.width, sheet.start[1]
+    mask = np.zeros((height, width), dtype=bool)
+    for row, column in places:
+        if 0 <= row < height and 0 <= column - margin < width:  # empty cells have formats too
+            mask[row, column - margin] = True
+    return mask
+
+
+def _head(sheet: CalamineSheet, count: int, is_percent: Mask | None = None) -> list[list[str]]:
     blank = sheet.start[0] if sheet.start else 0
     rows = islice(_rows(sheet), blank, blank + count)
-    return [[]] * blank + [[_as_text(cell) for cell in row] for row in rows]
+    return [[]] * blank + [
+        [
+            _as_text(cell, is_percent is not None and is_percent[row, place])
+            for place, cell in enumerate(cells)
+        ]
+        for row, cells in enumerate(rows, blank)
+    ]
 
 
-def _as_text(cell: object) -> str:
+def _as_text(cell: object, is_percent: bool = False) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
+    if is_percent and isinstance(cell, float | int):
+        return f"{100 * cell:.15g}%"
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0")
     if isinstance(cell, CellError):
@@ -116,7 +140,7 @@ def _as_text(cell: object) -> str:
     return str(cell)
 
 
-def _columns(sheet: CalamineSheet, start: int, options: Options) -> list[Column]:
+def _columns(sheet: CalamineSheet, start: int, is_percent: Mask, options: Options) -> list[Column]:
     assert sheet.end is not None
     height, width = max(0, sheet.end[0] + 1 - start), sheet.width
     numbers = [np.full(height, np.nan) for _ in range(width)]
@@ -133,6 +157,15 @@ def _columns(sheet: CalamineSheet, start: int, options: Options) -> list[Column]
         done += len(batch)
         options.progress(0.8 * done / height)
     return [
-        Column(values, pa.concat_arrays(parts) if np.isnan(values).any() else None)
-        for values, parts in zip(numbers, text, strict=True)
+        _column(values, parts, percent)
+        for values, parts, percent in zip(numbers, text, is_percent[start:].T, strict=True)
     ]
+
+
+def _column(numbers: Floats, text: list[pa.Array], is_percent: Mask) -> Column:
+    is_percent = is_percent & ~np.isnan(numbers)
+    # A sheet's own 15 digits, or 7% would be 7.000000000000001.
+    numbers[is_percent] = [float(f"{100 * value:.15g}") for value in numbers[is_percent].tolist()]
+    column = Column(numbers, pa.concat_arrays(text) if np.isnan(numbers).any() else None)
+    column.is_percent = is_percent
+    return column

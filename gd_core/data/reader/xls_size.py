@@ -4,30 +4,27 @@ calamine expands every sheet of an xls file at once, and one far-away cell costs
 """
 
 import struct
-from collections.abc import Sequence
 
 from gd_core.data.limits import Limits
-from gd_core.data.reader.xlsx_size import BROKEN
+from gd_core.data.reader.phrases import BROKEN_WORKBOOK
+from gd_core.data.reader.xls_records import (
+    CELL_RECORDS,
+    END_OF_SHEET,
+    RUN_OF_NUMBERS,
+    records,
+    workbook_stream,
+)
 from gd_core.errors import DataError
-
-LAST_SECTOR = 0xFFFFFFFA  # higher numbers end a chain
-SMALL_STREAM_BYTES = 4096  # shorter streams are packed in 64-byte sectors
-END_OF_SHEET = 0x000A
-RUN_OF_NUMBERS = 0x00BD
-# Formula, shared text, number, text, boolean or error, packed number, rich text.
-CELL_RECORDS = frozenset({0x0006, 0x00FD, 0x0203, 0x0204, 0x0205, 0x027E, 0x00D6, RUN_OF_NUMBERS})
 
 
 def check_xls(data: bytes, limits: Limits) -> None:
     try:
-        stream = _workbook_stream(data)
-        position = rows = columns = earlier_cells = 0
-        while position + 8 <= len(stream):
-            kind, size, row, column = struct.unpack_from("<4H", stream, position)
-            position += 4 + size
+        rows = columns = earlier_cells = 0
+        for kind, body in records(workbook_stream(data)):
             if kind in CELL_RECORDS:
+                row, column = struct.unpack_from("<2H", body)
                 if kind == RUN_OF_NUMBERS:
-                    (column,) = struct.unpack_from("<H", stream, position - 2)
+                    (column,) = struct.unpack("<H", body[-2:])
                 if row > rows or column >= columns:
                     rows, columns = max(rows, row), max(columns, column + 1)
                     limits.check_cells(rows, columns, "A sheet")
@@ -39,51 +36,4 @@ def check_xls(data: bytes, limits: Limits) -> None:
                 earlier_cells += rows * columns
                 rows = columns = 0
     except (struct.error, IndexError) as error:
-        raise DataError(f"{BROKEN}.") from error
-
-
-def _workbook_stream(data: bytes) -> bytes:
-    """Put the workbook's sectors in order, as the compound file format lays them out."""
-    (shift,) = struct.unpack_from("<H", data, 30)
-    if shift not in (9, 12):
-        raise DataError(f"{BROKEN}.")
-    size = 1 << shift
-    directory_start, _, _, small_table_start, _, more_tables = struct.unpack_from("<6I", data, 48)
-    sectors = memoryview(data)[size:]
-    table_sectors = list(_integers(data[76:512]))
-    while more_tables < LAST_SECTOR and len(table_sectors) < len(data) // size:
-        *numbers, more_tables = _integers(sectors[more_tables * size :][:size] or bytes(1))
-        table_sectors += numbers
-    table = _integers(
-        b"".join(sectors[n * size :][:size] for n in table_sectors[: len(data) // size])
-    )
-    directory = _chain(sectors, size, table, directory_start)
-    entries = {
-        directory[at : at + 64].decode("utf-16-le", "replace").split("\0")[0].lower():
-        struct.unpack_from("<2I", directory, at + 116)
-        for at in range(0, len(directory), 128)
-    }  # fmt: skip
-    if "encryptedpackage" in entries:
-        raise DataError("The workbook is protected by a password. Save a copy without one.")
-    if not (entry := entries.get("workbook") or entries.get("book")):
-        raise DataError("The file is a damaged workbook, or an Office file of another kind.")
-    start, length = entry
-    if length >= SMALL_STREAM_BYTES:
-        return _chain(sectors, size, table, start)[:length]
-    packed = _chain(sectors, size, table, struct.unpack_from("<I", directory, 116)[0])
-    small_table = _integers(_chain(sectors, size, table, small_table_start))
-    return _chain(memoryview(packed), 64, small_table, start)[:length]
-
-
-def _integers(data: bytes | memoryview) -> tuple[int, ...]:
-    return struct.unpack(f"<{len(data) // 4}I", data)
-
-
-def _chain(sectors: memoryview, size: int, table: Sequence[int], sector: int) -> bytes:
-    parts: list[memoryview] = []
-    while sector < LAST_SECTOR:
-        if len(parts) * size > len(sectors):  # the chain runs in a circle
-            raise DataError(f"{BROKEN}.")
-        parts.append(sectors[sector * size :][:size])
-        sector = table[sector]
-    return b"".join(parts)
+        raise DataError(f"{BROKEN_WORKBOOK}.") from error
