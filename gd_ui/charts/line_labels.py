@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_core.arrays import Floats
-from gd_ui.charts.figure import Figure
+from gd_ui.charts.figure import Figure, Json
 
 _SAMPLES = 70
+_LETTER_PIXELS = 18
 # A letter's width and height, as shares of the chart's.
 SQUARE, LOW_AND_WIDE = (0.016, 0.065), (0.008, 0.2)
 
@@ -26,7 +27,7 @@ def label_lines(
         points = np.column_stack([x, y]).astype(np.float64)
         points[:, is_log] = np.log10(points[:, is_log])
         curves.append(_evenly((points - low) / (high - low)))
-    taken = [(np.array([[note["x"], note["y"]]]) - low) / (high - low) for note in _notes(figure)]
+    taken = [_room_of(note, low, high, letter) for note in _notes(figure)]
     for (name, colour, _, _), curve in zip(lines, curves, strict=True):
         if not name or not len(curve):
             continue
@@ -39,9 +40,12 @@ def label_lines(
             room += 4 * np.minimum(_clearance(boxes, half + np.array([0, letter[1] / 2]), other), 0)
         room += 3 * np.minimum(_clearance(boxes, half, curve), 0)
         room += 5 * np.minimum((0.5 - abs(boxes - 0.5) - half).min(axis=-1), 0)
-        room -= 0.01 * abs(np.linspace(-1, 1, len(curve)))[:, None]
+        along = np.linspace(0, 1, len(curve))[:, None]
+        room -= 0.02 * abs(along - 0.5)
+        if (_clearance(curve[:, None], np.zeros(2), others) < 0.02).mean() > 0.9:
+            room += 0.2 * along  # it lies under other lines, so only its end tells it apart
         place, corner = np.unravel_index(room.argmax(), room.shape)
-        taken.append(boxes[place, corner] + np.outer([-1, -0.5, 0, 0.5, 1], half * [1, 0]))
+        taken.append(_midline(boxes[place, corner], half[0]))
         point = low + curve[place] * (high - low)
         point[is_log] = 10 ** point[is_log]
         right, up = corners[corner] > 0
@@ -49,7 +53,20 @@ def label_lines(
         figure.label(point[0], point[1], name, colour, **anchors)
 
 
-def _notes(figure: Figure) -> list[dict[str, float]]:
+def _room_of(note: Json, low: Floats, high: Floats, letter: tuple[float, float]) -> Floats:
+    """Where a label that is already on the chart lies."""
+    middle = (np.array([note["x"], note["y"]]) - low) / (high - low)
+    half_width = letter[0] * len(note["text"]) / 2
+    middle[0] += half_width * {"left": 1, "right": -1}.get(note.get("xanchor", ""), 0)
+    middle[1] += note.get("yshift", 0) / _LETTER_PIXELS * letter[1]
+    return _midline(middle, half_width)
+
+
+def _midline(middle: Floats, half_width: float) -> Floats:
+    return middle + np.outer([-1, -0.5, 0, 0.5, 1], [half_width, 0])
+
+
+def _notes(figure: Figure) -> list[Json]:
     notes = figure.layout.get("annotations", [])
     return [note for note in notes if "paper" not in (note.get("xref"), note.get("yref"))]
 

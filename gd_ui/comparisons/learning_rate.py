@@ -37,13 +37,19 @@ def race(lab: Lab) -> Result:
     if settings.race == "typed":
         alphas = tuple(dict.fromkeys(settings.alphas or alphas))
     budget = fates.budget if is_first else settings.max_iter or OPEN_RACE
-    names = list(FATES) if is_first else [f"α = {exact(alpha)}" for alpha in alphas]
     outcomes = [enter(lab, problem, alpha, budget, lab.start) for alpha in alphas]
     runs = [outcome.run for outcome in outcomes]
+    names = _fate_names(runs[1]) if is_first else [f"α = {exact(alpha)}" for alpha in alphas]
     entrants = list(zip(names, FATES.values() if is_first else PENS, runs, strict=False))
     show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol)
     table = standings(entrants, with_alpha=is_first)
     return Result(show.to_json(), _race_sentence(runs, budget), table, caveat(names, outcomes))
+
+
+def _fate_names(good: gd.Run) -> list[str]:
+    """In a narrow valley no α is good, and the label must not say that one is."""
+    arrives = good.verdict is gd.Verdict.CONVERGED
+    return [name if name != "good" or arrives else "best safe α" for name in FATES]
 
 
 def _race_sentence(runs: list[gd.Run], budget: int) -> str:
