@@ -9,6 +9,8 @@ from gd_ui.charts.figure import Figure, Json
 
 _SAMPLES = 70
 _LETTER_PIXELS = 18
+_GAP = 0.012
+_CORNERS = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]])
 # A letter's width and height, as shares of the chart's.
 SQUARE, LOW_AND_WIDE = (0.016, 0.065), (0.008, 0.2)
 
@@ -32,25 +34,42 @@ def label_lines(
         if not name or not len(curve):
             continue
         half = np.array([letter[0] * len(name), letter[1]]) / 2
-        corners = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]])
-        boxes = curve[:, None] + corners * (half + 0.012)
-        others = np.vstack([[[9, 9]], *(c for c in curves if c is not curve), *taken])
-        room = np.minimum(_clearance(boxes, half, others), 0.12)
-        for other in taken:  # a name over a line can be read; a name over a name cannot
-            room += 4 * np.minimum(_clearance(boxes, half + np.array([0, letter[1] / 2]), other), 0)
-        room += 3 * np.minimum(_clearance(boxes, half, curve), 0)
-        room += 5 * np.minimum((0.5 - abs(boxes - 0.5) - half).min(axis=-1), 0)
-        along = np.linspace(0, 1, len(curve))[:, None]
-        room -= 0.02 * abs(along - 0.5)
-        if (_clearance(curve[:, None], np.zeros(2), others) < 0.02).mean() > 0.9:
-            room += 0.2 * along  # it lies under other lines, so only its end tells it apart
-        place, corner = np.unravel_index(room.argmax(), room.shape)
-        taken.append(_midline(boxes[place, corner], half[0]))
-        point = low + curve[place] * (high - low)
+        others = [other for other in curves if other is not curve]
+        place, corner = _clearest(curve, half, others, taken)
+        offset = corner * (half + _GAP)
+        middle = _off_other_names(place + offset, half, taken)
+        taken.append(_midline(middle, half[0]))
+        point = low + (middle - offset) * (high - low)
         point[is_log] = 10 ** point[is_log]
-        right, up = corners[corner] > 0
+        right, up = corner > 0
         anchors = {"xanchor": "left" if right else "right", "yanchor": "bottom" if up else "top"}
         figure.label(point[0], point[1], name, colour, **anchors)
+
+
+def _clearest(
+    curve: Floats, half: Floats, lines: Sequence[Floats], names: Sequence[Floats]
+) -> tuple[Floats, Floats]:
+    """The point of the curve, and the corner beside it, with the most room for a name."""
+    boxes = curve[:, None] + _CORNERS * (half + _GAP)
+    others = np.vstack([[[9, 9]], *lines, *names])
+    room = np.minimum(_clearance(boxes, half, others), 0.12)
+    for other in names:  # a name over a line can be read; a name over a name cannot
+        room += 4 * np.minimum(_clearance(boxes, half * [1, 2], other), 0)
+    room += 3 * np.minimum(_clearance(boxes, half, curve), 0)
+    room += 5 * np.minimum((0.5 - abs(boxes - 0.5) - half).min(axis=-1), 0)
+    along = np.linspace(0, 1, len(curve))[:, None]
+    room -= 0.02 * abs(along - 0.5)
+    if (_clearance(curve[:, None], np.zeros(2), others) < 0.02).mean() > 0.9:
+        room += 0.2 * along  # it lies under other lines, so only its end tells it apart
+    place, corner = np.unravel_index(room.argmax(), room.shape)
+    return curve[place], _CORNERS[corner]
+
+
+def _off_other_names(middle: Floats, half: Floats, names: Sequence[Floats]) -> Floats:
+    """Runs that leave the chart at once have no room of their own, so their names line up."""
+    slid = middle + np.outer(np.linspace(0, 0.4, 41), [1 if middle[0] < 0.5 else -1, 0])
+    clearance = _clearance(slid[:, None], half * [1.2, 1.5], np.vstack([[[9, 9]], *names]))
+    return slid[(clearance >= 0).argmax()]
 
 
 def _room_of(note: Json, low: Floats, high: Floats, letter: tuple[float, float]) -> Floats:

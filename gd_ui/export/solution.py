@@ -58,7 +58,7 @@ def _sections(stages: Sequence[Stage]) -> str:
     from latex2mathml.converter import convert
 
     def typeset(formula: str) -> str:
-        markup = convert(formula.replace("bmatrix", "matrix"))
+        markup = convert(formula.replace(r"\allowbreak", "").replace("bmatrix", "matrix"))
         return f'<div class="formula">{markup.replace("<math ", "<math displaystyle=true ")}</div>'
 
     return "".join(

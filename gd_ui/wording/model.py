@@ -55,9 +55,7 @@ def results_of(
 def _judgement(run: gd.Run) -> str:
     problem = run.problem
     if run.verdict is gd.Verdict.DIVERGED:
-        return (
-            "This run diverged, so it gives no model. The exact fit shows what it was heading for."
-        )
+        return "This run diverged, so it gives no model. The exact fit shows what it missed."
     best = scores(gd.solve(problem), problem.summary).r_squared
     target = labels.quoted(problem.design.target)
     if best < 0.5:

@@ -37,10 +37,14 @@ def _table(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     scaled = "not scaled" if problem.scaling == "none" else f"scaled as {formula}"
     ones = "a column of ones for the intercept, then " * problem.intercept
     rows = f" These are the first {len(step.y)} of {problem.n_rows:,} rows." * _is_cut(tex, step)
-    return f"X holds {ones}the features, {scaled}: {legend(tex)}{rows}", [
-        rf"X = {_design_matrix(tex, step)} \qquad y = {tex.column(step.y, _is_cut(tex, step))}"
-        rf" \qquad {tex.beta}^{{({step.iteration - 1})}} = {tex.coefficients(step.beta)}"
+    given = [
+        f"X = {_design_matrix(tex, step)}",
+        f"y = {tex.column(step.y, _is_cut(tex, step))}",
+        f"{tex.beta}^{{({step.iteration - 1})}} = {tex.coefficients(step.beta)}",
     ]
+    # On a phone the line breaks between these, never after an equals sign.
+    formula = r" \qquad \allowbreak ".join(f"{{{equation}}}" for equation in given)
+    return f"X holds {ones}the features, {scaled}: {legend(tex)}{rows}", [formula]
 
 
 def _predict(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import subprocess
 import sys
 
@@ -68,3 +69,4 @@ def test_the_worked_solution_has_the_exams_answers():
         assert f"<mn>{answer}</mn>" in page
     assert "θ₁" in page
     assert "<b>" not in page
+    assert not re.findall(r"\\[a-z]+", page), "a TeX command was left as text"
