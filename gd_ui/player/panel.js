@@ -35,7 +35,7 @@ export class Panel {
     /** @type {string | null} the tab that the viewer chose, which outlives a new run */
     this.chosen = null;
     this.chart.addEventListener("click", (event) => {
-      const point = this.view?.clickable && this.pointAt(event);
+      const point = this.view?.clickable && !this.isStale && this.pointAt(event);
       if (point) onPick(point);
     });
     this.chart.addEventListener("pointerdown", () => {
@@ -81,6 +81,15 @@ export class Panel {
    * @param {boolean} isPassing whether another frame follows at once
    */
   async draw(frame, isPassing) {
+    this.drawing = this.plot(frame, isPassing);
+    await this.drawing;
+  }
+
+  /**
+   * @param {number} frame
+   * @param {boolean} isPassing
+   */
+  async plot(frame, isPassing) {
     const { plotly, chart, view } = this;
     const changes = changesAt(view, frame);
     const traces = view.tracks.map((track) => track.trace);
@@ -125,8 +134,10 @@ export class Panel {
     return [xaxis.range, yaxis.range].map(([low, high], i) => low + shares[i] * (high - low));
   }
 
-  destroy() {
-    this.plotly.purge(this.chart);
+  /** Purged in the middle of a draw, Plotly throws or never finishes, which stops the player. */
+  async destroy() {
     this.root.remove();
+    await Promise.allSettled([this.drawing]);
+    this.plotly.purge(this.chart);
   }
 }

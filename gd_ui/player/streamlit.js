@@ -74,7 +74,10 @@ function turnView(player, by) {
 export default function mount({ parentElement: host, data, setTriggerValue }) {
   host.gd ??= {};
   const state = host.gd;
+  // Streamlit takes the element off the page some time before it runs the cleanup.
+  const isGone = () => host.gd !== state || !host.isConnected;
   state.refresh = () => {
+    if (isGone()) return;
     const { player } = state;
     player.takesPageKeys = data.pageKeys;
     player.onPick = (point) => setTriggerValue("pick", point);
@@ -84,10 +87,10 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
   };
   loadPlotly(data.plotly).then(
     (plotly) => {
-      if (host.gd !== state) return;
+      if (isGone()) return;
       if (!state.player) {
         state.player = new Player(host, plotly);
-        const refresh = () => requestAnimationFrame(() => host.gd === state && state.refresh());
+        const refresh = () => requestAnimationFrame(() => state.refresh());
         window.addEventListener("resize", refresh, { signal: state.player.lifetime.signal });
         state.page = new ResizeObserver(refresh);
         state.page.observe(host.closest(".block-container"));
@@ -95,7 +98,7 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
       }
       state.refresh();
       // A new theme reaches the page's styles a moment after this call.
-      setTimeout(() => host.gd === state && state.refresh(), 100);
+      setTimeout(() => state.refresh(), 100);
     },
     (error) => host.replaceChildren(error.message),
   );

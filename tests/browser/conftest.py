@@ -33,7 +33,7 @@ def visit(browser, server):
         )
         page = contexts[-1].new_page()
         own = ("/".join(url.split("/")[:3]) + "/", "data:", "blob:", "file:")
-        page.on("pageerror", lambda error: faults.append(error))
+        page.on("pageerror", lambda error: faults.append(error.stack or error))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.goto(f"{url}/{link}")
         return page
@@ -41,4 +41,4 @@ def visit(browser, server):
     yield open_link
     for context in contexts:
         context.close()
-    assert not faults
+    assert not faults, "\n".join(map(str, faults))
