@@ -39,7 +39,7 @@ function lookOf(host, { show, large }) {
  * @param {{height: number | null, large: boolean}} data
  */
 function fitToWindow({ root, stage, controls, look }, { height: most, large }) {
-  const scrolled = root.closest("section")?.scrollTop ?? 0;
+  const scrolled = root.closest(".stMain").scrollTop;
   const own = root.closest(".stElementContainer");
   const bottoms = [...own.parentElement.children].map((n) => n.getBoundingClientRect().bottom);
   const below = Math.max(...bottoms) - own.getBoundingClientRect().bottom;

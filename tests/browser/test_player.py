@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.driving import new_show, serve, wait_for_player
+from tests.driving import new_show, serve, settle, wait_for_player
 from tests.tables import H
 
 MARKS = """() => [...document.querySelectorAll('.gd-chart')].map((chart) =>
@@ -91,3 +91,15 @@ def test_the_charts_follow_the_theme(visit):
     expect(title).to_have_css("fill", "rgb(31, 41, 51)")
     page.emulate_media(color_scheme="dark")
     expect(title).to_have_css("fill", "rgb(230, 233, 238)")
+
+
+def test_scrolling_does_not_change_the_charts_height(visit):
+    page = visit("methods", size=(1280, 600), reduced_motion="reduce")
+    settle(page)
+    stage, main = page.locator(".gd-stage"), page.locator(".stMain")
+    before = stage.bounding_box()["height"]
+    main.evaluate("main => main.scrollTo(0, main.scrollHeight)")
+    assert main.evaluate("main => main.scrollTop") > 0
+    page.evaluate("dispatchEvent(new Event('resize'))")
+    settle(page)
+    assert stage.bounding_box()["height"] == before
