@@ -108,7 +108,7 @@ def test_a_long_table_keeps_the_digits_of_a_full_qr(mixing):
 
 @pytest.mark.parametrize(("name", "case"), cases("nist"))
 def test_nist_digits_survive_many_blocks(name, case):
-    table = pd.read_csv(FOLDER / "nist" / case["csv"], float_precision="round_trip")
+    table = pd.read_csv(FOLDER / "nist" / case["csv"])
     frame = table[case["predictors"]].astype(float)
     for power in range(2, (case["polynomial_degree"] or 1) + 1):
         frame[f"x^{power}"] = frame["x"] ** power
