@@ -95,11 +95,11 @@ export class Panel {
     const traces = view.tracks.map((track) => track.trace);
     const { clientWidth: width, clientHeight: height } = chart;
     if (width < 20 || height < 20) return;
+    const camera = this.keepCamera();
     if (this.isStale || width !== chart.layout?.width || height !== chart.layout?.height) {
       this.isStale = false;
       const data = view.data.map((trace, i) => ({ ...trace, ...changes[traces.indexOf(i)] }));
       const layout = { ...structuredClone(view.layout), width, height };
-      const camera = chart.layout?.scene?.camera;
       if (camera && layout.scene) layout.scene.camera = camera;
       await plotly.react(chart, data, layout, CONFIG);
     } else if (view.layout.scene) {
@@ -107,6 +107,17 @@ export class Panel {
     } else if (traces.length) {
       await plotly.animate(chart, { data: changes, traces }, AT_ONCE);
     }
+  }
+
+  /**
+   * Plotly records a turn only if it ends on the canvas, and then misses the glide that follows.
+   * Its next draw would undo the rest. No public call gives the camera as it is now.
+   * @returns {object | undefined} the camera of the 3-D view on screen
+   */
+  keepCamera() {
+    const camera = this.chart._fullLayout?.scene?._scene?.getCamera();
+    if (camera) this.chart.layout.scene.camera = camera;
+    return camera;
   }
 
   /**

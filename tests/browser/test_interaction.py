@@ -74,7 +74,8 @@ def test_a_click_on_the_map_starts_the_run_there(visit):
 
 
 @pytest.mark.parametrize("tab", ["Bowl", "Plane"])
-def test_a_3d_view_keeps_its_camera_while_it_plays(visit, tab):
+@pytest.mark.parametrize("released", ["on the chart", "beside it"])
+def test_a_3d_view_keeps_its_camera_while_it_plays(visit, tab, released):
     page = visit("?max_iter=12", reduced_motion="reduce")
     wait_for_player(page)
     page.get_by_role("button", name=tab).click()
@@ -83,9 +84,10 @@ def test_a_3d_view_keeps_its_camera_while_it_plays(visit, tab):
     settle(page)
     eye = "chart => chart._fullLayout.scene._scene.getCamera().eye"
     first, box = chart.evaluate(eye), chart.bounding_box()
-    page.mouse.move(box["x"] + 200, box["y"] + 200)
+    right = box["x"] + box["width"] + (15 if released == "beside it" else -100)
+    page.mouse.move(right - 120, box["y"] + 200)
     page.mouse.down()
-    page.mouse.move(box["x"] + 320, box["y"] + 230, steps=6)
+    page.mouse.move(right, box["y"] + 230, steps=6)
     page.mouse.up()
     settle(page)
     turned = chart.evaluate(eye)
