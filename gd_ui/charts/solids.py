@@ -32,9 +32,7 @@ def bowl_chart(runner: Runner, plane: Plane, symbol: str) -> Figure:
 
     x, y, z = surface[..., 0], surface[..., 1], heights(surface)
     titles = [labels.short(title, 22) for title in axis_titles(problem, plane, symbol)]
-    scene = _scene(
-        [*titles, "cost J" if problem.n_parameters == 2 else "cost in this slice"], [x, y, z]
-    )
+    scene = _scene([*titles, "cost J" if problem.n_parameters == 2 else "slice cost"], [x, y, z])
     held = " The other directions are held at their best." * (problem.n_parameters > 2)
     figure = Figure("Bowl", f"Drag to turn it.{held}", scene)
     figure.add(
@@ -93,7 +91,7 @@ def plane_chart(runner: Runner, sample: Floats) -> Figure:
 def _scene(titles: list[str], values: list[Floats]) -> Json:
     axes = {
         f"{name}axis": {
-            "title": {"text": literal(title)},
+            "title": {"text": literal(title), "font": {"size": 12}},
             "range": padded(shown, 0.03),
             "gridcolor": GRID,
             "showbackground": False,
