@@ -28,7 +28,7 @@ class Bowl:
         return error if self.is_unique else error - error @ self.flat @ self.flat.T
 
     def nearest_optimum(self, beta: Floats) -> Floats:
-        return self.optimum + self.flat @ (self.flat.T @ beta)
+        return self.optimum + self.flat @ (self.flat.T @ (beta - self.optimum))
 
     def coordinates(self, betas: Floats) -> Floats:
         """The error along each direction."""

@@ -4,6 +4,8 @@
 triangular summary that stands in for them.
 """
 
+import numpy as np
+
 from gd_core.arrays import Floats
 from gd_core.errors import DataError
 
@@ -12,24 +14,29 @@ CONVENTIONS = ("half-mse", "mse", "half-sse")
 
 def predict(X: Floats, beta: Floats) -> Floats:
     """ŷ = Xβ"""
-    return X @ beta
+    return np.asarray(X) @ np.asarray(beta).ravel()
+
+
+def errors(X: Floats, y: Floats, beta: Floats) -> Floats:
+    """e = ŷ − y. Both are made flat: a column minus a flat array would be an n × n table."""
+    return predict(X, beta) - np.asarray(y).reshape(len(X))
 
 
 def cost(
     X: Floats, y: Floats, beta: Floats, convention: str = "half-mse", n: int | None = None
-) -> Floats:
+) -> float:
     """J = (1/2n) ‖Xβ − y‖²"""
-    error = predict(X, beta) - y
-    total: Floats = (error**2).sum(axis=0)
-    return total * weight(convention, n or len(y)) / 2
+    error = errors(X, y, beta)
+    return float(error @ error) * weight(convention, n or len(X)) / 2
 
 
 def gradient(
     X: Floats, y: Floats, beta: Floats, convention: str = "half-mse", n: int | None = None
 ) -> Floats:
-    """∇J = (1/n) Xᵀ(Xβ − y)"""
-    error = predict(X, beta) - y
-    return X.T @ error * weight(convention, n or len(y))
+    """∇J = (1/n) Xᵀ(Xβ − y), in the shape of β"""
+    X, beta = np.asarray(X), np.asarray(beta)
+    error = errors(X, y, beta)
+    return (X.T @ error * weight(convention, n or len(X))).reshape(beta.shape)
 
 
 def weight(convention: str, n: int) -> float:

@@ -25,8 +25,8 @@ class Scores:
 
 def scores(model: Model, summary: Summary) -> Scores:
     """Over all the summary's rows, without reading them."""
-    R = summary.about(np.zeros_like(summary.shift))
-    errors = R @ np.array([model.intercept, *model.coef, -1.0])
+    R = summary.about(np.append(model.origin, model.at_origin))
+    errors = R[:, 1:] @ np.append(model.coef, -1.0)
     squared, total = float(errors @ errors), float(summary.sd()[-1] ** 2 * summary.n)
     r_squared = math.nan if summary.is_constant[-1] else 1 - squared / total
     return Scores(r_squared, math.sqrt(squared / summary.n))

@@ -2,14 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from gd_core.arrays import EPS, Floats
 from gd_core.bowl import Bowl, curvatures_of
-from gd_core.cost import CONVENTIONS, cost, weight
+from gd_core.cost import CONVENTIONS, weight
 from gd_core.data import streams
 from gd_core.data.design import (
     Design,
@@ -21,7 +20,8 @@ from gd_core.data.design import (
 )
 from gd_core.data.rows import Rows, Term
 from gd_core.errors import DataError, require_choice
-from gd_core.least_squares import LeastSquares, least_squares
+from gd_core.lazy import lazy
+from gd_core.least_squares import LeastSquares, intercept_changes, least_squares
 from gd_core.scaling import SCALINGS, Scaler, learn_scaler
 from gd_core.summary import Summary
 
@@ -128,7 +128,7 @@ class Problem:
             )
         return self.rows
 
-    @cached_property
+    @lazy
     def scaler(self) -> Scaler:
         return learn_scaler(self.summary, self.scaling, self.ddof, self.intercept)
 
@@ -137,7 +137,7 @@ class Problem:
         scaled = self.scaler.apply(raw)
         return np.column_stack([np.ones(len(raw)), scaled]) if self.intercept else scaled
 
-    @cached_property
+    @lazy
     def compact(self) -> tuple[Floats, Floats]:
         """An X and y of p + 2 rows, with the same cost and gradient as the real ones."""
         R = self.summary.about(np.append(self.scaler.centre, 0.0))
@@ -147,40 +147,59 @@ class Problem:
     def costs(self, betas: Floats) -> Floats:
         """J at each row of `betas`."""
         X, y = self.compact
-        return cost(X, y[:, None], betas.T, self.cost, self.n_rows)
+        errors = betas @ X.T - y
+        return np.einsum("ij,ij->i", errors, errors) * self.weight / 2
 
-    @cached_property
+    @lazy
     def spreads(self) -> Floats:
         """One standard unit of each term, then of the target."""
         return self.summary.sd() if self.intercept else self.summary.rms
 
-    @cached_property
+    @lazy
     def scaled_means(self) -> Floats:
         centre = np.append(self.scaler.centre, 0.0)
         return self.summary.mean_about(centre)[:-1] / self.scaler.spread
 
-    @cached_property
+    @lazy
     def fit(self) -> LeastSquares:
         return least_squares(self.summary, self.intercept)
 
-    @cached_property
+    @lazy
     def bowl(self) -> Bowl:
-        X, y = self.compact
-        optimum = self.fit.slopes * self.scaler.spread
         flat = self.fit.free * self.scaler.spread[:, None]
         if self.intercept:
-            optimum = np.append(self.summary.mean[-1] - self.scaled_means @ optimum, optimum)
-            flat = np.vstack([-self.scaled_means @ flat, flat])
-        flat = np.linalg.qr(flat).Q
-        optimum = optimum - flat @ (flat.T @ optimum)
-        lowest = float(cost(X, y, optimum, self.cost, self.n_rows))
-        rounding = 50 * EPS * np.linalg.norm(abs(X) @ abs(optimum))
-        if lowest < self.weight * rounding**2:
-            lowest = 0.0  # a perfect fit
+            means = self.scaled_means * self.scaler.spread
+            flat = np.vstack([intercept_changes(self.fit, means), flat])
         rank = self.n_parameters - flat.shape[1]
-        return Bowl(optimum, lowest, *curvatures_of(X, self.weight, rank), flat)
+        return Bowl(
+            self._shortest_optimum(flat),
+            self.fit.squared_error * self.weight / 2,
+            *curvatures_of(self.compact[0], self.weight, rank),
+            np.linalg.qr(flat).Q,
+        )
 
-    @cached_property
+    def _best_with(self, slopes: Floats) -> Floats:
+        """β for these slopes in original units, with the intercept that suits them best."""
+        scaled = slopes * self.scaler.spread
+        if not self.intercept:
+            return scaled
+        return np.append(self.summary.mean[-1] - self.scaled_means @ scaled, scaled)
+
+    def _shortest_optimum(self, flat: Floats) -> Floats:
+        """The shortest, unless its coefficients are so large that rounding would spoil the fit."""
+        fit = self.fit
+        optimum = self._best_with(fit.slopes)
+        if not flat.shape[1]:
+            return optimum
+        lengths, involved = np.linalg.norm(flat, axis=0), flat.any(axis=1)
+        move = np.linalg.lstsq(flat[involved] / lengths, -optimum[involved])[0] / lengths
+        shortest = fit.slopes + fit.free @ move
+        rms = self.summary.rms
+        rounding = EPS * (abs(fit.free) @ abs(move)) @ rms[:-1]
+        bearable = 1e-6 * self.spreads[-1] + 10 * EPS * abs(fit.slopes) @ rms[:-1]
+        return self._best_with(shortest) if rounding <= bearable else optimum
+
+    @lazy
     def standard_units(self) -> Floats:
         """The matrix that turns an error in β into errors in standard units."""
         slopes = np.diag(self.spreads[:-1] / self.scaler.spread)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 
 from gd_core.arrays import Floats, Ints
+from gd_core.lazy import lazy
 from gd_core.methods import Method
 from gd_core.model import Model
 from gd_core.problem import Problem
@@ -38,7 +38,7 @@ class Run:
     def iterations(self) -> int:
         return int(self.steps[-1])
 
-    @cached_property
+    @lazy
     def verdict(self) -> Verdict:
         return judge(
             self.problem,
@@ -65,6 +65,6 @@ class Run:
     def passes(self) -> Floats:
         return self.method.passes(self.problem, self.steps)
 
-    @cached_property
+    @lazy
     def model(self) -> Model:
         return Model.from_beta(self.problem, self.betas[-1])

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TypeVar
 
 import gd_core as gd
 from gd_core.arrays import Floats
 from gd_core.cure import gentle_alpha, round_down
+from gd_core.lazy import lazy
 from gd_core.start import starting_point
 from gd_ui import sources, state
 from gd_ui.settings import Settings
@@ -24,7 +24,7 @@ class Lab:
 
     settings: Settings
 
-    @cached_property
+    @lazy
     def dataset(self) -> sources.Dataset:
         return sources.load(self.settings)
 
@@ -37,7 +37,7 @@ class Lab:
         chosen = self.dataset.features if self.settings.features is None else self.settings.features
         return tuple(name for name in chosen if name != self.target)
 
-    @cached_property
+    @lazy
     def problem(self) -> gd.Problem:
         s = self.settings
         return state.remember(
@@ -57,11 +57,11 @@ class Lab:
         """Seeded raw training rows for charts, the target last."""
         return self._summarised[1]
 
-    @cached_property
+    @lazy
     def start(self) -> Floats:
         return starting_point(self.problem, self.settings.start, self.settings.seed)
 
-    @cached_property
+    @lazy
     def alpha(self) -> float:
         if self.settings.alpha is not None:
             return self.settings.alpha
@@ -103,7 +103,7 @@ class Lab:
         except gd.DataError:
             return self.settings
 
-    @cached_property
+    @lazy
     def _summarised(self) -> tuple[gd.Problem, Floats]:
         """The only pass over the rows. α, scaling, start and stopping all reuse it."""
 

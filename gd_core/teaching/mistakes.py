@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gd_core.arrays import Floats
-from gd_core.cost import cost, gradient
+from gd_core.cost import gradient
 from gd_core.problem import Problem
 from gd_core.scaling import learn_scaler
 
@@ -41,7 +41,7 @@ class Recipe:
         for _ in range(iterations):
             path.append(self.step(path[-1]))
         betas = np.array(path)
-        costs = cost(self.X, self.y[:, None], betas.T, self.problem.cost, self.problem.n_rows)
+        costs = ((betas @ self.X.T - self.y) ** 2).sum(axis=1) * self.problem.weight / 2
         recorded = np.maximum(np.arange(len(costs)) - self.cost_lag, 0).astype(np.int64)
         return betas, self.cost_factor * costs[recorded]
 

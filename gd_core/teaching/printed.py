@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from gd_core.arrays import Floats, Ints
 from gd_core.errors import DataError
+from gd_core.lazy import lazy
 
 MOST_CHARACTERS = 100_000
 Lines = list[list[Decimal]]
@@ -39,7 +39,7 @@ class Printed:
     units: Floats  # one in the last place of each value
     labels: Ints  # the iteration numbers given, or 0, 1, 2…
 
-    @cached_property
+    @lazy
     def is_single_precision(self) -> bool:
         """Whether these are float32 values in full, as PyTorch and TensorFlow print them."""
         values = self.values[abs(self.values) < 1e38]
