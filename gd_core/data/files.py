@@ -3,13 +3,16 @@
 import os
 from collections.abc import Callable, Sequence
 from mmap import ACCESS_READ, mmap
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 from gd_core.data.limits import Limits
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.text import read_text
+from gd_core.data.reader.training import Training
 from gd_core.data.table import Table
 from gd_core.errors import DataError
+
+Source: TypeAlias = str | os.PathLike[str] | bytes | BinaryIO
 
 DEFAULT_LIMITS = Limits()
 MAPPED_BYTES = 30_000_000  # copying a larger file takes a good part of the time to parse it
@@ -25,7 +28,7 @@ OTHER_FILES = {
 
 
 def read_table(
-    source: str | os.PathLike[str] | bytes | BinaryIO,
+    source: Source,
     *,
     separator: str | None = None,
     decimal: str | None = None,
@@ -33,6 +36,9 @@ def read_table(
     sheet: str | None = None,
     encoding: str | None = None,
     missing: Sequence[str] = (),
+    numbers: Sequence[str] = (),
+    categories: Sequence[str] = (),
+    keep_written: bool = False,
     limits: Limits = DEFAULT_LIMITS,
     progress: Callable[[float], None] | None = None,
 ) -> Table:
@@ -41,16 +47,52 @@ def read_table(
     A str is a local path, never a URL; pass typed text as `text.encode()`. Whatever is left as
     None is detected. `separator=" "` means runs of whitespace, `header_row` counts from 1 with 0
     for none, and `missing` adds markers such as "-200". `progress` gets the share done, up to 1.
+    `numbers` and `categories` name columns to read as such. `keep_written` fills `Table.written`.
     """
-    markers = (missing,) if isinstance(missing, str) else tuple(map(str, missing))
-    report = progress or (lambda share: None)
-    options = Options(separator, decimal, header_row, sheet, encoding, markers, limits, report)
-    table = _read_bytes(_load(source, limits), options)
-    report(1.0)
+    lists = _texts(missing), _texts(numbers), _texts(categories)
+    report = progress or _ignore
+    return _read(
+        source,
+        Options(
+            limits, report, *lists, keep_written, separator, decimal, header_row, sheet, encoding
+        ),
+    )
+
+
+def read_new_cases(
+    source: Source,
+    like: Table,
+    columns: Sequence[str],
+    *,
+    missing: Sequence[str] = (),
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Callable[[float], None] | None = None,
+) -> Table:
+    """Read cases to predict the way that the training table `like` was read.
+
+    The model's `columns` get their training names, and are numbers or categories as they were
+    there. The file's other columns stay, and `written` is always filled.
+    """
+    training = Training(like, columns)
+    lists = _texts(missing), tuple(training.numbers), training.categories
+    return _read(source, Options(limits, progress or _ignore, *lists, True, training=training))
+
+
+def _texts(items: Sequence[str]) -> tuple[str, ...]:
+    return (items,) if isinstance(items, str) else tuple(map(str, items))
+
+
+def _ignore(share: float) -> None:
+    pass
+
+
+def _read(source: Source, options: Options) -> Table:
+    table = _read_bytes(_load(source, options.limits), options)
+    options.progress(1.0)
     return table
 
 
-def _load(source: str | os.PathLike[str] | bytes | BinaryIO, limits: Limits) -> bytes | mmap:
+def _load(source: Source, limits: Limits) -> bytes | mmap:
     if isinstance(source, str | os.PathLike):
         try:
             limits.check_size(size := os.path.getsize(source))

@@ -19,9 +19,19 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class Spelling:
+    """How the numbers of one column were written."""
+
+    decimal: str | None = None  # None where neither the file nor an override showed one
+    unit: str | None = None
+
+
+@dataclass(frozen=True)
 class Table:
-    """Columns have unique names and hold float64, int64 or text. Notes are plain sentences."""
+    """Columns have unique names and hold float64, int64, text or categories of text."""
 
     frame: pd.DataFrame
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # plain sentences
     reading: Reading | None = None
+    written: pd.DataFrame | None = None  # every cell of `frame` as the file has it, if asked for
+    spellings: dict[str, Spelling] = field(default_factory=dict)  # of the numeric columns

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from gd_core.data.reader import spelling
 from gd_core.data.reader.categories import clean_text
 from gd_core.data.reader.cells import TEXT, Column, Floats, Mask, read_numbers
-from gd_core.data.reader.layout import Layout
+from gd_core.data.reader.layout import Layout, runs_across
 from gd_core.data.reader.names import invented_names, unique_names
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.phrases import MOST_LISTED, columns_named, counted, listed, quoted
@@ -34,12 +34,18 @@ def assemble(
 ) -> Table:
     if not any(column.is_filled.any() for column in columns):
         raise DataError("The table has a header but no rows of data.")
-    decimal = read_numbers(columns, options, reading)
+    matched, trained = {}, {}
+    if training := options.training:
+        matched = training.match(layout, [bool(c.is_filled.any()) for c in columns[:most_cells]])
+        trained = {p: training.numbers[n] for p, n in matched.items() if n in training.numbers}
+    cells = [column.written() for column in columns if options.keep_written]
+    decimal = read_numbers(columns, options, reading, trained)
     body = Body(columns, layout.body_start + 1)
-    if reading.kind == "parquet":  # its rows are all data
+    # Parquet holds only data, and among cases of one column an empty line is a blank cell.
+    if reading.kind == "parquet" or (training and len(layout.names) == len(columns) == 1):
         body.keep[:] = True
     else:
-        trim(body, layout.names, most_cells)
+        trim(body, layout.names, most_cells, options)
     if not body.keep.any():
         raise DataError("The table has a header but no rows of data.")
 
@@ -47,7 +53,7 @@ def assemble(
     places = [
         place
         for place, column in enumerate(columns)
-        if spelt[place].strip() or (column.is_filled & body.keep).any()
+        if spelt[place].strip() or place in matched or (column.is_filled & body.keep).any()
     ]
     notes = layout.notes + body.notes
     # A margin matters only where columns are known by their position. Markdown always has one.
@@ -60,25 +66,42 @@ def assemble(
         names = unique_names([spelt[place] for place in places], notes)
     else:
         names = invented_names(is_numeric)
-    series = {
-        name: _number_series(column, body) if numeric else _text_series(column, body.keep)
-        for name, column, numeric in zip(names, columns, is_numeric, strict=True)
-    }
-    if not any(series[n].notna().any() for n, num in zip(names, is_numeric, strict=True) if num):
+    names = [matched.get(place, name) for place, name in zip(places, names, strict=True)]
+    series, spellings = {}, {}
+    for name, column, numeric in zip(names, columns, is_numeric, strict=True):
+        if name in options.categories:
+            series[name] = _category_series(column, body.keep)
+        elif numeric or name in options.numbers:
+            series[name], spellings[name] = _number_series(column, body), column.spelling
+        else:
+            series[name] = _text_series(column, body.keep)
+        if training and name not in training.used:
+            column.remarks.clear()
+    has_numbers = any(series[name].notna().any() for name in spellings)
+    if not (has_numbers or training or set(names) & set(options.categories)):
         raise DataError(_no_numbers(columns[0].spelt(int(body.keep.argmax())), reading))
     notes += _remarks(names, columns)
     reading = replace(reading, decimal=decimal if reading.kind != "parquet" else None)
-    return Table(pd.DataFrame(series, copy=False), notes, reading)
+    written = None
+    if options.keep_written:
+        kept = [cells[place].filter(body.keep).fill_null("") for place in places]
+        written = pa.table(kept, names).to_pandas()
+    return Table(pd.DataFrame(series, copy=False), notes, reading, written, spellings)
 
 
-def assemble_across(rows: list[list[str]], reading: Reading, options: Options) -> Table:
-    """The table whose every row is a name followed by that variable's values."""
+def assemble_across(rows: list[list[str]], reading: Reading, options: Options) -> Table | None:
+    """The table, if its every row is a name followed by that variable's values."""
     rows = [cells for row in rows if (cells := [cell.strip() for cell in row if cell.strip()])]
+    names = [row[0].removesuffix(":") for row in rows]
+    if options.header_row is not None or not runs_across(rows):
+        return None
+    if options.training and not options.training.is_named_in(names):
+        return None
     note = (
         "Each row was read as one variable, with its name first. To keep the rows as they are, "
         "set the header row."
     )
-    layout = Layout(0, [row[0].removesuffix(":") for row in rows], 0, [note])
+    layout = Layout(0, names, 0, [note])
     return assemble([Column.from_text(row[1:]) for row in rows], layout, reading, options)
 
 
@@ -97,8 +120,7 @@ def _holds_numbers(column: Column, keep: Mask) -> bool:
         or (few_kinds and len(np.unique(numbers)) > 10)
     ):
         return True
-    is_mixed = len(numbers) >= word_count / 4
-    column.remarks[:] = ["numbers and words are mixed, so all were read as text"] * is_mixed
+    column.is_mixed = len(numbers) >= word_count / 4
     return False
 
 
@@ -160,16 +182,24 @@ def _is_whole(values: Floats) -> bool:
     return bool(((np.abs(values) <= LARGEST_EXACT_INTEGER) & (values == np.rint(values))).all())
 
 
+def _category_series(column: Column, keep: Mask) -> pd.Series:
+    column.remarks.clear()
+    if count := int((column.marked_missing & keep).sum()):
+        column.remarks.append(f"cells marked as you asked are missing ({count:,} in all)")
+    text = pc.if_else(column.marked_missing, pa.scalar(None, TEXT), column.written())
+    return pd.Series(text.filter(keep), dtype="str").astype("category")
+
+
 def _text_series(column: Column, keep: Mask) -> pd.Series:
-    assert column.text is not None
-    column.remarks[:] = [remark for remark in column.remarks if "as text" in remark]
-    text = column.text
-    if not np.isnan(column.numbers).all():  # such as a sheet's own numbers, which have no text
-        text = pc.coalesce(text, pa.array(column.numbers, from_pandas=True).cast(TEXT))
+    column.remarks[:] = ["numbers and words are mixed, so all were read as text"] * column.is_mixed
+    text = column.written()
     missing = column.is_among(spelling.MISSING_ANYWHERE) | column.marked_missing
     if len(rows := np.flatnonzero(missing & keep)):
-        marker = column.spelt(rows[0]) or "as you asked"
-        column.remarks.append(f"cells marked {quoted(marker)} are missing ({len(rows):,} in all)")
+        marker, advice = "as you asked", ""
+        if len(unasked := rows[~column.marked_missing[rows]]):
+            marker = quoted(column.spelt(unasked[0]))
+            advice = "; setting the column as a category keeps them as a level"
+        column.remarks.append(f"cells marked {marker} are missing ({len(rows):,} in all){advice}")
         text = pc.if_else(missing, pa.scalar(None, TEXT), text)
     series, remark = clean_text(text if keep.all() else text.filter(keep))
     if remark:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from gd_core.data.reader import spelling
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.phrases import quoted
-from gd_core.data.table import Reading
+from gd_core.data.table import Reading, Spelling
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -36,6 +36,9 @@ class Column:
 
     numbers: Floats
     text: pa.Array | None = None  # null where there is none
+    stored: pa.Array | None = None  # the file's own numbers, where `numbers` has lost some
+    spelling: Spelling = field(default_factory=Spelling)
+    is_mixed: bool = False  # too many words to be numbers, and too many numbers to go unsaid
     marked_missing: Mask = field(init=False)  # by the caller's own markers
     is_word: Mask = field(init=False)
     is_filled: Mask = field(init=False)
@@ -46,10 +49,14 @@ class Column:
         nowhere = np.broadcast_to(False, len(self.numbers))
         self.marked_missing = self.is_word = self.is_percent = nowhere
         self.is_filled = ~np.isnan(self.numbers)
+        self._levels: pa.DictionaryArray | None = None
         if self.text is not None:
             text = pc.utf8_trim(self.text, PADDING)
             self.text = pc.if_else(pc.equal(text, ""), pa.scalar(None, TEXT), text)
             self.is_filled |= as_mask(self.text.is_valid())
+            # A long column of a few categories is tested once a category, not once a cell.
+            if len(text) >= 5_000 and len(text[:1_000].unique()) <= 300:
+                self._levels = self.text.dictionary_encode()
 
     @classmethod
     def from_text(cls, cells: Sequence[str] | pa.Array) -> "Column":
@@ -60,6 +67,17 @@ class Column:
         if self.text is not None and (text := self.text[int(row)].as_py()):
             return str(text)
         return "" if np.isnan(self.numbers[row]) else f"{self.numbers[row]:.15g}"
+
+    def written(self) -> pa.Array:
+        """Every cell as text, null where blank. A stored 4.0 is "4"."""
+        text = pa.nulls(len(self.numbers), TEXT) if self.text is None else self.text
+        if self.stored is not None:
+            return pc.if_else(self.is_filled, self.stored.cast(TEXT), text)
+        if not (bare := ~np.isnan(self.numbers) & as_mask(text.is_null())).any():
+            return text
+        digits = pd.Series(self.numbers[bare]).astype("str").str.removesuffix(".0")
+        digits += np.where(self.is_percent[bare], "%", "")
+        return pc.replace_with_mask(text, bare, pa.array(digits.tolist(), TEXT))
 
     def matches(self, pattern: str) -> Mask:
         return self._where(lambda text: pc.match_substring_regex(text, pattern))
@@ -77,37 +95,46 @@ class Column:
             return np.zeros(len(self.numbers), dtype=bool)
         return as_mask(passed.take(self._levels.indices))
 
-    @cached_property
-    def _levels(self) -> pa.DictionaryArray | None:
-        """A long column of a few categories is tested once a category, not once a cell."""
-        if self.text is None or len(self.text) < 5_000 or len(self.text[:1_000].unique()) > 300:
-            return None
-        return self.text.dictionary_encode()
-
 
 def as_mask(flags: pa.Array) -> Mask:
     return np.asarray(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
 
 
-def read_numbers(columns: list[Column], options: Options, reading: Reading) -> str:
+def read_numbers(
+    columns: list[Column], options: Options, reading: Reading, trained: dict[int, Spelling]
+) -> str:
     """Fill in each column's numbers, and return the table's decimal mark.
 
     A column follows its own cells, then the other columns, then what its separator suggests.
+    New cases follow `trained`, the spellings of the model's columns, unless these disprove it.
     """
+    is_text, training = reading.kind == "text", options.training
     ballots = [spelling.decimal_votes(_voting_cells(column)) for column in columns]
-    overall = Counter(votes.most_common(1)[0][0] for votes, _ in ballots if votes)
-    if reading.kind == "text":  # fractions that are already numbers were read with a point
-        overall.update("." for column in columns if np.any(np.modf(column.numbers[:300])[0] > 0))
-    has_commas = any("," in (ambiguous or "") for _, ambiguous in ballots)
+    for column, (votes, _) in zip(columns, ballots, strict=True):
+        parsed = column.numbers[:: 1 + len(column.numbers) // 1_000]
+        if is_text and np.any(np.abs(np.modf(parsed)[0]) > 0):  # pandas read these with a point
+            votes["."] += 1
+    voters = [ballots[place] for place in trained] if training else ballots
+    overall = Counter(votes.most_common(1)[0][0] for votes, _ in voters if votes)
+    has_commas = any("," in (ambiguous or "") for _, ambiguous in voters)
     likely_mark = "," if reading.separator == ";" and has_commas else "."
     table_mark = options.decimal or max(".,", key=lambda m: (overall[m], m == likely_mark))
     is_settled = len(overall) == 1 or (reading.separator == "," and not overall)
-    for done, (column, (votes, ambiguous)) in enumerate(zip(columns, ballots, strict=True)):
-        mark = options.decimal or max(".,", key=lambda m: (votes[m], m == table_mark))
+    is_shown = is_text and any(map(any, voters))
+    usual = {place: known.decimal for place, known in trained.items() if known.decimal}
+    if any(ballots[place][0][spelling.OTHER_MARK[mark]] for place, mark in usual.items()):
+        usual = {}
+    # Another separator means another program, which may write its numbers otherwise too.
+    is_alike = training and training.reading.separator == reading.separator
+    for place, (column, (votes, ambiguous)) in enumerate(zip(columns, ballots, strict=True)):
+        given = options.decimal or usual.get(place)
+        mark = given or max(".,", key=lambda m: (votes[m], m == table_mark))
+        unit = None
         if column.text is not None:
-            _read_column(column, mark, either_mark=options.decimal is None)
-            options.progress(0.8 + 0.2 * done / len(columns))
-        if ambiguous and options.decimal is None:
+            unit = _read_column(column, mark, options.decimal is None, trained.get(place))
+            options.progress(0.8 + 0.2 * place / len(columns))
+        column.spelling = Spelling(mark if given or votes or ambiguous or is_shown else None, unit)
+        if ambiguous and not (options.decimal or (given and is_alike)):
             groups_thousands = mark not in ambiguous
             if len(votes) > 1 or (not votes and (groups_thousands or not is_settled)):
                 column.remarks.append(
@@ -129,7 +156,8 @@ def _voting_cells(column: Column) -> list[str]:
     return [parts[1] if (parts := spelling.WITH_UNIT.fullmatch(c)) else c for c in cells]
 
 
-def _read_column(column: Column, mark: str, either_mark: bool) -> None:
+def _read_column(column: Column, mark: str, either_mark: bool, like: Spelling | None) -> str | None:
+    """Fill in the numbers, and return the unit that was taken off them."""
     assert column.text is not None
     plain = column.matches(PLAIN_NUMBER[mark])
     digits = column.text.filter(plain)
@@ -137,12 +165,14 @@ def _read_column(column: Column, mark: str, either_mark: bool) -> None:
     column.numbers[plain] = digits.cast(pa.float64()).to_numpy()
     unread = as_mask(column.text.is_valid()) & ~plain
     if not unread.any():
-        return
+        return None
     rows = np.flatnonzero(unread & column.matches(MAYBE_NUMBER))
     distinct = column.text.take(rows).dictionary_encode()
     cells: list[str] = distinct.dictionary.to_pylist()
-    unit = _shared_unit(cells, len(rows) / column.is_filled.sum())
-    if unit and not (unit.lower() in MULTIPLIERS and plain.any()):  # 5k beside 900 is not 5
+    unit = like.unit if like else _shared_unit(cells, len(rows) / column.is_filled.sum())
+    if unit and unit.lower() in MULTIPLIERS and plain.any() and not like:  # 5k beside 900 is not 5
+        unit = None
+    if unit and any(cell.endswith(unit) for cell in cells):
         cells = [cell.removesuffix(unit) for cell in cells]
         column.remarks.append(f"the unit {quoted(unit)} was taken off the numbers")
     values = [spelling.read_number(cell, mark) for cell in cells]
@@ -159,6 +189,7 @@ def _read_column(column: Column, mark: str, either_mark: bool) -> None:
     column.numbers[rows] = np.array(values, dtype=float)[distinct.indices.to_numpy()]
     is_marker = column.is_among(spelling.MISSING_AMONG_NUMBERS)
     column.is_word = unread & np.isnan(column.numbers) & ~is_marker
+    return unit
 
 
 def _currencies(cells: list[str]) -> list[str]:

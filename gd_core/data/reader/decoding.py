@@ -14,8 +14,10 @@ def is_ascii(data: bytes | mmap) -> bool:
     return bool(np.frombuffer(data, np.uint8).max(initial=0) < 128)
 
 
-def to_utf8(data: bytes | mmap, encoding: str | None) -> tuple[bytes | mmap, str]:
-    """The text without a byte-order mark, and the name of the encoding it had."""
+def to_utf8(
+    data: bytes | mmap, encoding: str | None, likely: str | None = None
+) -> tuple[bytes | mmap, str]:
+    """The text without a byte-order mark, and its encoding. `likely` can replace Windows-1252."""
     is_plain = is_ascii(data)
     if encoding is None:
         import chardet
@@ -24,6 +26,11 @@ def to_utf8(data: bytes | mmap, encoding: str | None) -> tuple[bytes | mmap, str
         shown = data[: 100_000 if is_plain else None]
         found = chardet.detect(shown, include_encodings=ENCODINGS, max_bytes=len(shown))
         encoding = found["encoding"]
+        if not (encoding or "").lower().startswith("utf"):
+            if is_plain:
+                encoding = encoding and "utf-8"
+            elif likely and not likely.startswith(("utf", "ascii")):
+                encoding = likely
     if encoding is None:
         raise DataError(
             "The file holds binary data or control characters, not a table. Use CSV or other "

@@ -64,9 +64,8 @@ def find_layout(head: list[list[str]], header_row: int | None) -> Layout:
     return Layout(header + 1, head[header], start, notes)
 
 
-def runs_across(head: list[list[str]]) -> bool:
-    """Whether each row is a name and its values, as exam papers print x and y."""
-    rows = [cells for row in head if (cells := [cell.strip() for cell in row if cell.strip()])]
+def runs_across(rows: list[list[str]]) -> bool:
+    """Whether each row of filled cells is a name and its values, as exam papers print x and y."""
     if not 2 <= len(rows) <= 6 or len({len(row) for row in rows}) > 1:
         return False
     names = [row[0] for row in rows]

@@ -4,19 +4,24 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gd_core.data.limits import Limits
+from gd_core.data.reader.training import Training
 from gd_core.errors import DataError
 
 
 @dataclass(frozen=True)
 class Options:
-    separator: str | None
-    decimal: str | None
-    header_row: int | None
-    sheet: str | None
-    encoding: str | None
-    missing: tuple[str, ...]
     limits: Limits
     progress: Callable[[float], None]
+    missing: tuple[str, ...]
+    numbers: tuple[str, ...]
+    categories: tuple[str, ...]
+    keep_written: bool
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    training: Training | None = None  # set when the file holds new cases
 
     def __post_init__(self) -> None:
         mark = self.separator

@@ -30,7 +30,7 @@ def read_parquet(data: bytes, options: Options) -> Table:
         stored = file.read(list(dict.fromkeys(flat)))
         _check_bytes(sum(map(_text_bytes, stored.columns)), options.limits)
         options.progress(0.5)
-        names, columns = stored.column_names, [_column(values) for values in stored.columns]
+        names, columns = stored.column_names, [_column(v, options) for v in stored.columns]
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise DataError("The Parquet file is damaged or incomplete and cannot be read.") from error
     del stored
@@ -68,10 +68,12 @@ def _text_bytes(values: pa.ChunkedArray) -> int:
     )
 
 
-def _column(values: pa.ChunkedArray) -> Column:
+def _column(values: pa.ChunkedArray, options: Options) -> Column:
     kind = values.type
     if pa.types.is_integer(kind) or pa.types.is_floating(kind):
-        return Column(np.array(values.cast(pa.float64(), safe=False).to_numpy()))
+        is_kept = (options.keep_written or options.categories) and kind != pa.float64()
+        numbers = np.array(values.cast(pa.float64(), safe=False).to_numpy())
+        return Column(numbers, stored=values.combine_chunks() if is_kept else None)
     if pa.types.is_timestamp(kind):
         values = values.cast(pa.timestamp(kind.unit))  # UTC needs no table of time zones
     return Column.from_text(values.cast(TEXT).combine_chunks())

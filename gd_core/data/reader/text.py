@@ -10,9 +10,9 @@ from gd_core.data.reader.alignment import check_quotes, short_rows
 from gd_core.data.reader.assembly import assemble, assemble_across
 from gd_core.data.reader.blocks import UNCLOSED_QUOTE, Splitter
 from gd_core.data.reader.cells import PLAIN_NUMBER
-from gd_core.data.reader.decoding import is_ascii, to_utf8
+from gd_core.data.reader.decoding import to_utf8
 from gd_core.data.reader.decoration import without_decoration
-from gd_core.data.reader.layout import HEAD_ROWS, Layout, find_layout, runs_across
+from gd_core.data.reader.layout import HEAD_ROWS, Layout, find_layout
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.phrases import counted, rows_named
 from gd_core.data.reader.separators import WHITESPACE, Dialect, find_dialect
@@ -27,7 +27,9 @@ SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 
 def read_text(data: bytes | mmap, options: Options) -> Table:
-    data, encoding = to_utf8(data, options.encoding)
+    training = options.training
+    likely = training.reading.encoding if training else None
+    data, encoding = to_utf8(data, options.encoding, likely)
     if MARKUP.match(data):
         raise DataError("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
     separator = options.separator
@@ -40,6 +42,8 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
     lines = [line.decode() for line in raw_lines]
     if not "".join(lines).strip():
         raise DataError("The file is empty.")
+    if training and not separator:
+        separator = training.separator(lines)
     dialect = find_dialect(lines[max(0, (options.header_row or 0) - 1) :], separator)
     try:
         split = list(dialect.split(lines))
@@ -50,24 +54,30 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
     head = [[cell.strip() for cell in row] for row, _ in split]
     options.limits.check_cells(1, max(map(len, head)))
     reading = Reading("text", dialect.separator, header_row=0, encoding=encoding)
-    if options.header_row is None and len(lines) < HEAD_ROWS and runs_across(head):
-        return assemble_across(head, reading, options)
+    if len(lines) < HEAD_ROWS and (table := assemble_across(head, reading, options)):
+        return table
 
-    layout = find_layout(head, options.header_row)
+    layout = training.layout(head) if training else find_layout(head, options.header_row)
     lines_used = [0, *(used for _, used in split)]
     if layout.body_start == len(head) and "".join(lines).count(dialect.quote) % 2:
         raise DataError(UNCLOSED_QUOTE.format(row=len(head)))
     body = head[layout.body_start :]
     if layout.names:
-        layout = _fit_names(layout, lines[lines_used[layout.header_row - 1]], body, dialect)
+        line = lines[lines_used[layout.header_row - 1]]
+        fitted = _fit_names(layout, line, body, dialect)
+        if fitted.names or not (training and training.is_named_in(layout.names)):
+            layout = fitted
     width = max(map(len, [layout.names, [""], *body]))
+    plain = _plain_columns(body, dialect, options) if len(data) > TYPED_BYTES else frozenset()
+    if options.keep_written or not set(options.categories) <= set(layout.names):
+        plain = frozenset()  # pandas would lose the spelling
     columns = Splitter(
         data,
         sum(map(len, raw_lines[: lines_used[layout.body_start]])),
         layout.body_start + 1,
         dialect,
         width,
-        _plain_columns(body, dialect, options) if len(data) > TYPED_BYTES else frozenset(),
+        plain - {place for place, name in enumerate(layout.names) if name in options.categories},
         options,
     ).columns()
     most_cells = len(layout.names) or _usual_width(body)
@@ -75,7 +85,7 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
     if short := short_rows(columns, body, dialect, min(most_cells, _usual_width(body))):
         rows = rows_named(layout.body_start + 1 + row for row in short)
         layout.notes.append(f"There are too few cells in {rows}; the last ones count as missing.")
-    if encoding == "cp1252" and options.encoding is None and not is_ascii(data):
+    if encoding == "cp1252" and options.encoding is None:
         layout.notes.append(
             "The text was read as Windows-1252. If letters look wrong, set the encoding."
         )
@@ -120,7 +130,7 @@ def _fit_names(layout: Layout, line: str, body: list[list[str]], dialect: Dialec
     rows = [row for row in body if len(row) == width]
     if len(names) == width - 1 and 2 * sum(bool(row[-1]) for row in rows) > len(rows):
         labels = [row[0] for row in rows]
-        counts_up = all(label.isdigit() for label in labels) and labels[0] in ("0", "1")
+        counts_up = labels[1:] and all(map(str.isdigit, labels)) and labels[0] in ("0", "1")
         if len(set(labels)) == len(labels) and (counts_up or all(map(is_word, labels))):
             names = ["", *names]  # R gives the row names no header cell
             layout.notes.append("The header is one name short, so rows start with their label.")

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gd_core.data.reader.cells import Column, Mask
+from gd_core.data.reader.options import Options
 from gd_core.data.reader.phrases import counted, quoted, rows_named
 from gd_core.errors import DataError
 
@@ -64,18 +65,23 @@ class Body:
         return rows_named(np.asarray(rows) + self.first_row)
 
 
-def trim(body: Body, names: list[str], most_cells: int | None) -> None:
+def trim(body: Body, names: list[str], most_cells: int | None, options: Options) -> None:
     """`most_cells` is how many cells a row may have, where the file's form sets a bound."""
     kept = np.flatnonzero(body.keep)
     if len(kept) and (gaps := int(kept[-1] - kept[0]) + 1 - len(kept)):
         body.notes.append(f"Skipped {counted(gaps, 'empty row')}.")
-    if not body.numeric:
+    if not (body.numeric or options.training):
         return
     _drop_repeated_headers(body, names)
-    _drop_footer(body)
-    _drop_remarks(body)
-    _drop_labelled_summaries(body)
-    _drop_unlabelled_totals(body)
+    footer = _footer(body)
+    # A new case may be unreadable or equal the sums, so it takes a gap or a label to lose one.
+    if not options.training or (footer and not body.filled[min(footer) - 1]):
+        body.leave_out(footer, "as a footer")
+    if not options.training:
+        _drop_remarks(body)
+    _drop_labelled_summaries(body, with_statistics=not options.training)
+    if not options.training:
+        _drop_unlabelled_totals(body)
     if most_cells is not None:
         _drop_long_rows(body, most_cells)
 
@@ -102,8 +108,9 @@ def _drop_remarks(body: Body) -> None:
     body.leave_out(np.flatnonzero(is_comment | is_alone), "as a remark")
 
 
-def _drop_footer(body: Body) -> None:
-    kept = np.flatnonzero(body.keep)
+def _footer(body: Body) -> list[int]:
+    if not len(kept := np.flatnonzero(body.keep)):
+        return []
     width = float(np.median(body.filled[kept[:1000]]))
     footer: list[int] = []
     pending: list[int] = []  # these go only if a gap or a clearer footer row comes above them
@@ -130,14 +137,14 @@ def _drop_footer(body: Body) -> None:
                 pending = []
         else:
             break
-    body.leave_out(footer, "as a footer")
+    return footer
 
 
-def _drop_labelled_summaries(body: Body) -> None:
+def _drop_labelled_summaries(body: Body, with_statistics: bool) -> None:
     totals = np.zeros_like(body.keep)
     statistics, misplaced = totals.copy(), totals.copy()
     for column in [column for column in body.used if column.is_word.any()][:3]:
-        is_total, is_statistic = column.matches(TOTAL), column.matches(STATISTIC)
+        is_total, is_statistic = column.matches(TOTAL), column.matches(STATISTIC) & with_statistics
         if any(column is numeric for numeric in body.numeric):
             if column is body.used[0] or column is body.used[-1]:
                 misplaced |= is_total | is_statistic

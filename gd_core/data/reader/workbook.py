@@ -3,6 +3,7 @@
 import datetime
 import io
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -18,7 +19,7 @@ from python_calamine import (
 
 from gd_core.data.reader.assembly import assemble, assemble_across
 from gd_core.data.reader.cells import TEXT, Column, Floats, Mask
-from gd_core.data.reader.layout import HEAD_ROWS, JUDGED_COLUMNS, find_layout, runs_across
+from gd_core.data.reader.layout import HEAD_ROWS, JUDGED_COLUMNS, find_layout
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.percent_cells import Place, percent_cells_of_xls, percent_cells_of_xlsx
 from gd_core.data.reader.phrases import BROKEN_WORKBOOK, listed, quoted
@@ -50,6 +51,11 @@ def read_workbook(data: bytes, options: Options) -> Table:
         names = tuple(sheet.name for sheet in sheets)
         if options.sheet is None:
             visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
+            if (training := options.training) and len(visible) > 1:
+                heads = ((name, _head(open_sheet(name), HEAD_ROWS)) for name in visible)
+                visible = [
+                    n for n, head in heads if any(map(training.is_named_in, head))
+                ] or visible
             sheet = _choose_sheet(visible or list(names), open_sheet)
         elif options.sheet in names:
             sheet = open_sheet(options.sheet)
@@ -70,13 +76,14 @@ def read_workbook(data: bytes, options: Options) -> Table:
     else:
         is_percent = _marked(sheet, percent_cells_of_xls(data, book.sheet_names.index(sheet.name)))
     head = _head(sheet, HEAD_ROWS + (options.header_row or 0), is_percent)
-    if options.header_row is None and sheet.height < HEAD_ROWS and runs_across(head):
-        reading = Reading("workbook", header_row=0, sheet=sheet.name, sheets=names)
-        return assemble_across(head, reading, options)
-    layout = find_layout(head, options.header_row)
+    reading = Reading("workbook", header_row=0, sheet=sheet.name, sheets=names)
+    if sheet.height < HEAD_ROWS and (table := assemble_across(head, reading, options)):
+        return table
+    training = options.training
+    layout = training.layout(head) if training else find_layout(head, options.header_row)
     if len(names) > 1 and options.sheet is None:
         layout.notes.insert(0, f"Read sheet {quoted(sheet.name)}, one of {len(names)}.")
-    reading = Reading("workbook", header_row=layout.header_row, sheet=sheet.name, sheets=names)
+    reading = replace(reading, header_row=layout.header_row)
     columns = _columns(sheet, layout.body_start, is_percent, options)
     del sheet
     return assemble(columns, layout, reading, options)
