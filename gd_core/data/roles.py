@@ -17,14 +17,18 @@ LEAST_SHARE_OF_ROWS_KEPT = 0.7
 
 IDENTIFIER_NAME = re.compile(
     r"(^|.* )(id|uuid|guid|zip|zipcode|postcode|phone|ssn|isbn|sku)( \d+)?|id .*"
-    r"|(zip|postal|post) code|unnamed( \d+)*"
+    r"|(?!.* of )(.* )?code|pid|fips|unnamed( \d+)*"
     r"|idx|row|rowid|rownames?|nr|sno|serial|(row|serial|s|sl|sr|roll|case|"
     r"record|order|invoice|account|customer|student|phone|obs) (no|nr|num|number|names?)"
 )
 # These number the rows only if their values agree: an index can be a price index, NO a gas.
 COUNTER_NAME = re.compile(
     r"index|no|obs|rank|instant|case|record|observation|number|num|column 1|sample|i|student"
-    r"|subject|person|patient|participant|respondent|employee|customer|house|item|example"
+    r"|subject|person|patient|participant|respondent|employee|customer|house|item|example|order"
+)
+MEASURE_NAME = re.compile(
+    r"\b(size|area|sqft|weight|mass|length|distance|mileage|time|year|income|cost|value|revenue"
+    r"|budget|amount|population)\b"
 )
 DATE_NAME = re.compile(r"(^|.* )(date|datetime|timestamp|datum|fecha)( .*|$)")
 # Earlier words win: a table with both sales and profit is most likely about profit.
@@ -57,6 +61,7 @@ def column_roles(frame: pd.DataFrame) -> dict[str, Role]:
     numbers = [name for name, role in roles.items() if role is Role.number]
     # A count 1, 2, 3… beside a single other column is the feature, however long it is.
     counters = [name for name in numbers if _is_row_number(str(name), frame[name])]
+    counters += _serial_numbers(frame, [name for name in numbers if name not in counters])
     for name in counters[: max(0, len(numbers) - 2)]:
         roles[name] = Role.identifier
     return roles
@@ -105,11 +110,13 @@ def _present(column: pd.Series) -> np.ndarray:
 
 
 def _words(name: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=I[Dd]\b)", " ", name)
+    spaced = re.sub(r"(?<=[a-z])(?=I[Dd]\b|Code\b)", " ", name)
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
 def _role(name: str, column: pd.Series) -> Role:
+    if column.dtype == object and not all(map(pd.api.types.is_hashable, column)):
+        return Role.text  # lists or records
     values = column.iloc[_sample_rows(len(column))]
     values = values[_present(values)]
     if values.nunique() < 2:  # only the whole column can show that nothing varies
@@ -123,7 +130,8 @@ def _role(name: str, column: pd.Series) -> Role:
         return Role.date
     if pd.api.types.is_numeric_dtype(column):
         return _number_role(name, values.to_numpy(dtype=float))
-    return _text_role(name, values.astype(str))
+    is_set = isinstance(column.dtype, pd.CategoricalDtype) and not values.is_unique
+    return _text_role(name, values.astype(str), is_set)
 
 
 def _number_role(name: str, values: np.ndarray) -> Role:
@@ -139,14 +147,14 @@ def _number_role(name: str, values: np.ndarray) -> Role:
     return Role.number
 
 
-def _text_role(name: str, values: pd.Series) -> Role:
+def _text_role(name: str, values: pd.Series, is_set_as_category: bool) -> Role:
     first = values.iloc[:50]
     if sum(bool(DATE.fullmatch(value)) for value in first) >= 0.8 * len(first):
         return Role.date
     if IDENTIFIER_NAME.fullmatch(_words(name)):
         return Role.identifier
     levels = values.nunique()
-    repeats = levels <= len(values) / 2 or levels < min(len(values), 6)
+    repeats = is_set_as_category or levels <= len(values) / 2 or levels < min(len(values), 6)
     if levels <= MOST_LEVELS and repeats and first.str.len().mean() <= 40:
         return Role.category
     is_code = levels == len(values) and not first.str.contains(" ").any()
@@ -167,7 +175,42 @@ def _is_row_number(name: str, column: pd.Series) -> bool:
     return len(np.unique(values)) == len(values) and (is_dense or len(column) > SMALL_TABLE_ROWS)
 
 
+def _serial_numbers(frame: pd.DataFrame, numbers: list[str]) -> list[str]:
+    """Codes and counts. Unlike a sorted measurement, they are unrelated to the other columns."""
+    sample = frame.iloc[_sample_rows(len(frame))]
+    suspects = [name for name in numbers if _looks_serial(str(name), sample[name], len(frame))]
+    others = [name for name in numbers if name not in suspects][-max(1, len(sample) // 4) :][-30:]
+    if not (suspects and others):
+        return []
+    values = sample[others + suspects].to_numpy(dtype=float, na_value=np.nan)
+    ranks = pd.DataFrame(values).rank().fillna(len(values) / 2).to_numpy()
+    known, asked = np.hsplit(ranks - ranks.mean(axis=0), [len(others)])
+    fitted = known @ np.linalg.lstsq(known, asked)[0]
+    signal = (fitted**2).sum(axis=0) / len(others)
+    noise = ((asked - fitted) ** 2).sum(axis=0) / (len(values) - len(others) - 1)
+    return [name for name, is_told in zip(suspects, signal > 4 * noise, strict=True) if not is_told]
+
+
+def _looks_serial(name: str, column: pd.Series, rows: int) -> bool:
+    """Distinct whole numbers: a count with gaps, or codes of one length that rise or are long."""
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    if len(values) < 10 or not (np.isfinite(values) & (values == np.round(values))).all():
+        return False
+    if MEASURE_NAME.search(_words(name)) or set(_words(name).split()) & set(TARGET_WORDS):
+        return False
+    low, high, rises = values.min(), values.max(), bool((np.diff(values) > 0).all())
+    if rises and rows > SMALL_TABLE_ROWS and low >= 0 and high < 1.5 * rows:
+        return True
+    is_code = len(f"{low:.0f}") == len(f"{high:.0f}") and (values % 5).any() and column.is_unique
+    return bool(
+        is_code and (low >= 1e7 or (rises and low >= 1_000 and not 1800 < low < high < 2100))
+    )
+
+
 def _target(numbers: list[str], sample: pd.DataFrame) -> str:
+    # A flag is the target only if it is called y, or if nothing was measured.
+    flags = [n for n in numbers if sample[n].dropna().isin([0, 1]).all() and str(n).lower() != "y"]
+    numbers = [name for name in numbers if name not in flags] or numbers
     words = {name: _words(re.sub(r"\B(?=[A-Z][a-z])", " ", str(name))) for name in numbers}
     for word in TARGET_WORDS:
         if exact := [name for name in numbers if words[name] == word]:

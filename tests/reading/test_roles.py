@@ -80,3 +80,32 @@ def test_sample_has_its_published_size_and_mean(name, rows, mean):
     assert frame[sample.target].mean() == pytest.approx(mean, abs=1e-3)
     roles = column_roles(frame)
     assert {roles[column] for column in (sample.target, *sample.features)} == {"number"}
+
+
+def test_flags_codes_and_serial_numbers_give_way_to_measurements():
+    count = np.arange(ROWS)
+    columns = {
+        "seq": count + count // 7,
+        "parcel": np.random.default_rng(3).integers(10**8, 10**9, ROWS),
+        "a": noise(0),
+        "b": noise(1),
+        "RegionCode": count % 9,
+        "label": count % 2,
+    }
+    assert suggest_columns(pd.DataFrame(columns)) == ("b", ["a", "label"])
+
+
+@pytest.mark.parametrize("rows", [10, 16, ROWS])
+def test_a_measurement_that_the_table_is_sorted_by_is_kept(rows):
+    load = np.sort(np.random.default_rng(0).choice(np.arange(1_000, 5_000), rows, replace=False))
+    columns = {"load": load, "a": noise(0, rows), "wear": load / 500 + noise(1, rows)}
+    assert suggest_columns(pd.DataFrame(columns)) == ("wear", ["load", "a"])
+    columns = {"a": noise(0, rows), "b": noise(1, rows), "area": load}
+    assert suggest_columns(pd.DataFrame(columns)) == ("area", ["a", "b"])
+
+
+@pytest.mark.parametrize("cells", [[[1], [1], []], [{"a": 1}, None, "b"], list(np.eye(3))])
+def test_a_column_of_lists_is_not_suggested(cells):
+    frame = pd.DataFrame({"tags": cells, "x": [1, 2, 4], "y": [3, 5, 4]})
+    assert column_roles(frame)["tags"] == "text"
+    assert suggest_columns(frame) == ("y", ["x"])
