@@ -158,3 +158,51 @@ def test_parquet_is_judged_before_it_is_expanded():
     long_text = pa.DictionaryArray.from_arrays(np.zeros(10_000, "int32"), ["a" * 100_000])
     with pytest.raises(DataError, match="unpacks"):
         read_table(parquet(pa.table({"x": long_text})), limits=Limits(1))
+
+
+@pytest.mark.parametrize(
+    ("index", "columns"),
+    [
+        (pd.RangeIndex(2001, 2004, name="year"), {"year": [2001, 2002, 2003]}),
+        (pd.Index([2001, 2005, 2003], name="year"), {"year": [2001, 2005, 2003]}),
+        (pd.Index([7, 3, 9], name="__null_dask_index__"), {}),
+        (pd.RangeIndex(3, name="__null_dask_index__"), {}),
+        (pd.RangeIndex(3), {}),
+    ],
+)
+def test_only_a_named_index_is_a_column(index, columns):
+    frame = read_table(pd.DataFrame(EXPECTED, index).to_parquet()).frame
+    assert list(frame.to_dict("list").items()) == list((columns | EXPECTED).items())
+
+
+def test_formulas_without_a_value_are_named():
+    data = xlsx({"S": [*ROWS, [5, "=A5*2"]]})
+    assert "Formulas in row 5 have no stored value" in read_table(data).notes[0]
+    assert read_table(with_sheet_edit(data, rb"<v ?/>|<v></v>", b"<v>10</v>")).notes == []
+    for rows in ([["x", "y"], ["=1+1", "=2+2"]], [["=1+1"]]):
+        with pytest.raises(DataError, match="no stored value"):
+            read_table(xlsx({"S": rows}))
+
+
+def test_hidden_rows_are_read_and_named():
+    table = read_table(with_sheet_edit(xlsx({"S": ROWS}), b'<row r="3"', b'<row r="3" hidden="1"'))
+    assert table.frame.to_dict("list") == EXPECTED
+    assert "hides row 3" in table.notes[0]
+
+
+def merged(rows, *ranges):
+    book = openpyxl.load_workbook(io.BytesIO(xlsx({"S": rows})))
+    for cells in ranges:
+        book.active.merge_cells(cells)
+    book.save(file := io.BytesIO())
+    return read_table(file.getvalue()).frame.to_dict("list")
+
+
+def test_merged_cells_are_filled_in_the_data_only():
+    head = [["Survey of shops"], ["town", "Sales"], [None, "x", "y"]]
+    body = [["Leeds", 1, 2], [None, 3], ["York", 5, 6], [None, 7, None], ["Source: the shops"]]
+    rows = [[None, *row] for row in head + body]
+    ranges = "B1:D1", "B2:B3", "C2:D2", "B4:B5", "C5:D5", "B6:B7", "D6:D7", "B8:D9"
+    towns = ["Leeds", "Leeds", "York", "York"]
+    assert merged(rows, *ranges) == {"town": towns, "x": [1, 3, 5, 7], "y": [2, 3, 6, 6]}
+    assert merged([["Survey"], [1, 2], [3, 5]], "A1:B1") == {"x1": [1, 3], "y": [2, 5]}

@@ -23,15 +23,25 @@ def read_parquet(data: bytes, options: Options) -> Table:
         options.limits.check_cells(metadata.num_rows, metadata.num_columns)
         groups = range(metadata.num_row_groups)
         _check_bytes(sum(metadata.row_group(n).total_byte_size for n in groups), options.limits)
-        fields = [f for f in metadata.schema.to_arrow_schema() if not _is_pandas_index(f.name)]
+        schema = metadata.schema.to_arrow_schema()
+        index = (schema.pandas_metadata or {}).get("index_columns", [])
+        fields = [field for field in schema if not _is_unnamed_index(field.name)]
+        fields.sort(key=lambda field: field.name not in index)  # pandas stores an index last
         flat = [field.name for field in fields if _is_flat(field.type)]
         # As dictionaries, long repeated text can be measured before it is spelt out.
         file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
         stored = file.read(list(dict.fromkeys(flat)))
+        for span in index:  # evenly spaced numbers, such as years, are stored as a range only
+            if isinstance(span, dict) and not _is_unnamed_index(span["name"]):
+                values = range(span["start"], span["stop"], span["step"])
+                if len(values) == metadata.num_rows:
+                    stored = stored.add_column(0, str(span["name"]), pa.array(values))
         _check_bytes(sum(map(_text_bytes, stored.columns)), options.limits)
         options.progress(0.5)
         names, columns = stored.column_names, [_column(v, options) for v in stored.columns]
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+    except DataError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
         raise DataError("The Parquet file is damaged or incomplete and cannot be read.") from error
     del stored
     notes = []
@@ -42,8 +52,8 @@ def read_parquet(data: bytes, options: Options) -> Table:
     return assemble(columns, Layout(0, names, 0, notes), Reading("parquet"), options)
 
 
-def _is_pandas_index(name: str) -> bool:
-    return name.startswith("__index_level_")
+def _is_unnamed_index(name: object) -> bool:
+    return name is None or str(name).startswith(("__index_level_", "__null_dask_index__"))
 
 
 def _is_flat(kind: pa.DataType) -> bool:

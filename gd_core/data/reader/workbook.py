@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -45,7 +46,7 @@ def read_workbook(data: bytes, options: Options) -> Table:
         def open_sheet(name: str) -> CalamineSheet:
             if parts:
                 check_xlsx_sheet(parts, name)
-            return book.get_sheet_by_name(name, load_merged_cells=False)
+            return book.get_sheet_by_name(name, load_merged_cells=True)
 
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
@@ -69,24 +70,30 @@ def read_workbook(data: bytes, options: Options) -> Table:
             raise
         raise DataError(f"{BROKEN_WORKBOOK}.") from error
 
-    if not sheet.start:
-        raise DataError(f"Sheet {quoted(sheet.name)} is empty.")
+    unseen = parts.unseen(sheet.name) if parts else []
     if parts:
-        is_percent = _marked(sheet, percent_cells_of_xlsx(parts, sheet.name))
+        percent_cells = percent_cells_of_xlsx(parts, sheet.name)
     else:
-        is_percent = _marked(sheet, percent_cells_of_xls(data, book.sheet_names.index(sheet.name)))
-    head = _head(sheet, HEAD_ROWS + (options.header_row or 0), is_percent)
+        percent_cells = percent_cells_of_xls(data, book.sheet_names.index(sheet.name))
     reading = Reading("workbook", header_row=0, sheet=sheet.name, sheets=names)
-    if sheet.height < HEAD_ROWS and (table := assemble_across(head, reading, options)):
-        return table
-    training = options.training
-    layout = training.layout(head) if training else find_layout(head, options.header_row)
+    try:
+        if not sheet.start:
+            raise DataError(f"Sheet {quoted(sheet.name)} is empty.")
+        is_percent = _marked(sheet, percent_cells)
+        head = _head(sheet, HEAD_ROWS + (options.header_row or 0), is_percent)
+        table = assemble_across(head, reading, options) if sheet.height < HEAD_ROWS else None
+        if table is None:
+            training = options.training
+            layout = training.layout(head) if training else find_layout(head, options.header_row)
+            columns = _columns(sheet, layout.body_start, is_percent, options)
+            del sheet
+            reading = replace(reading, header_row=layout.header_row)
+            table = assemble(columns, layout, reading, options)
+    except DataError as error:
+        raise DataError(" ".join([str(error), *unseen])) from error
     if len(names) > 1 and options.sheet is None:
-        layout.notes.insert(0, f"Read sheet {quoted(sheet.name)}, one of {len(names)}.")
-    reading = replace(reading, header_row=layout.header_row)
-    columns = _columns(sheet, layout.body_start, is_percent, options)
-    del sheet
-    return assemble(columns, layout, reading, options)
+        unseen.insert(0, f"Read sheet {quoted(str(reading.sheet))}, one of {len(names)}.")
+    return replace(table, notes=unseen + table.notes)
 
 
 def _choose_sheet(names: list[str], open_sheet: Callable[[str], CalamineSheet]) -> CalamineSheet:
@@ -104,9 +111,32 @@ def _choose_sheet(names: list[str], open_sheet: Callable[[str], CalamineSheet]) 
     return open_sheet(next(name for name in names if scores[name] >= max(scores.values()) / 2))
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Sequence[object]]:
-    """Every row from the sheet's first, so that positions are the row numbers people see."""
-    return sheet.iter_rows(preserve_errors=True) if sheet.start else iter(())
+def _rows(sheet: CalamineSheet, body_start: float = np.inf) -> Iterator[Sequence[object]]:
+    """Every row from the sheet's first, so that positions are the row numbers people see.
+
+    A merged cell fills the rows that it spans, and the columns too once the data have started.
+    One with nothing beside it is a title or a remark, and stays one cell.
+    """
+    if not sheet.start:
+        return
+    margin, waiting = sheet.start[1], sorted(sheet.merged_cell_ranges, reverse=True)
+    merged: list[tuple[int, range, Any]] = []  # its last row, its columns and its value
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(rows):
+        merged = [cell for cell in merged if cell[0] >= number]
+        while waiting and waiting[-1][0][0] <= number:
+            (_, left), (bottom, right) = waiting.pop()
+            if left < margin or not (places := range(len(row))[left - margin : right + 1 - margin]):
+                continue
+            if merged or row.count("") < len(row) - 1:
+                merged.append(
+                    (bottom, places if number >= body_start else places[:1], row[places[0]])
+                )
+            elif len(places) > 1 and body_start == np.inf:
+                row = row[: places[0] + 1]  # or it could pass for a header with a blank name
+        for _, places, value in merged:
+            row[places.start : places.stop] = [value] * len(places)
+        yield row
 
 
 def _marked(sheet: CalamineSheet, places: Iterator[Place]) -> Mask:
@@ -118,6 +148,9 @@ def _marked(sheet: CalamineSheet, places: Iterator[Place]) -> Mask:
     for row, column in places:
         if 0 <= row < height and 0 <= column - margin < width:  # empty cells have formats too
             mask[row, column - margin] = True
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+        if top < height and 0 <= left - margin < width and mask[top, left - margin]:
+            mask[top : bottom + 1, left - margin : right + 1 - margin] = True
     return mask
 
 
@@ -152,7 +185,7 @@ def _columns(sheet: CalamineSheet, start: int, is_percent: Mask, options: Option
     height, width = max(0, sheet.end[0] + 1 - start), sheet.width
     numbers = [np.full(height, np.nan) for _ in range(width)]
     text: list[list[pa.Array]] = [[] for _ in range(width)]
-    rows, done = islice(_rows(sheet), start, None), 0
+    rows, done = islice(_rows(sheet, start), start, None), 0
     while batch := list(islice(rows, max(100, BATCH_CELLS // width))):
         for place in range(width):
             cells = [row[place] for row in batch]

@@ -1,6 +1,7 @@
 """The XML parts of an xlsx workbook, unpacked no further than the limits allow."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -8,13 +9,18 @@ from contextlib import contextmanager
 from xml.etree import ElementTree
 
 from gd_core.data.limits import Limits
-from gd_core.data.reader.phrases import BROKEN_WORKBOOK
+from gd_core.data.reader.phrases import BROKEN_WORKBOOK, rows_named
 from gd_core.errors import DataError
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 CHUNK_BYTES = 2_000_000
 XML_BYTES_PER_CELL = 200  # several times what Excel writes
 LARGEST_INDEX_BYTES = 5_000_000
+HIDDEN_ROW = re.compile(rb'row (?=[^<>]*\bhidden="(?:1|true)")[^<>]*?\br="(\d+)"[^<>]*(?<!/)>')
+# A formula whose result is the empty text has the type str.
+BARE_FORMULA = re.compile(
+    rb'<c r="[A-Z]+(\d+)"(?![^<>]*t="str")[^<>]*><f\b(?:[^<>]*/>|[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 class XlsxParts:
@@ -54,6 +60,23 @@ class XlsxParts:
                         )
                     yield rows + end
             yield rest
+
+    def unseen(self, sheet: str) -> list[str]:
+        """Notes on what calamine does not tell: formulas without a value, and hidden rows."""
+        bare: set[int] = set()
+        hidden: list[int] = []
+        for chunk in self.whole_rows(sheet):
+            bare.update(map(int, BARE_FORMULA.findall(chunk) if b"<f" in chunk else ()))
+            hidden += map(int, HIDDEN_ROW.findall(chunk) if b"hidden=" in chunk else ())
+        notes = []
+        if bare:
+            notes.append(
+                f"Formulas in {rows_named(sorted(bare))} have no stored value and count as blank. "
+                "Open the workbook in a spreadsheet program and save it again."
+            )
+        if hidden:
+            notes.append(f"The sheet hides {rows_named(hidden)}; hidden rows are read like others.")
+        return notes
 
     def styles(self) -> bytes:
         with refusing_damage():
