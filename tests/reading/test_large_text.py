@@ -119,4 +119,4 @@ def test_any_text_gives_a_sound_table_or_a_message(pieces, header_row):
         return
     assert frame.columns.is_unique
     assert len(frame)
-    assert set(map(str, frame.dtypes)) <= {"float64", "int64", "str"}
+    assert set(map(str, frame.dtypes)) <= {"float64", "int64", "str", "category"}

@@ -22,6 +22,7 @@ CLEAN = b"x,y\n1,2.5\n3,5.5\n"
         (b",,\n,,\n", "empty"),
         (b"size,beds,price\n", "header but no rows"),
         (b"name,town\nAl,Leeds\nBo,York\n", "no column of numbers"),
+        (b"x,y\n\nNA,NA\n", "no column of numbers"),
         (b"%PDF-1.7\n1 0 obj", "PDF"),
         (b"\x89PNG\r\n", "image"),
         (gzip.compress(CLEAN, mtime=0), "compressed"),

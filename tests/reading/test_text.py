@@ -287,3 +287,7 @@ def test_the_header_that_pandas_gives_unnamed_columns_is_no_row(width, index):
 def test_a_curve_that_begins_at_0_1_keeps_that_row():
     text = "0,1\n" + "".join(f"{x},{2**x}\n" for x in np.arange(0.11, 2, 0.1))
     assert read_table(text.encode()).frame.iloc[0].tolist() == [0, 1]
+
+
+def test_ascii_is_reported_as_utf_8():
+    assert read(H).reading.encoding == "utf-8"

@@ -10,33 +10,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gd_core.data.reader import spelling
+from gd_core.data.reader.body import Body
 from gd_core.data.reader.categories import clean_text
 from gd_core.data.reader.cells import TEXT, Column, Floats, Mask, read_numbers
 from gd_core.data.reader.layout import Layout, runs_across
 from gd_core.data.reader.names import invented_names, unique_names
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.phrases import MOST_LISTED, columns_named, counted, listed, quoted
-from gd_core.data.reader.trimming import Body, trim
+from gd_core.data.reader.trimming import trim
 from gd_core.data.table import Reading, Table
 from gd_core.errors import DataError
 
 MOST_REMARKS = 30
+MOST_NUMBERED_LEVELS = 20
 LARGEST_EXACT_INTEGER = 2**53
 MISSING_CODES = frozenset({-99_999.0, -9_999.0, -999.0, -200.0, -99.0, 999.0, 9_999.0, 99_999.0})
 
 
-def assemble(
-    columns: list[Column],
-    layout: Layout,
-    reading: Reading,
-    options: Options,
-    most_cells: int | None = None,
-) -> Table:
+def assemble(columns: list[Column], layout: Layout, reading: Reading, options: Options) -> Table:
     if not any(column.is_filled.any() for column in columns):
         raise DataError("The table has a header but no rows of data.")
     matched, trained = {}, {}
     if training := options.training:
-        matched = training.match(layout, [bool(c.is_filled.any()) for c in columns[:most_cells]])
+        matched = training.match(layout, [bool(c.is_filled.any()) for c in columns[: layout.width]])
         trained = {p: training.numbers[n] for p, n in matched.items() if n in training.numbers}
     cells = [column.written() for column in columns if options.keep_written]
     decimal = read_numbers(columns, options, reading, trained)
@@ -45,14 +41,14 @@ def assemble(
     if reading.kind == "parquet" or (training and len(layout.names) == len(columns) == 1):
         body.keep[:] = True
     else:
-        trim(body, layout.names, most_cells, options)
+        trim(body, layout, options)
     if not body.keep.any():
         raise DataError("The table has a header but no rows of data.")
 
     spelt = layout.names + [""] * (len(columns) - len(layout.names))
     places = [
         place
-        for place, column in enumerate(columns)
+        for place, column in enumerate(columns[: layout.width])
         if spelt[place].strip() or place in matched or (column.is_filled & body.keep).any()
     ]
     notes = layout.notes + body.notes
@@ -67,6 +63,7 @@ def assemble(
     else:
         names = invented_names(is_numeric)
     names = [matched.get(place, name) for place, name in zip(places, names, strict=True)]
+    first_cell = columns[0].spelt(int(body.keep.argmax()))
     series, spellings = {}, {}
     for name, column, numeric in zip(names, columns, is_numeric, strict=True):
         if name in options.categories:
@@ -79,7 +76,7 @@ def assemble(
             column.remarks.clear()
     has_numbers = any(series[name].notna().any() for name in spellings)
     if not (has_numbers or training or set(names) & set(options.categories)):
-        raise DataError(_no_numbers(columns[0].spelt(int(body.keep.argmax())), reading))
+        raise DataError(_no_numbers(first_cell, reading))
     notes += _remarks(names, columns)
     reading = replace(reading, decimal=decimal if reading.kind != "parquet" else None)
     written = None
@@ -113,15 +110,34 @@ def _holds_numbers(column: Column, keep: Mask) -> bool:
     word_count = int(words.sum())
     if not len(numbers):
         return False
-    few_kinds = len(pc.unique(column.text.filter(words))) <= 3
+    kinds = pd.Series(column.text.filter(words), dtype="str").value_counts()
+    if len(kinds) < min(word_count, MOST_NUMBERED_LEVELS) and _are_levels(numbers):
+        column.has_levels = True
+        column.why_text = (
+            f"{quoted(str(kinds.index[0]))} recurs among a few numbers, so all were read as levels "
+            "of a category; if it means missing, set the column as numbers"
+        )
+        return False
+    few_kinds = len(kinds) <= 3
     if (
         word_count <= len(numbers) / 4
         or (few_kinds and word_count <= len(numbers))
         or (few_kinds and len(np.unique(numbers)) > 10)
     ):
         return True
-    column.is_mixed = len(numbers) >= word_count / 4
+    if len(numbers) >= word_count / 4:
+        column.why_text = "numbers and words are mixed, so all were read as text"
     return False
+
+
+def _are_levels(numbers: Floats) -> bool:
+    """Whether there are few, and they repeat or count up in small steps, unlike measurements."""
+    distinct = pd.unique(numbers)
+    is_step = np.isin(distinct, np.arange(0, MOST_NUMBERED_LEVELS, 0.5))
+    are_small = bool(is_step.all() and np.ptp(distinct) <= 1.5 * len(distinct))
+    return len(distinct) <= MOST_NUMBERED_LEVELS and (
+        are_small or len(distinct) <= len(numbers) / 1.5
+    )
 
 
 def _number_series(column: Column, body: Body) -> pd.Series:
@@ -191,7 +207,7 @@ def _category_series(column: Column, keep: Mask) -> pd.Series:
 
 
 def _text_series(column: Column, keep: Mask) -> pd.Series:
-    column.remarks[:] = ["numbers and words are mixed, so all were read as text"] * column.is_mixed
+    column.remarks[:] = [column.why_text] if column.why_text else []
     text = column.written()
     missing = column.is_among(spelling.MISSING_ANYWHERE) | column.marked_missing
     if len(rows := np.flatnonzero(missing & keep)):
@@ -204,7 +220,7 @@ def _text_series(column: Column, keep: Mask) -> pd.Series:
     series, remark = clean_text(text if keep.all() else text.filter(keep))
     if remark:
         column.remarks.append(remark)
-    return series
+    return series.astype("category") if column.has_levels else series
 
 
 def _remarks(names: list[str], columns: list[Column]) -> list[str]:

@@ -38,7 +38,8 @@ class Column:
     text: pa.Array | None = None  # null where there is none
     stored: pa.Array | None = None  # the file's own numbers, where `numbers` has lost some
     spelling: Spelling = field(default_factory=Spelling)
-    is_mixed: bool = False  # too many words to be numbers, and too many numbers to go unsaid
+    has_levels: bool = False  # such as 1, 2, 3 and 4+
+    why_text: str | None = None  # the remark to make if the column is not read as numbers
     marked_missing: Mask = field(init=False)  # by the caller's own markers
     is_word: Mask = field(init=False)
     is_filled: Mask = field(init=False)
@@ -169,7 +170,7 @@ def _read_column(column: Column, mark: str, either_mark: bool, like: Spelling | 
     rows = np.flatnonzero(unread & column.matches(MAYBE_NUMBER))
     distinct = column.text.take(rows).dictionary_encode()
     cells: list[str] = distinct.dictionary.to_pylist()
-    unit = like.unit if like else _shared_unit(cells, len(rows) / column.is_filled.sum())
+    unit = like.unit if like else _shared_unit(column, rows)
     if unit and unit.lower() in MULTIPLIERS and plain.any() and not like:  # 5k beside 900 is not 5
         unit = None
     if unit and any(cell.endswith(unit) for cell in cells):
@@ -177,11 +178,16 @@ def _read_column(column: Column, mark: str, either_mark: bool, like: Spelling | 
         column.remarks.append(f"the unit {quoted(unit)} was taken off the numbers")
     values = [spelling.read_number(cell, mark) for cell in cells]
     if either_mark:
-        other = spelling.OTHER_MARK[mark]
+        other, is_mixed = spelling.OTHER_MARK[mark], False
         for place in [place for place, value in enumerate(values) if value is None]:
             values[place] = spelling.read_number(cells[place], other)
-            if values[place] is not None and not any("both" in r for r in column.remarks):
-                column.remarks.append("both points and commas were read as decimal marks")
+            is_mixed = is_mixed or values[place] is not None
+        if is_mixed and column.matches(r"\.").any() and column.matches(",").any():
+            column.remarks.append("both points and commas were read as decimal marks")
+    if any(
+        v is not None and c[-1] in spelling.FLAGS for c, v in zip(cells, values, strict=True) if c
+    ):
+        column.remarks.append("marks such as * after a number were ignored")
     if any("%" in cell for cell in cells):
         column.is_percent = column.is_percent | column.matches("%")
     if len(currencies := _currencies(cells)) > 1:
@@ -197,20 +203,27 @@ def _currencies(cells: list[str]) -> list[str]:
     return [sign for sign in "$€£¥₹" if sign in text]
 
 
-def _shared_unit(cells: list[str], share_of_column: float) -> str | None:
-    """The one unit, such as kg, that most of a column's cells end in."""
-    if share_of_column < 0.5 or len(cells) < 2:
+def _shared_unit(column: Column, rows: NDArray[np.intp]) -> str | None:
+    """The unit, such as kg, that most cells end in, if hardly any end in another."""
+    if len(rows) < max(2, column.is_filled.sum() / 2):
         return None
-    endings = [
+    cells = [column.spelt(row) for row in rows[:: 1 + len(rows) // VOTING_CELLS]]
+    units = Counter(
         parts[2]
-        for cell in cells[:VOTING_CELLS]
+        for cell in cells
         if (parts := spelling.WITH_UNIT.fullmatch(cell))
         and spelling.is_number(parts[1])
         and not spelling.is_number(cell)
-    ]
-    if len(set(endings)) != 1 or len(endings) < 0.6 * len(cells[:VOTING_CELLS]):
+    )
+    if units.total() < 0.6 * len(cells) or len(set(cells)) < 2:
         return None
-    return endings[0]
+    (unit, count), *others = units.most_common()
+    if count >= 0.9 * units.total():
+        return unit
+    column.why_text = (
+        f"the units {quoted(unit)} and {quoted(others[0][0])} are mixed, so all was read as text"
+    )
+    return None
 
 
 def _mark_missing(column: Column, markers: tuple[str, ...], mark: str) -> None:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from gd_core.data.reader.phrases import quoted, rows_named
 from gd_core.data.reader.spelling import WITH_UNIT, is_quantity, is_word, read_number
@@ -13,7 +14,7 @@ HEAD_ROWS = 300
 JUDGED_COLUMNS = 100  # enough to tell names from numbers, however wide the table
 UNIT = re.compile(
     r"[(\[].*[)\]]|in .*|.*[%°$€£/²³].*|-+|[kcmµn]?(m|g|s|l|w|wh|j|n|pa|hz|v|a)[23]?|usd|eur|gbp"
-    r"|sq\.? ?(ft|m)|ft2?|lbs?|mph|hp|min|h|years?|days?|count|units?|dollars|percent",
+    r"|sq\.? ?(ft|m)|ft2?|lbs?|mph|hp|deg ?[cf]?|min|h|years?|days?|count|units?|dollars|percent",
     re.IGNORECASE,
 )
 REMARK = re.compile(r"#.*|.*:")
@@ -25,6 +26,9 @@ class Layout:
     names: list[str]  # as spelt; empty without a header
     body_start: int  # how many rows come before the data
     notes: list[str]
+    width: int | None = None  # how many cells a row may have, where the file's form sets a bound
+    short_rows: Sequence[int] = ()  # counted from `body_start`
+    may_end_early: bool = False  # whether short rows only leave off blank cells
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,19 @@ def runs_across(rows: list[list[str]]) -> bool:
     )
 
 
+def listed_names(head: list[list[str]], layout: Layout, width: int) -> Layout:
+    """The layout with the names that stand one a line above rows of spaced cells, if they do."""
+    rows = _filled_rows(head, 0, layout.body_start)
+    run = list(takewhile(lambda row: all(map(is_word, head[row - 1])), reversed(rows)))[::-1]
+    last = head[run[-1] - 1] if run else []
+    if not len(last) < width == len(run) > 2 or all(map(UNIT.fullmatch, last)):
+        return layout
+    notes = [f"The names were read from {rows_named(run)}, one a line."]
+    if skipped := rows[:-width]:
+        notes.append(f"Skipped {rows_named(skipped)} above the table.")
+    return Layout(run[0], [" ".join(head[row - 1]) for row in run], layout.body_start, notes)
+
+
 def _filled_rows(head: list[list[str]], start: int, stop: int) -> list[int]:
     return [index + 1 for index in range(start, stop) if "".join(head[index]).strip()]
 
@@ -97,6 +114,12 @@ def _profile(head: list[list[str]], start: int) -> tuple[list[_Row], list[int]]:
         index: {p for p, cell in enumerate(cells) if p not in numbers[index] and is_word(cell)}
         for index, cells in stripped.items()
     }
+    # A word that recurs beside numbers, such as 4+, is a level and names nothing.
+    seen = Counter((p, stripped[row][p]) for row in stripped if numbers[row] for p in words[row])
+    levels = {
+        row: {p for p in words[row] if numbers[row] and seen[p, stripped[row][p]] > 1}
+        for row in stripped
+    }
     # Titles and headers have no say in which columns hold numbers.
     most = max(map(len, numbers.values()), default=0)
     voters = [index for index in stripped if len(numbers[index]) > most // 2]
@@ -109,7 +132,7 @@ def _profile(head: list[list[str]], start: int) -> tuple[list[_Row], list[int]]:
             cells,
             [cell for cell in cells if cell],
             len(numbers[index] & numeric),
-            len(words[index] & numeric),
+            len(words[index] & numeric - levels[index]),
         )
         for index, cells in stripped.items()
     ]
@@ -132,12 +155,14 @@ def _detect(rows: list[_Row], numeric: list[int], notes: list[str]) -> tuple[int
     if below and not has_full_header and _numbers_are_names(row, below, numeric):
         notes.append(f"Row {row.index + 1} was taken as the header, though it holds numbers.")
         return row.index, row.index + 1
+    if not above and first == 1 and rows[0].words and len(rows[0].cells) == width == 2:
+        above = rows[:1]  # the last name is blank
     if not above:
         # A row with only labels and missing markers is still data.
         while first and not rows[first - 1].words and len(rows[first - 1].filled) >= width:
             first -= 1
         return -1, rows[first].index
-    header = _best_header(above)
+    header = _best_header(above, sizes[len(sizes) * 4 // 5])
     start = header.index + 1
     for later in rows[:first]:
         if later.index >= start and (later.words > 1 or _is_units(later)):
@@ -173,23 +198,30 @@ def _is_preamble(rows: list[_Row], position: int, width: int) -> bool:
     return is_short and named_above < width and row.words > 0
 
 
-def _best_header(candidates: list[_Row]) -> _Row:
+def _best_header(candidates: list[_Row], width: int) -> _Row:
     """Group names come above the header and units below it; both have fewer distinct cells."""
     header = candidates[-1]
     for row in reversed(candidates[-4:-1]):
         if row.index != header.index - 1 and not _is_units(header):
             break
-        if row.numbers or REMARK.fullmatch(row.filled[0]):
+        is_prose = len(row.filled) > len(header.filled) >= width and not _is_units(header)
+        if is_prose or row.numbers or REMARK.fullmatch(row.filled[0]):
             break
         distinct, own = len(set(row.filled)), len(set(header.filled))
         is_dated = any(re.match(r"\d+[-/.]\d+[-/.]\d+", cell) for cell in row.filled)
         is_blank_corner = not row.cells[0] and distinct == own - 1 and _is_units(header)
-        is_wordier = " ".join(row.filled).count(" ") > " ".join(header.filled).count(" ") + 1
-        is_title = is_wordier and distinct == own and not any(map(UNIT.fullmatch, header.filled))
+        text, lower = " ".join(row.filled), " ".join(header.filled)
+        is_sentence = _is_capitalised(text) and not _is_capitalised(lower) and header.words > 1
+        is_phrase = is_sentence or text.count(" ") > lower.count(" ") + 1
+        is_title = is_phrase and distinct == own and not any(map(UNIT.fullmatch, header.filled))
         if is_dated or is_title or (distinct < own and not is_blank_corner):
             break
         header = row
     return header
+
+
+def _is_capitalised(text: str) -> bool:
+    return text[0].isupper() and text[1:].islower()
 
 
 def _is_units(row: _Row) -> bool:

@@ -29,6 +29,7 @@ DECORATED = re.compile(
 UNIT = r"[^\W\d_°][^\d\s]{0,11}[23]?(?: [a-z]{1,6}\.?)?|°[CF]"
 WITH_UNIT = re.compile(rf"(.*\d) ?({UNIT})")
 LOOK_ALIKES = str.maketrans({"−": "-", "–": "-", "‐": "-", "’": "'", "\u200b": "", "\u200e": ""})
+FLAGS = "*†‡#"  # these mark a value as estimated, or point to a footnote
 INFINITIES = frozenset({"inf", "infinity", "∞"})
 
 
@@ -50,7 +51,7 @@ def read_number(text: str, decimal: str) -> float | None:
         if any(unicodedata.category(sign) == "No" for sign in text):
             return None  # 10² and 1½ would be flattened to other numbers
         text = unicodedata.normalize("NFKC", text).translate(LOOK_ALIKES)
-    text = text.strip(" \t'")
+    text = text.rstrip(FLAGS).strip(" \t'")
     if text.startswith("(") and text.endswith(")") and not text[1:2].isdigit():
         text = f"-{text[1:-1]}"  # accountants' ($5)
     parts = DECORATED.fullmatch(text)

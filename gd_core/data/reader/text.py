@@ -2,19 +2,18 @@
 
 import csv
 import re
-from collections import Counter
 from dataclasses import replace
 from mmap import mmap
 
-from gd_core.data.reader.alignment import check_quotes, short_rows
+from gd_core.data.reader.alignment import check_quotes, usual_width, with_short_rows
 from gd_core.data.reader.assembly import assemble, assemble_across
 from gd_core.data.reader.blocks import UNCLOSED_QUOTE, Splitter
 from gd_core.data.reader.cells import PLAIN_NUMBER
 from gd_core.data.reader.decoding import to_utf8
 from gd_core.data.reader.decoration import without_decoration
-from gd_core.data.reader.layout import HEAD_ROWS, Layout, find_layout
+from gd_core.data.reader.layout import HEAD_ROWS, Layout, find_layout, listed_names
 from gd_core.data.reader.options import Options
-from gd_core.data.reader.phrases import counted, rows_named
+from gd_core.data.reader.phrases import counted
 from gd_core.data.reader.separators import WHITESPACE, Dialect, find_dialect
 from gd_core.data.reader.spelling import decimal_votes, is_number, is_word
 from gd_core.data.table import Reading, Table
@@ -62,6 +61,8 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
     if layout.body_start == len(head) and "".join(lines).count(dialect.quote) % 2:
         raise DataError(UNCLOSED_QUOTE.format(row=len(head)))
     body = head[layout.body_start :]
+    if dialect.separator == WHITESPACE and options.header_row is None and not training:
+        layout = listed_names(head, layout, usual_width(body))
     if layout.names:
         line = lines[lines_used[layout.header_row - 1]]
         fitted = _fit_names(layout, line, body, dialect)
@@ -80,17 +81,15 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
         plain - {place for place, name in enumerate(layout.names) if name in options.categories},
         options,
     ).columns()
-    most_cells = len(layout.names) or _usual_width(body)
+    most_cells = len(layout.names) or usual_width(body) or 1
     check_quotes(columns, layout.body_start + 1, dialect, most_cells)
-    if short := short_rows(columns, body, dialect, min(most_cells, _usual_width(body))):
-        rows = rows_named(layout.body_start + 1 + row for row in short)
-        layout.notes.append(f"There are too few cells in {rows}; the last ones count as missing.")
+    layout = with_short_rows(replace(layout, width=most_cells), columns, head, dialect)
     if encoding == "cp1252" and options.encoding is None:
         layout.notes.append(
             "The text was read as Windows-1252. If letters look wrong, set the encoding."
         )
     reading = replace(reading, header_row=layout.header_row)
-    return assemble(columns, layout, reading, options, most_cells)
+    return assemble(columns, layout, reading, options)
 
 
 def _head_lines(data: bytes | mmap, count: int) -> list[bytes]:
@@ -103,15 +102,11 @@ def _head_lines(data: bytes | mmap, count: int) -> list[bytes]:
     return lines[: blank + count]
 
 
-def _usual_width(rows: list[list[str]]) -> int:
-    widths = Counter(len(row) for row in rows if any(row))
-    return max(widths, key=lambda width: (widths[width], width), default=0)
-
-
 def _fit_names(layout: Layout, line: str, body: list[list[str]], dialect: Dialect) -> Layout:
     """Match the header to the rows where their lengths differ for a known reason."""
-    names, width = layout.names, _usual_width(body)
-    if names[0] == "#" and len(names) == width + 1:  # numpy writes the header as a comment
+    names, width = layout.names, usual_width(body)
+    is_labelled = names[0] == "#" or (names[0].endswith(":") and dialect.separator == WHITESPACE)
+    if is_labelled and len(names) == width + 1:  # as in "# x y" or "Data: x y"
         names = names[1:]
     elif re.fullmatch(r"# \S+", names[0]):
         names = [names[0][2:], *names[1:]]
@@ -143,7 +138,7 @@ def _plain_columns(body: list[list[str]], dialect: Dialect, options: Options) ->
         return frozenset()
     plain, is_plain = set(), re.compile(PLAIN_NUMBER["."], re.ASCII).match
     has_point = False
-    for place in range(_usual_width(body)):
+    for place in range(usual_width(body)):
         cells = [row[place] for row in body if place < len(row) and row[place]]
         if all(map(is_plain, cells)):
             plain.add(place)

@@ -1,15 +1,15 @@
 """Find the rows below the header that are not data. Each kind that goes gets a note."""
 
 import re
-from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gd_core.data.reader.cells import Column, Mask
+from gd_core.data.reader.body import Body
+from gd_core.data.reader.cells import Mask
+from gd_core.data.reader.layout import Layout
 from gd_core.data.reader.options import Options
-from gd_core.data.reader.phrases import counted, quoted, rows_named
-from gd_core.errors import DataError
+from gd_core.data.reader.phrases import counted
+from gd_core.data.reader.shape import check_widths, keep_first_table
 
 LONGEST_FOOTER = 30
 TINY_TABLE_ROWS = 10  # up to here, a last row can equal the sums by chance
@@ -27,52 +27,15 @@ FOOTER_LABEL = re.compile(
 )
 
 
-@dataclass
-class Body:
-    """The rows under the header, and which of them are kept."""
-
-    columns: list[Column]
-    first_row: int  # its number in the file
-    keep: Mask = field(init=False)
-    notes: list[str] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self.numeric = [
-            column
-            for column in self.columns
-            if np.count_nonzero(~np.isnan(column.numbers)) >= max(1, column.is_word.sum() / 2)
-        ]
-        self.filled = self._count([column.is_filled for column in self.columns])
-        self.numbers = self._count([~np.isnan(column.numbers) for column in self.numeric])
-        self.words = self._count([c.is_word for c in self.numeric if c.text is not None])
-        self.keep = self.filled > 0
-        self.used = [column for column in self.columns if column.is_filled.any()]
-
-    def _count(self, masks: list[Mask]) -> NDArray[np.int16]:
-        counts = np.zeros(len(self.columns[0].numbers), dtype=np.int16)
-        for mask in masks:
-            counts += mask
-        return counts
-
-    def leave_out(self, rows: NDArray[np.intp] | list[int], reason: str) -> None:
-        rows = np.sort(np.asarray(rows, dtype=np.intp))
-        if len(rows := rows[self.keep[rows]]):
-            self.keep[rows] = False
-            example = quoted(" ".join(column.spelt(rows[0]) for column in self.used[:8]))
-            self.notes.append(f"Left out {self.named(rows)} {reason} ({example}).")
-
-    def named(self, rows: NDArray[np.intp] | list[int]) -> str:
-        return rows_named(np.asarray(rows) + self.first_row)
-
-
-def trim(body: Body, names: list[str], most_cells: int | None, options: Options) -> None:
-    """`most_cells` is how many cells a row may have, where the file's form sets a bound."""
+def trim(body: Body, layout: Layout, options: Options) -> None:
+    if not options.training:
+        keep_first_table(body, layout, is_chosen=options.header_row is not None)
     kept = np.flatnonzero(body.keep)
     if len(kept) and (gaps := int(kept[-1] - kept[0]) + 1 - len(kept)):
         body.notes.append(f"Skipped {counted(gaps, 'empty row')}.")
     if not (body.numeric or options.training):
         return
-    _drop_repeated_headers(body, names)
+    _drop_repeated_headers(body, layout.names)
     footer = _footer(body)
     # A new case may be unreadable or equal the sums, so it takes a gap or a label to lose one.
     if not options.training or (footer and not body.filled[min(footer) - 1]):
@@ -82,8 +45,7 @@ def trim(body: Body, names: list[str], most_cells: int | None, options: Options)
     _drop_labelled_summaries(body, with_statistics=not options.training)
     if not options.training:
         _drop_unlabelled_totals(body)
-    if most_cells is not None:
-        _drop_long_rows(body, most_cells)
+    check_widths(body, layout)
 
 
 def _drop_repeated_headers(body: Body, names: list[str]) -> None:
@@ -120,6 +82,8 @@ def _footer(body: Body) -> list[int]:
             break
         text = opening.spelt(row)
         is_alone, has_numbers = body.filled[row] == 1, body.numbers[row] > 0
+        if has_numbers and opening.is_among(frozenset({text.lower()})).sum() > 1:
+            break  # a level, such as "5 or more"
         is_prose = ":" in text or text.startswith(("*", "(", "©")) or len(text.split()) > 2
         is_misplaced = any(opening is column for column in body.numeric)
         if (
@@ -232,18 +196,3 @@ def _drop_unlabelled_totals(body: Body) -> None:
         body.notes.append(
             f"Kept {body.named([row])} as data, though it equals the sums of the rows above."
         )
-
-
-def _drop_long_rows(body: Body, most_cells: int) -> None:
-    """A separator inside a cell shifts the rest of its row, so that row cannot be trusted."""
-    too_long = np.zeros_like(body.keep)
-    for column in body.columns[most_cells:]:
-        too_long |= column.is_filled & body.keep
-    rows = np.flatnonzero(too_long)
-    if len(rows) > 0.2 * body.keep.sum():
-        raise DataError(
-            f"There are more than the expected {counted(most_cells, 'cell')} in "
-            f"{body.named(rows)}. Put quotes around cells that hold the separator, or set the "
-            "separator or the header row."
-        )
-    body.leave_out(rows, f"for having more than {counted(most_cells, 'cell')}")
