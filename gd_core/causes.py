@@ -1,14 +1,17 @@
 """Which columns give the bowl its shape."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gd_core.arrays import Floats
 from gd_core.problem import Problem
+from gd_core.specks import without_specks
 from gd_core.stability import stability
 
 NARROW = 30  # a condition number from which a bowl is called a valley
+ALIKE = 0.8  # a correlation from which two features are said to move together
 
 
 @dataclass(frozen=True)
@@ -38,13 +41,31 @@ class Uncentred:
     second: int
 
 
+@dataclass(frozen=True)
+class Overlapping:
+    """No two terms are alike, but these together nearly cancel. Indices are of parameters."""
+
+    parameters: list[int]
+
+
+@dataclass(frozen=True)
+class RareBaseline:
+    """A category's indicators add up to nearly the intercept's column of ones."""
+
+    column: Hashable
+    baseline_rows: int
+
+
+Cause = UnequalScales | Correlated | Uncentred | Overlapping | RareBaseline
+
+
 def leading_parameters(direction: Floats, most: int = 3) -> list[int]:
     """The parameters that make up most of a direction, the largest first."""
     order = np.argsort(-abs(direction).round(9), kind="stable")[:most]
     return [int(j) for j in order if abs(direction[j]) > 0.4 * abs(direction).max()]
 
 
-def valley_cause(problem: Problem) -> UnequalScales | Correlated | Uncentred | None:
+def valley_cause(problem: Problem) -> Cause | None:
     condition = stability(problem).condition
     if condition < NARROW:
         return None
@@ -59,19 +80,27 @@ def valley_cause(problem: Problem) -> UnequalScales | Correlated | Uncentred | N
             small = int(sizes.argmin())
         return UnequalScales(large, float(sizes[large]), small, float(sizes[small]))
     lead = int(problem.intercept)
-    first, second = np.argsort(-abs(standard.bowl.directions[lead:, -1]))[:2]
+    floor = standard.bowl.directions[lead:, -1]
+    first, second = np.argsort(-abs(floor))[:2]
     if not problem.intercept:
         centred = replace(standard, intercept=True)
         if stability(standard).condition > 5 * stability(centred).condition:
             return Uncentred(int(first), int(second))
     correlation = float(correlations(problem)[first, second])
-    return Correlated(int(first) + lead, int(second) + lead, correlation)
+    for column in problem.design.levels:
+        own = np.array([term.column == column for term in problem.design.terms])
+        others = round(problem.n_rows * (1 - problem.summary.mean[:-1][own].sum()))
+        if problem.intercept and (floor[own] ** 2).sum() > 0.9 and others < problem.n_rows / 10:
+            return RareBaseline(column, others)
+    if abs(correlation) > ALIKE:
+        return Correlated(int(first) + lead, int(second) + lead, correlation)
+    return Overlapping([int(j) + lead for j in np.argsort(-abs(floor))[:3]])
 
 
 def correlations(problem: Problem) -> Floats:
     """Between all terms and, last, the target."""
     unit = problem.summary.centred / np.linalg.norm(problem.summary.centred, axis=0)
-    return np.clip(unit.T @ unit, -1, 1)
+    return without_specks(np.clip(unit.T @ unit, -1, 1), 1.0)
 
 
 def dependent_terms(problem: Problem) -> list[int]:

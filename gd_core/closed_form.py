@@ -47,7 +47,7 @@ def forecast(
 
 
 def iterates(problem: Problem, alpha: float, steps: Floats | Ints, start: Floats) -> Floats:
-    """β at each of the given iterations of batch descent."""
+    """β at each of the given iterations of batch descent. For drawing: growth is capped."""
     bowl = problem.bowl
     shrink = alpha * bowl.curvatures
     t = np.asarray(steps, dtype=np.float64)[:, None]
@@ -58,6 +58,20 @@ def iterates(problem: Problem, alpha: float, steps: Floats | Ints, start: Floats
     from_start = start + (left - bowl.coordinates(start)) @ bowl.directions.T
     from_end = bowl.nearest_optimum(start) + left @ bowl.directions.T
     return np.where((size > 0.5).any(axis=1, keepdims=True), from_start, from_end)
+
+
+def excess_after(
+    problem: Problem, alpha: float, steps: float, start: Floats
+) -> tuple[float, float]:
+    """J − J* and the gap after this many steps; infinite where a program would overflow."""
+    bowl = problem.bowl
+    shrink = alpha * bowl.curvatures
+    error = bowl.coordinates(start) * np.where(shrink > 1, (-1) ** (steps % 2), 1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        left = np.where(error == 0, 0, error * np.exp(steps * _log_factor(shrink)))
+        excess = float(0.5 * bowl.curvatures @ left**2)
+        gap = float(abs(problem.standard_units @ bowl.directions @ left).max())
+    return (excess, gap) if math.isfinite(excess) else (math.inf, math.inf)
 
 
 def check_alpha(alpha: float) -> None:

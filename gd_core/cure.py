@@ -52,7 +52,11 @@ def find_cure(run: Run, start: Start, seconds: float) -> Cure | None:
     problem, budget = run.problem, Method().affordable(run.problem, seconds)
     standard = problem.rescaled("standard")
     tries = [(problem, suggested_alpha(problem)), (standard, suggested_alpha(standard))]
-    if run.method.is_batch(problem) and run.verdict in (Verdict.SLOW, Verdict.STALLED):
+    if (
+        run.method.is_batch(problem)
+        and run.arrival is None
+        and run.verdict is not Verdict.OSCILLATING
+    ):
         tries.insert(0, (problem, run.alpha))  # perhaps it was only stopped too soon
     cures = [
         Cure(alpha, tried.scaling, needed)
@@ -77,8 +81,8 @@ def _with_same_method(run: Run, start: Start) -> Cure | None:
         beta = starting_point(problem, start, run.seed)
         alpha = round_down(method.suggested_alpha(problem, beta))
         trial = descend(problem, alpha, start=beta, method=method.name, momentum=method.momentum)
-        if trial.verdict is Verdict.CONVERGED:
-            return Cure(alpha, scaling, trial.iterations, method.name)
+        if trial.arrival is not None:
+            return Cure(alpha, scaling, trial.arrival, method.name)
     return None
 
 

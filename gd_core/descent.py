@@ -56,7 +56,8 @@ def descend(
     history = [(steps, costs, betas)]
     ceiling = BLOW_UP * ordinary_cost(problem, costs[0])
     near = auto_gap(problem, alpha)
-    ending = Ending.ARRIVED if stop == "auto" and problem.gap(beta) <= near else None
+    first_near = 0 if problem.gap(beta) <= near else None
+    ending = Ending.ARRIVED if stop == "auto" and first_near == 0 else None
 
     # Iterates are judged a stretch at a time: judging each alone would cost more than the step.
     while ending is None and steps[-1] < max_iter:
@@ -65,10 +66,9 @@ def descend(
         with np.errstate(all="ignore"):
             betas = np.array([betas[-1], *islice(path, count)])
             costs = problem.costs(betas)
-            stops = np.zeros(count, dtype=bool)
-            if stop == "auto":
-                stops = problem.gap(betas[1:]) <= near
-            elif stop in TOLERANCE_RULES:
+            is_near = problem.gap(betas[1:]) <= near
+            stops = is_near & (stop == "auto")
+            if stop in TOLERANCE_RULES:
                 stops = fires(stop, tol, betas, costs)
         blown = ~(costs[1:] <= ceiling)
         ends = np.flatnonzero(stops | blown)
@@ -78,6 +78,8 @@ def descend(
             if blown[count - 1]:
                 ending = Ending.BLEW_UP
                 count -= not (costs[count] < 1e290 and abs(betas[count]).max() < 1e140)
+        if first_near is None and is_near[:count].any():
+            first_near = done + 1 + int(is_near.argmax())
         steps, costs, betas = done + np.arange(count + 1), costs[: count + 1], betas[: count + 1]
         kept = kept_steps(steps, is_last=ending is not None or steps[-1] == max_iter)
         history.append((steps[kept], costs[kept], betas[kept]))
@@ -87,7 +89,9 @@ def descend(
     all_steps, all_costs, all_betas = (np.concatenate(part) for part in zip(*history, strict=True))
     all_steps, once = np.unique(all_steps, return_index=True)
     ending = ending or Ending.EXHAUSTED
-    return Run(problem, how, alpha, seed, all_steps, all_costs[once], all_betas[once], ending)
+    return Run(
+        problem, how, alpha, seed, all_steps, all_costs[once], all_betas[once], ending, first_near
+    )
 
 
 def planned_iterations(

@@ -21,6 +21,10 @@ class LeastSquares:
     free: Floats  # each column is a change of slopes that the intercept can make up for
     free_precision: float = 0.0  # the relative error of those columns
 
+    @property
+    def rank(self) -> int:
+        return len(self.slopes) - self.free.shape[1]
+
 
 def least_squares(summary: Summary, intercept: bool) -> LeastSquares:
     if intercept:
@@ -28,6 +32,7 @@ def least_squares(summary: Summary, intercept: bool) -> LeastSquares:
     else:
         R = triangle(summary.about(np.zeros_like(summary.shift))[:, 1:])
     lengths = np.linalg.norm(R[:-1, :-1], axis=0)
+    lengths[lengths == 0] = 1
     unit, y = R[:-1, :-1] / lengths, R[:-1, -1]
     left, singular, right = np.linalg.svd(unit)
     # A column far from zero was rounded, when stored, by far more than its spread suggests.

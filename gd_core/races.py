@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gd_core.arrays import Floats
-from gd_core.closed_form import forecast, iterates
+from gd_core.closed_form import excess_after, forecast, iterates
 from gd_core.cure import round_down, suggested_alpha
 from gd_core.data.design import MAX_COLUMNS
 from gd_core.data.rows import Term
@@ -104,13 +104,14 @@ class RuleStop:
     excess: float  # J − J*
     gap: float
     verdict: Verdict
+    arrived: bool
 
 
 def rule_stops(
     problem: Problem, alpha: float, start: Floats, tol: float, max_iter: int | None
 ) -> list[RuleStop]:
     """Where each stopping rule ends batch descent. Rules that never fire are left out."""
-    stops = []
+    stops, arrival = [], forecast(problem, alpha, start)
     for rule in STOPS:
         count = max_iter if rule == "iterations" else forecast(problem, alpha, start, rule, tol)
         if count is None:
@@ -119,6 +120,7 @@ def rule_stops(
         betas = iterates(problem, alpha, steps, start)
         fired = rule in TOLERANCE_RULES
         verdict = judge(problem, Method(), alpha, np.arange(2), betas, tolerance_fired=fired)
-        excess, gap = float(problem.bowl.excess(betas[1])), float(problem.gap(betas[1]))
-        stops.append(RuleStop(rule, count, excess, gap, verdict))
+        excess, gap = excess_after(problem, alpha, count, start)
+        arrived = arrival is not None and arrival <= count
+        stops.append(RuleStop(rule, count, excess, gap, verdict, arrived))
     return stops

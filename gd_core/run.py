@@ -8,6 +8,7 @@ from gd_core.lazy import lazy
 from gd_core.methods import Method
 from gd_core.model import Model
 from gd_core.problem import Problem
+from gd_core.specks import shown_betas, shown_costs
 from gd_core.verdict import Verdict, judge
 
 
@@ -30,6 +31,7 @@ class Run:
     costs: Floats
     betas: Floats
     ending: Ending
+    first_near: int | None = None  # the first iteration at which `auto` would have stopped
 
     def __repr__(self) -> str:
         return f"Run({self.verdict} after {self.iterations:,} iterations, α = {self.alpha:g})"
@@ -48,6 +50,18 @@ class Run:
             self.betas,
             blew_up=self.ending is Ending.BLEW_UP,
             tolerance_fired=self.ending is Ending.TOLERANCE,
+        )
+
+    @property
+    def arrival(self) -> int | None:
+        """The iteration at which it reached the optimum, however long it was then left to run."""
+        return self.first_near if self.verdict is Verdict.CONVERGED else None
+
+    def shown(self, entries: Ints | slice = slice(None)) -> tuple[Floats, Floats]:
+        """These betas and costs of the history, without specks of rounding."""
+        problem = self.problem
+        return shown_betas(problem, self.betas[entries], self.alpha), shown_costs(
+            problem, self.costs[entries]
         )
 
     @property

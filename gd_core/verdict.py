@@ -13,6 +13,7 @@ from gd_core.stability import is_past
 from gd_core.stopping import auto_gap
 
 CONVERGED_GAP = 1e-3
+BURST = 100
 
 
 class Verdict(StrEnum):
@@ -37,13 +38,14 @@ def judge(
     limit = method.alpha_limit(problem)
     if blew_up or (limit is not None and is_past(alpha, limit)):
         return Verdict.DIVERGED
-    first, last = problem.costs(betas[[0, -1]])
-    # Mini-batches have no sharp limit, and a short run may end before it reaches the ceiling.
-    if method.samples_rows(problem) and last > 100 * ordinary_cost(problem, first):
-        return Verdict.DIVERGED
     gap = problem.gap(betas[-1])
     if gap < CONVERGED_GAP or gap <= auto_gap(problem, alpha):
         return Verdict.CONVERGED
+    if method.samples_rows(problem):
+        # Mini-batches have no sharp limit: too large an α shows as bursts, which may die down.
+        costs = problem.costs(betas)
+        if costs.max() > BURST * ordinary_cost(problem, costs[0]):
+            return Verdict.DIVERGED
     if tolerance_fired:
         return Verdict.STALLED
     if method.name == "adam":

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gd_core.arrays import Floats
+from gd_core.data.levels import in_order, match_levels
 from gd_core.data.rows import Column, Rows, Term, encode
 from gd_core.errors import DataError
 from gd_core.summary import Summary, summarise
@@ -39,25 +40,25 @@ class Design:
 
         So is one with an unknown level, unless `strict` makes that an error.
         """
-        columns = {name: self._encode_new(frame, name, strict) for name in self.features}
+        columns = {name: self.encode_new(frame, name, strict) for name in self.features}
         matrix = Rows(columns, self.terms, range(len(frame))).take()
         for column in columns.values():
             matrix[~column.present()] = np.nan
         return matrix
 
-    def _encode_new(self, frame: pd.DataFrame, name: Hashable, strict: bool) -> Column:
+    def encode_new(self, frame: pd.DataFrame, name: Hashable, strict: bool) -> Column:
         if name not in self.levels or name not in frame.columns:
             column = encode(frame, name)
             if column.codes:
                 raise DataError(f"“{name}” must hold numbers, not “{next(iter(column.codes))}”.")
-            return column
-        known, values = self.levels[name], frame[name]
-        # Compared as text: in a new file, levels such as 1, 2 and 3+ may have come as numbers.
-        codes = pd.Index([str(level) for level in known]).get_indexer(pd.Index(values.astype(str)))
-        unknown = values[(codes < 0) & values.notna().to_numpy()]
-        if strict and len(unknown):
-            raise DataError(f"“{name}” was never “{unknown.iloc[0]}” in the training rows.")
-        return Column(codes, {level: code for code, level in enumerate(known)})
+            return column if len(frame) else Column(np.empty(0))
+        known = self.levels[name]
+        met, spellings = pd.factorize(frame[name])
+        codes = match_levels(list(spellings), known)
+        if strict and -1 in codes:
+            unknown = spellings[codes.index(-1)]
+            raise DataError(f"“{name}” was never “{unknown}” in the training rows.")
+        return Column(np.append(codes, -1).astype(int)[met], {k: i for i, k in enumerate(known)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,8 +182,7 @@ def _in_order(terms: Iterable[Term], target: Term) -> tuple[Term, ...]:
     for column, group in by_column.items():
         if Term(column) in group and len(group) > 1:
             raise DataError(f"“{column}” holds numbers in some rows and text in others.")
-        numeric = all(isinstance(term.level, int | float) for term in group)
-        ordered += sorted(group, key=lambda term: term.level if numeric else str(term.level))  # type: ignore[arg-type,return-value]
+        ordered += [Term(column, level) for level in in_order([term.level for term in group])]
         width += max(1, len(group) - 1)
     _check_width(width)
     return (*ordered, target)

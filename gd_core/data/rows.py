@@ -55,7 +55,10 @@ def encode(frame: pd.DataFrame, name: Hashable) -> Column:
         return Column(series.astype("Float64").to_numpy(np.float64, copy=True, na_value=np.nan))
     if kind.startswith(("date", "time", "period")):
         raise DataError(f"“{name}” holds dates or times. Turn it into numbers first.")
-    codes, levels = pd.factorize(series)
+    try:
+        codes, levels = pd.factorize(series)
+    except TypeError:
+        raise DataError(f"“{name}” holds lists or records, not numbers or categories.") from None
     if kind != "categorical":
         _refuse_numbers_as_text(name, pd.Series(levels, dtype=object))
     return Column(codes, {level: code for code, level in enumerate(levels)})

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_core.arrays import Floats
-from gd_core.cost import cost, gradient, predict
+from gd_core.cost import cost, predict
 from gd_core.problem import Problem
+from gd_core.specks import shown_betas, shown_costs, without_specks
 
 ALL_ROWS_UP_TO, FIRST_ROWS = 6, 4
 
@@ -34,23 +35,32 @@ def first_rows(problem: Problem) -> Floats:
     return problem.require_rows("A worked step").take(slice(count))
 
 
+def shown_rows(problem: Problem, rows: Floats) -> Floats:
+    """Raw rows as rows of X. A value at its feature's mean is scaled to exactly 0."""
+    X = problem.scale(rows[:, :-1])
+    return X if problem.scaling == "none" else without_specks(X, 1.0)
+
+
 def work_step(problem: Problem, alpha: float, beta: Floats, iteration: int) -> WorkedStep:
     rows = first_rows(problem)
-    X, y = problem.scale(rows[:, :-1]), rows[:, -1]
+    X, y = shown_rows(problem, rows), rows[:, -1]
     whole_X, whole_y = problem.compact
+    beta = shown_betas(problem, beta, alpha)
     all_errors = predict(whole_X, beta) - whole_y
-    sums = _without_rounding(whole_X.T @ all_errors, abs(whole_X.T) @ abs(all_errors))
-    next_beta = beta - alpha * problem.weight * sums
-    before, after = problem.costs(np.array([beta, next_beta]))
+    sizes = abs(whole_X) @ abs(beta) + abs(whole_y)
+    sums = without_specks(whole_X.T @ all_errors, abs(whole_X.T) @ sizes / 10)
+    next_beta = shown_betas(problem, beta - alpha * problem.weight * sums, alpha)
+    before, after = shown_costs(problem, problem.costs(np.array([beta, next_beta])))
+    row_sizes = abs(X) @ abs(beta)
     return WorkedStep(
         iteration,
         alpha,
         beta,
         X,
         y,
-        predict(X, beta),
-        predict(X, beta) - y,
-        float(all_errors @ all_errors),
+        without_specks(predict(X, beta), row_sizes),
+        without_specks(predict(X, beta) - y, row_sizes + abs(y)),
+        float(2 * before / problem.weight),
         float(before),
         sums,
         problem.weight * sums,
@@ -63,8 +73,8 @@ def cross_products(problem: Problem) -> tuple[Floats, Floats, float]:
     """XᵀX, Xᵀy and yᵀy, for display. The exact answer is never computed from them."""
     X, y = problem.compact
     lengths = np.linalg.norm(X, axis=0)
-    gram = _without_rounding(X.T @ X, np.outer(lengths, lengths))
-    return gram, _without_rounding(X.T @ y, lengths * np.linalg.norm(y)), float(y @ y)
+    gram = without_specks(X.T @ X, np.outer(lengths, lengths))
+    return gram, without_specks(X.T @ y, lengths * np.linalg.norm(y)), float(y @ y)
 
 
 def check_gradient(problem: Problem, beta: Floats) -> tuple[Floats, Floats, Floats]:
@@ -76,10 +86,6 @@ def check_gradient(problem: Problem, beta: Floats) -> tuple[Floats, Floats, Floa
     def cost_at(point: Floats) -> float:
         return float(cost(X, y, point, problem.cost, problem.n_rows))
 
-    differences = [cost_at(beta + h) - cost_at(beta - h) for h in np.diag(steps)]
-    return gradient(X, y, beta, problem.cost, problem.n_rows), differences / (2 * steps), steps
-
-
-def _without_rounding(sums: Floats, sizes: Floats) -> Floats:
-    """A sum that cancels exactly by hand should read 0, not 3e-17."""
-    return np.where(abs(sums) < 1e-14 * sizes, 0.0, sums)
+    differences = np.array([cost_at(beta + h) - cost_at(beta - h) for h in np.diag(steps)])
+    by_nudging = without_specks(differences, cost_at(beta + steps)) / (2 * steps)
+    return work_step(problem, 0.0, beta, 1).gradient, by_nudging, steps

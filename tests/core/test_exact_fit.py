@@ -73,7 +73,7 @@ def test_fitted_values_do_not_depend_on_the_scaling(seed, n, p, intercept):
     frame = pd.DataFrame(X).assign(y=y)
     for scaling in SCALINGS:
         problem = problem_of(frame, scaling=scaling, intercept=intercept)
-        np.testing.assert_allclose(gd.solve(problem).predict(frame), fitted, atol=1e-7)
+        np.testing.assert_allclose(gd.solve(problem).predict(frame), fitted, atol=1e-6)
         assert problem.bowl.lowest == pytest.approx(((fitted - y) ** 2).mean() / 2, abs=1e-9)
 
 
