@@ -14,6 +14,7 @@ from tests.driving import Server, serve
 VISITORS, EVERY = 60, 5.0
 GRACE = 10  # seconds for which a closed tab's session is kept, shortened to see the release
 HEAVY = "data=round&method=momentum&alpha=1e-9&stop=iterations&max_iter=1000000"
+WIDE = "columns=200&rows=1000&correlation=0.9"
 LARGE = "data=round&rows=100000&columns=25"
 
 
@@ -110,6 +111,23 @@ async def release(server: Server) -> None:
     )
 
 
+async def heavy_neighbours(server: Server) -> None:
+    await Visitor(server.url).arrive()
+    before = peak = megabytes(server)
+    visitors = [Visitor(server.url, WIDE) for _ in range(10)]
+    arriving = asyncio.gather(*(visitor.arrive() for visitor in visitors))
+    while not arriving.done():
+        peak = max(peak, megabytes(server))
+        await asyncio.sleep(0.02)
+    print(f"  ten visitors with 200 features: {before:.0f} MB before, at most {peak:.0f} MB")
+    jobs = []
+    for link in ("method=stochastic&max_iter=1000000&stop=iterations", "rows=400000&seed=7"):
+        jobs.append(asyncio.create_task(Visitor(server.url, link).arrive()))
+        await asyncio.sleep(1)
+    print(f"  the home page beside two heavy jobs: {await Visitor(server.url).arrive():.2f} s")
+    await asyncio.gather(*jobs)
+
+
 def main(seconds: float = 180) -> None:
     print("One slider")
     with serve(
@@ -120,6 +138,8 @@ def main(seconds: float = 180) -> None:
     with serve(f"--server.disconnectedSessionTTL={GRACE}") as server:
         median = asyncio.run(lecture(server, seconds, is_lab=True))
         asyncio.run(release(server))
+    with serve() as server:
+        asyncio.run(heavy_neighbours(server))
     print(f"The lab's median wait is {median / floor:.1f} times the one-slider page's.")
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gd_core import Run, Verdict
+from gd_core import Run
 from gd_core.cure import COMFORTABLE, Cure, find_cure
 from gd_ui import state, text
 from gd_ui.lab import Lab
@@ -12,10 +12,10 @@ from gd_ui.work import UNASKED_SECONDS
 
 def cure_for(lab: Lab, run: Run) -> Cure | None:
     """A cure if the run went wrong, or converged far more slowly than it could."""
-    if run.verdict is Verdict.CONVERGED and run.iterations <= COMFORTABLE:
+    if run.arrival is not None and run.arrival <= COMFORTABLE:
         return None
     cure = find_cure(run, lab.settings.start, UNASKED_SECONDS)
-    if cure and run.verdict is Verdict.CONVERGED and 5 * cure.iterations > run.iterations:
+    if cure and run.arrival is not None and 5 * cure.iterations > run.arrival:
         return None
     return cure
 

@@ -33,7 +33,7 @@ def dials(lab: Lab) -> None:
 
     def set_columns(count: int) -> None:
         fresh = {name: getattr(DEFAULTS, name) for name in intake.TIED_TO_COLUMNS}
-        state.change(columns=count, **fresh)
+        state.change(columns=count, categories=(), **fresh)
 
     names = list(DIALS)
     for first in range(0, len(names), 2):
@@ -60,8 +60,9 @@ def reading_report(lab: Lab, reading: Reading) -> None:
         "Encoding": reading.encoding,
     }
     text.table(["How it was read", ""], [[name, fact] for name, fact in facts.items() if fact])
-    for note in lab.dataset.table.notes:
-        text.aside(note)
+    with st.container():  # so that the fold below keeps its place, and stays open
+        for note in lab.dataset.table.notes:
+            text.aside(note)
     with st.expander("Read it differently"):
         _overrides(sources.reading_of(lab.settings), reading, intake.reread, "")
 
@@ -117,3 +118,27 @@ def test_share(lab: Lab) -> None:
         help="Chosen by the seed. The scaling and the model learn from the other rows alone.",
         **widgets.bound("test_share", share),
     )
+
+
+def column_kinds(lab: Lab) -> None:
+    """Any column can be a category, and any of the visitor's own can be numbers."""
+    settings, dataset = lab.settings, lab.dataset
+    names = list(dataset.table.frame.columns)
+
+    def offer(label: str, kind: str, other: str, **more: Any) -> None:
+        def apply(chosen: list[str]) -> None:
+            rest = tuple(name for name in getattr(settings, other) if name not in chosen)
+            # The suggestion would change with the columns' kinds, so her model is spelt out.
+            target = None if lab.target in chosen and kind == "categories" else lab.target
+            state.change(target=target, features=lab.features, start="zeros", axes=None)
+            intake.reread(**{kind: tuple(chosen), other: rest})
+
+        shown = [name for name in getattr(settings, kind) if name in names]
+        st.multiselect(
+            label, names, placeholder="detect", **widgets.bound(kind, shown, apply), **more
+        )
+
+    with st.expander("Numbers or categories"):
+        offer("Categories", "categories", "numbers", help="Each value is a level, even “NA”.")
+        if dataset.table.reading:
+            offer("Numbers", "numbers", "categories", help="Any word there counts as missing.")

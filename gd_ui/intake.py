@@ -2,26 +2,36 @@
 
 import hashlib
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
+
+import streamlit as st
 
 from gd_core import DataError
-from gd_ui import state
-from gd_ui.settings import DEFAULTS, DIALS, MAX_TYPED
-from gd_ui.sources import READING, Upload, current_upload, load, read_dataset, reading_of
+from gd_ui import sources, state
+from gd_ui.settings import DEFAULTS, DIALS, MAX_TYPED, Settings
+from gd_ui.sources import READING, Upload
 from gd_ui.wording.labels import quoted
 
 # These describe one table's columns, and mean nothing for the next.
 TIED_TO_COLUMNS = ("target", "features", "alpha", "start", "axes")
+TIED_TO_TABLE = (*DIALS, *READING, *TIED_TO_COLUMNS, "file")
+MOST_UPLOADS = 3  # kept, so that Back can return to them
+
+
+def note_choices() -> None:
+    """What she has chosen for this table is still there when she comes back to it."""
+    settings = state.settings()
+    chosen = {name: getattr(settings, name) for name in TIED_TO_TABLE}
+    if settings.data not in ("typed", "upload"):
+        chosen["alpha"] = None  # bundled data always opens on an α that works
+    _choices()[settings.data, settings.digest] = chosen
 
 
 def choose(source: str) -> None:
-    """Switch to another table, leaving behind what belonged to the last."""
-    names = (*DIALS, *READING, *TIED_TO_COLUMNS, "file", "digest")
-    state.change(data=source, **{name: getattr(DEFAULTS, name) for name in names})
-    state.forget_all()
-    state.belongings().pop("refused", None)
-    if source == "upload" and (upload := current_upload()):
-        state.change(file=upload.name, digest=upload.digest, **upload.reading)
+    """Switch to another table: as she left it, or afresh."""
+    known = [digest for data, digest in _choices() if data == "upload"]
+    digest = [None, *known, *sources.uploads()][-1] if source == "upload" else None
+    _switch_to(_as_left(source, digest))
 
 
 def refused_upload() -> tuple[str, bytes, dict[str, Any]] | None:
@@ -31,67 +41,92 @@ def refused_upload() -> tuple[str, bytes, dict[str, Any]] | None:
 
 def accept_upload(name: str, content: bytes, reading: dict[str, Any] | None = None) -> None:
     """Make this file the data. If it cannot be used, say why and keep what there was."""
-    settings = state.settings()
-    digest = hashlib.sha256(content).hexdigest()
-    is_awaited = settings.data == "upload" and current_upload() is None
-    is_the_links = is_awaited and settings.digest in (None, digest[:12])
-    reading = reading or reading_of(settings if is_the_links else DEFAULTS)
+    before = state.settings()
+    upload = Upload(name[:255], content, hashlib.sha256(content).hexdigest()[:12])
+    is_awaited = before.data == "upload" and sources.upload_for(before) is None
+    # A link that names no digest is for whichever file comes.
+    settings = before if is_awaited and not before.digest else _as_left("upload", upload.digest)
+    settings = replace(settings, file=upload.name, digest=upload.digest, **reading or {})
     try:
-        dataset = read_dataset(content, digest, reading)
+        dataset = sources.try_loading(settings, upload)
     except DataError as error:
         state.notify(f"{quoted(name)} was not loaded. {error}")
-        state.belongings()["refused"] = name, content, reading
+        state.belongings()["refused"] = name, content, sources.reading_of(settings)
         return
-    state.belongings().pop("refused", None)
-    state.belongings()["upload"] = Upload(name[:255], content, digest[:12], reading, dataset)
+    _keep(upload)
     if notes := dataset.table.notes:
         state.notify(" ".join(notes[:3]) + " The Data page has more." * (len(notes) > 3))
-    if is_the_links:
-        state.change(file=name[:255], digest=digest[:12], **reading)
-        return
-    if is_awaited:
-        state.notify("This is not the very file that the link was made with, so it starts afresh.")
-    choose("upload")
+    if is_awaited and before.digest not in (None, upload.digest):
+        state.notify(
+            "This is not the very file that the link was made with, so it starts afresh. Upload "
+            f"{quoted(before.file or 'that file')} to get the link's settings back."
+        )
+    _switch_to(settings)
 
 
 def accept_typed(text: str) -> None:
     if len(text) > MAX_TYPED:  # too long for a link, so it is treated like a file
         accept_upload("pasted table", text.encode())
         return
+    before = _columns_now()
     try:
-        before = list(load(state.settings()).table.frame.columns)
-    except DataError:
-        before = []
-    try:
-        dataset = read_dataset(text.encode(), text, reading_of(state.settings()))
+        table = sources.try_loading(replace(state.settings(), table=text)).table
     except DataError as error:
         state.notify(f"The typed table was not used. {error}")
         return
     state.change(table=text)
-    notes = dataset.table.notes[:3]
-    if dataset.table.reading and dataset.table.reading.decimal == ",":
+    notes = table.notes[:3]
+    if table.reading and table.reading.decimal == ",":
         notes.append("Commas were read as decimal marks, so 1,2 is one number.")
     if notes:
         state.notify(" ".join(notes))
-    if list(dataset.table.frame.columns) != before:
+    if list(table.frame.columns) != before:
         # α stays: it usually comes from the same exam question as the table.
         state.change(target=None, features=None, start="zeros", axes=None)
 
 
 def reread(**overrides: Any) -> None:
-    """Read the upload or typed table again with other options, unless that fails."""
-    settings, upload = replace(state.settings(), **overrides), current_upload()
-    reading = reading_of(settings)
+    """Read the table again with other options, unless that fails."""
+    before, settings = _columns_now(), replace(state.settings(), **overrides)
+    load = sources.try_loading if settings.data in ("typed", "upload") else sources.load
     try:
-        before = list(load(state.settings()).table.frame.columns)
-        if settings.data == "upload" and upload:
-            dataset = read_dataset(upload.content, upload.digest, reading)
-            state.belongings()["upload"] = replace(upload, reading=reading, dataset=dataset)
-        else:
-            dataset = read_dataset(settings.table.encode(), settings.table, reading)
+        columns = list(load(settings).table.frame.columns)
     except DataError as error:
         state.notify(f"Read that way, the table cannot be used, so nothing changed. {error}")
         return
     state.change(**overrides)
-    if list(dataset.table.frame.columns) != before:
+    if columns != before:
         state.change(**{name: getattr(DEFAULTS, name) for name in TIED_TO_COLUMNS})
+
+
+def _choices() -> dict[tuple[str, str | None], dict[str, Any]]:
+    return cast(dict[Any, Any], st.session_state.setdefault("choices", {}))
+
+
+def _as_left(source: str, digest: str | None) -> Settings:
+    fresh = {name: getattr(DEFAULTS, name) for name in TIED_TO_TABLE}
+    chosen = _choices().get((source, digest), fresh)
+    return replace(state.settings(), data=source, digest=digest, **chosen)
+
+
+def _switch_to(settings: Settings) -> None:
+    state.change(**vars(settings))
+    state.forget_all(but=sources.UPLOAD_SLOT)
+    state.belongings().pop("refused", None)
+
+
+def _keep(upload: Upload) -> None:
+    """Earlier files stay only while all together are within the limit on one."""
+    uploads = sources.uploads()
+    uploads.pop(upload.digest, None)
+    uploads[upload.digest] = upload
+    most = sources.limits().file_bytes
+    while len(uploads) > MOST_UPLOADS or sum(len(u.content) for u in uploads.values()) > most:
+        del uploads[next(iter(uploads))]
+
+
+def _columns_now() -> list[str]:
+    try:
+        return list(sources.load(state.settings()).table.frame.columns)
+    except DataError:
+        return []

@@ -20,11 +20,14 @@ SAMPLE_ROWS = 1_000
 
 @dataclass(frozen=True)
 class Lab:
-    """Any property may raise DataError."""
+    """Any property may raise DataError.
+
+    Widgets' callbacks keep a Lab alive, so it holds nothing large: that is in the session's slots.
+    """
 
     settings: Settings
 
-    @lazy
+    @property
     def dataset(self) -> sources.Dataset:
         return sources.load(self.settings)
 
@@ -37,7 +40,7 @@ class Lab:
         chosen = self.dataset.features if self.settings.features is None else self.settings.features
         return tuple(name for name in chosen if name != self.target)
 
-    @lazy
+    @property
     def problem(self) -> gd.Problem:
         s = self.settings
         return state.remember(
@@ -81,12 +84,12 @@ class Lab:
         key = self.problem_key, self.alpha, method, s.start, s.seed, s.stop, s.tol, s.max_iter
         return state.remember("run", key, lambda: bounded_run(self.problem, s, self.alpha))
 
-    @property
+    @lazy
     def rows_key(self) -> Hashable:
         s = self.settings
         return self.dataset.key, self.target, self.features, s.test_share, s.test_share and s.seed
 
-    @property
+    @lazy
     def problem_key(self) -> Hashable:
         s = self.settings
         return self.rows_key, s.scaling, s.ddof, s.intercept, s.cost
@@ -103,7 +106,7 @@ class Lab:
         except gd.DataError:
             return self.settings
 
-    @lazy
+    @property
     def _summarised(self) -> tuple[gd.Problem, Floats]:
         """The only pass over the rows. α, scaling, start and stopping all reuse it."""
 

@@ -1,64 +1,65 @@
-"""Releasing a visitor's memory after they leave.
+"""Releasing a visitor's memory after they leave, while keeping their files for a while.
 
 Streamlit keeps a closed tab's session for a reconnection, but expires it only when someone else
 comes or goes, so a quiet server would hold the last class's uploads for ever.
 """
 
 import asyncio
-import ctypes
-import gc
-import sys
+import time
 from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-_countdowns: dict[str, asyncio.TimerHandle] = {}
+from gd_ui import memory, streamlit_internals
+
+RESULTS_KEPT = 1 / 40  # of the time for which files are kept: results can be made again
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Visit:
-    session_id: str
     belongings: dict[str, Any]
+    last_seen: float
+
+
+_visits: dict[str, _Visit] = {}
 
 
 def release_on_leaving(belongings: dict[str, Any]) -> None:
-    context = get_script_run_ctx()
-    if context is not None:
-        _watch(context.session_id, belongings)
+    if session := streamlit_internals.session_id():
+        _visits[session] = _Visit(belongings, time.monotonic())
 
 
-def _start_countdown(visit: _Visit) -> None:
-    try:
-        loop = asyncio.get_running_loop()
-    except RuntimeError:  # not a disconnection, which is always handled on the server's loop
-        return
-    if earlier := _countdowns.get(visit.session_id):
-        earlier.cancel()
-    # Just before Streamlit would forget the session without closing it.
-    grace = 0.9 * st.get_option("server.disconnectedSessionTTL")
-    _countdowns[visit.session_id] = loop.call_later(grace, _release, visit)
+def rerun_on_return() -> None:
+    """A tab that reconnects reruns only if it has a timer. It then sends its link again."""
+    st.fragment(lambda: None, run_every=24 * 3600)()
 
 
-def _release(visit: _Visit) -> None:
-    del _countdowns[visit.session_id]
-    server = runtime.get_instance()
-    if not server.is_active_session(visit.session_id):
-        server.close_session(visit.session_id)
-        visit.belongings.clear()
-        gc.collect()
-        _return_free_memory()
+def drop_results_of_the_absent() -> None:
+    for session, visit in list(_visits.items()):
+        if not streamlit_internals.is_connected(session):
+            visit.belongings.pop("memory", None)
+    memory.give_back()
 
 
-def _return_free_memory() -> None:
-    """glibc keeps what was freed for itself, and a host's limit would still count it."""
-    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
-        libc.malloc_trim(0)
+async def sweep_for_ever() -> None:
+    lifetime = st.get_option("server.disconnectedSessionTTL")
+    while True:
+        await asyncio.sleep(min(10, lifetime / 20))
+        sweep(time.monotonic(), lifetime)
 
 
-# A session's cached resources are released the moment it disconnects: that is the signal.
-@st.cache_resource(scope="session", on_release=_start_countdown, show_spinner=False)
-def _watch(session_id: str, _belongings: dict[str, Any]) -> _Visit:
-    return _Visit(session_id, _belongings)
+def sweep(now: float, session_lifetime: float) -> None:
+    kept = 0.9 * session_lifetime  # just before Streamlit would forget it without closing it
+    has_freed = False
+    for session, visit in list(_visits.items()):
+        if streamlit_internals.is_connected(session):
+            visit.last_seen = now
+        elif now - visit.last_seen > kept:
+            streamlit_internals.close_session(session)
+            _visits.pop(session).belongings.clear()
+            has_freed = True
+        elif now - visit.last_seen > kept * RESULTS_KEPT:
+            has_freed |= visit.belongings.pop("memory", None) is not None
+    if has_freed:
+        memory.give_back()

@@ -62,6 +62,8 @@ class Settings:
     sheet: str | None = field(default=None, metadata=_read(words(255)))
     encoding: str | None = field(default=None, metadata=_read(one_of(ENCODINGS)))
     missing: str = field(default="", metadata=_read(words(30)))
+    numbers: tuple[str, ...] = field(default=(), metadata=_read(words(1000), True))
+    categories: tuple[str, ...] = field(default=(), metadata=_read(words(1000), True))
     # The problem
     target: str | None = field(default=None, metadata=_read(words(1000)))
     features: tuple[str, ...] | None = field(default=None, metadata=_read(words(1000), True))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from html import escape
+from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
@@ -12,6 +13,7 @@ from gd_ui.site_map import HOME, PAGES
 from gd_ui.wording.labels import quoted
 
 MOST_IN_A_QR_CODE = 2_900
+_COPY = Path(__file__).with_name("copy_button.js").read_text(encoding="utf-8")
 
 
 def link_to(here: str, page: str, settings: Settings) -> str:
@@ -40,6 +42,9 @@ def share(page: str, settings: Settings) -> None:
     else:
         picture = segno.make(link, error="l", micro=False).svg_data_uri(light="#fff", omitsize=True)
         st.html(f'<img class="gd-qr" alt="The link as a QR code" src="{escape(picture)}">')
-    st.code(link, language=None)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.code(link, language=None)
+        copy = st.components.v2.component("gd_copy", js=_COPY, isolate_styles=False)
+        copy(key="copy", data={"label": "Copy link", "text": link}, width="content")
     if urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"):
         text.aside("This address works on this computer alone. Host the lab for others to open it.")

@@ -1,6 +1,5 @@
 """What surrounds every page: navigation, the link, the sidebar and the handling of bad input."""
 
-import gc
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -9,14 +8,16 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from gd_core import DataError
-from gd_ui import state, text
+from gd_ui import intake, state, text
 from gd_ui.lab import Lab, reconciled
-from gd_ui.leaving import release_on_leaving
+from gd_ui.leaving import release_on_leaving, rerun_on_return
 from gd_ui.sidebar import show_sidebar
 from gd_ui.sidebar.data import take_new_upload
 from gd_ui.site_map import HOME, PAGES
 from gd_ui.top_bar import show_top_bar
 from gd_ui.work import light_work
+
+_MANNERS = Path(__file__).with_name("page_manners.js").read_text(encoding="utf-8")
 
 
 @light_work()
@@ -26,7 +27,6 @@ def run_app() -> None:
     page = _navigation()
     if destination := st.session_state.pop("go_to", None):
         st.switch_page(f"pages/{destination}.py")
-    _freeze_imports()
     release_on_leaving(state.belongings())
     is_presenting = state.settings().present
     st.html(_styles(is_presenting))
@@ -35,11 +35,14 @@ def run_app() -> None:
     with messages:
         take_new_upload()
         lab = reconciled()
+        intake.note_choices()
     state.write_link(lab.pinned())
     if not is_presenting:
         show_sidebar(lab)
     with st.container(key="chrome"):
         show_top_bar(lab, page.url_path or HOME)
+        rerun_on_return()
+        st.components.v2.component("gd_manners", js=_MANNERS, isolate_styles=False)(key="manners")
     with messages:
         for message in state.take_notices():
             text.notice(message)
@@ -78,10 +81,3 @@ def _navigation() -> StreamlitPage:
     home = st.Page(f"pages/{HOME}.py", title=PAGES[HOME], url_path="home", default=True)
     by_name = st.Page(f"pages/{HOME}.py", title=PAGES[HOME], url_path=HOME, visibility="hidden")
     return st.navigation([home, *pages, by_name], position="top")
-
-
-@cache
-def _freeze_imports() -> None:
-    # Otherwise every full collection walks all of pandas, SciPy and Streamlit again.
-    gc.collect()
-    gc.freeze()

@@ -1,10 +1,12 @@
 """The table that the settings point at: synthetic, a sample, typed or uploaded."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, cast
 from weakref import WeakValueDictionary
 
+import pandas as pd
 import streamlit as st
 
 from gd_core import DataError, read_table
@@ -19,7 +21,18 @@ from gd_ui.wording.labels import quoted
 from gd_ui.work import progress
 
 _HEAVY_BYTES = 100_000
-READING = ("separator", "decimal", "header_row", "sheet", "encoding", "missing")
+_MOST_CELLS_MADE_LEVELS = 200_000
+READING = (
+    "separator",
+    "decimal",
+    "header_row",
+    "sheet",
+    "encoding",
+    "missing",
+    "numbers",
+    "categories",
+)
+UPLOAD_SLOT = "uploaded table"  # its own, so that a look at a sample does not cost a second reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +51,6 @@ class Upload:
     name: str
     content: bytes
     digest: str
-    reading: dict[str, Any]
-    dataset: Dataset
 
 
 # Synthetic tables are nobody's own, so a class that opens one link shares one, while it is in use.
@@ -50,49 +61,95 @@ def limits() -> Limits:
     return Limits(st.get_option("server.maxUploadSize"))
 
 
-def current_upload() -> Upload | None:
-    return cast(Upload | None, state.belongings().get("upload"))
+def uploads() -> dict[str, Upload]:
+    """The visitor's files by digest, the latest last."""
+    return cast(dict[str, Upload], state.belongings().setdefault("uploads", {}))
+
+
+def upload_for(settings: Settings) -> Upload | None:
+    return uploads().get(settings.digest or "") if settings.data == "upload" else None
 
 
 def load(settings: Settings) -> Dataset:
-    if settings.data in PRESETS:
-        key = settings.data, dials_of(settings), settings.seed
-        return state.remember("dataset", key, lambda: _synthetic(*key))
-    if settings.data in SAMPLES:
-        sample = SAMPLES[name := settings.data]
-        return state.remember(
-            "dataset",
-            name,
-            lambda: _dataset(name, load_sample(name), (sample.target, sample.features)),
-        )
+    """The table follows from the settings alone, so one link is one table."""
+    if settings.data in (*PRESETS, *SAMPLES):
+        dials = dials_of(settings) if settings.data in PRESETS else None
+        key = settings.data, dials, dials and settings.seed, settings.categories
+        return state.remember("dataset", key, lambda: _bundled(key, settings))
+    slot, identity, content = _own_table(settings)
+    reading = reading_of(settings)
+    return state.remember(
+        slot, (identity, *reading.values()), lambda: read_dataset(content, identity, reading)
+    )
+
+
+def try_loading(settings: Settings, upload: Upload | None = None) -> Dataset:
+    """Like `load`, but a refusal leaves the table that was loaded in place."""
+    slot, identity, content = _own_table(settings, upload)
+    dataset = read_dataset(content, identity, reading_of(settings))
+    state.keep(slot, dataset.key, dataset)
+    return dataset
+
+
+def cells_as_written(settings: Settings) -> Callable[[], pd.DataFrame | None]:
+    """What reads the visitor's own table again, as text. It works outside her session too."""
+    if settings.data not in ("typed", "upload"):
+        return lambda: None
+    content, options = _own_table(settings)[2], _options(reading_of(settings))
+    return lambda: read_table(content, keep_written=True, **options).written
+
+
+def _own_table(settings: Settings, upload: Upload | None = None) -> tuple[str, str, bytes]:
+    """The slot, identity and bytes of a typed or uploaded table."""
     if settings.data == "typed":
-        text, reading = settings.table, reading_of(settings)
-        return state.remember(
-            "dataset", (text, *reading.values()), lambda: read_dataset(text.encode(), text, reading)
-        )
-    upload = current_upload()
-    if upload is None or settings.digest not in (None, upload.digest):
-        wanted = f"the file {quoted(settings.file)}" if settings.file else "a file"
-        where = f"{'Press Leave and upload' if settings.present else 'Upload'} it in the sidebar"
-        raise DataError(
-            f"This link was made with {wanted}, and uploads do not travel in links. "
-            f"{where} to see the same run, or choose other data."
-        )
-    return upload.dataset
+        return "dataset", settings.table, settings.table.encode()
+    if upload := upload or upload_for(settings):
+        return UPLOAD_SLOT, upload.digest, upload.content
+    wanted = f"the file {quoted(settings.file)}" if settings.file else "a file"
+    where = f"{'Press Leave and upload' if settings.present else 'Upload'} it in the sidebar"
+    raise DataError(
+        f"This view was made with {wanted}. Uploads do not travel in links, and do not outlast a "
+        f"reload, a long break or a restart of the server. {where} to see the same run, or choose "
+        "other data."
+    )
 
 
 def reading_of(settings: Settings) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in READING}
 
 
-def read(content: bytes, reading: dict[str, Any]) -> Table:
-    options: dict[str, Any] = reading | {"missing": list(filter(None, [reading["missing"]]))}
-    with progress("Reading the table…", heavy=len(content) > _HEAVY_BYTES) as report:
-        return read_table(content, limits=limits(), progress=report, **options)
+def reading_progress(content: bytes) -> AbstractContextManager[Callable[[float], None]]:
+    swelling = 10 if content.startswith((b"PK", b"PAR1")) else 4  # these are compressed
+    megabytes = swelling * len(content) / 2**20
+    return progress("Reading the table…", len(content) > _HEAVY_BYTES, megabytes)
 
 
 def read_dataset(content: bytes, identity: str, reading: dict[str, Any]) -> Dataset:
-    return _dataset((identity, *reading.values()), read(content, reading))
+    with reading_progress(content) as report:
+        table = read_table(content, progress=report, **_options(reading))
+    return _dataset((identity, *reading.values()), table)
+
+
+def _options(reading: dict[str, Any]) -> dict[str, Any]:
+    return reading | {"missing": list(filter(None, [reading["missing"]])), "limits": limits()}
+
+
+def _bundled(key: Hashable, settings: Settings) -> Dataset:
+    if settings.data in PRESETS:
+        plain = _synthetic(settings.data, dials_of(settings), settings.seed)
+    else:
+        sample = SAMPLES[settings.data]
+        plain = _dataset(key, load_sample(settings.data), (sample.target, sample.features))
+    frame = plain.table.frame
+    chosen = [name for name in settings.categories if name in plain.numeric]
+    if not chosen:
+        return plain
+    if len(frame) * len(chosen) > _MOST_CELLS_MADE_LEVELS:
+        raise DataError("These columns have too many values to become categories.")
+    levels = {
+        name: frame[name].map("{:.15g}".format, "ignore").astype("category") for name in chosen
+    }
+    return _dataset(key, Table(frame.assign(**levels)), (plain.target, plain.features))
 
 
 def _dataset(
@@ -121,7 +178,7 @@ def _synthetic(preset: str, dials: Dials, seed: int) -> Dataset:
             f"this server allows {limits().cells:,}."
         )
     key = preset, dials, seed
-    with progress("Making the data…", heavy=cells > 1e6 and key not in _made):
+    with progress("Making the data…", cells > 1e6 and key not in _made, 3 * 8 * cells / 2**20):
         if (dataset := _made.get(key)) is None:
             truth = synthesise(preset, dials, seed)
             *features, target = truth.frame.columns

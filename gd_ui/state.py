@@ -10,6 +10,11 @@ from gd_core import DataError
 from gd_ui.settings import DEFAULTS, Settings, from_link, to_link
 
 T = TypeVar("T")
+MOST_LINKS = 100  # that Back can return to exactly
+
+
+class ServerFull(DataError):
+    """A refusal that may not hold a moment later."""
 
 
 def settings() -> Settings:
@@ -41,9 +46,13 @@ def read_link() -> None:
     # A page switch empties the address bar, and a widget's change comes with an outdated one.
     went_back = link and link != written and settings() == written_for
     if "settings" not in st.session_state or went_back:
-        st.session_state["settings"], notices = from_link(link)
+        linked, notices = from_link(link)
         for notice in notices:
             notify(notice)
+        # A link spells α out and leaves a typed table out, though she may have chosen otherwise.
+        earlier = st.session_state.get("links", {}).get(repr(link), linked)
+        table = (linked if linked.data == "typed" or not went_back else settings()).table
+        st.session_state["settings"] = replace(earlier, table=table)
     st.session_state["went_back"] = went_back
 
 
@@ -51,7 +60,12 @@ def write_link(shown: Settings) -> None:
     # Rewriting an address that Back has just restored would trap the visitor on it.
     if to_link(shown) != _address_bar() and not st.session_state["went_back"]:
         st.query_params.from_dict(to_link(shown))
-    st.session_state["written"] = _address_bar(), settings()
+    link = _address_bar()
+    st.session_state["written"] = link, settings()
+    links = st.session_state.setdefault("links", {})
+    links[repr(link)] = settings()
+    if len(links) > MOST_LINKS:
+        del links[next(iter(links))]
 
 
 def belongings() -> dict[str, Any]:
@@ -69,6 +83,8 @@ def remember(slot: str, key: Hashable, build: Callable[[], T]) -> T:
         memory.pop(slot, None)
         try:
             memory[slot] = key, build()
+        except ServerFull:
+            raise
         except DataError as error:
             memory[slot] = key, DataError(str(error))
     value = memory[slot][1]
@@ -77,9 +93,15 @@ def remember(slot: str, key: Hashable, build: Callable[[], T]) -> T:
     return cast(T, value)
 
 
-def forget_all() -> None:
+def keep(slot: str, key: Hashable, value: object) -> None:
+    """Put a value that is already made where `remember` will find it."""
+    belongings().setdefault("memory", {})[slot] = key, value
+
+
+def forget_all(but: str) -> None:
     """Let go of everything derived from a table that is no longer in use."""
-    belongings().pop("memory", None)
+    memory = belongings().get("memory", {})
+    belongings()["memory"] = {slot: kept for slot, kept in memory.items() if slot == but}
 
 
 def _address_bar() -> dict[str, list[str]]:

@@ -5,12 +5,13 @@ import contextlib
 import streamlit as st
 
 from gd_core import DataError
-from gd_ui import state, text
+from gd_ui import state, text, widgets
 from gd_ui.lab import Lab
 from gd_ui.sharing import share
 from gd_ui.sidebar import alpha, data
 from gd_ui.site_map import HOME, PAGES
 from gd_ui.wording.symbols import ON_PAGE, explained
+from gd_ui.worked.views import exam_question
 
 STEERED_PAGES = (HOME, "learning_rate", "scaling", "methods", "model")
 
@@ -19,7 +20,8 @@ def show_top_bar(lab: Lab, page: str) -> None:
     is_presenting = lab.settings.present
     with st.container(horizontal=True, key="top_bar", width="content", gap="small"):
         if is_presenting:
-            with st.popover("Pages", type="tertiary"):
+            # A new key on each page, so that the menu does not stay open over the chosen one.
+            with st.popover("Pages", type="tertiary", key=f"pages_from_{page}"):
                 for name, title in PAGES.items():
                     st.page_link(f"pages/{name}.py", label=title)
         with st.popover("Symbols", type="tertiary"):
@@ -27,7 +29,7 @@ def show_top_bar(lab: Lab, page: str) -> None:
         is_sharing = st.button("Share", key="share", type="tertiary")
         st.button(
             "Leave" if is_presenting else "Present",
-            key="present",
+            key="leave" if is_presenting else "present",  # or Space would press it again
             type="tertiary",
             on_click=lambda: state.change(present=not is_presenting),
         )
@@ -35,9 +37,23 @@ def show_top_bar(lab: Lab, page: str) -> None:
         with st.container(horizontal=True, key="remote"), contextlib.suppress(DataError):
             data.scaling(lab)
             alpha.slider(lab)
+    elif is_presenting and page == "step_by_step":
+        with st.container(horizontal=True, key="remote"), st.popover("Type a question"):
+            _question(lab)
     elif page == HOME:
         # Shown only on a phone, where the open sidebar would hide what α does.
         with st.container(key="pocket"), contextlib.suppress(DataError):
             alpha.slider(lab, "alpha_pocket")
     if is_sharing:
         share(page, lab.pinned())
+
+
+def _question(lab: Lab) -> None:
+    if lab.settings.data != "typed":
+        st.button("Start from an exam question", key="exam_presented", on_click=exam_question)
+        return
+    data.typed_table(lab)
+    with contextlib.suppress(DataError):
+        widgets.typed("Learning rate α", "alpha", lab.alpha)
+        widgets.typed("Start", "start", help="zeros, or one value for each coefficient.")
+        data.scaling(lab)

@@ -8,6 +8,7 @@ import streamlit as st
 from gd_ui import state
 from gd_ui.settings import DEFAULTS, as_text, parse
 from gd_ui.site_map import VIEWS
+from gd_ui.streamlit_internals import discard_uploaded_file
 from gd_ui.wording.labels import quoted
 
 Apply = Callable[[Any], None]
@@ -57,7 +58,7 @@ def typed(label: str, name: str, shown: Any = None, **more: Any) -> None:
     st.text_input(label, **bound(name, text, apply, more.pop("key", "")), **more)
 
 
-def switch(label: str, name: str, options: Mapping[Any, str]) -> str:
+def switch(label: str, name: str, options: Mapping[Any, str], apply: Apply | None = None) -> str:
     """A row of buttons, one of them always down. Returns the chosen value."""
     chosen = getattr(state.settings(), name)
     chosen = chosen if chosen in options else next(iter(options))
@@ -68,10 +69,41 @@ def switch(label: str, name: str, options: Mapping[Any, str]) -> str:
         wrap=True,
         format_func=options.__getitem__,
         label_visibility="collapsed",
-        **bound(name, chosen),
+        **bound(name, chosen, apply),
     )
     return str(chosen)
 
 
 def view_switch(page: str) -> str:
-    return switch("View", "view", VIEWS[page])
+    def leave_for(view: str) -> None:
+        """Each view keeps its own stage."""
+        stages = st.session_state.setdefault("stage of view", {})
+        stages[shown] = state.settings().stage
+        state.change(view=view, stage=stages.get(view, DEFAULTS.stage))
+
+    shown = switch("View", "view", VIEWS[page], leave_for)
+    return shown
+
+
+def uploader(label: str, name: str, **more: Any) -> None:
+    st.file_uploader(label, key=_uploader_key(name), **more)
+
+
+def take_file(name: str) -> tuple[str, bytes] | None:
+    """The name and content of a file that has just arrived in this uploader.
+
+    A fresh, empty one takes over: Streamlit would copy the file on every rerun, and drop it
+    as soon as the uploader is out of view.
+    """
+    file = st.session_state.get(_uploader_key(name))
+    if file is None:
+        return None
+    st.session_state[f"{name} count"] = st.session_state.get(f"{name} count", 0) + 1
+    if not hasattr(file, "getvalue"):  # it was sent to a session that is gone
+        return None
+    discard_uploaded_file(file.file_id)
+    return file.name, file.getvalue()
+
+
+def _uploader_key(name: str) -> str:
+    return f"{name}_{st.session_state.get(f'{name} count', 0)}"

@@ -14,7 +14,9 @@ from gd_core.foresight import can_foresee, foresee
 from gd_core.methods import Method
 from gd_core.run import Ending
 from gd_core.start import starting_point
+from gd_ui import leaving, memory
 from gd_ui.settings import Settings
+from gd_ui.state import ServerFull
 
 UNASKED_SECONDS = 2.0  # for a run whose length the lab chose
 MOST_SECONDS = 10.0  # for any run
@@ -37,7 +39,9 @@ def light_work() -> Iterator[None]:
 
 
 @contextmanager
-def progress(label: str, heavy: bool = True) -> Iterator[Callable[[float], None]]:
+def progress(
+    label: str, heavy: bool = True, megabytes: float = 50
+) -> Iterator[Callable[[float], None]]:
     """A progress bar that appears only if the job is slow.
 
     Streamlit can end a script only when it draws, so this is also what stops an abandoned job.
@@ -58,11 +62,23 @@ def progress(label: str, heavy: bool = True) -> Iterator[Callable[[float], None]
     while heavy and not _turn.acquire(timeout=0.3):
         bar.progress(0.0, "Waiting for another visitor's long job…")
     try:
+        if heavy:
+            _make_room(megabytes)
         yield report
     finally:
         if heavy:
             _turn.release()
     bar.empty()
+
+
+def _make_room(megabytes: float) -> None:
+    if not memory.has_room_for(megabytes):
+        leaving.drop_results_of_the_absent()
+    if not memory.has_room_for(megabytes):
+        raise ServerFull(
+            "The server's memory is too full for this just now. Try again in a few minutes, or "
+            "with a smaller table."
+        )
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from gd_ui.sidebar.data import choose_features
 from gd_ui.wording import columns
 from gd_ui.wording.labels import quoted
 from gd_ui.wording.model import equation
+from gd_ui.wording.numbers import number
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 
@@ -32,7 +33,8 @@ def data(lab: Lab) -> None:
             with contextlib.suppress(DataError):
                 _preview(lab)
     with side:
-        data_controls.second_try()
+        with st.container():
+            data_controls.second_try()
         _origin(lab)
 
 
@@ -83,11 +85,16 @@ def _origin(lab: Lab) -> None:
     except DataError:
         return
     if truth := dataset.truth:
-        text.aside(f"The truth: {equation(dataset.target, truth.intercept, truth.coef)} + error")
+        values = [number(value, 5) for value in (truth.intercept, *truth.coef)]
+        bend = " + a bend" * bool(lab.settings.curvature)
+        text.aside(
+            f"The truth: {equation(dataset.target, list(truth.coef.index), values)}{bend} + error"
+        )
     elif source in SAMPLES:
         text.aside(f"{SAMPLES[source].title}. {SAMPLES[source].credit}")
     elif dataset.table.reading:
         data_controls.reading_report(lab, dataset.table.reading)
+    data_controls.column_kinds(lab)
     data_controls.test_share(lab)
 
 

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from gd_ui import state, text
-from gd_ui.clicker import clicker
 from gd_ui.lab import Lab
 from gd_ui.lessons.scene import SCENES, Scene
 from gd_ui.lessons.staging import staged
@@ -44,7 +43,6 @@ def lessons(lab: Lab) -> None:
         text.aside(
             "; ".join(f"{symbol} — {meaning}" for symbol, meaning in explained(scene.symbols))
         )
-    clicker()
 
 
 def _buttons(scene: Scene, number: int, is_revealed: bool) -> None:
@@ -67,10 +65,7 @@ def _buttons(scene: Scene, number: int, is_revealed: bool) -> None:
 
 
 def _explore(scene: Scene) -> None:
-    kept = {
-        name: getattr(state.settings(), name) for name in ("present", "table", "scene", "reveal")
-    }
-    state.change(**vars(scene.to_explore()) | kept)
+    state.change(**vars(scene.to_explore(state.settings())))
     state.go_to(scene.explore["page"])
 
 

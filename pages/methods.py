@@ -21,11 +21,10 @@ def methods(lab: Lab) -> None:
         view = widgets.view_switch("methods")
         if view in RACES:
             widgets.switch("Compare", "race", RACES[view])
-        is_asked = view == "timing" and st.button("Time both", key="time", type="primary")
-    if is_asked:
+        is_timed = view == "timing" and st.toggle("Time both", key="time")
+    if is_timed and "timings" not in st.session_state:
         st.session_state["timings"] = views.timed()
-    timings = st.session_state.get("timings") if view == "timing" else None
-    present(timings or lab.remember(lambda: VIEWS[view](lab)))
+    present(st.session_state["timings"] if is_timed else lab.remember(lambda: VIEWS[view](lab)))
 
 
 show_page(methods)

@@ -6,18 +6,23 @@ import json
 import re
 
 import numpy as np
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
+from gd_ui.site_map import RACES, VIEWS
 from tests.driving import ROOT
+
+# The lab uses no packaged component, and searching for them would be most of each test's time.
+BidiComponentManager.discover_and_register_components = lambda *args, **options: None
 
 
 def open_app(page="descend", **link):
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
     for name, value in link.items():
         app.query_params[name] = value if isinstance(value, list) else str(value)
-    app.run()
     if page != "descend":
-        app.switch_page(f"pages/{page}.py").run()
+        app.switch_page(f"pages/{page}.py")
+    app.run()
     assert not app.exception, app.exception[0].stack_trace
     return app
 
@@ -29,7 +34,8 @@ def upload(app, name, content):
 
 def words(app):
     """All the text that the lab wrote on the page."""
-    bodies = [node.proto.body for node in app.get("html") if "<style>" not in node.proto.body]
+    bodies = [node.proto.body for node in app.get("html")]
+    bodies = [body for body in bodies if "<style>" not in body and ">Meaning<" not in body]
     return html.unescape(re.sub(r"\s+", " ", re.sub(r"<[^>]+>", " ", " ".join(bodies))))
 
 
@@ -47,3 +53,32 @@ def settings_of(app):
 def unpack(packed):
     values = np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"]).astype(float)
     return values.reshape([int(size) for size in packed.get("shape", "-1").split(",")])
+
+
+def table_of(app):
+    """Each row's cells, by the row's first cell."""
+    markup = "".join(node.proto.body for node in app.get("html"))
+    rows = [
+        [html.unescape(re.sub("<.*?>", "", cell)) for cell in re.findall("<t[hd].*?</t[hd]>", row)]
+        for row in re.findall("<tr>(.*?)</tr>", markup)
+    ]
+    return {row[0]: row[1:] for row in rows}
+
+
+def value(cell):
+    return float(cell.replace(",", "").replace("−", "-"))
+
+
+def go_back(app, link):
+    """The browser's Back button: a rerun with an earlier address."""
+    app.query_params.clear()
+    app.query_params.update(link)
+    app.run()
+
+
+def every_view():
+    yield "descend", {}
+    for page, views in VIEWS.items():
+        for view in views:
+            for race in RACES.get(view, [None]):
+                yield page, {"view": view} | ({"race": race} if race else {})

@@ -34,12 +34,16 @@ class Server:
     pid: int
 
 
-@contextmanager
-def serve(*options, command=None, base="", cwd=ROOT):
-    """A freshly started server on loopback. Only its health check has been requested."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(*options, command=None, base="", cwd=ROOT, port=None, env=None):
+    """A freshly started server on loopback. Only its health check has been requested."""
+    port = port or free_port()
     command = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
     fixed = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     url = f"http://127.0.0.1:{port}/{base}".rstrip("/")
@@ -47,11 +51,12 @@ def serve(*options, command=None, base="", cwd=ROOT):
         process = subprocess.Popen(
             [*command, *fixed, f"--server.baseUrlPath={base}", *options],
             cwd=cwd,
+            env=os.environ | (env or {}),
             stdout=log,
             stderr=log,
         )
         try:
-            _wait_until_healthy(url, process)
+            wait_until_healthy(url, process)
             yield Server(url, process.pid)
         finally:
             process.kill()
@@ -61,7 +66,7 @@ def serve(*options, command=None, base="", cwd=ROOT):
                 print(printed)
 
 
-def _wait_until_healthy(url, process):
+def wait_until_healthy(url, process):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     for _ in range(600):
         try:

@@ -59,12 +59,15 @@ def drag_show(
         panels.insert(0, [figure.add_moving(ends, mode="markers", marker=head(pen, 13))])
 
     verdicts = [judge(problem, Method(), a, steps, b) for a, b in zip(alphas, runs, strict=True)]
+    needed = _needed(problem, alphas, start, progress)
     readout = {
         "drag α": [exact(a) for a in alphas],
-        f"after {ITERATIONS} iterations": [labels.VERDICTS[verdict] for verdict in verdicts],
+        f"after {ITERATIONS} iterations": [
+            labels.verdict(verdict, count <= ITERATIONS)
+            for verdict, count in zip(verdicts, needed, strict=True)
+        ],
         "iterations needed": [
-            "never arrives" if np.isnan(count) else roughly(count)
-            for count in _needed(problem, alphas, start, progress)
+            "never arrives" if np.isnan(count) else roughly(count) for count in needed
         ],
     }
     return Show(panels, [90] * len(alphas), readout, rest_at=int(np.searchsorted(alphas, alpha)))

@@ -5,6 +5,7 @@ import numpy as np
 from gd_core import Problem
 from gd_core.arrays import Floats
 from gd_core.causes import correlations
+from gd_core.specks import without_specks
 from gd_ui.charts.figure import Figure, Json, axis, literal, padded
 from gd_ui.charts.fit import sample_note
 from gd_ui.charts.palette import BLUE, INK, PAPER, RED
@@ -18,14 +19,15 @@ MOST_SCATTERS = 9
 
 def names_axis(names: list[str]) -> Json:
     """One line for each name, the first at the top."""
-    ticks = [literal(labels.short(name, 18)) for name in names]
+    ticks = [literal(name) for name in labels.distinct(names, 18)]
     return axis("", [len(names) - 0.4, -0.7], tickvals=list(range(len(names))), ticktext=ticks)
 
 
 def scaled_ranges(problem: Problem) -> Floats:
     """Each term's lowest and highest value after scaling, as two rows."""
     summary = problem.summary
-    return problem.scaler.apply(np.array([summary.minimum, summary.maximum])[:, :-1])
+    ends = problem.scaler.apply(np.array([summary.minimum, summary.maximum])[:, :-1])
+    return without_specks(ends, abs(ends).max(axis=0))
 
 
 def ranges_chart(problem: Problem, name: str) -> Figure:
@@ -72,14 +74,15 @@ def scatter_show(problem: Problem, sample: Floats) -> Show:
     """The target against each feature, the most correlated first."""
     with_target = correlations(problem)[:-1, -1]
     figures = []
-    for j in np.argsort(-abs(with_target))[:MOST_SCATTERS]:
-        name = problem.design.names[j]
+    shown = np.argsort(-abs(with_target))[:MOST_SCATTERS]
+    names = [problem.design.names[j] for j in shown]
+    for j, name, tab in zip(shown, labels.distinct(names), labels.distinct(names, 14), strict=True):
         layout = {
-            "xaxis": axis(labels.short(name), padded(sample[:, j])),
+            "xaxis": axis(name, padded(sample[:, j])),
             "yaxis": axis(labels.short(problem.design.target), padded(sample[:, -1])),
         }
         note = f"r = {number(with_target[j], 2)}." + sample_note(len(sample), problem.n_rows)
-        figure = Figure(labels.short(name, 14), note, layout)
+        figure = Figure(tab, note, layout)
         dots = {"color": BLUE, "size": 6 if len(sample) < 300 else 4, "opacity": 0.6}
         figure.add(x=sample[:, j], y=sample[:, -1], mode="markers", marker=dots, hoverinfo="x+y")
         figures.append(figure)

@@ -32,6 +32,7 @@ def descent_show(
 ) -> Show:
     runner = Runner(run, timeline_of(run), pen_for(run.verdict))
     frames = runner.timeline.frames
+    betas, costs = run.shown(frames)
     scaled = "scaled " * (run.problem.scaling != "none")
     return Show(
         panels=[
@@ -46,8 +47,8 @@ def descent_show(
         holds=holds(len(frames), run.verdict),
         readout={
             "iteration": [f"{step:,}" for step in run.steps[frames].tolist()],
-            "cost J": [number(cost, 6) for cost in run.costs[frames].tolist()],
-            f"{scaled}coefficients {symbol}": [vector(b) for b in run.betas[frames, :7].tolist()],
+            "cost J": [number(cost, 6) for cost in costs.tolist()],
+            f"{scaled}coefficients {symbol}": [vector(b) for b in betas[:, :7].tolist()],
         },
         arrangement="feature",
         selected={1: 1, 2: 2} if run.verdict is Verdict.DIVERGED else {},

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gd_core import Problem, Run, stability
+from gd_core.specks import without_specks
 from gd_ui.charts.cost_curve import Runner
 from gd_ui.charts.figure import Figure, Json, axis, head, iteration_axis, line
 from gd_ui.charts.line_labels import label_lines
@@ -24,7 +25,9 @@ def named_directions(problem: Problem) -> dict[str, int]:
 def why_show(run: Run, symbol: str) -> Show:
     runner = Runner(run, timeline_of(run), pen_for(run.verdict))
     bowl, frames = run.problem.bowl, runner.timeline.frames
-    slopes = bowl.curvatures[0] * bowl.coordinates(run.betas[frames])[:, 0]
+    errors = bowl.coordinates(run.betas[frames])
+    size = abs(errors).max(axis=1) + abs(bowl.optimum).max()
+    slopes = bowl.curvatures[0] * without_specks(errors[:, 0], size)
     return Show(
         [[_factors(run)], [_errors(runner)], [parabola(runner, symbol)]],
         holds(len(frames), run.verdict),

@@ -89,7 +89,7 @@ def coefficient_chart(runner: Runner, symbol: str) -> Figure:
     for j, values, pen in zip(
         shown, betas.T.clip(extent[0] - far, extent[1] + far), PENS, strict=False
     ):
-        name = literal(labels.short(labels.coefficient(run.problem, j, symbol), 16))
+        name = literal(labels.coefficient(run.problem, j, symbol, 16))
         figure.rule("y", run.destination[j], pen.colour, "1px,3px")
         figure.add(
             x=steps,

@@ -6,14 +6,15 @@ import numpy as np
 
 from gd_core import Model, Problem
 from gd_core.arrays import Floats
-from gd_core.diagnostics import Assumptions, outside_training, residuals
+from gd_core.diagnostics import Assumptions, residuals
+from gd_core.predictions import outside_training
 from gd_ui.charts.columns import MOST_BARS, names_axis
 from gd_ui.charts.figure import Figure, axis, line, padded
 from gd_ui.charts.fit import sample_note
 from gd_ui.charts.palette import BLUE, CONTOUR, MUTED, RED, Pen
 from gd_ui.charts.show import Show
 from gd_ui.wording import labels
-from gd_ui.wording.model import HIGH_VIF
+from gd_ui.wording.assumptions import HIGH_VIF
 from gd_ui.wording.numbers import number
 
 
@@ -27,13 +28,17 @@ def fit_show(problem: Problem, model: Model, sample: Floats, name: str) -> Show:
 def assumptions_show(problem: Problem, exact: Model, found: Assumptions, sample: Floats) -> Show:
     errors = residuals(exact, sample) * (found.residual_sd > 0)
     note = sample_note(len(sample), problem.n_rows)
-    fitted = exact.apply(sample[:, :-1])
-    spread = _scatter("Constant variance", note, ("fitted", "residual"), fitted, errors, slope=0)
+    fitted, along = exact.apply(sample[:, :-1]), "fitted"
+    if sample.shape[1] == 2:  # the feature shows the same, and also where the best line is flat
+        fitted, along = sample[:, 0], labels.short(problem.design.names[0])
+    bend = _scatter("Linearity", note, (along, "residual"), fitted, errors, slope=0)
+    titles = along, "size of residual"
+    spread = _scatter("Constant variance", note, titles, fitted, abs(errors), slope=0)
     shares = (np.arange(len(errors)) + 0.5) / len(errors)
     normal = np.array([NormalDist().inv_cdf(share) for share in shares])
     titles = "normal quantile", "residual, sorted"
     shape = _scatter("Normal errors", note, titles, normal, np.sort(errors), found.residual_sd)
-    return Show([[_inflation(found)], [spread], [shape]])
+    return Show([[bend], [spread], [shape], [_inflation(found)]])
 
 
 def new_row_show(problem: Problem, raw: Floats) -> Show:
@@ -78,7 +83,7 @@ def _inflation(found: Assumptions) -> Figure:
     values = worst.to_numpy(np.float64)
     right = 8 * max([HIGH_VIF, *values[np.isfinite(values)]])
     layout = {
-        "xaxis": axis("variance inflation factor (VIF)", [0.7, right], log=True),
+        "xaxis": axis("VIF", [0.7, right], log=True),
         "yaxis": names_axis(list(worst.index)),
     }
     figure = Figure("Independent features", "", layout).rule("x", HIGH_VIF, RED)

@@ -100,15 +100,14 @@ def bare_map(
     return figure.label(start[0], start[1], "start", yshift=-17 * side)
 
 
-def axis_titles(problem: Problem, plane: Plane, symbol: str) -> list[str]:
+def axis_titles(problem: Problem, plane: Plane, symbol: str, most: int = 28) -> list[str]:
     if plane.pair is not None:
         scaled = " (scaled)" * (problem.scaling != "none")
-        return [labels.coefficient(problem, j, symbol) + scaled for j in plane.pair]
+        return [labels.coefficient(problem, j, symbol, most) + scaled for j in plane.pair]
     titles = []
     for word, direction in zip(("flattest", "steepest"), plane.axes.T, strict=True):
-        names = [
-            labels.short(problem.parameter_names[j], 14) for j in leading_parameters(direction)
-        ]
+        leading = leading_parameters(direction)
+        names = labels.distinct((problem.parameter_names[j] for j in leading), 14)
         titles.append(f"{word} direction ({', '.join(names[:2])}{', …' * (len(names) > 2)})")
     return titles
 

@@ -31,7 +31,7 @@ def bowl_chart(runner: Runner, plane: Plane, symbol: str) -> Figure:
         return problem.bowl.lowest + plane.excess(points)
 
     x, y, z = surface[..., 0], surface[..., 1], heights(surface)
-    titles = [labels.short(title, 22) for title in axis_titles(problem, plane, symbol)]
+    titles = [title.split(" (")[0] for title in axis_titles(problem, plane, symbol, 18)]
     scene = _scene([*titles, "cost J" if problem.n_parameters == 2 else "slice cost"], [x, y, z])
     held = " The other directions are held at their best." * (problem.n_parameters > 2)
     figure = Figure("Bowl", f"Drag to turn it.{held}", scene)
@@ -70,7 +70,7 @@ def plane_chart(runner: Runner, sample: Floats) -> Figure:
     target = sample[:, -1]
     extent = np.array([*target, *heights[0]])
     heights = heights.clip(*(np.mean(extent) + np.array([-50, 50]) * np.ptp(extent)))
-    names = [labels.short(name, 18) for name in (*problem.design.names, problem.design.target)]
+    names = labels.distinct([*problem.design.names, problem.design.target], 18)
     scene = _scene(names, [corners[:, 0], corners[:, 1], extent])
     figure = Figure("Plane", "Drag to turn it." + sample_note(len(sample), problem.n_rows), scene)
     dots = {"color": INK, "size": 2.5}

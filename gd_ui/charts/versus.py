@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_core import Model, Run
+from gd_core.specks import shown_coefficients, without_specks
 from gd_core.timing import Timing
 from gd_core.verdict import CONVERGED_GAP
 from gd_ui.charts.cost_curve import Runner
@@ -14,7 +15,7 @@ from gd_ui.charts.line_labels import label_lines
 from gd_ui.charts.palette import GREEN, PENS, pen_for
 from gd_ui.charts.show import Show
 from gd_ui.charts.timeline import holds, timeline_of
-from gd_ui.wording.numbers import number, vector
+from gd_ui.wording.numbers import number, roughly, vector
 
 
 def gap_chart(runner: Runner) -> Figure:
@@ -28,7 +29,7 @@ def gap_chart(runner: Runner) -> Figure:
     figure.label(
         0.01,
         CONVERGED_GAP,
-        "close enough to count as converged",
+        "close to the optimum",
         GREEN,
         xref="paper",
         xanchor="left",
@@ -45,10 +46,8 @@ def gap_show(run: Run, symbol: str) -> Show:
     models = [Model.from_beta(run.problem, beta) for beta in run.betas[frames]]
     readout = {
         "iteration": [f"{step:,}" for step in run.steps[frames]],
-        "gap": [number(gap) for gap in run.problem.gap(run.betas[frames])],
-        "in original units": [
-            vector([m.intercept] * run.problem.intercept + list(m.coef.iloc[:7])) for m in models
-        ],
+        "gap": [number(gap) for gap in without_specks(run.problem.gap(run.betas[frames]), 1.0)],
+        "in original units": [vector(shown_coefficients(run.problem, m)[:7]) for m in models],
     }
     panels = [[gap_chart(runner)], [coefficient_chart(runner, symbol)]]
     return Show(panels, holds(len(frames), run.verdict), readout)
@@ -84,7 +83,10 @@ def operations_show(rows: int, parameters: int, iterations: int) -> Show:
     """What counting multiplications predicts, before anything is timed."""
     p = np.geomspace(2, 1e6, 60)
     series = {
-        f"descent: 2np × {iterations:,} iterations": 2.0 * rows * p * max(iterations, 1),
+        f"descent: 2np × {roughly(iterations)} iterations": 2.0
+        * rows
+        * p
+        * float(max(iterations, 1)),
         "normal equation: np²/2 + p³/3": rows * p**2 / 2 + p**3 / 3,
     }
     up = 10 ** np.array(padded(np.log10(list(series.values()))))

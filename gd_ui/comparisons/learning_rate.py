@@ -1,10 +1,15 @@
 """The Learning rate page's views. All are about batch descent, whose fate can be known exactly."""
 
+import math
+
+import numpy as np
+
 import gd_core as gd
 from gd_core.causes import leading_parameters
 from gd_core.cure import suggested_alpha
 from gd_core.methods import Method
 from gd_core.races import LADDER, four_fates, rule_stops
+from gd_core.specks import SPECK, shown_costs, without_specks
 from gd_core.stability import is_past
 from gd_ui.charts.alpha_sweep import cliff_show, drag_show
 from gd_ui.charts.descent_show import plane_for
@@ -12,7 +17,15 @@ from gd_ui.charts.directions import named_directions, why_show
 from gd_ui.charts.palette import BLUE, DASH_DOT, DASHED, DOTTED, GREEN, PENS, PURPLE, RED, Pen
 from gd_ui.charts.race import race_show
 from gd_ui.charts.stopping_marks import stopping_show
-from gd_ui.comparisons.racing import RACE_SHARE, Result, caveat, enter, needed, standings
+from gd_ui.comparisons.racing import (
+    RACE_SHARE,
+    Result,
+    caveat,
+    enter,
+    first_to_arrive,
+    needed,
+    standings,
+)
 from gd_ui.lab import Lab
 from gd_ui.wording import labels
 from gd_ui.wording.numbers import counted, exact, number, told_apart
@@ -25,7 +38,8 @@ FATES = {
     "oscillating": Pen(PURPLE, DOTTED, "diamond"),
     "diverging": Pen(RED, DASH_DOT, "x"),
 }
-OPEN_RACE = 100  # iterations, when the visitor chooses the learning rates
+# Iterations, when the visitor chooses the learning rates: enough for one to arrive, within reason.
+OPEN_RACE, LONGEST_OPEN_RACE = 100, 5_000
 WHY_ITERATIONS = 30
 
 
@@ -36,7 +50,9 @@ def race(lab: Lab) -> Result:
     alphas: tuple[float, ...] = LADDER if settings.race == "ladder" else fates.alphas
     if settings.race == "typed":
         alphas = tuple(dict.fromkeys(settings.alphas or alphas))
-    budget = fates.budget if is_first else settings.max_iter or OPEN_RACE
+    counts = [gd.forecast(problem, alpha, lab.start) for alpha in alphas]
+    soonest = min((n for n in counts if n is not None and n <= LONGEST_OPEN_RACE), default=0)
+    budget = fates.budget if is_first else settings.max_iter or max(OPEN_RACE, soonest)
     outcomes = [enter(lab, problem, alpha, budget, lab.start) for alpha in alphas]
     runs = [outcome.run for outcome in outcomes]
     names = _fate_names(runs[1]) if is_first else [f"α = {exact(alpha)}" for alpha in alphas]
@@ -48,22 +64,18 @@ def race(lab: Lab) -> Result:
 
 def _fate_names(good: gd.Run) -> list[str]:
     """In a narrow valley no α is good, and the label must not say that one is."""
-    arrives = good.verdict is gd.Verdict.CONVERGED
+    arrives = good.arrival is not None
     return [name if name != "good" or arrives else "best safe α" for name in FATES]
 
 
 def _race_sentence(runs: list[gd.Run], budget: int) -> str:
     problem = runs[0].problem
     limit = number(gd.stability(problem).alpha_limit)
-    arrived = [run for run in runs if run.verdict is gd.Verdict.CONVERGED]
-    if not arrived:
-        why = valley_sentence(problem) or f"The limit on α is {limit}."
-        return f"None of these converges in {counted(budget, 'iteration')}. {why}"
-    winner = min(arrived, key=lambda run: (run.iterations, run.gap))
-    return (
-        f"From the same start, α = {exact(winner.alpha)} arrives first, in "
-        f"{counted(winner.iterations, 'iteration')}; past {limit}, no α ever does."
-    )
+    if won := first_to_arrive([(f"α = {exact(run.alpha)}", PENS[0], run) for run in runs]):
+        return f"From the same start, {won}; past {limit}, no α ever does."
+    why = valley_sentence(problem) or f"The limit on α is {limit}."
+    ran = min([budget, *(r.iterations for r in runs if r.verdict is not gd.Verdict.DIVERGED)])
+    return f"None of these converges in {counted(ran, 'iteration')}. {why}"
 
 
 def drag(lab: Lab) -> Result:
@@ -114,6 +126,8 @@ def why(lab: Lab) -> Result:
 
 
 def _factor(shrink: float) -> str:
+    if abs(1 - shrink) < SPECK:
+        return "0"
     if shrink < 1e-5:
         return f"1 − {number(shrink)}"
     return "−" * (shrink > 1) + told_apart(abs(1 - shrink), 1)
@@ -122,6 +136,8 @@ def _factor(shrink: float) -> str:
 def _fate(shrink: float) -> str:
     if is_past(shrink, 2):
         return "explodes"
+    if abs(1 - shrink) < SPECK:
+        return "is gone in one step"
     if shrink > 1:
         return "bounces" if shrink > 1.98 else "zigzags in"
     return "crawls" if shrink < 0.02 else "shrinks"
@@ -130,14 +146,20 @@ def _fate(shrink: float) -> str:
 def stopping(lab: Lab) -> Result:
     problem, settings = lab.problem, lab.settings
     stops = rule_stops(problem, lab.alpha, lab.start, settings.tol, settings.max_iter)
-    show = stopping_show(problem, lab.alpha, lab.start, stops).to_json()
+    show = stopping_show(problem, lab.alpha, lab.start, stops, lab.symbol).to_json()
+    rules = labels.stops(lab.symbol)
     table = [["Rule", "Verdict", "Stops at", "J − J* there", "Largest error, in σ"]] + [
         [
-            labels.STOPS[stop.rule],
-            labels.VERDICTS[stop.verdict],
+            rules[stop.rule],
+            labels.verdict(stop.verdict, stop.arrived),
             number(float(stop.iteration), 7),
-            number(stop.excess),
-            number(stop.gap),
+            *(
+                "overflows" if math.isinf(value) else number(float(value))
+                for value in (
+                    shown_costs(problem, stop.excess),
+                    without_specks(np.array(stop.gap), 1),
+                )
+            ),
         ]
         for stop in stops
     ]
@@ -147,7 +169,7 @@ def stopping(lab: Lab) -> Result:
     elif early:
         first = min(early, key=lambda stop: stop.iteration)
         sentence = (
-            f"Small steps do not mean arrival: “{labels.STOPS[first.rule]}” fires at iteration "
+            f"Small steps do not mean arrival: “{rules[first.rule]}” fires at iteration "
             f"{number(float(first.iteration), 7)}, with J still {number(first.excess)} above its "
             "minimum."
         )

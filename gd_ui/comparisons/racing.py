@@ -12,7 +12,7 @@ from gd_ui.charts.race import Entrant
 from gd_ui.lab import Lab
 from gd_ui.player.component import play
 from gd_ui.wording import labels
-from gd_ui.wording.numbers import exact, roughly
+from gd_ui.wording.numbers import counted, exact, roughly
 from gd_ui.work import Outcome, bounded_run
 
 RACE_SHARE = 0.08  # of the bound on one run, for each run of a race
@@ -53,14 +53,29 @@ def standings(entrants: Sequence[Entrant], with_alpha: bool = True) -> list[list
     rows = [["", *(name for name, _, _ in entrants)]]
     if with_alpha:
         rows.append(["α", *(exact(run.alpha) for run in runs)])
-    rows.append(["Verdict", *(labels.VERDICTS[run.verdict] for run in runs)])
-    if all(run.method.name == "batch" for run in runs):
+    rows.append(["Verdict", *map(labels.verdict_of, runs)])
+    if all(run.method.is_batch(run.problem) for run in runs):
         rows[-1][0] = f"After {max(run.iterations for run in runs):,}"
-        return [
-            *rows,
-            ["Iterations needed", *(needed(r.problem, r.alpha, r.betas[0]) for r in runs)],
-        ]
-    return [*rows, ["Iterations run", *(f"{run.iterations:,}" for run in runs)]]
+    return [*rows, ["Iterations needed", *map(_arrival, runs)]]
+
+
+def _arrival(run: gd.Run) -> str:
+    if run.arrival is not None:
+        return roughly(run.arrival)
+    if run.method.is_batch(run.problem):
+        return needed(run.problem, run.alpha, run.betas[0])
+    return "–" if run.verdict is gd.Verdict.DIVERGED else f"over {run.iterations:,}"
+
+
+def first_to_arrive(entrants: Sequence[Entrant]) -> str:
+    """Who wins a race by iterations; empty if nobody arrives."""
+    arrivals = {name: run.arrival for name, _, run in entrants if run.arrival is not None}
+    if not arrivals:
+        return ""
+    fewest = min(arrivals.values())
+    winners = [name for name, count in arrivals.items() if count == fewest]
+    verb = "arrives" if len(winners) == 1 else "arrive"
+    return f"{labels.listed(winners)} {verb} first, in {counted(fewest, 'iteration')}"
 
 
 def needed(problem: gd.Problem, alpha: float, start: Floats) -> str:

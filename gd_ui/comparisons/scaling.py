@@ -9,6 +9,7 @@ from gd_core.arrays import Floats
 from gd_core.cure import suggested_alpha
 from gd_core.races import OUTLIER_RANGES, same_model, with_outlier, with_twin
 from gd_core.scaling import SCALINGS
+from gd_core.specks import shown_coefficients, shown_optimum
 from gd_ui.charts.columns import ranges_chart
 from gd_ui.charts.fit import sample_note
 from gd_ui.charts.palette import PENS
@@ -45,7 +46,6 @@ def formulas(lab: Lab) -> Result:
     show = Show([[ranges_chart(p, labels.SCALINGS[p.scaling].split()[0])] for p in problems])
     found = [gd.stability(problem) for problem in problems]
     models = [gd.solve(problem) for problem in problems]
-    lead = lab.problem.intercept
     table = [
         ["", *(labels.SCALINGS[scaling] for scaling in SCALINGS)],
         ["Condition number κ", *(number(one.condition) for one in found)],
@@ -54,8 +54,8 @@ def formulas(lab: Lab) -> Result:
             "Iterations, best safe α",
             *(needed(p, suggested_alpha(p), s) for p, s in zip(problems, starts, strict=True)),
         ],
-        [f"Optimum {lab.symbol}, scaled", *(vector(p.bowl.optimum, 3, 3) for p in problems)],
-        ["In original units", *(vector([m.intercept] * lead + list(m.coef), 3, 3) for m in models)],
+        [f"Optimum {lab.symbol}, scaled", *(vector(shown_optimum(p), 3, 3) for p in problems)],
+        ["In original units", *(vector(shown_coefficients(lab.problem, m), 3, 3) for m in models)],
     ]
     sentence = "Scaling changes the road, not the destination: in original units, all four agree."
     if not lab.problem.bowl.is_unique:

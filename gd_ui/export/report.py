@@ -25,6 +25,7 @@ def report(
         tag("p", results.equation),
         tag("p", results.sentence),
         *(table_html(table[0], table[1:]) for table in (results.coefficients, results.scores)),
+        tag("p", results.small_print),
         tag("h2", "Settings"),
         table_html(["Setting", "Value"], settings, words=2),
         f'<script type="application/json" id="show">{content}</script>',

@@ -2,17 +2,21 @@
 
 import csv
 import re
+from typing import Any
 
 import pandas as pd
 
-from gd_core import Problem, Run
+from gd_core import Problem, Run, Verdict
+from gd_core.predictions import Predictions
 
 # Also after a semicolon, tab or line break, where a spreadsheet set up otherwise starts a new cell.
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
+_SIGNED_NUMBER = re.compile(r"[-+]([\d.,]+([eE][-+]?\d+)? ?%?)?")
 
 
 def as_text(value: object) -> object:
-    return _FORMULA_START.sub(r"\1'", value) if isinstance(value, str) else value
+    is_safe = not isinstance(value, str) or _SIGNED_NUMBER.fullmatch(value)
+    return value if is_safe else _FORMULA_START.sub(r"\1'", str(value))
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
@@ -23,6 +27,30 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     header = [str(as_text(str(name))) for name in frame.columns]
     # The byte-order mark is how Excel knows UTF-8.
     return safe.to_csv(index=False, header=header, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
+
+
+def with_predictions(
+    run: Run, found: Predictions, frame: pd.DataFrame, written: pd.DataFrame | None
+) -> pd.DataFrame:
+    """The table and its predictions. Cells that the model does not use stay as written."""
+    design = run.problem.design
+    table = frame.copy() if written is None else written.copy()
+    for name in (*design.features, design.target):
+        if name in frame.columns and frame[name].dtype.kind in "fiu":
+            table[name] = frame[name]
+    is_finished = run.verdict is Verdict.CONVERGED
+    added: dict[str, Any] = {
+        f"predicted {design.target}{'' if is_finished else ' (unfinished descent)'}": found.values,
+        "outside the training range": found.outside.array,
+        **(
+            {"why there is no prediction": found.reasons.array}
+            if (found.reasons != "").any()
+            else {}
+        ),
+    }
+    while any(name in frame.columns for name in added):
+        added = {f"{name} (new)": values for name, values in added.items()}
+    return table.assign(**added)
 
 
 def history_csv(run: Run) -> bytes:

@@ -8,11 +8,13 @@ from typing import Any
 from urllib.parse import parse_qs
 
 import gd_core as gd
-from gd_core.cost import gradient
+from gd_core.cost import gradient, weight
 from gd_core.cure import suggested_alpha
 from gd_core.data.synthetic import synthesise
 from gd_ui.settings import Settings, dials_of, from_link
 from gd_ui.wording.numbers import number, roughly
+
+_KEPT_WHEN_EXPLORING = ("cost", "ddof", "symbol", "decimals", "present", "table", "scene", "reveal")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +41,22 @@ class Scene:
     def play(self) -> list[gd.Run]:
         return [_run(self.settings(run.get("link", ""))) for run in self.runs]
 
-    def to_explore(self) -> Settings:
+    def to_explore(self, own: Settings) -> Settings:
+        """The scene under the visitor's conventions, with the α that takes the same steps."""
         settings = self.settings(self.explore["link"])
-        # A budget that suits the scene would only get in the way of exploring.
-        return replace(settings, max_iter=None)
+        rows = dials_of(settings).rows
+        factor = weight(settings.cost, rows) / weight(own.cost, rows)
+
+        def converted(alpha: float) -> float:
+            return float(f"{alpha * factor:.12g}")
+
+        return replace(
+            settings,
+            **{name: getattr(own, name) for name in _KEPT_WHEN_EXPLORING},
+            alpha=settings.alpha and converted(settings.alpha),
+            alphas=settings.alphas and tuple(map(converted, settings.alphas)),
+            max_iter=None,  # a budget that suits the scene would only get in the way
+        )
 
 
 _WRITTEN = tomllib.loads(Path(__file__).with_name("scenes.toml").read_text(encoding="utf-8"))

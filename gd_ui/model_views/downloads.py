@@ -5,13 +5,13 @@ from collections.abc import Callable
 import streamlit as st
 
 from gd_core import Verdict
-from gd_core.diagnostics import with_predictions
-from gd_ui import text
-from gd_ui.banner import cure_for
+from gd_core.predictions import predict_rows
+from gd_ui import sources, text
+from gd_ui.banner import cure_for, show_banner
 from gd_ui.charts.descent_show import descent_show, plane_for
 from gd_ui.export import script
 from gd_ui.export.report import report
-from gd_ui.export.spreadsheet import history_csv, to_csv, training_csv
+from gd_ui.export.spreadsheet import history_csv, to_csv, training_csv, with_predictions
 from gd_ui.lab import Lab
 from gd_ui.model_views.fit import held_out_summary
 from gd_ui.settings import as_text
@@ -30,13 +30,19 @@ def downloads(lab: Lab) -> None:
     sample, symbol, dataset, test = lab.sample, lab.symbol, lab.dataset, held_out_summary(lab)
     plane, described = plane_for(problem, lab.start, settings.axes), _described(lab)
     account = account_of(run, settings.start, cure_for(lab, run), outcome.caveat)
+    read_written = sources.cells_as_written(settings)
+    is_finished = run.verdict is Verdict.CONVERGED
+    if not is_finished:
+        show_banner(lab)
 
     def make_report() -> str:
         results = results_of(run, symbol, dataset.truth, test, with_mae=True)
         return report(account, described, results, descent_show(run, sample, symbol, plane))
 
     def make_predictions() -> bytes:
-        return to_csv(with_predictions(problem, run.model, dataset.table.frame))
+        frame, written = dataset.table.frame, read_written()
+        found = predict_rows(problem, run.model, frame, written)
+        return to_csv(with_predictions(run, found, frame, written))
 
     _offer(
         "Report",
@@ -57,7 +63,7 @@ def downloads(lab: Lab) -> None:
             "Save it beside the script.",
             lambda: training_csv(problem),
         )
-    thinned = " Beyond 10,000, some of them." * (run.iterations > 10_000)
+    thinned = " Of the late ones, only some." * (len(run.steps) <= run.iterations)
     _offer(
         "History",
         "history.csv",
@@ -70,7 +76,8 @@ def downloads(lab: Lab) -> None:
         _offer(
             "Predictions",
             "predictions.csv",
-            "The table, with this run's prediction for each row.",
+            "The table, with this run's prediction for each row."
+            + " The descent is unfinished, so these are not yet the best ones." * (not is_finished),
             make_predictions,
         )
     if not script.needs_data_file(problem):
@@ -101,7 +108,7 @@ def _described(lab: Lab) -> list[list[str]]:
         "Method": method + detail.get(settings.method, ""),
         "Learning rate α": lab.alpha,
         "Start": settings.start,
-        "Stop": labels.STOPS[settings.stop].replace("tolerance", as_text(settings.tol)),
+        "Stop": labels.stops(lab.symbol)[settings.stop].replace("tolerance", as_text(settings.tol)),
         "Most iterations": "as needed" if settings.max_iter is None else settings.max_iter,
         "Seed": settings.seed,
     }

@@ -9,7 +9,8 @@ from gd_ui.banner import show_banner
 from gd_ui.charts.model import assumptions_show, fit_show
 from gd_ui.lab import Lab
 from gd_ui.player.component import play
-from gd_ui.wording.model import assumption_sentences, results_of
+from gd_ui.wording.assumptions import findings
+from gd_ui.wording.model import results_of
 from gd_ui.work import progress
 from gd_ui.worked.around import conversion_stages
 from gd_ui.worked.views import show_stages, tex_for
@@ -42,13 +43,10 @@ def equation(lab: Lab) -> None:
     with tables:
         for table in (results.coefficients, results.scores):
             text.table(table[0], table[1:])
-        text.aside(
-            "R² is the share of the variance explained. RMSE is the root mean square error and "
-            "MAE the mean absolute error, both in the target's units."
-        )
+        text.aside(results.small_print)
         if not with_mae:
             st.button("Read every row for the MAE", key="mae")
-    if results.equation and (stages := conversion_stages(tex_for(lab), run.betas[-1])):
+    if results.equation and (stages := conversion_stages(tex_for(lab), run.shown()[0][-1])):
         with st.expander("From scaled coefficients to original units"):
             show_stages(stages, titled=False)
 
@@ -62,9 +60,9 @@ def assumptions(lab: Lab) -> None:
 
     found = state.remember("assumptions", (lab.rows_key, problem.intercept), check)
     play(assumptions_show(problem, gd.solve(problem), found, lab.sample))
-    sentences = assumption_sentences(found, problem.n_rows)
-    for column, (holds, sentence) in zip(st.columns(3, gap="medium"), sentences, strict=True):
+    checks = findings(found, problem.n_rows, len(problem.bowl.curvatures))
+    for column, finding in zip(st.columns(len(checks), gap="medium"), checks, strict=True):
         with column:
-            kind, title = ("converged", "Looks fine") if holds else ("slow", "Take care")
-            text.verdict(kind, title, sentence)
+            kind = {True: "converged", False: "slow", None: "unknown"}[finding.holds]
+            text.verdict(kind, finding.title, finding.sentence)
     text.aside("These are checks of the exact fit, so they do not depend on the descent.")

@@ -11,9 +11,10 @@ from gd_ui.sidebar import alpha, data, folded
 
 def show_sidebar(lab: Lab) -> None:
     with st.sidebar:
-        data.source(lab)
+        # One container, or a control that comes or goes would move the folds below and shut them.
         # Each control appears as far as the data allows; the page says what is wrong.
-        with contextlib.suppress(DataError):
+        with st.container(), contextlib.suppress(DataError):
+            data.source(lab)
             data.columns(lab)
             data.scaling(lab)
             alpha.learning_rate(lab)

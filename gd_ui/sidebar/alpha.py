@@ -25,7 +25,10 @@ def learning_rate(lab: Lab) -> None:
             "Learning rate α",
             "alpha",
             lab.alpha,
-            help="How far each step goes: β ← β − α∇J. Type any value, such as 9.9e-7.",
+            help=(
+                f"Each step is α times the slope: {lab.symbol} ← {lab.symbol} − α∇J. Type any "
+                "value, such as 9.9e-7."
+            ),
         )
     slider(lab)
     if method.is_batch(problem):

@@ -1,8 +1,6 @@
 """Choosing the table, its columns and their scaling."""
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gd_core.data.samples import SAMPLES
 from gd_ui import intake, sources, state, widgets
@@ -24,32 +22,23 @@ SOURCE_TITLES = {
 
 def take_new_upload() -> None:
     """Read a file that has just arrived, before anything is drawn from the data."""
-    file = st.session_state.get(_uploader_key())
-    if file is None:
-        return
-    intake.accept_upload(file.name, file.getvalue())
-    # A fresh, empty uploader takes over, since Streamlit would copy the file on every rerun.
-    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    context = get_script_run_ctx()
-    if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
-        files.remove_file(context.session_id, file.file_id)
-
-
-def _uploader_key() -> str:
-    return f"uploader_{st.session_state.get('uploads', 0)}"
+    if file := widgets.take_file("uploader"):
+        intake.accept_upload(*file)
 
 
 def source(lab: Lab) -> None:
-    titles, upload = dict(SOURCE_TITLES), sources.current_upload()
-    if upload or lab.settings.data == "upload":
-        titles["upload"] = f"Upload: {upload.name if upload else lab.settings.file or 'none yet'}"
+    titles, uploads = dict(SOURCE_TITLES), list(sources.uploads().values())
+    if lab.settings.data == "upload":
+        titles["upload"] = f"Upload: {lab.settings.file or 'none yet'}"
+    elif uploads:
+        titles["upload"] = f"Upload: {uploads[-1].name}"
     widgets.choice("Data", "data", titles, intake.choose)
     if lab.settings.data == "typed":
-        _typed_table(lab)
-    st.file_uploader("Upload a table", key=_uploader_key(), label_visibility="collapsed")
+        typed_table(lab)
+    widgets.uploader("Upload a table", "uploader", label_visibility="collapsed")
 
 
-def _typed_table(lab: Lab) -> None:
+def typed_table(lab: Lab) -> None:
     def apply(text: str) -> None:
         intake.accept_typed(text)
         st.session_state["draft"] = state.settings().table, text

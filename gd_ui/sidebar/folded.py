@@ -27,7 +27,7 @@ def method_and_stopping(lab: Lab) -> None:
         if settings.method == "momentum":
             widgets.typed("Momentum μ", "momentum")
         _start(lab)
-        widgets.choice("Stop", "stop", labels.STOPS)
+        widgets.choice("Stop", "stop", labels.stops(lab.symbol))
         if settings.stop in TOLERANCE_RULES:
             widgets.typed("Tolerance", "tol")
         label = "Iterations" if settings.stop == "iterations" else "Most iterations"

@@ -37,6 +37,18 @@ def told_apart(value: float, other: float) -> str:
     return number(value)
 
 
+def agreeing(found: float, exact_value: float, digits: int = 5) -> tuple[str, str]:
+    """A finished descent's value and the exact one, to the digits that the descent has settled."""
+    if exact_value == 0:
+        return "0", "0"
+    if number(found, digits) == number(exact_value, digits):
+        return (number(found, digits),) * 2
+    for fewer in range(digits, 1, -1):
+        if (rounded := f"{found:.{fewer}g}") == f"{exact_value:.{fewer}g}":
+            return (number(float(rounded), fewer),) * 2
+    return number(found, digits), number(exact_value, digits)
+
+
 def roughly(count: float) -> str:
     """41, 5,300, about 3 million."""
     if count < 10_000:

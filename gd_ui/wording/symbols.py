@@ -17,7 +17,7 @@ MEANINGS = {
     "J*": "the lowest cost possible",
     "ΔJ": "how much the cost changed in a step",
     "∇J": "the gradient: the cost's slope",
-    "α": "the learning rate: how long each step is",
+    "α": "the learning rate: each step is α times the slope",
     "λ": "how sharply the bowl curves in one direction",
     "κ": "steepest curvature over flattest: 1 is a round bowl",
     "σ": "the standard deviation",

@@ -3,9 +3,18 @@
 from dataclasses import dataclass
 
 import gd_core as gd
-from gd_core.causes import Correlated, Uncentred, UnequalScales, leading_parameters, valley_cause
+from gd_core.causes import (
+    Correlated,
+    Overlapping,
+    RareBaseline,
+    Uncentred,
+    UnequalScales,
+    leading_parameters,
+    valley_cause,
+)
 from gd_core.cure import COMFORTABLE, Cure, suggested_alpha
 from gd_core.run import Ending
+from gd_core.specks import shown_costs
 from gd_core.stability import is_past
 from gd_core.start import Start
 from gd_core.verdict import Verdict, zigzags
@@ -22,9 +31,9 @@ class Account:
 
 
 def account_of(run: gd.Run, start: Start, cure: Cure | None, caveat: str = "") -> Account:
-    headline = labels.VERDICTS[run.verdict]
-    if run.verdict is Verdict.CONVERGED:
-        headline += f" in {counted(run.iterations, 'iteration')}"
+    headline = labels.verdict_of(run)
+    if run.arrival is not None:
+        headline += f" in {counted(run.arrival, 'iteration')}"
         if run.method.is_batch(run.problem) and zigzags(run.problem, run.alpha, run.betas[0]):
             headline += ", zigzagging"
     elif run.verdict is Verdict.STALLED:
@@ -71,9 +80,21 @@ def valley_sentence(problem: gd.Problem) -> str:
             )
         case Correlated(first, second, correlation):
             names = f"{parameter(problem, first)} and {parameter(problem, second)}"
-            how = "move together" if abs(correlation) > 0.8 else "overlap with the other features"
             shown = columns.correlation(correlation)
-            return f"{names} {how} (correlation {shown}), which no scaling cures."
+            return f"{names} move together (correlation {shown}), which no scaling cures."
+        case Overlapping(parameters):
+            names = listed(parameter(problem, j) for j in parameters)
+            return (
+                f"Some features nearly follow from the rest, above all {names}. No scaling "
+                "cures that."
+            )
+        case RareBaseline(column, rows):
+            levels = problem.design.levels[column]
+            return (
+                f"{quoted(column)} has {len(levels):,} levels, each measured against "
+                f"{quoted(levels[0])}, which has only {counted(rows, 'row')}. No scaling "
+                "cures that."
+            )
     return ""
 
 
@@ -91,15 +112,27 @@ def _steepest(problem: gd.Problem) -> str:
 def _cause(run: gd.Run) -> str:
     problem, alpha = run.problem, exact(run.alpha)
     limit, lowest = run.method.alpha_limit(problem), problem.bowl.lowest
-    above = f"J is still {number(float(problem.bowl.excess(run.betas[-1])))} above its minimum"
+    left = float(shown_costs(problem, problem.bowl.excess(run.betas[-1])))
+    above = f"J is still {number(left)} above its minimum"
     match run.verdict:
         case Verdict.DIVERGED:
             return _why_diverged(run, limit)
-        case Verdict.CONVERGED:
-            reached = f"The cost fell to its minimum, {number(lowest, 4)}."
+        case Verdict.CONVERGED if run.arrival is None:
+            ended = "The stopping rule fired" if run.ending is Ending.TOLERANCE else "It ended"
+            return (
+                f"{ended} within {number(run.gap, 2)} σ of the optimum: {above}, "
+                f"{number(lowest, 4)}."
+            )
+        case Verdict.CONVERGED if run.arrival is not None:
+            reached = (
+                f"The cost {'fell to' if run.arrival else 'starts at'} its minimum, "
+                f"{number(lowest, 4)}."
+            )
+            if run.iterations > run.arrival:
+                reached += f" It then ran on, to iteration {run.iterations:,}."
             if not problem.bowl.is_unique:
                 return f"{reached} {columns.dependence(problem)}"
-            if run.iterations > 5 * COMFORTABLE:
+            if run.arrival > 5 * COMFORTABLE:
                 return f"{reached} That was slow. {_why_slow(run)}".strip()
             if limit is None:
                 return reached
@@ -113,11 +146,13 @@ def _cause(run: gd.Run) -> str:
             )
         case Verdict.NOISY:
             rows = counted(run.method.rows_per_step(problem), "row")
+            late = run.costs[len(run.costs) * 3 // 4 :]
             return (
-                f"Each step sees only {rows}, which pull their own way, so the cost wavers above "
-                "its minimum. A lower α or a larger batch hovers closer."
+                f"Each step sees only {rows}, so the cost wavers between {number(late.min())} and "
+                f"{number(late.max())}, above its minimum of {number(lowest)}. A lower α or a "
+                "larger batch hovers closer."
             )
-        case Verdict.OSCILLATING if run.method.name == "momentum":
+        case Verdict.OSCILLATING if run.method.name == "momentum" and run.method.momentum:
             return f"Momentum {run.method.momentum:g} carries the run past the optimum and back."
         case Verdict.OSCILLATING:
             jumps = f"Each step jumps across the valley, along {_steepest(problem)}"
@@ -132,7 +167,8 @@ def _cause(run: gd.Run) -> str:
 def _why_diverged(run: gd.Run, limit: float | None) -> str:
     problem, alpha = run.problem, exact(run.alpha)
     if limit is None or not is_past(run.alpha, limit):
-        return f"α = {alpha} is too large for these steps. {valley_sentence(problem)}".strip()
+        peak = f": the cost shot up to {number(run.costs.max(), 2)}" * bool(run.iterations)
+        return f"α = {alpha} is too large for these steps{peak}. {valley_sentence(problem)}".strip()
     past = f"α = {alpha} is past this data's limit of {told_apart(limit, run.alpha)}"
     if run.method.is_batch(problem):
         growth = told_apart(2 * run.alpha / limit - 1, 1)
@@ -157,9 +193,10 @@ def _why_slow(run: gd.Run) -> str:
 
 def _outlook(run: gd.Run, start: Start, cure: Cure | None) -> str:
     parts = []
-    if run.method.is_batch(run.problem) and run.verdict not in (
-        Verdict.CONVERGED,
-        Verdict.DIVERGED,
+    if (
+        run.method.is_batch(run.problem)
+        and run.arrival is None
+        and run.verdict is not Verdict.DIVERGED
     ):
         needed = gd.forecast(run.problem, run.alpha, start, seed=run.seed)
         if needed is None:

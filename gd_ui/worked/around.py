@@ -4,7 +4,8 @@ import numpy as np
 
 from gd_core import Model
 from gd_core.arrays import Floats
-from gd_core.teaching.worked import cross_products, first_rows
+from gd_core.specks import shown_coefficients, shown_costs, shown_optimum, without_specks
+from gd_core.teaching.worked import cross_products, first_rows, shown_rows
 from gd_ui.wording import columns, labels
 from gd_ui.worked.tex import MOST_COLUMNS, Stage, Tex, added
 
@@ -18,8 +19,8 @@ def scaling_stages(tex: Tex) -> list[Stage]:
     is_cut = len(rows) < n
     stages = []
     for j, name in enumerate(problem.design.names[:MOST_COLUMNS]):
-        x, mean, raw = f"x_{j + 1}", summary.mean[j], rows[:, j]
-        centre, spread = problem.scaler.centre[j], problem.scaler.spread[j]
+        x, raw, spread = f"x_{j + 1}", rows[:, j], problem.scaler.spread[j]
+        mean, centre = without_specks(np.array([summary.mean[j], problem.scaler.centre[j]]), spread)
         formulas = []
         if problem.scaling != "minmax":
             total = added([tex.factor(value) for value in raw], is_cut)
@@ -35,7 +36,7 @@ def scaling_stages(tex: Tex) -> list[Stage]:
         shifted = f"{x} - {tex.factor(centre)}" if problem.intercept else x
         formulas.append(
             rf"{x} = {tex.column(raw, is_cut)} \qquad \frac{{{shifted}}}{{{tex.number(spread)}}}"
-            rf" = {tex.column((raw - centre) / spread, is_cut)}"
+            rf" = {tex.column(without_specks((raw - centre) / spread, 1.0), is_cut)}"
         )
         rule = labels.scaling_formula(problem.scaling, problem.intercept)
         sentence = f"{labels.quoted(name)} becomes {rule}, learnt from all {n:,} training rows."
@@ -47,7 +48,7 @@ def normal_equation_stages(tex: Tex) -> list[Stage]:
     problem, beta, more = tex.problem, tex.beta, tex.has_more_columns
     gram, moments, _ = cross_products(problem)
     rows = first_rows(problem)
-    X, is_cut = problem.scale(rows[:, :-1]), len(rows) < problem.n_rows
+    X, is_cut = shown_rows(problem, rows), len(rows) < problem.n_rows
     left = tex.matrix(gram[:MOST_COLUMNS, :MOST_COLUMNS], more, more)
     j = tex.shown[-1]
     k = tex.index(j)
@@ -71,11 +72,11 @@ def normal_equation_stages(tex: Tex) -> list[Stage]:
             [
                 rf"X^\top X {beta} = X^\top y \quad \Rightarrow \quad {left} {beta}"
                 rf" = {tex.coefficients(moments)} \quad \Rightarrow \quad"
-                rf" {beta} = {tex.coefficients(_tidy_optimum(tex))}"
+                rf" {beta} = {tex.coefficients(shown_optimum(problem))}"
             ],
         ),
     ]
-    return stages + conversion_stages(tex, _tidy_optimum(tex))
+    return stages + conversion_stages(tex, shown_optimum(problem))
 
 
 def conversion_stages(tex: Tex, beta: Floats) -> list[Stage]:
@@ -84,7 +85,8 @@ def conversion_stages(tex: Tex, beta: Floats) -> list[Stage]:
     if problem.scaling == "none":
         return []
     model, scaler = Model.from_beta(problem, beta), problem.scaler
-    slopes = model.coef.to_numpy(np.float64)[:MOST_COLUMNS]
+    original = shown_coefficients(problem, model)
+    slopes, centres = original[lead:][:MOST_COLUMNS], without_specks(scaler.centre, scaler.spread)
     formulas = [
         rf"b_{j + 1} = \frac{{{tex.beta}_{j + 1}}}{{s_{j + 1}}}"
         rf" = \frac{{{tex.number(beta[j + lead])}}}{{{tex.number(scaler.spread[j])}}}"
@@ -92,10 +94,10 @@ def conversion_stages(tex: Tex, beta: Floats) -> list[Stage]:
         for j, slope in enumerate(slopes)
     ]
     if problem.intercept:
-        shifts = tex.products(slopes, scaler.centre, len(model.coef) > MOST_COLUMNS)
+        shifts = tex.products(slopes, centres, len(model.coef) > MOST_COLUMNS)
         formulas.append(
             rf"b_0 = {tex.beta}_0 - \sum b_j c_j = {tex.number(beta[0])} - ({shifts})"
-            rf" = {tex.number(model.intercept)}"
+            rf" = {tex.number(original[0])}"
         )
     sentence = "Each feature was scaled as (x − c) / s. Undoing that gives b, in original units."
     return [Stage("Back to original units", sentence, formulas)]
@@ -105,7 +107,7 @@ def derivation_stages(tex: Tex, at: Floats) -> list[Stage]:
     b, half, whole = tex.beta, tex.cost_factor("n"), tex.gradient_factor("n")
     gram, moments, squares = cross_products(tex.problem)
     terms = [tex.number(value) for value in (float(at @ gram @ at), squares)]
-    cost = float(tex.problem.costs(at[None])[0])
+    cost = float(shown_costs(tex.problem, tex.problem.costs(at[None]))[0])
     return [
         Stage(
             "Write the cost with the errors",
@@ -135,11 +137,3 @@ def derivation_stages(tex: Tex, at: Floats) -> list[Stage]:
             [rf"\nabla J = {half} (2 X^\top X {b} - 2 X^\top y) = {whole} X^\top (X{b} - y)"],
         ),
     ]
-
-
-def _tidy_optimum(tex: Tex) -> Floats:
-    """Without the specks of rounding that stand for an exact zero."""
-    X, y = tex.problem.compact
-    optimum = tex.problem.bowl.optimum
-    is_speck = abs(optimum) * np.linalg.norm(X, axis=0) < 1e-13 * np.linalg.norm(y)
-    return np.where(is_speck, 0.0, optimum)

@@ -11,7 +11,6 @@ from gd_core.cost import gradient
 from gd_core.methods import MAX_ITERATIONS
 from gd_core.teaching.worked import check_gradient, work_step
 from gd_ui import intake, state, text, widgets
-from gd_ui.clicker import clicker
 from gd_ui.export.solution import history_table, worked_solution
 from gd_ui.lab import Lab
 from gd_ui.wording import labels
@@ -48,14 +47,12 @@ def iteration(lab: Lab) -> None:
         is_first = (step.iteration, stage) == (1, 1)
         st.button("Back", key="back", on_click=_turn, args=(-1,), disabled=is_first)
         st.button("Next", key="next", on_click=_turn, args=(1,), type="primary")
-    clicker()
     with st.container(key="sheet"):
         show_stages(
             stages if stage == EVERY_STAGE else stages[stage - 1 : stage], stage == EVERY_STAGE
         )
-    history = [*zip(run.steps[-2:], run.betas[-2:], run.costs[-2:], strict=True)]
-    if history[0][0] != run.iterations - 1:
-        history = [*zip(run.steps[-1:], run.betas[-1:], run.costs[-1:], strict=True)]
+    recent = slice(-2 if run.iterations - 1 in run.steps[-2:] else -1, None)
+    history = [*zip(run.steps[recent], *run.shown(recent), strict=True)]
     if stage >= len(STAGE_NAMES):
         history.append((step.iteration, step.next_beta, step.next_cost))
     text.table(*history_table(tex, lab.symbol, history))
@@ -69,7 +66,7 @@ def iteration(lab: Lab) -> None:
             on_click="ignore",
         )
         if lab.settings.data != "typed":
-            st.button("Type an exam question", key="exam", on_click=_exam_question)
+            st.button("Type an exam question", key="exam", on_click=exam_question)
         text.aside(f"Batch descent with α = {exact(lab.alpha)}.")
 
 
@@ -100,13 +97,12 @@ def _fitted(lab: Lab, stages: Sequence[Stage], titled: bool = True) -> None:
                     kwargs={"stage": stage},
                     disabled=is_past,
                 )
-        clicker()
         stages = stages[now - 1 : now]
     show_stages(stages, titled)
 
 
 def derivation(lab: Lab) -> None:
-    beta, tex = _run_up_to_the_iteration(lab, 1).betas[-1], tex_for(lab)
+    beta, tex = _run_up_to_the_iteration(lab, 1).shown()[0][-1], tex_for(lab)
     proof, check = st.columns(2, gap="large")
     with proof:
         show_stages(around.derivation_stages(tex, beta))
@@ -156,7 +152,7 @@ def _turn(by: int) -> None:
     state.change(iteration=min(turns + 1, MAX_ITERATIONS), stage=stage + 1)
 
 
-def _exam_question() -> None:
+def exam_question() -> None:
     """What an exam usually asks for: a small table, no scaling, zeros and α = 0.01."""
     intake.choose("typed")
     state.change(scaling="none", alpha=0.01, iteration=1, stage=1, decimals=6, test_share=0.0)

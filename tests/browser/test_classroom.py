@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from gd_ui.site_map import PAGES, VIEWS
-from tests.driving import serve, settle, wait_for_player
+from tests.driving import new_show, serve, settle, wait_for_player
 
 EVERY_VIEW = ["", "lessons", *(f"{p}?view={view}" for p, views in VIEWS.items() for view in views)]
 OVERFLOW = """() => {
@@ -119,3 +119,45 @@ def test_axe_finds_nothing_serious_in_what_we_draw(visit, theme):
         found = Axe().run(page, context=ours).response["violations"]
         serious = [one for one in found if one["impact"] in ("serious", "critical")]
         assert not [(link, one["id"], one["nodes"][0]["html"]) for one in serious]
+
+
+def test_a_fold_stays_open_when_a_choice_in_it_changes_the_sidebar(visit):
+    page = visit(reduced_motion="reduce")
+    settle(page)
+    page.get_by_text("Method, start and stopping").click()
+    page.locator(".st-key-method").get_by_role("combobox").click()
+    with new_show(page):
+        page.get_by_role("option", name="Mini-batch").click()
+    settle(page)
+    expect(page.get_by_label("Rows in a batch")).to_be_visible()
+
+
+def test_space_plays_while_presenting_and_the_menu_closes_over_its_page(visit):
+    page = visit(reduced_motion="reduce")
+    settle(page)
+    page.get_by_role("button", name="Present").click()
+    expect(page.get_by_role("button", name="Leave")).to_be_visible()
+    settle(page)
+    page.keyboard.press("Space")
+    expect(page.locator(".gd-player")).to_have_attribute("data-playing", "true")
+    page.get_by_role("button", name="Pages").click()
+    page.get_by_role("link", name="Methods").last.click()
+    expect(page).to_have_url(re.compile("/methods.*present=1"))
+    expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
+
+
+def test_on_a_phone_the_menu_closes_over_the_chosen_page(visit):
+    page = visit(size=(390, 844), reduced_motion="reduce")
+    settle(page)
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_role("link", name="Methods").click()
+    expect(page).to_have_url(re.compile("/methods"))
+    expect(page.locator(".stSidebar")).to_have_attribute("data-collapsed", "true")
+
+
+def test_share_copies_the_link(visit):
+    page = visit("?alpha=0.25", permissions=["clipboard-read"])
+    page.get_by_role("button", name="Share").click()
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()").endswith("alpha=0.25")

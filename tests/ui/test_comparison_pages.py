@@ -1,12 +1,9 @@
 """What the comparison pages print, against NumPy on the rows themselves."""
 
-import html
-import re
-
 import numpy as np
 import pytest
 
-from tests.apps import open_app, words
+from tests.apps import open_app, table_of, value, words
 from tests.tables import H
 
 TABLE_H = {"data": "typed", "table": H.to_csv(index=False)}
@@ -17,20 +14,6 @@ SCALED = {
     "Min-max": (RAW - RAW.min(axis=0)) / np.ptp(RAW, axis=0),
     "Mean normalisation": (RAW - RAW.mean(axis=0)) / np.ptp(RAW, axis=0),
 }
-
-
-def table_of(app):
-    """Each row's cells, by the row's first cell."""
-    markup = "".join(node.proto.body for node in app.get("html"))
-    rows = [
-        [html.unescape(re.sub("<.*?>", "", cell)) for cell in re.findall("<t[hd].*?</t[hd]>", row)]
-        for row in re.findall("<tr>(.*?)</tr>", markup)
-    ]
-    return {row[0]: row[1:] for row in rows}
-
-
-def value(cell):
-    return float(cell.replace(",", "").replace("−", "-"))
 
 
 def with_ones(features):
@@ -73,13 +56,13 @@ def test_each_scaling_has_its_own_bowl_and_all_the_same_model():
 def test_descent_and_the_normal_equation_agree_in_original_units():
     table = table_of(open_app("methods", view="normal", **TABLE_H))
     for row in ("Descent", "Normal equation"):
-        assert list(map(value, table[row])) == pytest.approx([50, 0.1, 10], rel=1e-4)
+        assert list(map(value, table[row][2:])) == pytest.approx([50, 0.1, 10], rel=1e-4)
 
 
 def test_a_copied_column_is_shared_differently_from_each_start():
     table = table_of(open_app("methods", view="normal", race="singular", **TABLE_H))
     rows = ("Descent", "Descent from a random start", "Pseudo-inverse")
-    answers = {row: list(map(value, table[row])) for row in rows}
+    answers = {row: list(map(value, table[row][2:])) for row in rows}
     for intercept, size, beds, copy in answers.values():
         assert [intercept, size + copy, beds] == pytest.approx([50, 0.1, 10], rel=1e-4)
     assert answers["Pseudo-inverse"][1] == pytest.approx(0.05)

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import gd_core as gd
-from gd_core.diagnostics import with_predictions
+from gd_core.predictions import predict_rows
 from gd_ui.export.script import DATA_FILE, numpy_script
 from gd_ui.export.solution import worked_solution
-from gd_ui.export.spreadsheet import history_csv, to_csv, training_csv
+from gd_ui.export.spreadsheet import history_csv, to_csv, training_csv, with_predictions
 from gd_ui.worked.tex import Tex
 from tests.tables import EXAM, problem_of, random_frame
 
@@ -52,7 +52,8 @@ def test_users_text_cannot_become_a_formula_and_numbers_stay_numbers():
     problem = problem_of(frame)
     run = gd.descend(problem, max_iter=3)
     frame["note"] = ["=cmd()", " -2+3", "\t@x", "a;=1"]
-    predictions = cells(to_csv(with_predictions(problem, run.model, frame)))
+    found = predict_rows(problem, run.model, frame)
+    predictions = cells(to_csv(with_predictions(run, found, frame, None)))
     assert predictions[0][1:4] == ["'=1+1 {x}\\", "'@temp °C'", "'+y"]
     assert [row[4][0] for row in predictions[1:4]] == ["'"] * 3
     assert predictions[4][4] == "a;'=1"

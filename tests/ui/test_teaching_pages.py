@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.apps import open_app, settings_of, upload, words
+from tests.apps import open_app, settings_of, words
 from tests.tables import H
 
 TABLE_H = {"data": "typed", "table": H.to_csv(index=False)}
@@ -84,30 +84,3 @@ def test_unfinished_is_kept_apart_from_a_bad_fit_and_diverged_is_no_model():
         diverged = words(open_app("model", alpha=5, view=view))
         assert "no model" in diverged
         assert not re.search("price [=≈]|Original units", diverged)
-
-
-def test_a_typed_row_is_scaled_before_it_is_predicted():
-    app = open_app("model", **TABLE_H, view="predict")
-    size, beds = app.main.number_input
-    size.set_value(1800.0)
-    beds.set_value(3.0).run()
-    assert "price ≈ 260" in words(app)
-    app.main.number_input[0].set_value(9000.0).run()
-    assert "Outside the training range: “size”" in words(app)
-
-
-def test_an_uploaded_table_is_predicted():
-    app = open_app("model", view="predict")
-    upload(app, "h.csv", H.to_csv(index=False).encode())
-    app.file_uploader(key="new_rows").set_value(
-        ("n.csv", b"beds;size\n3;1800\n3;9000\n", "text/csv")
-    ).run()
-    assert list(app.dataframe[0].value["predicted price"]) == pytest.approx([260, 980], rel=1e-4)
-    assert "1 outside the training range" in words(app)
-
-
-def test_new_rows_are_spelt_as_the_training_rows_were():
-    table = "size;price\n1.200;130\n1.500;160\n2.100;220"
-    app = open_app("model", data="typed", table=table, decimal=",", view="predict")
-    app.file_uploader(key="new_rows").set_value(("n.csv", b"size\n1.800\n", "text/csv")).run()
-    assert list(app.dataframe[0].value["predicted price"]) == pytest.approx([190], rel=1e-4)

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import pytest
 
 from gd_ui.site_map import PAGES, RACES, VIEWS
-from tests.apps import open_app, shows, unpack, upload, words
+from tests.apps import every_view, open_app, shows, unpack, upload, words
 from tests.tables import H, random_frame
 
 WALKS = int(os.environ.get("GD_WALKS", 8))
@@ -94,14 +94,6 @@ def test_a_random_walk(seed):
             upload(app, "t.csv", chance.choice(TABLES).to_csv(index=False).encode())
         act(app, chance).run()
         assert_sound(app)
-
-
-def every_view():
-    yield "descend", {}
-    for page, views in VIEWS.items():
-        for view in views:
-            for race in RACES.get(view, [None]):
-                yield page, {"view": view} | ({"race": race} if race else {})
 
 
 def unpacked(value):

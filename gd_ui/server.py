@@ -1,0 +1,29 @@
+"""What the server does before its first visitor, and between visits."""
+
+import asyncio
+import gc
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from threadpoolctl import threadpool_limits
+
+from gd_ui import leaving, memory, streamlit_internals
+
+
+def prepare() -> None:
+    streamlit_internals.keep_uploads_off_the_disk()
+    streamlit_internals.never_look_up_own_address()
+    streamlit_internals.keep_every_disconnected_session()
+    memory.keep_the_allocator_lean()
+    # The matrices are small, and on a busy host BLAS threads only wait for one another.
+    threadpool_limits(1)
+    # Otherwise every full collection walks all of pandas, SciPy and Streamlit again.
+    gc.collect()
+    gc.freeze()
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    sweeping = asyncio.create_task(leaving.sweep_for_ever())
+    yield
+    sweeping.cancel()

@@ -1,0 +1,124 @@
+"""What docs/deploying.md promises about proxies, lost connections, the disk and outside hosts."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from tests.driving import ROOT, free_port, new_show, serve, settle, wait_until_healthy
+from tests.tables import H, random_frame
+
+NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+H_FILE = {"name": "h.csv", "mimeType": "text/csv", "buffer": H.to_csv(index=False).encode()}
+# Starts the app with a hook that notes, and stops, each temporary file and each outside look-up.
+WATCHED = """
+import sys
+from streamlit.web import cli
+log = open(sys.argv.pop(1), "w", buffering=1)
+def watch(event, arguments):
+    is_outside = event == "socket.getaddrinfo" and arguments[0] not in ("127.0.0.1", "localhost")
+    if is_outside or event == "tempfile.mkstemp":
+        print(event, arguments, file=log)
+        raise OSError(event)
+sys.addaudithook(watch)
+cli.main(["run", "app.py", *sys.argv[1:]])
+"""
+KEEP_SOCKETS = """window.WebSocket = class extends WebSocket {
+    constructor(...given) { super(...given); window.socket = this; }
+}"""
+
+
+@contextmanager
+def nginx_before(server, base, folder):
+    if NGINX is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no nginx")
+    port = free_port()
+    block = (ROOT / "deploy" / "nginx.conf").read_text(encoding="utf-8")
+    block = block.replace("listen 80", f"listen 127.0.0.1:{port}")
+    block = block.replace("127.0.0.1:8501", server.url.split("/")[2])
+    block = block.replace("location /", f"location /{base}")
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+    whole = f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{{paths}{block}}}"
+    (folder / "nginx.conf").write_text(whole, encoding="utf-8")
+    process = subprocess.Popen([NGINX, "-c", folder / "nginx.conf", "-e", folder / "errors"])
+    try:
+        wait_until_healthy(f"http://127.0.0.1:{port}/{base}".rstrip("/"), process)
+        for kind in kinds:  # so that any buffering on disk fails
+            (folder / kind).rmdir()
+        # A name that Streamlit does not trust by itself. Chromium resolves it to loopback.
+        yield f"http://lab.localhost:{port}/{base}".rstrip("/")
+    finally:
+        process.kill()
+        process.wait()
+
+
+@pytest.mark.parametrize("base", ["", "lab"])
+def test_behind_nginx_nothing_touches_the_disk_or_an_outside_host(visit, base, tmp_path):
+    log = tmp_path / "events"
+    with (
+        serve(command=[sys.executable, "-c", WATCHED, log], base=base) as server,
+        nginx_before(server, base, tmp_path) as url,
+    ):
+        with pytest.raises(InvalidStatus, match="403"):
+            connect(f"ws{server.url[4:]}/_stcore/stream", origin="http://other.test", proxy=None)
+        page = visit("model?view=downloads", url=url)
+        settle(page)
+        large = random_frame(0, n=40_000).to_csv(index=False).encode()
+        page.locator("input[type=file]").set_input_files(H_FILE | {"buffer": large})
+        expect(page).to_have_url(re.compile("file=h.csv"))
+        settle(page)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Predictions").click()
+        assert download.value.path().read_bytes().count(b"\n") == 40_001
+        page.get_by_role("link", name="Descend", exact=True).click()
+        expect(page.locator(".gd-player[data-frame]")).to_be_visible()
+        page.get_by_role("button", name="Share").click()
+        expect(page.get_by_role("dialog")).to_contain_text(f"{url}/?data=upload")
+    assert log.read_text() == ""
+
+
+def test_after_a_restart_the_settings_return_and_a_lost_upload_is_asked_for(visit):
+    port = free_port()
+    with serve(port=port) as first:
+        typed = visit("?data=typed&table=a+b%0A1+2%0A3+7%0A4+8&alpha=0.25", url=first.url)
+        uploaded = visit(url=first.url, reduced_motion="reduce")
+        settle(uploaded)
+        with new_show(uploaded):
+            uploaded.locator("input[type=file]").set_input_files(H_FILE)
+        settle(typed)
+    with serve(port=port):
+        expect(uploaded.locator(".gd-notice")).to_contain_text("the file “h.csv”", timeout=90_000)
+        uploaded.locator("input[type=file]").set_input_files(H_FILE)
+        expect(uploaded.locator(".gd-verdict")).to_contain_text("Converged")
+        expect(typed.locator("[data-test-connection-state=CONNECTED]")).to_be_visible(
+            timeout=90_000
+        )
+        settle(typed)
+        typed.get_by_role("link", name="Model", exact=True).click()
+        expect(typed.locator(".gd-equation")).to_contain_text("b = ")
+        expect(typed).to_have_url(re.compile("alpha=0.25"))
+
+
+def test_an_upload_and_its_downloads_outlive_a_dropped_connection(visit):
+    page = visit("model?view=downloads")
+    page.add_init_script(KEEP_SOCKETS)
+    page.reload()
+    settle(page)
+    codes = "zip,x,y\n02856,1,2\n00501,2,5\n10001,4,8"
+    page.locator("input[type=file]").set_input_files(H_FILE | {"buffer": codes.encode()})
+    expect(page).to_have_url(re.compile("file=h.csv"))
+    settle(page)
+    page.evaluate("window.dropped = socket; socket.close()")
+    page.wait_for_function("socket !== dropped && socket.readyState === 1")
+    settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Predictions").click()
+    assert b'"02856",1,2,' in download.value.path().read_bytes()
