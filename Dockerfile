@@ -9,6 +9,7 @@ RUN pip install --no-cache-dir -r requirements.txt
 COPY .streamlit/config.toml .streamlit/
 COPY app.py ./
 COPY gd_core gd_core
+COPY gd_view gd_view
 COPY gd_ui gd_ui
 COPY pages pages
 

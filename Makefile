@@ -8,7 +8,7 @@ run: .venv/requirements.installed
 	$(BIN)/python -m gd_ui.launcher $(OPTIONS)
 
 test: dev
-	$(BIN)/python -m pytest $(OPTIONS)
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(OPTIONS)
 
 lint: dev
 	$(BIN)/ruff check .

@@ -3,10 +3,15 @@
 import streamlit as st
 
 from gd_ui import server
-from gd_ui.shell import run_app
+from gd_ui.layout.shell import run_app
+
+
+def main() -> None:  # Streamlit looks for pages/ beside the file that defines this
+    run_app()
+
 
 if __name__ == "__main__":  # as a plain script, which is how AppTest runs it
-    run_app()
+    main()
 else:
     server.prepare()
-    app = st.App(__file__, lifespan=server.lifespan)
+    app = st.App(main, lifespan=server.lifespan)

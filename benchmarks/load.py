@@ -55,7 +55,7 @@ async def hog(server: Server, seconds: float) -> None:
 
 async def download_plotly(server: Server) -> float:
     """Seconds until every visitor has plotly.js, which each fetches once."""
-    url = f"{server.url}/component/gd_ui.player.component.plotly/plotly.min.js"
+    url = f"{server.url}/component/gd_ui.streamlit_internals.files/plotly.min.js"
     request = urllib.request.Request(url, headers={"Accept-Encoding": "gzip"})
     direct, loop = (
         urllib.request.build_opener(urllib.request.ProxyHandler({})),

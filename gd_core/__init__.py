@@ -1,17 +1,17 @@
 """Gradient descent on multiple linear regression. docs/library.md shows how to use it."""
 
-from gd_core.closed_form import forecast
+from gd_core.analysis.assumptions import Assumptions, assumptions
+from gd_core.analysis.closed_form import forecast
+from gd_core.analysis.stability import Stability, stability
+from gd_core.analysis.verdict import Verdict
 from gd_core.data.files import read_table
 from gd_core.data.table import Table
-from gd_core.descent import descend
-from gd_core.diagnostics import Assumptions, assumptions
 from gd_core.errors import DataError
-from gd_core.model import Model, solve
-from gd_core.problem import Problem
-from gd_core.run import Run
-from gd_core.stability import Stability, stability
+from gd_core.problem.model import Model, solve
+from gd_core.problem.problem import Problem
+from gd_core.running.execute import descend
+from gd_core.running.run import Run
 from gd_core.teaching.diagnosis import Diagnosis, diagnose
-from gd_core.verdict import Verdict
 
 __all__ = [
     "Assumptions",

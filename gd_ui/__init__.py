@@ -1,1 +1,1 @@
-"""The Streamlit side of the lab: state, sidebar, wording, charts and the player."""
+"""The lab as a Streamlit app."""

@@ -1,6 +1,7 @@
 """The `gd-lab` command: `streamlit run`, set up for one's own machine."""
 
 import os
+import runpy
 import sys
 from pathlib import Path
 
@@ -18,11 +19,10 @@ def app_path() -> Path:
 
 
 def main() -> None:
-    from streamlit.web import cli
-
     for name, value in OWN_MACHINE.items():
         os.environ.setdefault(name, value)
-    cli.main(["run", str(app_path()), *sys.argv[1:]], prog_name="streamlit")
+    sys.argv = ["streamlit", "run", str(app_path()), *sys.argv[1:]]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 if __name__ == "__main__":

@@ -7,13 +7,16 @@ from contextlib import asynccontextmanager
 
 from threadpoolctl import threadpool_limits
 
-from gd_ui import leaving, memory, streamlit_internals
+from gd_ui import streamlit_internals
+from gd_ui.layout.site_map import views
+from gd_ui.session import absent_visitors, memory
 
 
 def prepare() -> None:
     streamlit_internals.keep_uploads_off_the_disk()
     streamlit_internals.never_look_up_own_address()
     streamlit_internals.keep_every_disconnected_session()
+    views()
     memory.keep_the_allocator_lean()
     # The matrices are small, and on a busy host BLAS threads only wait for one another.
     threadpool_limits(1)
@@ -24,6 +27,6 @@ def prepare() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    sweeping = asyncio.create_task(leaving.sweep_for_ever())
+    sweeping = asyncio.create_task(absent_visitors.sweep_for_ever())
     yield
     sweeping.cancel()

@@ -1,49 +1,106 @@
-"""Every use of an API that Streamlit does not document. Check these on an upgrade."""
+"""Every use of an API or class name that Streamlit does not document. Check these on an upgrade.
 
-from functools import partialmethod
+Each is imported where it is used, so that one that has moved costs its own feature and not the app.
+"""
+
+import logging
+from collections.abc import Callable
+from functools import cache, partialmethod, wraps
+from pathlib import Path
+from typing import ParamSpec, TypeVar
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit import net_util, runtime
-from streamlit.runtime.memory_session_storage import MemorySessionStorage
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+P = ParamSpec("P")
+T = TypeVar("T")
+SELECTORS = {
+    "scroller": ".stMain",
+    "page": ".block-container",
+    "element": ".stElementContainer",
+    "pageInSidebar": "[data-testid=stSidebarNavLink]",
+    "closeSidebar": "[data-testid=stSidebarCollapseButton] button",
+}
 
 
+def _unless_moved(use: Callable[P, T]) -> Callable[P, T | None]:
+    @wraps(use)
+    def guarded(*args: P.args, **options: P.kwargs) -> T | None:
+        try:
+            return use(*args, **options)
+        except (ImportError, AttributeError):
+            logging.getLogger(__name__).exception("%s needs another Streamlit", use.__name__)
+            return None
+
+    return guarded
+
+
+@cache
+def styles(is_presenting: bool) -> str:
+    endings = [".css", *["_presenting.css"] * is_presenting]
+    stem = str(Path(__file__).with_suffix(""))
+    return "".join(Path(stem + ending).read_text(encoding="utf-8") for ending in endings)
+
+
+def address_of(file: Path) -> str:
+    """Serves a file, as part of a component that is never shown."""
+    from streamlit.components.v1 import declare_component
+
+    return f"component/{declare_component('files', path=file.parent).name}/{file.name}"
+
+
+@_unless_moved
 def keep_uploads_off_the_disk() -> None:
     """Starlette would spool an upload of over 1 MB to a temporary file."""
+    from starlette.formparsers import MultiPartParser
+
     MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 1) * 2**20
 
 
+@_unless_moved
 def never_look_up_own_address() -> None:
     """On a request from a strange origin, Streamlit would ask an outside host who it is."""
+    from streamlit import net_util
+
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
+@_unless_moved
 def keep_every_disconnected_session() -> None:
     """Streamlit keeps 128, so a hall of locked phones would push an upload out."""
-    MemorySessionStorage.__init__ = partialmethod(MemorySessionStorage.__init__, maxsize=10_000)  # type: ignore[method-assign,assignment]
+    from streamlit.runtime.memory_session_storage import MemorySessionStorage as Storage
+
+    Storage.__init__ = partialmethod(Storage.__init__, maxsize=10_000)  # type: ignore[method-assign,assignment]
 
 
+@_unless_moved
 def session_id() -> str | None:
     """None unless a real server is running."""
-    context = get_script_run_ctx()
-    return context.session_id if context and type(_server()) is runtime.Runtime else None
+    from streamlit import runtime
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+    is_real = runtime.exists() and type(runtime.get_instance()) is runtime.Runtime
+    return context.session_id if is_real and (context := get_script_run_ctx()) else None
 
 
-def is_connected(session: str) -> bool:
-    return runtime.get_instance().is_active_session(session)
+@_unless_moved
+def has_disconnected(session: str) -> bool:
+    from streamlit import runtime
+
+    return not runtime.get_instance().is_active_session(session)
 
 
+@_unless_moved
 def close_session(session: str) -> None:
+    from streamlit import runtime
+
     runtime.get_instance().close_session(session)
 
 
+@_unless_moved
 def discard_uploaded_file(file_id: str) -> None:
+    from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
+
     context = get_script_run_ctx()
     if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
         files.remove_file(context.session_id, file_id)
-
-
-def _server() -> object:
-    return runtime.get_instance() if runtime.exists() else None

@@ -1,22 +1,5 @@
-"""What the run produced: an equation, its assumptions, predictions and downloads."""
+"""The Model page. Its views are in gd_ui/views."""
 
-from gd_ui import widgets
-from gd_ui.lab import Lab
-from gd_ui.model_views import fit
-from gd_ui.model_views.downloads import downloads
-from gd_ui.model_views.predict import predict
-from gd_ui.shell import show_page
+from gd_ui.layout.shell import show_page
 
-VIEWS = {
-    "equation": fit.equation,
-    "assumptions": fit.assumptions,
-    "predict": predict,
-    "downloads": downloads,
-}
-
-
-def model(lab: Lab) -> None:
-    VIEWS[widgets.view_switch("model")](lab)
-
-
-show_page(model)
+show_page("model")

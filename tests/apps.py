@@ -9,8 +9,8 @@ import numpy as np
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
-from gd_ui.site_map import RACES, VIEWS
 from tests.driving import ROOT
+from tests.site import RACES, VIEWS
 
 # The lab uses no packaged component, and searching for them would be most of each test's time.
 BidiComponentManager.discover_and_register_components = lambda *args, **options: None

@@ -15,9 +15,9 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[1]
-CHROMIUM = os.environ.get("CHROMIUM") or next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
+# The headless shell opens a page in half the time of the whole browser.
+_NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
 FLAGS = [
     "--disable-quic",
     "--no-first-run",
@@ -68,14 +68,14 @@ def serve(*options, command=None, base="", cwd=ROOT, port=None, env=None):
 
 def wait_until_healthy(url, process):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    for _ in range(600):
+    for _ in range(1200):
         try:
             direct.open(f"{url}/_stcore/health", timeout=5).close()
             return
         except OSError:
             if process.poll() is not None:
                 break
-            time.sleep(0.1)
+            time.sleep(0.05)
     raise RuntimeError("the server did not start")
 
 
@@ -115,4 +115,22 @@ SETTLED = """() => {
 def settle(page):
     """Waits until the script has run, the charts are drawn and the page has stopped changing."""
     page.evaluate("window.steady = 0")
-    page.wait_for_function(SETTLED, polling=100, timeout=90_000)
+    page.wait_for_function(SETTLED, polling=50, timeout=90_000)
+
+
+def follow(page, link, root):
+    """Opens a link without loading Streamlit and Plotly again, as the browser's Back does."""
+    page.evaluate(
+        """(url) => {
+            const app = document.querySelector('.stApp');
+            window.hasRun = false;
+            const watching = new MutationObserver(() => { window.hasRun = true; });
+            watching.observe(app, { attributeFilter: ['data-test-script-state'] });
+            history.pushState({}, '', url);
+            dispatchEvent(new PopStateEvent('popstate'));
+        }""",
+        f"{root}/{link if '?' in link else link + '?seed=0'}",
+    )
+    page.wait_for_function("window.hasRun")
+    settle(page)
+    assert page.url.split("?")[0].rstrip("/") == f"{root}/{link.split('?')[0]}".rstrip("/")

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from gd_core.analysis.closed_form import check_alpha, iterates
 from gd_core.arrays import Bools, Floats, Ints
-from gd_core.closed_form import check_alpha, iterates
 from gd_core.errors import DataError
-from gd_core.methods import Method
-from gd_core.problem import Problem
-from gd_core.start import Start, starting_point
+from gd_core.methods import Batch
+from gd_core.problem.problem import Problem
+from gd_core.running.start import Start, starting_point
 from gd_core.teaching.mistakes import Recipe, right_recipe, wrong_recipes
 from gd_core.teaching.printed import Printed, readings
 
@@ -52,7 +52,7 @@ def diagnose(
         costs if are_costs else betas, 1 if are_costs else problem.n_parameters, are_costs
     )
     attempts = [_Attempt(one, steps, are_costs) for one in found for steps in _alignments(one)]
-    most = min(MOST_ITERATIONS, Method().affordable(problem, 1.0) // problem.n_parameters)
+    most = min(MOST_ITERATIONS, Batch().affordable(problem, 1.0) // problem.n_parameters)
     last = max(int(attempt.steps.max()) for attempt in attempts)
     if last > most + 1:
         raise DataError(f"That reaches iteration {last - 1:,}; up to {most:,} can be checked.")

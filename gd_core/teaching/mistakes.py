@@ -7,8 +7,8 @@ import numpy as np
 
 from gd_core.arrays import Floats
 from gd_core.cost import gradient
-from gd_core.problem import Problem
-from gd_core.scaling import learn_scaler
+from gd_core.problem.problem import Problem
+from gd_core.problem.scaling import learn_scaler
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gd_core.analysis.specks import shown_betas, shown_costs, without_specks
 from gd_core.arrays import Floats
 from gd_core.cost import cost, predict
-from gd_core.problem import Problem
-from gd_core.specks import shown_betas, shown_costs, without_specks
+from gd_core.problem.problem import Problem
 
 ALL_ROWS_UP_TO, FIRST_ROWS = 6, 4
 

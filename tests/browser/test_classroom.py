@@ -4,8 +4,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from gd_ui.site_map import PAGES, VIEWS
-from tests.driving import new_show, serve, settle, wait_for_player
+from gd_ui.layout.site_map import PAGES
+from tests.driving import follow, new_show, serve, settle, wait_for_player
+from tests.site import VIEWS
 
 EVERY_VIEW = ["", "lessons", *(f"{p}?view={view}" for p, views in VIEWS.items() for view in views)]
 OVERFLOW = """() => {
@@ -14,17 +15,21 @@ OVERFLOW = """() => {
 }"""
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_each_page_is_a_fresh_servers_first_request_under_a_base_path(visit, name):
+def test_a_deep_link_is_a_fresh_servers_first_request_and_every_page_knows_its_base_path(visit):
+    first = "step_by_step"
     with serve(base="lab") as fresh:
-        page = visit(f"{name}?alpha=0.25", url=fresh.url)
-        expect(page.get_by_role("textbox", name="Learning rate α")).to_have_value("0.25")
-        page.wait_for_selector(".gd-player[data-frame], .katex")
-        expect(page.locator(".stException, .gd-notice, [role=dialog]")).to_have_count(0)
-        page.get_by_role("button", name="Share").click()
-        path = "" if name == "descend" else name
-        expect(page.get_by_role("dialog")).to_contain_text(f"{fresh.url}/{path}?data=houses")
-        expect(page.locator(".gd-qr")).to_be_visible()
+        page = visit(f"{first}?alpha=0.25", url=fresh.url, reduced_motion="reduce")
+        for name in dict.fromkeys([first, *PAGES]):
+            if name != first:
+                follow(page, f"{name}?alpha=0.25", fresh.url)
+            expect(page.get_by_role("textbox", name="Learning rate α")).to_have_value("0.25")
+            page.wait_for_selector(".gd-player[data-frame], .katex")
+            expect(page.locator(".stException, .gd-notice, [role=dialog]")).to_have_count(0)
+            page.get_by_role("button", name="Share").click()
+            path = "" if name == "descend" else name
+            expect(page.get_by_role("dialog")).to_contain_text(f"{fresh.url}/{path}?data=houses")
+            expect(page.locator(".gd-qr")).to_be_visible()
+            page.get_by_role("button", name="Close").click()
 
 
 def test_settings_stay_in_the_address_across_a_page_switch(visit):
@@ -70,10 +75,9 @@ def test_presenting_fits_one_screen_without_chrome(visit, size):
     wait_for_player(page)
     title = page.locator(".gd-chart .xtitle").first
     assert float(title.evaluate("node => getComputedStyle(node).fontSize")[:-2]) > size[1] / 40
-    root, overflows = page.url.split("?")[0], {}
+    root, overflows = page.url.split("/?")[0], {}
     for link in (*lessons, *views, "?scaling=none&alpha=1", "step_by_step?stage=7"):
-        page.goto(f"{root}{link}&present=1")
-        settle(page)
+        follow(page, f"{link}&present=1", root)
         expect(page.locator(".stSidebar")).to_be_hidden()
         expect(page.get_by_test_id("stHeader")).to_be_hidden()
         overflows[link] = page.evaluate(OVERFLOW)
@@ -95,10 +99,9 @@ def test_on_a_phone_charts_stack_and_nothing_scrolls_sideways(visit):
     boxes = [panel.bounding_box() for panel in page.locator(".gd-panel").all()]
     assert len({box["x"] for box in boxes}) == 1
     assert all(box["width"] > 340 for box in boxes)
-    root = page.url.split("?")[0]
+    root = page.url.split("/?")[0]
     for link in EVERY_VIEW:
-        page.goto(root + link)
-        settle(page)
+        follow(page, link, root)
         assert page.evaluate(OVERFLOW)[0] == 0, link
 
 
@@ -111,11 +114,11 @@ def test_reduced_motion_stops_autoplay(visit):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_serious_in_what_we_draw(visit, theme):
     page = visit(color_scheme=theme, reduced_motion="reduce")
-    root = page.url.split("?")[0]
+    settle(page)
+    root = page.url.split("/?")[0]
     ours = {"include": [[".gd-player"], [".stHtml"], [".stButton"]]}
     for link in ("?alpha=2&seed=x", *list(PAGES)[1:], "model?view=assumptions"):
-        page.goto(root + link)
-        settle(page)
+        follow(page, link, root)
         found = Axe().run(page, context=ours).response["violations"]
         serious = [one for one in found if one["impact"] in ("serious", "critical")]
         assert not [(link, one["id"], one["nodes"][0]["html"]) for one in serious]

@@ -14,6 +14,7 @@ def test_the_installed_command_runs_outside_the_checkout(visit, tmp_path):
         "bin",
         "gd_core",
         "gd_ui",
+        "gd_view",
     }
     command = ["env", f"PYTHONPATH={site}", sys.executable, site / "bin" / "gd-lab"]
     with serve(command=command, cwd=tmp_path) as installed:

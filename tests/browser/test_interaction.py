@@ -3,8 +3,9 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from gd_ui.site_map import PAGES, VIEWS
+from gd_ui.layout.site_map import PAGES
 from tests.driving import new_show, settle, wait_for_player
+from tests.site import VIEWS
 from tests.tables import random_frame
 
 NAMES = ["<b>x</b>", "$a$", "%{x}", "![i](http://127.0.0.1:9/x)", "%{y}"]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import gd_core as gd
 from gd_core.cost import CONVENTIONS, cost, gradient
-from gd_core.scaling import SCALINGS
+from gd_core.problem.scaling import SCALINGS
 from tests.tables import EXAM, H, design_matrix, plain_loop, problem_of, random_frame
 
 seeds = st.integers(0, 10**6)

@@ -12,10 +12,10 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 from statsmodels.stats.stattools import jarque_bera
 
 import gd_core as gd
+from gd_core.analysis.scores import mean_absolute_error, scores
 from gd_core.data.synthetic import PRESETS, synthesise
-from gd_core.diagnostics import mean_absolute_error, scores
-from gd_core.predictions import predict_rows
-from gd_core.summary import summarise
+from gd_core.problem.predictions import predict_rows
+from gd_core.problem.summary import summarise
 from tests.tables import H, design_matrix, problem_of, random_frame
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import gd_core as gd
 from gd_core.cost import cost, gradient
-from gd_core.scaling import SCALINGS
+from gd_core.problem.scaling import SCALINGS
 from tests.tables import problem_of
 
 START = np.array([0, 61, 135, 190, 274, 333]) * 1_000_003

@@ -6,9 +6,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import gd_core as gd
-from gd_core.closed_form import iterates
-from gd_core.foresight import foresee
-from gd_core.scaling import SCALINGS
+from gd_core.analysis.closed_form import iterates
+from gd_core.problem.scaling import SCALINGS
+from gd_core.running.without_the_loop import run_from_closed_form
 from tests.tables import H, design_matrix, plain_loop, problem_of, random_frame
 
 
@@ -68,10 +68,10 @@ def test_closed_form_iterates_match_a_plain_loop(alpha):
     ("alpha", "most"),
     [(0.3, 0), (0.3, 3000), (1e-3, 10_001), (1e-3, 20_100), (1.0, 500), (1e-3, 150_003)],
 )
-def test_a_foreseen_run_is_the_loops_own(alpha, most, stop):
+def test_a_run_from_the_closed_form_is_the_loops_own(alpha, most, stop):
     problem, start = problem_of(H), np.array([1.0, 2, 3])
     looped = gd.descend(problem, alpha, most, stop, start=start)
-    foreseen = foresee(problem, looped.method, alpha, most, stop, start, 0)
+    foreseen = run_from_closed_form(looped.plan, problem, most)
     assert (foreseen.verdict, foreseen.ending) == (looped.verdict, looped.ending)
     np.testing.assert_array_equal(foreseen.steps, looped.steps)
     np.testing.assert_allclose(foreseen.betas, looped.betas, rtol=1e-9)

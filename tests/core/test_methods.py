@@ -5,12 +5,14 @@ from sklearn.linear_model import SGDRegressor
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
 
 import gd_core as gd
+from gd_core.analysis.fates import four_fates
+from gd_core.analysis.rule_stops import rule_stops
+from gd_core.analysis.timing import time_both
 from gd_core.data.samples import SAMPLES, load_sample
 from gd_core.data.synthetic import PRESETS, synthesise
-from gd_core.races import four_fates, rule_stops, same_model, with_copied_term
-from gd_core.rules import METHODS
-from gd_core.timing import time_both
-from tests.tables import H, design_matrix, problem_of, random_frame
+from gd_core.methods import METHODS
+from gd_core.problem.variations import same_model, with_copied_term
+from tests.tables import H, design_matrix, plain_loop, problem_of, random_frame
 
 FRAME = random_frame(7, n=23)
 X, Y = design_matrix(FRAME)
@@ -121,7 +123,11 @@ def test_a_copied_column_shares_its_coefficient():
     np.testing.assert_allclose(model.coef, [0.05, 10, 0.05])
 
 
-def test_both_timed_methods_reach_the_same_accuracy():
-    timing = time_both(500, 10)
-    assert timing.error <= 1e-6
-    assert timing.iterations > 3
+def test_the_timed_loop_takes_the_steps_that_a_plain_loop_needs():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((500, 11))
+    X[:, 0] = 1
+    y = X @ rng.standard_normal(11) + rng.standard_normal(500)
+    betas, _ = plain_loop(X, y, 1 / 1.02, 20)
+    errors = abs(betas - np.linalg.lstsq(X, y)[0]).max(axis=1)
+    assert time_both(500, 10).iterations == np.flatnonzero(errors <= 1e-6)[0]

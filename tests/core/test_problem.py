@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gd_core as gd
-from gd_core.scaling import SCALINGS
+from gd_core.problem.scaling import SCALINGS
 from tests.reference import FOLDER, cases
 from tests.tables import H, design_matrix, problem_of, random_frame
 

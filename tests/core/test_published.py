@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import gd_core as gd
+from gd_core.data.samples import load_sample
 from tests.reference import FOLDER, cases
 from tests.tables import problem_of
 
@@ -63,3 +64,44 @@ def test_verdicts_of_the_feature_scaling_lab():
     assert gd.descend(problem, 9e-7, 10).verdict == "oscillating"
     stalled = gd.descend(problem, 1e-7, stop="parameters", tol=1e-3)
     assert (stalled.verdict, stalled.iterations) == ("stalled", 18)
+
+
+# These need no outside file.
+
+
+@pytest.mark.parametrize("scaling", ["none", "standard", "minmax", "mean"])
+def test_nists_certified_coefficients_for_the_longley_sample(scaling):
+    problem = problem_of(load_sample("longley").frame, scaling=scaling)
+    model = gd.solve(problem)
+    certified = [-3482258.63459582, 15.0618722713733, -0.035819179292591, -2.02022980381683]
+    certified += [-1.03322686717359, -0.0511041056535807, 1829.15146461355]
+    np.testing.assert_allclose([model.intercept, *model.coef], certified, rtol=1e-9)
+    assert 2 * 16 * problem.bowl.lowest == pytest.approx(836424.055505915, rel=1e-9)
+
+
+def test_nists_wampler1_is_a_polynomial_of_ones():
+    frame = pd.DataFrame({f"x{power}": np.arange(21.0) ** power for power in range(1, 6)})
+    model = gd.solve(problem_of(frame.assign(y=1 + frame.sum(axis=1))))
+    np.testing.assert_allclose([model.intercept, *model.coef], 1, rtol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("alpha", "iterations", "theta", "costs"),
+    [
+        (
+            0.01,
+            10_000,
+            ["100.0116", "199.9929"],
+            {1: "7.93e+04", 1001: "3.41e+00", 9001: "2.90e-05"},
+        ),
+        (0.8, 10, ["-2.99567e+04", "-4.845e+04"], {1: "2.58e+05", 5: "2.18e+07", 10: "5.60e+09"}),
+    ],
+)
+def test_ngs_two_houses(alpha, iterations, theta, costs):
+    """Machine Learning Specialization, course 1, week 1, lab 5."""
+    problem = problem_of(pd.DataFrame({"size": [1, 2], "price": [300, 500]}), scaling="none")
+    run = gd.descend(problem, alpha, iterations, "iterations")
+    for value, printed in zip(
+        [*run.betas[-1], *run.costs[list(costs)]], [*theta, *costs.values()], strict=True
+    ):
+        assert_as_printed(value, printed)

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gd_core as gd
-from gd_core.landscape import coefficient_plane, steep_and_flat_plane
-from gd_ui.charts.figure import pack
-from gd_ui.charts.timeline import spaced, timeline_of
-from gd_ui.wording.numbers import exact, number, roughly, told_apart
+from gd_core.analysis.landscape import coefficient_plane, steep_and_flat_plane
+from gd_view.charts.figure import pack
+from gd_view.charts.timeline import spaced, timeline_of
+from gd_view.wording.numbers import exact, number, roughly, told_apart
 from tests.apps import unpack
 from tests.tables import H, design_matrix, problem_of, random_frame
 

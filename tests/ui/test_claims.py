@@ -15,7 +15,7 @@ import pytest
 
 from gd_core.data.samples import SAMPLES, load_sample
 from gd_core.data.synthetic import PRESETS, synthesise
-from gd_core.scaling import SCALINGS
+from gd_core.problem.scaling import SCALINGS
 from tests.apps import every_view, open_app, shows, table_of, upload, value, words
 from tests.tables import design_matrix
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 import gd_core as gd
-from gd_core.predictions import predict_rows
-from gd_ui.export.script import DATA_FILE, numpy_script
-from gd_ui.export.solution import worked_solution
-from gd_ui.export.spreadsheet import history_csv, to_csv, training_csv, with_predictions
-from gd_ui.worked.tex import Tex
+from gd_core.problem.predictions import predict_rows
+from gd_view.documents.script import DATA_FILE, numpy_script
+from gd_view.documents.solution import worked_solution
+from gd_view.documents.spreadsheet import history_csv, to_csv, training_csv, with_predictions
+from gd_view.worked.tex import Tex
 from tests.tables import EXAM, problem_of, random_frame
 
 AWKWARD = ['"""\nimport os', "=1+1 {x}\\", "@temp °C'", "+y"]

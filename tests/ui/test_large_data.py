@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from gd_core.data.rows import Rows
+from gd_core.problem.rows import Rows
 from tests.apps import open_app, shows
 from tests.driving import ROOT
 
@@ -30,7 +30,7 @@ def test_the_home_page_imports_no_library_that_it_does_not_use():
     program = "from tests.apps import open_app; import sys; open_app(); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True)
     loaded = set(done.stdout.split())
-    assert "gd_ui.shell" in loaded
+    assert "gd_ui.layout.shell" in loaded
     heavy = {
         "chardet",
         "clevercsv",

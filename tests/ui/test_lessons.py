@@ -1,8 +1,10 @@
+from dataclasses import replace
+from urllib.parse import parse_qs
+
 import pytest
 
-from gd_ui.lessons.scene import SCENES, figures_of
-from gd_ui.site_map import SCENE_COUNT
-from tests.apps import open_app, settings_of, shows, words
+from gd_ui.views.lessons.scene import SCENES, figures_of
+from tests.apps import open_app, settings_of, shows, value, words
 
 
 @pytest.mark.parametrize("scene", SCENES, ids=lambda scene: scene.title)
@@ -21,7 +23,6 @@ def test_the_race_scenes_answer_has_the_lowest_cost():
 
 
 def test_next_walks_through_every_question_and_its_reveal():
-    assert len(SCENES) == SCENE_COUNT
     app = open_app("lessons")
     for scene in SCENES:
         assert scene.question in words(app)
@@ -40,7 +41,7 @@ def test_a_wrong_guess_is_remembered_in_the_reveal():
     assert "You guessed “To zero”" in words(app)
 
 
-@pytest.mark.parametrize("number", range(1, SCENE_COUNT + 1))
+@pytest.mark.parametrize("number", range(1, len(SCENES) + 1))
 def test_explore_from_here_takes_the_scenes_settings_to_a_page(number):
     app = open_app("lessons", scene=number, reveal=1, data="penguins")
     app.button(key="explore").click().run()
@@ -48,3 +49,13 @@ def test_explore_from_here_takes_the_scenes_settings_to_a_page(number):
     assert settings_of(app).data == SCENES[number - 1].settings().data
     assert "Lesson " not in words(app)
     assert shows(app)
+
+
+def test_a_scene_runs_as_its_link_does_on_any_page():
+    link = "data=penguins&cost=mse&ddof=1&start=1,2,3,4&method=momentum&momentum=0.5&alpha=0.02"
+    (run,) = replace(SCENES[0], link=link).play()
+    (_, steps), (_, costs), _ = shows(open_app(**parse_qs(link)))[0]["readout"]
+    assert (value(steps[-1]), value(costs[1])) == (
+        run.iterations,
+        pytest.approx(run.costs[1], rel=1e-5),
+    )

@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gd_ui.settings import Settings, from_link, to_link
-from gd_ui.sharing import link_to
-from gd_ui.site_map import PAGES, RACES, VIEWS
+from gd_ui.layout.sharing import link_to
+from gd_ui.layout.site_map import PAGES
+from gd_ui.session.settings import Settings, from_link, to_link
 from tests.apps import open_app, settings_of, shows, upload, words
 from tests.driving import ROOT
+from tests.site import RACES, VIEWS
 from tests.tables import H, random_frame
 
 # Links that people may have stored. Add to this list; never change an entry.

@@ -7,8 +7,9 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from gd_ui.site_map import PAGES, RACES, VIEWS
+from gd_ui.layout.site_map import PAGES
 from tests.apps import every_view, open_app, shows, unpack, upload, words
+from tests.site import RACES, VIEWS
 from tests.tables import H, random_frame
 
 WALKS = int(os.environ.get("GD_WALKS", 8))
@@ -107,8 +108,19 @@ def unpacked(value):
 def test_every_view_draws_figures_that_plotly_accepts(page, link, data):
     app = open_app(page, **link, **data)
     assert_sound(app)
+    is_diverged = bool(data)
+    drawn = {
+        "table": app.dataframe,
+        "check": app.text_area,
+        "downloads": app.get("download_button"),
+    }
+    if page == "step_by_step" or link.get("view") in drawn:
+        assert drawn.get(link["view"], app.latex)
+    elif not (is_diverged and link.get("view") == "predict"):
+        assert shows(app)
     for show in shows(app):
         for view in (view for panel in show["panels"] for view in panel["views"]):
+            assert any(len(unpacked(trace.get("y", trace.get("z")))) for trace in view["data"])
             go.Figure(unpacked(view["data"]), view["layout"])
             for track in view["tracks"]:
                 frames = [track["upto"]] if "upto" in track else unpacked(track["frames"]).values()

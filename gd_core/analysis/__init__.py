@@ -1,0 +1,1 @@
+"""What can be known of a problem or a run: limit, forecast, verdict, cause, cure, assumptions."""

@@ -1,0 +1,108 @@
+"""Which columns give the bowl its shape."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gd_core.analysis.specks import without_specks
+from gd_core.analysis.stability import stability
+from gd_core.arrays import Floats
+from gd_core.problem.problem import Problem
+
+NARROW = 30  # a condition number from which a bowl is called a valley
+ALIKE = 0.8  # a correlation from which two features are said to move together
+
+
+@dataclass(frozen=True)
+class UnequalScales:
+    """Standardising would widen the valley. Parameters by index, with their root mean squares."""
+
+    large: int
+    large_size: float
+    small: int
+    small_size: float
+
+
+@dataclass(frozen=True)
+class Correlated:
+    """The valley outlives standardising. Indices are of parameters."""
+
+    first: int
+    second: int
+    correlation: float
+
+
+@dataclass(frozen=True)
+class Uncentred:
+    """Without an intercept nothing is shifted, and columns far from zero look alike."""
+
+    first: int
+    second: int
+
+
+@dataclass(frozen=True)
+class Overlapping:
+    """No two terms are alike, but these together nearly cancel. Indices are of parameters."""
+
+    parameters: list[int]
+
+
+@dataclass(frozen=True)
+class RareBaseline:
+    """A category's indicators add up to nearly the intercept's column of ones."""
+
+    column: Hashable
+    baseline_rows: int
+
+
+Cause = UnequalScales | Correlated | Uncentred | Overlapping | RareBaseline
+
+
+def leading_parameters(direction: Floats, most: int = 3) -> list[int]:
+    """The parameters that make up most of a direction, the largest first."""
+    order = np.argsort(-abs(direction).round(9), kind="stable")[:most]
+    return [int(j) for j in order if abs(direction[j]) > 0.4 * abs(direction).max()]
+
+
+def valley_cause(problem: Problem) -> Cause | None:
+    condition = stability(problem).condition
+    if condition < NARROW:
+        return None
+    standard = problem.rescaled("standard")
+    if condition > 5 * stability(standard).condition or len(problem.design.terms) == 1:
+        sizes = np.linalg.norm(problem.compact[0], axis=0) / np.sqrt(problem.n_rows)
+        large = int(sizes.argmax())
+        # Blame a feature before the intercept, if one is much smaller than the largest.
+        features = np.arange(int(problem.intercept), len(sizes))
+        small = int(features[sizes[features].argmin()])
+        if sizes[small] > sizes[large] / 20:
+            small = int(sizes.argmin())
+        return UnequalScales(large, float(sizes[large]), small, float(sizes[small]))
+    lead = int(problem.intercept)
+    floor = standard.bowl.directions[lead:, -1]
+    first, second = np.argsort(-abs(floor))[:2]
+    if not problem.intercept:
+        centred = replace(standard, intercept=True)
+        if stability(standard).condition > 5 * stability(centred).condition:
+            return Uncentred(int(first), int(second))
+    correlation = float(correlations(problem)[first, second])
+    for column in problem.design.levels:
+        own = np.array([term.column == column for term in problem.design.terms])
+        others = round(problem.n_rows * (1 - problem.summary.mean[:-1][own].sum()))
+        if problem.intercept and (floor[own] ** 2).sum() > 0.9 and others < problem.n_rows / 10:
+            return RareBaseline(column, others)
+    if abs(correlation) > ALIKE:
+        return Correlated(int(first) + lead, int(second) + lead, correlation)
+    return Overlapping([int(j) + lead for j in np.argsort(-abs(floor))[:3]])
+
+
+def correlations(problem: Problem) -> Floats:
+    """Between all terms and, last, the target."""
+    unit = problem.summary.centred / np.linalg.norm(problem.summary.centred, axis=0)
+    return without_specks(np.clip(unit.T @ unit, -1, 1), 1.0)
+
+
+def dependent_terms(problem: Problem) -> list[int]:
+    """The terms that are exact combinations of one another."""
+    return [int(j) for j in np.flatnonzero(problem.fit.free.any(axis=1))]

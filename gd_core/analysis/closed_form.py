@@ -1,0 +1,130 @@
+"""Batch descent without running it: t steps multiply each direction's error by (1 − αλ)ᵗ."""
+
+import math
+
+import numpy as np
+
+from gd_core.analysis.stability import is_past, stability
+from gd_core.arrays import Bools, Floats, Ints
+from gd_core.errors import DataError
+from gd_core.problem.problem import Problem
+from gd_core.running.start import Start, starting_point
+from gd_core.running.stopping import auto_gap, check_rule
+
+_FOREVER = 1e300
+_BRANCHES = 24
+_SEARCH_BUDGET = 200
+
+
+def forecast(
+    problem: Problem,
+    alpha: float,
+    start: Start = None,
+    stop: str = "auto",
+    tol: float = 1e-6,
+    seed: int = 0,
+) -> int | None:
+    """The iteration at which batch descent stops by this rule; None if it never does."""
+    check_alpha(alpha)
+    check_rule(stop, tol)
+    if stop == "iterations" or is_past(alpha, stability(problem).alpha_limit):
+        return None
+    bowl = problem.bowl
+    error = bowl.coordinates(starting_point(problem, start, seed))
+    shrink = alpha * bowl.curvatures
+    decay, flips = np.minimum(_log_factor(shrink), 0), shrink > 1
+    if stop == "auto":
+        terms = problem.standard_units @ bowl.directions * error
+        return _first_within(terms, decay, flips, auto_gap(problem, alpha))
+    if stop == "each-parameter":
+        before = _first_within(bowl.directions * shrink * error, decay, flips, tol)
+    else:
+        # ‖Δβ‖² and |ΔJ| are sums of squares, which decay twice as fast and never change sign.
+        cost_drop = 0.5 * bowl.curvatures * error**2 * shrink * (2 - shrink)
+        sizes, bound = (cost_drop, tol) if stop == "cost" else ((shrink * error) ** 2, tol * tol)
+        before = _first_within(sizes[None], 2 * decay, np.zeros_like(flips), bound)
+    return None if before is None else before + 1
+
+
+def iterates(problem: Problem, alpha: float, steps: Floats | Ints, start: Floats) -> Floats:
+    """β at each of the given iterations of batch descent. For drawing: growth is capped."""
+    bowl = problem.bowl
+    shrink = alpha * bowl.curvatures
+    t = np.asarray(steps, dtype=np.float64)[:, None]
+    size = np.exp(np.minimum(t * _log_factor(shrink), 100))  # far off any chart, yet finite
+    factor = np.where((shrink > 1) & (t % 2 == 1), -size, size)
+    left = bowl.coordinates(start) * factor
+    # Each is measured from whichever end is nearer, where it keeps its digits.
+    from_start = start + (left - bowl.coordinates(start)) @ bowl.directions.T
+    from_end = bowl.nearest_optimum(start) + left @ bowl.directions.T
+    return np.where((size > 0.5).any(axis=1, keepdims=True), from_start, from_end)
+
+
+def excess_after(
+    problem: Problem, alpha: float, steps: float, start: Floats
+) -> tuple[float, float]:
+    """J − J* and the gap after this many steps; infinite where a program would overflow."""
+    bowl = problem.bowl
+    shrink = alpha * bowl.curvatures
+    error = bowl.coordinates(start) * np.where(shrink > 1, (-1) ** (steps % 2), 1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        left = np.where(error == 0, 0, error * np.exp(steps * _log_factor(shrink)))
+        excess = float(0.5 * bowl.curvatures @ left**2)
+        gap = float(abs(problem.standard_units @ bowl.directions @ left).max())
+    return (excess, gap) if math.isfinite(excess) else (math.inf, math.inf)
+
+
+def check_alpha(alpha: float) -> None:
+    if not 1e-200 <= alpha <= 1e150:
+        raise DataError(f"α must be a positive number of sensible size, not {alpha}.")
+
+
+def _log_factor(shrink: Floats) -> Floats:
+    """log |1 − αλ|, by log1p because αλ can be 1e-12."""
+    below_one = np.where(shrink > 1, shrink - 2, -shrink)
+    return np.log1p(np.maximum(below_one, -1 + 1e-16))
+
+
+def _first_within(terms: Floats, decay: Floats, flips: Bools, bound: float) -> int | None:
+    """The first t at which every row of Σₖ termsₖ (±1)ᵗ exp(t decayₖ) lies within ±bound.
+
+    The sums are not monotone, so bisection would miss early dips. Each term is, over even t and
+    over odd t, and that bounds a sum over any stretch: stretches that cannot dip are discarded.
+    """
+    bound = max(bound, 1e-300)
+    sizes = abs(terms).max(axis=0)
+    fading = (decay < 0) & (sizes > 0)
+    folds = np.log(sizes[fading]) + math.log(1e3 * len(sizes)) - math.log(bound)
+    latest = np.max(folds / np.maximum(-decay[fading], 1e3 / _FOREVER), initial=0.0)
+    found = []
+    for parity in (0, 1):
+        signed = np.where(flips, -terms, terms) if parity else terms
+        half = _search(signed * np.exp(parity * decay), 2 * decay, bound, latest // 2 + 1)
+        if half is not None:
+            found.append(2 * int(half) + parity)
+    return min(found, default=None)
+
+
+def _search(terms: Floats, decay: Floats, bound: float, last: float) -> float | None:
+    positive, negative = np.maximum(terms, 0), np.minimum(terms, 0)
+    best = None
+    stretches = [(0.0, last)]
+    for _ in range(_SEARCH_BUDGET):
+        if not stretches:
+            break
+        first, last = stretches.pop()
+        shares = np.linspace(0, 1, _BRANCHES + 1)
+        inner = np.round((first + 1) * ((last + 1) / (first + 1)) ** shares - 1)
+        times = np.unique(np.clip([first, *inner, last], first, last))
+        powers = np.exp(np.outer(decay, times))
+        up, down = positive @ powers, negative @ powers
+        inside = np.flatnonzero((abs(up + down) <= bound).all(axis=0))
+        if len(inside):
+            best, stretches = float(times[inside[0]]), []
+        may_dip = (up[:, 1:] + down[:, :-1] <= bound) & (up[:, :-1] + down[:, 1:] >= -bound)
+        wide = np.diff(times) > np.maximum(1, 1e-7 * times[1:])
+        open_ = np.flatnonzero(may_dip.all(axis=0) & wide)
+        stretches += [
+            (times[i], times[i + 1]) for i in open_[::-1] if best is None or times[i] < best
+        ]
+    return best

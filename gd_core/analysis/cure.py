@@ -1,0 +1,107 @@
+"""The smallest change of settings that makes a run converge, checked before it is offered."""
+
+import math
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from typing import cast
+
+from gd_core.analysis.closed_form import forecast
+from gd_core.analysis.stability import stability
+from gd_core.analysis.verdict import Verdict
+from gd_core.methods import Batch
+from gd_core.problem.problem import Problem
+from gd_core.running.execute import execute
+from gd_core.running.plan import Plan
+from gd_core.running.run import Run
+
+COMFORTABLE = 1_000  # iterations that nobody minds
+
+
+@dataclass(frozen=True)
+class Cure:
+    """A plan that arrives, in `iterations`."""
+
+    plan: Plan
+    iterations: int
+
+    @property
+    def alpha(self) -> float:
+        return cast(float, self.plan.alpha)
+
+
+def round_down(value: float, digits: int = 2) -> float:
+    """An α that is short to read and to type, and no nearer the limit."""
+    exponent = math.floor(math.log10(value)) - digits + 1
+    return float(f"{math.floor(value / 10.0**exponent * (1 + 1e-12))}e{exponent}")
+
+
+def suggested_alpha(problem: Problem) -> float:
+    return round_down(stability(problem).alpha_suggested)
+
+
+def gentle_alpha(problem: Problem) -> float:
+    """An α that never overshoots, for a smooth first descent."""
+    overshoot = stability(problem).alpha_overshoot
+    gentle = round_down(0.25 * overshoot, 1)
+    is_long = (forecast(problem, gentle) or 0) > 5 * COMFORTABLE
+    return round_down(0.9 * overshoot) if is_long else gentle
+
+
+def first_alpha(plan: Plan, problem: Problem) -> float:
+    """The α that a visitor starts with."""
+    method = plan.how
+    if method.rescales_steps or method.samples_rows(problem):
+        return round_down(method.suggested_alpha(problem, plan.first_beta(problem)))
+    return gentle_alpha(problem)
+
+
+def find_cure(run: Run, seconds: float) -> Cure | None:
+    """A cure whose run takes no more than about `seconds`; None if there is no such thing."""
+    problem, plan = run.problem, run.plan.but(stop="auto", max_iter=None)
+    is_batch = run.method.is_batch(problem)
+    if not (is_batch or run.method.samples_rows(problem)) and (kept := _by_trial(plan, problem)):
+        return kept
+    plan = plan.but(method=Batch.name)
+    budget, standard = Batch().affordable(problem, seconds), problem.rescaled("standard")
+    tries = [(problem, suggested_alpha(problem)), (standard, suggested_alpha(standard))]
+    if is_batch and run.arrival is None and run.verdict is not Verdict.OSCILLATING:
+        tries.insert(0, (problem, run.alpha))  # perhaps it was only stopped too soon
+    cures = [
+        Cure(plan.but(alpha=alpha, scaling=tried.scaling), needed)
+        for tried, alpha in tries
+        if (needed := forecast(tried, alpha, plan.start, seed=plan.seed)) is not None
+        and needed <= budget
+    ]
+    if cures:
+        good_enough = max(COMFORTABLE, 3 * min(cure.iterations for cure in cures))
+        return next(cure for cure in cures if cure.iterations <= good_enough)
+    for fewer, dropped in _ever_fewer_features(standard):
+        needed = forecast(fewer, alpha := suggested_alpha(fewer))
+        if needed is not None and needed <= budget:
+            rest = tuple(name for name in plan.features if name not in dropped)
+            return Cure(
+                plan.but(features=rest, alpha=alpha, scaling="standard", start=None), needed
+            )
+    return None
+
+
+def _by_trial(plan: Plan, problem: Problem) -> Cure | None:
+    """There is no forecast for this method, so each candidate is really run."""
+    for scaling in dict.fromkeys([problem.scaling, "standard"]):
+        tried = plan.but(scaling=scaling, alpha=None)
+        tried = tried.but(alpha=round_down(tried.alpha_on(tried.pose(problem))))
+        if (arrival := execute(tried, problem).arrival) is not None:
+            return Cure(tried, arrival)
+    return None
+
+
+def _ever_fewer_features(problem: Problem) -> Iterator[tuple[Problem, tuple[Hashable, ...]]]:
+    """Drop the feature that lies most along the valley's floor, again and again."""
+    dropped: tuple[Hashable, ...] = ()
+    tries = min(len(problem.design.features) - 1, 12, 1000 // problem.n_parameters)
+    for _ in range(tries):
+        floor = abs(problem.bowl.directions[int(problem.intercept) :, -1]).round(3)
+        # Of two that share the blame equally, the one chosen later goes.
+        worst = problem.design.terms[len(floor) - 1 - int(floor[::-1].argmax())].column
+        problem, dropped = problem.without(worst), (*dropped, worst)
+        yield problem, dropped

@@ -1,0 +1,105 @@
+"""How a run went, judged against the point it is heading for and never by its last step."""
+
+from enum import StrEnum
+
+import numpy as np
+
+from gd_core.analysis.closed_form import iterates
+from gd_core.analysis.stability import is_past
+from gd_core.arrays import Floats, Ints
+from gd_core.cost import weight
+from gd_core.methods import Method
+from gd_core.problem.problem import Problem
+from gd_core.running.stopping import auto_gap
+
+CONVERGED_GAP = 1e-3
+BURST = 100
+
+
+class Verdict(StrEnum):
+    DIVERGED = "diverged"
+    CONVERGED = "converged"
+    STALLED = "stalled"
+    NOISY = "noisy"
+    OSCILLATING = "oscillating"
+    SLOW = "slow"
+
+
+def judge(
+    problem: Problem,
+    method: Method,
+    alpha: float,
+    steps: Ints,
+    betas: Floats,
+    *,
+    blew_up: bool = False,
+    tolerance_fired: bool = False,
+) -> Verdict:
+    limit = method.alpha_limit(problem)
+    if blew_up or (limit is not None and is_past(alpha, limit)):
+        return Verdict.DIVERGED
+    gap = problem.gap(betas[-1])
+    if gap < CONVERGED_GAP or gap <= auto_gap(problem, alpha):
+        return Verdict.CONVERGED
+    if method.samples_rows(problem):
+        # Mini-batches have no sharp limit: too large an α shows as bursts, which may die down.
+        costs = problem.costs(betas)
+        if costs.max() > BURST * ordinary_cost(problem, costs[0]):
+            return Verdict.DIVERGED
+    if tolerance_fired:
+        return Verdict.STALLED
+    if method.rescales_steps:
+        return Verdict.NOISY if _circles(problem, betas) else Verdict.SLOW
+    if method.samples_rows(problem):
+        size = method.rows_per_step(problem)
+        alpha *= weight(problem.cost, size) * size / (problem.weight * problem.n_rows)
+        if _is_mostly_noise(problem, alpha, steps, betas):
+            return Verdict.NOISY
+    if overshooting_share(problem, method, alpha, betas) > 0.5:
+        return Verdict.OSCILLATING
+    return Verdict.SLOW
+
+
+def ordinary_cost(problem: Problem, first_cost: float) -> float:
+    """What growth is measured against: J₀, or σ_y² if the start was already good."""
+    return max(float(first_cost), float(problem.spreads[-1]) ** 2)
+
+
+def overshooting_share(problem: Problem, method: Method, alpha: float, betas: Floats) -> float:
+    """The share of the last J − J* that lies in directions whose error changes sign."""
+    bowl = problem.bowl
+    overshoots = alpha * bowl.curvatures > 1
+    if method.coasts:  # its swings are slow, and count only once one has happened
+        errors = bowl.coordinates(betas)
+        overshoots = (errors * errors[0] < 0).any(axis=0)
+    parts = bowl.curvatures * bowl.coordinates(betas[-1]) ** 2
+    return float(parts[overshoots].sum() / parts.sum()) if parts.any() else 0.0
+
+
+def zigzags(problem: Problem, alpha: float, start: Floats) -> bool:
+    """Whether batch descent's first overshoot is large enough to see: a tenth of the way back."""
+    bowl = problem.bowl
+    parts = bowl.curvatures * bowl.coordinates(start) ** 2
+    rebound = np.minimum(1 - alpha * bowl.curvatures, 0)
+    return bool(parts @ rebound**2 > 0.01 * parts.sum())
+
+
+def _tail(length: int) -> slice:
+    return slice(min(length * 3 // 4, max(length - 8, length // 2)), None)
+
+
+def _is_mostly_noise(problem: Problem, alpha: float, steps: Ints, betas: Floats) -> bool:
+    # On average mini-batches follow batch descent. What they have left beyond that is noise.
+    tail = _tail(len(steps))
+    noiseless = iterates(problem, alpha, steps[tail], betas[0])
+    excess = problem.bowl.excess
+    with np.errstate(over="ignore"):
+        return bool(excess(betas[tail]).mean() > 2 * excess(noiseless).mean())
+
+
+def _circles(problem: Problem, betas: Floats) -> bool:
+    # Points that surround the optimum have a mean that is much better than they are.
+    tail = betas[_tail(len(betas))]
+    excess = problem.bowl.excess(tail)
+    rises = (np.diff(excess) > 0).any()
+    return bool(rises and problem.bowl.excess(tail.mean(axis=0)) < 0.5 * excess.mean())

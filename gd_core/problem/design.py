@@ -1,0 +1,208 @@
+"""From chosen columns to the columns of the model: complete rows, indicators, no constants."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from gd_core.arrays import Floats
+from gd_core.errors import DataError
+from gd_core.problem.levels import in_order, match_levels
+from gd_core.problem.rows import EncodedColumn, Rows, Term, encode
+from gd_core.problem.summary import Summary, summarise
+
+MAX_COLUMNS = 500
+# Costs are squares, and may grow a trillionfold: within these sizes they stay representable.
+LARGEST, SMALLEST_SPREAD = 1e70, 1e-70
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """What became of the chosen columns."""
+
+    target: Hashable
+    terms: tuple[Term, ...]
+    levels: dict[Hashable, tuple[Hashable, ...]]  # of each category; the first is the baseline
+    constant: tuple[Hashable, ...]  # left out
+    dropped_rows: int  # for a missing or infinite value
+
+    @property
+    def names(self) -> list[str]:
+        return [term.name for term in self.terms]
+
+    @property
+    def features(self) -> list[Hashable]:
+        return list(dict.fromkeys(term.column for term in self.terms))
+
+    def matrix(self, frame: pd.DataFrame, strict: bool = True) -> Floats:
+        """New raw rows as the model's columns. A row with a missing value is all NaN.
+
+        So is one with an unknown level, unless `strict` makes that an error.
+        """
+        columns = {name: self.encode_new(frame, name, strict) for name in self.features}
+        matrix = Rows(columns, self.terms, range(len(frame))).take()
+        for column in columns.values():
+            matrix[~column.present()] = np.nan
+        return matrix
+
+    def encode_new(self, frame: pd.DataFrame, name: Hashable, strict: bool) -> EncodedColumn:
+        if name not in self.levels or name not in frame.columns:
+            column = encode(frame, name)
+            if column.codes:
+                raise DataError(f"“{name}” must hold numbers, not “{next(iter(column.codes))}”.")
+            return column if len(frame) else EncodedColumn(np.empty(0))
+        known = self.levels[name]
+        met, spellings = pd.factorize(frame[name])
+        codes = match_levels(list(spellings), known)
+        if strict and -1 in codes:
+            unknown = spellings[codes.index(-1)]
+            raise DataError(f"“{name}” was never “{unknown}” in the training rows.")
+        return EncodedColumn(
+            np.append(codes, -1).astype(int)[met], {k: i for i, k in enumerate(known)}
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The summary of some of the rows, with an indicator for every level met in them.
+
+    Baselines wait until all parts are merged: a later part may bring a level that sorts first.
+    """
+
+    terms: tuple[Term, ...]  # the target comes last
+    summary: Summary | None  # None if no row was complete
+    dropped_rows: int
+
+    def merged(self, other: "Part") -> "Part":
+        dropped = self.dropped_rows + other.dropped_rows
+        if self.summary is None or other.summary is None:
+            return replace(other if self.summary is None else self, dropped_rows=dropped)
+        terms = _in_order([*self.terms[:-1], *other.terms[:-1]], self.terms[-1])
+        first = self.summary.select(_places(terms, self.terms))
+        return Part(terms, first.merged(other.summary.select(_places(terms, other.terms))), dropped)
+
+
+def chosen_features(
+    frame: pd.DataFrame, target: Hashable, features: Sequence[Hashable] | None
+) -> list[Hashable]:
+    if features is None:
+        return [name for name in frame.columns if name != target]
+    return [features] if isinstance(features, str) else list(dict.fromkeys(features))
+
+
+def complete_rows(frame: pd.DataFrame, target: Hashable, features: Sequence[Hashable]) -> Rows:
+    """The rows that have a finite value in every chosen column."""
+    if not features:
+        raise DataError("Choose at least one feature.")
+    if target in features:
+        raise DataError(f"“{target}” cannot be both the target and a feature.")
+    _check_width(len(features))
+    columns = {name: encode(frame, name) for name in (*features, target)}
+    if columns[target].codes:
+        raise DataError(f"The target “{target}” must hold numbers, but holds text.")
+    complete = np.ones(len(frame), dtype=bool)
+    for column in columns.values():
+        complete &= column.present()
+    return Rows(columns, (), range(len(frame)) if complete.all() else np.flatnonzero(complete))
+
+
+def split(rows: Rows, test_share: float, seed: int) -> tuple[Rows, Rows | None]:
+    """Training rows and test rows, each in the table's order."""
+    if not 0 <= test_share < 1:
+        raise DataError(f"test_share must be at least 0 and below 1, not {test_share}.")
+    if test_share == 0 or not len(rows):
+        return rows, None
+    count = max(1, round(test_share * len(rows)))
+    if len(rows) - count < 2:
+        raise DataError(f"That test share leaves fewer than 2 of {len(rows)} rows to learn from.")
+    shuffled = np.random.default_rng(seed).permutation(np.asarray(rows.positions))
+    train, test = np.sort(shuffled[count:]), np.sort(shuffled[:count])
+    return replace(rows, positions=train), replace(rows, positions=test)
+
+
+def summarise_rows(rows: Rows, dropped_rows: int) -> Part:
+    if not len(rows):
+        return Part((), None, dropped_rows)
+    *features, target = rows.columns
+    found: list[Term] = []
+    for name in features:
+        column = rows.columns[name]
+        if column.codes is None:
+            found.append(Term(name))
+            continue
+        whole = isinstance(rows.positions, range)
+        met = np.bincount(column.values if whole else column.values[rows.positions])
+        if np.count_nonzero(met) > MAX_COLUMNS + 1:
+            raise DataError(
+                f"“{name}” has {np.count_nonzero(met):,} different values, and a model may have "
+                f"{MAX_COLUMNS} columns."
+            )
+        found += [Term(name, level) for level, count in zip(column.codes, met) if count]  # noqa: B905
+    terms = _in_order(found, Term(target))
+    with np.errstate(over="ignore", invalid="ignore"):  # `settle` names the column that is too big
+        return Part(terms, summarise(rows.with_terms(terms).blocks()), dropped_rows)
+
+
+def settle(whole: Part) -> tuple[Design, Summary]:
+    """Choose baselines and leave out constants, now that every row has been seen."""
+    summary = whole.summary
+    if summary is None or summary.n < 2:
+        raise DataError(
+            "At least 2 rows must have a value in every chosen column; "
+            f"{'1 has' if summary else 'none has'}."
+        )
+    *found, target = whole.terms
+    _check_sizes(whole.terms, summary)
+    is_constant = dict(zip(whole.terms, summary.is_constant, strict=True))
+    if is_constant[target]:
+        raise DataError(f"The target “{target.name}” is constant, so there is nothing to predict.")
+    levels: dict[Hashable, tuple[Hashable, ...]] = {}
+    for term in found:
+        if term.level is not None:
+            levels[term.column] = (*levels.get(term.column, ()), term.level)
+    baselines = {Term(column, met[0]) for column, met in levels.items()}
+    constant = tuple(term.column for term in found if is_constant[term])
+    terms = tuple(term for term in found if not is_constant[term] and term not in baselines)
+    if not terms:
+        named = ", ".join(f"“{name}”" for name in constant)
+        raise DataError(f"Every chosen feature is constant: {named}.")
+    design = Design(target.column, terms, levels, constant, whole.dropped_rows)
+    if len(set(design.names)) < len(terms):
+        twice = next(name for name in design.names if design.names.count(name) > 1)
+        raise DataError(f"Two columns of the model would be named “{twice}”. Rename one.")
+    return design, summary.select(_places((*terms, target), whole.terms))
+
+
+def _in_order(terms: Iterable[Term], target: Term) -> tuple[Term, ...]:
+    """Features as they were chosen, each category's levels sorted, the target last."""
+    by_column: dict[Hashable, set[Term]] = {}
+    for term in terms:
+        by_column.setdefault(term.column, set()).add(term)
+    ordered: list[Term] = []
+    width = 0
+    for column, group in by_column.items():
+        if Term(column) in group and len(group) > 1:
+            raise DataError(f"“{column}” holds numbers in some rows and text in others.")
+        ordered += [Term(column, level) for level in in_order([term.level for term in group])]
+        width += max(1, len(group) - 1)
+    _check_width(width)
+    return (*ordered, target)
+
+
+def _places(wanted: Sequence[Term], available: Sequence[Term]) -> list[int | None]:
+    place = {term: index for index, term in enumerate(available)}
+    return [place.get(term) for term in wanted]
+
+
+def _check_width(width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise DataError(f"These features make {width:,} columns; a model may have {MAX_COLUMNS}.")
+
+
+def _check_sizes(terms: Sequence[Term], summary: Summary) -> None:
+    for term, low, high in zip(terms, summary.minimum, summary.maximum, strict=True):
+        if max(-low, high) > LARGEST:
+            raise DataError(f"“{term.name}” has values beyond {LARGEST:g}, too large to square.")
+        if 0 < high - low < SMALLEST_SPREAD:
+            raise DataError(f"“{term.name}” varies by less than {SMALLEST_SPREAD:g}. Rescale it.")

@@ -1,0 +1,49 @@
+"""A fitted equation in the user's own units."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from gd_core.arrays import Floats
+from gd_core.problem.design import Design
+from gd_core.problem.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Held as its prediction at one point, since an intercept far from the rows rounds badly."""
+
+    coef: "pd.Series[float]"
+    origin: Floats = field(repr=False)
+    at_origin: float = field(repr=False)
+    design: Design = field(repr=False)
+
+    @classmethod
+    def from_beta(cls, problem: Problem, beta: Floats) -> "Model":
+        """Undo the scaling: bⱼ = βⱼ / spreadⱼ and b₀ = β₀ − Σ bⱼ centreⱼ."""
+        slopes = beta[int(problem.intercept) :] / problem.scaler.spread
+        level = float(beta[0]) if problem.intercept else 0.0
+        coef = pd.Series(slopes, problem.design.names)
+        return cls(coef, problem.scaler.centre, level, problem.design)
+
+    @property
+    def intercept(self) -> float:
+        return float(self.apply(np.zeros_like(self.origin)))
+
+    def predict(self, frame: pd.DataFrame) -> Floats:
+        """Predictions for raw, unscaled rows; NaN where a feature is missing."""
+        return self.apply(self.design.matrix(frame))
+
+    def apply(self, raw: Floats) -> Floats:
+        return self.at_origin + (raw - self.origin) @ self.coef.to_numpy(np.float64)
+
+
+def solve(problem: Problem) -> Model:
+    """The exact least-squares model; of many equally good ones, the shortest in scaled space."""
+    model, summary = Model.from_beta(problem, problem.bowl.optimum), problem.summary
+    if not problem.intercept:
+        return model
+    origin = summary.shift[:-1]
+    level = summary.mean[-1] - summary.mean_about(summary.shift)[:-1] @ model.coef.to_numpy()
+    return replace(model, origin=origin, at_origin=float(level))

@@ -1,0 +1,214 @@
+"""A regression ready to descend: a summary of the rows, a scaling and a cost convention."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from gd_core.arrays import EPS, Floats
+from gd_core.cost import CONVENTIONS, weight
+from gd_core.errors import DataError, require_choice
+from gd_core.lazy import lazy
+from gd_core.problem import streams
+from gd_core.problem.bowl import Bowl, curvatures_of
+from gd_core.problem.design import (
+    Design,
+    chosen_features,
+    complete_rows,
+    settle,
+    split,
+    summarise_rows,
+)
+from gd_core.problem.least_squares import LeastSquares, intercept_changes, least_squares
+from gd_core.problem.rows import Rows, Term
+from gd_core.problem.scaling import SCALINGS, Scaler, learn_scaler
+from gd_core.problem.summary import Summary
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem:
+    design: Design
+    summary: Summary  # of the terms, then the target
+    scaling: str = "standard"
+    ddof: int = 0
+    intercept: bool = True
+    cost: str = "half-mse"
+    rows: Rows | None = None  # the training rows, if they were kept
+    test_rows: Rows | None = None
+
+    def __post_init__(self) -> None:
+        require_choice("scaling", self.scaling, SCALINGS)
+        require_choice("ddof", self.ddof, (0, 1))
+        require_choice("cost", self.cost, CONVENTIONS)
+
+    def __repr__(self) -> str:
+        return f"Problem({self.design.target!r} from {self.design.names}, {self.n_rows:,} rows)"
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        target: Hashable,
+        features: Sequence[Hashable] | None = None,
+        scaling: str = "standard",
+        ddof: int = 0,
+        intercept: bool = True,
+        cost: str = "half-mse",
+        test_share: float = 0.0,
+        seed: int = 0,
+    ) -> "Problem":
+        """Summarise a pandas or Dask DataFrame. `features` defaults to all but the target."""
+        if streams.is_dask(frame):
+            if test_share:
+                raise DataError(
+                    "A test share needs the rows themselves. Split the Dask DataFrame first, "
+                    "with random_split."
+                )
+            whole = streams.summarise_partitions(frame, target, features)
+            return cls(*settle(whole), scaling, ddof, intercept, cost)
+        complete = complete_rows(frame, target, chosen_features(frame, target, features))
+        train, test = split(complete, test_share, seed)
+        design, summary = settle(summarise_rows(train, len(frame) - len(complete)))
+        terms = (*design.terms, Term(target))
+        held_out = None if test is None else test.with_terms(terms)
+        return cls(
+            design, summary, scaling, ddof, intercept, cost, train.with_terms(terms), held_out
+        )
+
+    @classmethod
+    def from_batches(
+        cls,
+        batches: Iterable[pd.DataFrame],
+        target: Hashable,
+        features: Sequence[Hashable] | None = None,
+        scaling: str = "standard",
+        ddof: int = 0,
+        intercept: bool = True,
+        cost: str = "half-mse",
+    ) -> "Problem":
+        """Summarise DataFrames one after another, in constant memory. The rows are not kept."""
+        whole = streams.summarise_batches(batches, target, features)
+        return cls(*settle(whole), scaling, ddof, intercept, cost)
+
+    def rescaled(self, scaling: str) -> "Problem":
+        """The same rows under another scaling, without reading them again."""
+        return self if scaling == self.scaling else replace(self, scaling=scaling)
+
+    def without(self, *features: Hashable) -> "Problem":
+        """The same rows, less some features."""
+        kept = [j for j, term in enumerate(self.design.terms) if term.column not in features]
+        design = replace(self.design, terms=tuple(self.design.terms[j] for j in kept))
+        terms = (*design.terms, Term(design.target))
+        train, test = (rows and rows.with_terms(terms) for rows in (self.rows, self.test_rows))
+        summary = self.summary.select([*kept, len(self.design.terms)])
+        return replace(self, design=design, summary=summary, rows=train, test_rows=test)
+
+    @property
+    def n_rows(self) -> int:
+        return self.summary.n
+
+    @property
+    def n_parameters(self) -> int:
+        return len(self.design.terms) + self.intercept
+
+    @property
+    def parameter_names(self) -> list[str]:
+        return ["intercept"] * self.intercept + self.design.names
+
+    @property
+    def weight(self) -> float:
+        return weight(self.cost, self.n_rows)
+
+    def require_rows(self, purpose: str) -> Rows:
+        if self.rows is None:
+            raise DataError(
+                f"{purpose} needs the rows themselves, and this problem holds only their summary. "
+                "Build it from a pandas DataFrame, or from a sample of the rows."
+            )
+        return self.rows
+
+    @lazy
+    def scaler(self) -> Scaler:
+        return learn_scaler(self.summary, self.scaling, self.ddof, self.intercept)
+
+    def scale(self, raw: Floats) -> Floats:
+        """Raw feature rows as rows of X."""
+        scaled = self.scaler.apply(raw)
+        return np.column_stack([np.ones(len(raw)), scaled]) if self.intercept else scaled
+
+    @lazy
+    def compact(self) -> tuple[Floats, Floats]:
+        """An X and y of p + 2 rows, with the same cost and gradient as the real ones."""
+        R = self.summary.about(np.append(self.scaler.centre, 0.0))
+        R[:, 1:-1] /= self.scaler.spread
+        return np.ascontiguousarray(R[:, int(not self.intercept) : -1]), R[:, -1].copy()
+
+    def costs(self, betas: Floats) -> Floats:
+        """J at each row of `betas`."""
+        X, y = self.compact
+        errors = betas @ X.T - y
+        return np.einsum("ij,ij->i", errors, errors) * self.weight / 2
+
+    @lazy
+    def spreads(self) -> Floats:
+        """One standard unit of each term, then of the target."""
+        return self.summary.sd() if self.intercept else self.summary.rms
+
+    @lazy
+    def scaled_means(self) -> Floats:
+        centre = np.append(self.scaler.centre, 0.0)
+        return self.summary.mean_about(centre)[:-1] / self.scaler.spread
+
+    @lazy
+    def fit(self) -> LeastSquares:
+        return least_squares(self.summary, self.intercept)
+
+    @lazy
+    def bowl(self) -> Bowl:
+        flat = self.fit.free * self.scaler.spread[:, None]
+        if self.intercept:
+            means = self.scaled_means * self.scaler.spread
+            flat = np.vstack([intercept_changes(self.fit, means), flat])
+        rank = self.n_parameters - flat.shape[1]
+        return Bowl(
+            self._shortest_optimum(flat),
+            self.fit.squared_error * self.weight / 2,
+            *curvatures_of(self.compact[0], self.weight, rank),
+            np.linalg.qr(flat).Q,
+        )
+
+    def _best_with(self, slopes: Floats) -> Floats:
+        """β for these slopes in original units, with the intercept that suits them best."""
+        scaled = slopes * self.scaler.spread
+        if not self.intercept:
+            return scaled
+        return np.append(self.summary.mean[-1] - self.scaled_means @ scaled, scaled)
+
+    def _shortest_optimum(self, flat: Floats) -> Floats:
+        """The shortest, unless its coefficients are so large that rounding would spoil the fit."""
+        fit = self.fit
+        optimum = self._best_with(fit.slopes)
+        if not flat.shape[1]:
+            return optimum
+        lengths, involved = np.linalg.norm(flat, axis=0), flat.any(axis=1)
+        move = np.linalg.lstsq(flat[involved] / lengths, -optimum[involved])[0] / lengths
+        shortest = fit.slopes + fit.free @ move
+        rms = self.summary.rms
+        rounding = EPS * (abs(fit.free) @ abs(move)) @ rms[:-1]
+        bearable = 1e-6 * self.spreads[-1] + 10 * EPS * abs(fit.slopes) @ rms[:-1]
+        return self._best_with(shortest) if rounding <= bearable else optimum
+
+    @lazy
+    def standard_units(self) -> Floats:
+        """The matrix that turns an error in β into errors in standard units."""
+        slopes = np.diag(self.spreads[:-1] / self.scaler.spread)
+        if self.intercept:
+            mean_prediction = np.append(1.0, self.scaled_means)
+            slopes = np.vstack([mean_prediction, np.pad(slopes, ((0, 0), (1, 0)))])
+        return slopes / float(self.spreads[-1])
+
+    def gap(self, betas: Floats) -> Floats:
+        """How far each β is from the optimum: its largest error in standard units."""
+        largest: Floats = abs(self.bowl.error(betas) @ self.standard_units.T).max(axis=-1)
+        return largest

@@ -1,0 +1,122 @@
+"""A table's chosen columns as numbers, handed out a block at a time."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api import types
+
+from gd_core.arrays import Bools, Floats, Ints
+from gd_core.errors import DataError
+
+BLOCK_CELLS, LEAST_BLOCK_ROWS = 150_000, 2_048  # small enough for the processor's cache
+
+
+@dataclass(frozen=True)
+class Term:
+    """One column of the model: a numeric column, or the indicator of one level of a category."""
+
+    column: Hashable
+    level: Hashable | None = None
+
+    @property
+    def name(self) -> str:
+        return str(self.column) if self.level is None else f"{self.column}={self.level}"
+
+
+@dataclass(frozen=True, eq=False)
+class EncodedColumn:
+    """Numbers, or a category's codes (−1 where missing) with the code of each level."""
+
+    values: NDArray[Any]
+    codes: dict[Hashable, int] | None = None
+    # While this lives, pandas copies before an edit to the table instead of changing `values`.
+    viewed: object = None
+
+    def present(self) -> Bools:
+        return np.isfinite(self.values) if self.codes is None else self.values >= 0
+
+
+def encode(frame: pd.DataFrame, name: Hashable) -> EncodedColumn:
+    if name not in frame.columns:
+        raise DataError(f"The table has no column named “{name}”.")
+    series = frame[name]
+    if isinstance(series, pd.DataFrame):
+        raise DataError(f"The table has more than one column named “{name}”.")
+    if series.dtype == object:
+        series = series.convert_dtypes()
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiub":
+        return EncodedColumn(series.to_numpy(), viewed=series)
+    kind = types.infer_dtype(series, skipna=True)
+    if kind in ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"):
+        return EncodedColumn(
+            series.astype("Float64").to_numpy(np.float64, copy=True, na_value=np.nan)
+        )
+    if kind.startswith(("date", "time", "period")):
+        raise DataError(f"“{name}” holds dates or times. Turn it into numbers first.")
+    try:
+        codes, levels = pd.factorize(series)
+    except TypeError:
+        raise DataError(f"“{name}” holds lists or records, not numbers or categories.") from None
+    if kind != "categorical":
+        _refuse_numbers_as_text(name, pd.Series(levels, dtype=object))
+    return EncodedColumn(codes, {level: code for code, level in enumerate(levels)})
+
+
+def _refuse_numbers_as_text(name: Hashable, levels: "pd.Series[Any]") -> None:
+    # One stray word must not silently turn a measurement into dozens of indicators.
+    words = levels[pd.to_numeric(levels, errors="coerce").isna()]
+    if len(levels) > 10 and len(words) < 0.2 * len(levels):
+        example = f", such as “{words.iloc[0]}”" if len(words) else ""
+        raise DataError(f"“{name}” holds numbers stored as text{example}. Convert it first.")
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of some terms. It refers to the table's own arrays, and copies only on request."""
+
+    columns: dict[Hashable, EncodedColumn]
+    terms: tuple[Term, ...]
+    positions: Ints | range
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def with_terms(self, terms: Sequence[Term]) -> "Rows":
+        return replace(self, terms=tuple(terms))
+
+    def take(self, which: slice | Ints = slice(None)) -> Floats:
+        """The rows `which` as a matrix with one column per term."""
+        where: slice | Ints
+        if not isinstance(self.positions, range):
+            where = self.positions[which]
+            count = len(where)
+        elif isinstance(which, slice):
+            where, count = which, len(self.positions[which])
+        else:
+            where, count = which, len(which)
+        block = np.empty((count, len(self.terms)), order="F")
+        for j, term in enumerate(self.terms):
+            column = self.columns[term.column]
+            values = column.values[where]
+            is_number = column.codes is None
+            block[:, j] = values if is_number else values == (column.codes or {}).get(term.level)
+        return block
+
+    def blocks(self) -> Iterator[Floats]:
+        size = max(BLOCK_CELLS // len(self.terms), LEAST_BLOCK_ROWS)
+        for first in range(0, len(self), size):
+            yield self.take(slice(first, first + size))
+
+    def sample(self, count: int, seed: int = 0) -> Floats:
+        return self.take(sample_positions(len(self), count, seed))
+
+
+def sample_positions(total: int, count: int, seed: int = 0) -> Ints:
+    """A seeded choice of positions, in order; all of them if there are no more than `count`."""
+    if total <= count:
+        return np.arange(total)
+    return np.sort(np.random.default_rng(seed).choice(total, count, replace=False))

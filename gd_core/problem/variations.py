@@ -1,0 +1,62 @@
+"""A problem changed on purpose, for a comparison."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from gd_core.arrays import Floats
+from gd_core.problem.design import MAX_COLUMNS
+from gd_core.problem.model import Model
+from gd_core.problem.problem import Problem
+from gd_core.problem.rows import Term
+
+TWIN_CORRELATION = 0.99
+OUTLIER_RANGES = 20
+
+
+def same_model(beta: Floats, source: Problem, other: Problem) -> Floats:
+    """The coefficients that make, under the other problem's scaling, the same predictions."""
+    model = Model.from_beta(source, beta)
+    slopes = model.coef.to_numpy(np.float64)
+    scaled = slopes * other.scaler.spread
+    intercept = model.intercept + slopes @ other.scaler.centre
+    return np.append(intercept, scaled) if other.intercept else scaled
+
+
+def with_copied_term(problem: Problem) -> Problem:
+    """The first term twice, which makes XᵀX singular."""
+    design = problem.design
+    count = len(design.terms)
+    terms = (*design.terms, Term(f"copy of {design.names[0]}"))
+    summary = problem.summary.select([*range(count), 0, count])
+    design = replace(design, terms=terms)
+    return replace(problem, design=design, summary=summary, rows=None, test_rows=None)
+
+
+def with_twin(problem: Problem, rows: Floats, seed: int) -> Problem:
+    """These raw rows, with a new feature that nearly repeats the first."""
+    first = rows[:, 0]
+    noise = np.random.default_rng(seed).standard_normal(len(rows))
+    twin = first + first.std() * math.sqrt(TWIN_CORRELATION**-2 - 1) * noise
+    return _from_rows(
+        problem, np.column_stack([twin, rows[:, :-1][:, : MAX_COLUMNS - 1], rows[:, -1]])
+    )
+
+
+def with_outlier(problem: Problem, rows: Floats) -> Problem:
+    """These raw rows, one value of the first feature far beyond the rest."""
+    changed = rows.copy()
+    changed[rows[:, 0].argmax(), 0] += OUTLIER_RANGES * np.ptp(rows[:, 0])
+    return _from_rows(problem, changed)
+
+
+def _from_rows(like: Problem, rows: Floats) -> Problem:
+    return Problem.from_frame(
+        pd.DataFrame(rows),
+        rows.shape[1] - 1,
+        ddof=like.ddof,
+        intercept=like.intercept,
+        cost=like.cost,
+    )

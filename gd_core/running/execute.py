@@ -1,0 +1,112 @@
+"""The one function that runs a plan, and `descend`, the front door to it."""
+
+import math
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+
+from gd_core.analysis.closed_form import check_alpha, forecast
+from gd_core.errors import DataError
+from gd_core.methods import MAX_ITERATIONS
+from gd_core.problem.problem import Problem
+from gd_core.running.history import run_the_loop
+from gd_core.running.plan import Plan
+from gd_core.running.run import Ending, Run
+from gd_core.running.start import Start, starting_point
+from gd_core.running.stopping import check_rule
+from gd_core.running.without_the_loop import has_closed_form, run_from_closed_form
+
+DEFAULT_ITERATIONS = 1_000
+Progress = Callable[[float], None]
+# Told whether the work is heavy, it gives what to call with the share that is done.
+Watch = Callable[[bool], AbstractContextManager[Progress]]
+_HEAVY_SECONDS, _HEAVY_PARAMETERS = 0.3, 100
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """How much work a run may be."""
+
+    unasked_seconds: float = 8.0  # if the plan leaves its length open
+    most_seconds: float = math.inf
+    loop_up_to: float = math.inf  # iterations; a longer run comes from the closed form if it can
+
+
+_UNBOUNDED = Allowance()
+
+
+def _unwatched(is_heavy: bool) -> AbstractContextManager[Progress]:
+    return nullcontext(lambda share: None)
+
+
+def execute(
+    plan: Plan, problem: Problem, allowance: Allowance = _UNBOUNDED, watch: Watch = _unwatched
+) -> Run:
+    """`problem` supplies the rows. Its scaling and conventions give way to the plan's."""
+    problem = plan.pose(problem)
+    plan = plan.but(alpha=plan.alpha_on(problem))
+    wanted = _iterations(plan, problem, allowance.unasked_seconds)
+    allowed = min(wanted, plan.how.affordable(problem, allowance.most_seconds))
+    if allowed > allowance.loop_up_to and has_closed_form(plan, problem):
+        with watch(problem.n_parameters > _HEAVY_PARAMETERS):
+            run = run_from_closed_form(plan, problem, allowed)
+    else:
+        with watch(allowed > plan.how.affordable(problem, _HEAVY_SECONDS)) as progress:
+            run = run_the_loop(plan, problem, allowed, progress)
+    is_cut = allowed < wanted and run.ending is Ending.EXHAUSTED
+    return replace(run, ending=Ending.CUT_SHORT) if is_cut else run
+
+
+def descend(
+    problem: Problem,
+    alpha: float | None = None,
+    max_iter: int | None = None,
+    stop: str = "auto",
+    tol: float = 1e-6,
+    start: Start = None,
+    method: str = "batch",
+    batch_size: int = 32,
+    momentum: float = 0.9,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Run:
+    """Run gradient descent. Divergence is a verdict, never an exception.
+
+    `alpha` defaults to the suggested one, and `max_iter` to as many iterations as the forecast
+    needs if that is quick, else 1,000. `start` is in the scaled space, or "random".
+    """
+    plan = Plan.on(
+        problem,
+        alpha=alpha,
+        max_iter=max_iter,
+        stop=stop,
+        tol=tol,
+        start=starting_point(problem, start, seed),
+        method=method,
+        batch_size=batch_size,
+        momentum=momentum,
+        seed=seed,
+    )
+    return execute(
+        plan, problem, watch=(lambda _: nullcontext(progress)) if progress else _unwatched
+    )
+
+
+def _iterations(plan: Plan, problem: Problem, seconds: float) -> int:
+    """The plan's, or as many as the forecast needs if they fit in about `seconds`, or 1,000."""
+    alpha, stop, asked = plan.alpha_on(problem), plan.stop, plan.max_iter
+    check_alpha(alpha)
+    check_rule(stop, plan.tol)
+    if asked is not None:
+        if not 0 <= asked <= MAX_ITERATIONS or asked != int(asked):
+            raise DataError(f"max_iter must be a whole number from 0 to {MAX_ITERATIONS:,}.")
+        return int(asked)
+    if not plan.how.is_batch(problem):
+        return DEFAULT_ITERATIONS
+    rule = "auto" if stop == "iterations" else stop
+    needed = forecast(problem, alpha, plan.start, rule, plan.tol, plan.seed)
+    if needed is None or needed > plan.how.affordable(problem, seconds):
+        return DEFAULT_ITERATIONS
+    if stop == "iterations":
+        return needed
+    return min(needed + needed // 50 + 10, MAX_ITERATIONS)  # room for rounding

@@ -1,0 +1,71 @@
+"""Following the loop: when it ends, and which of its iterations are kept."""
+
+from collections.abc import Callable
+from itertools import islice
+
+import numpy as np
+
+from gd_core.analysis.verdict import ordinary_cost
+from gd_core.arrays import Ints
+from gd_core.problem.problem import Problem
+from gd_core.running.plan import Plan
+from gd_core.running.run import Ending, Run
+from gd_core.running.stopping import TOLERANCE_RULES, auto_gap, fires
+
+KEEP_ALL_UP_TO = 10_000
+BLOW_UP = 1e12
+
+
+def run_the_loop(
+    plan: Plan, problem: Problem, max_iter: int, progress: Callable[[float], None]
+) -> Run:
+    path, beta, how, stop = plan.path(problem), plan.first_beta(problem), plan.how, plan.stop
+    steps, betas = np.zeros(1, dtype=np.int64), beta[None]
+    costs = problem.costs(betas)
+    history = [(steps, costs, betas)]
+    ceiling = BLOW_UP * ordinary_cost(problem, costs[0])
+    near = auto_gap(problem, plan.alpha_on(problem))
+    first_near = 0 if problem.gap(beta) <= near else None
+    ending = Ending.ARRIVED if stop == "auto" and first_near == 0 else None
+
+    # Iterates are judged a stretch at a time: judging each alone would cost more than the step.
+    while ending is None and steps[-1] < max_iter:
+        done = int(steps[-1])
+        count = min(max(32, done // 2), 1024, how.affordable(problem, 0.1), max_iter - done)
+        with np.errstate(all="ignore"):
+            betas = np.array([betas[-1], *islice(path, count)])
+            costs = problem.costs(betas)
+            is_near = problem.gap(betas[1:]) <= near
+            stops = is_near & (stop == "auto")
+            if stop in TOLERANCE_RULES:
+                stops = fires(stop, plan.tol, betas, costs)
+        blown = ~(costs[1:] <= ceiling)
+        ends = np.flatnonzero(stops | blown)
+        if len(ends):
+            count = int(ends[0]) + 1
+            ending = Ending.ARRIVED if stop == "auto" else Ending.TOLERANCE
+            if blown[count - 1]:
+                ending = Ending.BLEW_UP
+                count -= not (costs[count] < 1e290 and abs(betas[count]).max() < 1e140)
+        if first_near is None and is_near[:count].any():
+            first_near = done + 1 + int(is_near.argmax())
+        steps, costs, betas = done + np.arange(count + 1), costs[: count + 1], betas[: count + 1]
+        kept = kept_steps(steps, is_last=ending is not None or steps[-1] == max_iter)
+        history.append((steps[kept], costs[kept], betas[kept]))
+        progress(steps[-1] / max_iter)
+
+    all_steps, all_costs, all_betas = (np.concatenate(part) for part in zip(*history, strict=True))
+    all_steps, once = np.unique(all_steps, return_index=True)
+    ending = ending or Ending.EXHAUSTED
+    return Run(problem, plan, all_steps, all_costs[once], all_betas[once], ending, first_near)
+
+
+def kept_steps(steps: Ints, is_last: bool) -> Ints:
+    """Which iterations of a stretch to keep.
+
+    Late ones are kept in neighbouring pairs, even then odd, so that a zigzag shows both its sides.
+    """
+    kept = (steps <= KEEP_ALL_UP_TO + 1) | (steps % np.where(steps < 100_000, 100, 1000) < 2)
+    if is_last:
+        kept[-2:] |= [steps[-1] % 2 == 1, True][-len(steps) :]
+    return np.flatnonzero(kept)

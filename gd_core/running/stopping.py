@@ -1,0 +1,37 @@
+"""The rules that end a run."""
+
+import numpy as np
+
+from gd_core.arrays import EPS, Bools, Floats
+from gd_core.errors import DataError, require_choice
+from gd_core.problem.problem import Problem
+
+TOLERANCE_RULES = ("parameters", "each-parameter", "cost")
+STOPS = ("auto", *TOLERANCE_RULES, "iterations")
+AUTO_GAP = 1e-6
+
+
+def check_rule(stop: str, tol: float) -> None:
+    require_choice("stop", stop, STOPS)
+    if not 0 < tol < np.inf:
+        raise DataError(f"tol must be a positive number, not {tol}.")
+
+
+def auto_gap(problem: Problem, alpha: float) -> float:
+    """The gap at which `auto` stops: 1e-6, unless rounding keeps a run from getting that near."""
+    bowl = problem.bowl
+    last_digit = EPS * float((abs(problem.standard_units) @ abs(bowl.optimum)).max())
+    # A step below β's last digit is lost, so small steps come to rest further out.
+    shrink = min(max(alpha * float(bowl.curvatures[-1]), 2e-3), 0.5)
+    return max(AUTO_GAP, 2 * last_digit, min(2 * last_digit / shrink, 5e-4))
+
+
+def fires(stop: str, tol: float, betas: Floats, costs: Floats) -> Bools:
+    """For each iterate after the first, whether a tolerance rule stops the run there."""
+    if stop == "cost":
+        change = abs(np.diff(costs))
+    else:
+        order = 2 if stop == "parameters" else np.inf
+        change = np.linalg.norm(np.diff(betas, axis=0), order, axis=1)
+    fired: Bools = change < tol
+    return fired

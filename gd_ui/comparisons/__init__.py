@@ -1,1 +1,0 @@
-"""The comparisons a lecture makes. Each function turns the lab into one view's result."""

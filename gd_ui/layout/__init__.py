@@ -1,0 +1,1 @@
+"""What surrounds every view: the shell, the sidebar and the widgets."""

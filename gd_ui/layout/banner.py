@@ -1,0 +1,48 @@
+"""The verdict above the charts, with the button that cures a bad run."""
+
+import streamlit as st
+
+from gd_core import Run
+from gd_core.analysis.cure import COMFORTABLE, Cure, find_cure
+from gd_core.running.plan import Plan
+from gd_ui.layout import text
+from gd_ui.session import state
+from gd_ui.session.heavy_jobs import UNASKED_SECONDS
+from gd_ui.session.lab import Lab
+from gd_view.wording.verdicts import account_of, cure_label
+
+
+def cure_for(run: Run) -> Cure | None:
+    """A cure if the run went wrong, or converged far more slowly than it could."""
+    if run.arrival is not None and run.arrival <= COMFORTABLE:
+        return None
+    cure = find_cure(run, UNASKED_SECONDS)
+    if cure and run.arrival is not None and 5 * cure.iterations > run.arrival:
+        return None
+    return cure
+
+
+def show_banner(lab: Lab, invite: bool = False) -> None:
+    """With `invite`, a run that needs no cure leaves the button's place to the lessons."""
+    run = lab.run
+    cure = lab.remember("cure", "run", lambda: cure_for(run))
+    with st.container(horizontal=True, vertical_alignment="center", key="banner"):
+        account = account_of(run, cure)
+        text.verdict(account.verdict, account.headline, account.text)
+        if cure:
+            st.button(
+                cure_label(run, cure),
+                key="cure",
+                type="primary",
+                on_click=_apply,
+                args=(lab.plan, cure.plan),
+            )
+        elif invite and not lab.settings.present:
+            st.page_link("pages/lessons.py", label="New to this? Take the lessons →")
+
+
+def _apply(sick: Plan, cured: Plan) -> None:
+    changes = {name: value for name, value in vars(cured).items() if value != getattr(sick, name)}
+    state.change(
+        **changes | {"alpha": cured.alpha}, **{"axes": None} if "features" in changes else {}
+    )

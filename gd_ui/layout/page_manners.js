@@ -1,0 +1,45 @@
+// How keys, focus and menus behave on every page.
+
+const CLICKER = { PageDown: ".st-key-next button", PageUp: ".st-key-back button" };
+
+/**
+ * A presenter's clicker presses the page's Next and Back, if it has them.
+ * @param {KeyboardEvent} event
+ */
+function turnPage(event) {
+  const button = event.key in CLICKER && document.querySelector(CLICKER[event.key]);
+  if (!button || event.ctrlKey || event.target.closest?.("textarea")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  button.click();
+}
+
+/**
+ * A button that was clicked would keep the focus, and take the Space that was meant for playing.
+ * @param {MouseEvent} event
+ */
+function releaseFocus({ detail: clicks, target }) {
+  if (clicks) target.closest?.("button:not([aria-haspopup]), a")?.blur();
+}
+
+/**
+ * On a phone the pages are listed in the sidebar, which would stay open over the chosen one.
+ * @param {MouseEvent} event
+ * @param {Record<string, string>} selectors
+ */
+function closeMenu({ target }, selectors) {
+  if (!target.closest?.(selectors.pageInSidebar)) return;
+  setTimeout(() => document.querySelector(selectors.closeSidebar)?.click());
+}
+
+/**
+ * Listens in the capture phase, or a slider that was just touched would take PageDown.
+ * @param {{data: Record<string, string>}} component
+ */
+export default function mount({ data: selectors }) {
+  if (window.gdHasManners) return;
+  window.gdHasManners = true;
+  window.addEventListener("keydown", turnPage, true);
+  window.addEventListener("click", releaseFocus, true);
+  window.addEventListener("click", (event) => closeMenu(event, selectors), true);
+}

@@ -1,0 +1,118 @@
+"""What surrounds every page: navigation, the link, the sidebar and the handling of bad input."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from gd_core import DataError
+from gd_ui import streamlit_internals
+from gd_ui.layout import text, widgets
+from gd_ui.layout.sidebar import show_sidebar
+from gd_ui.layout.sidebar.data import take_new_upload
+from gd_ui.layout.site_map import HOME, PAGES, views
+from gd_ui.layout.top_bar import show_top_bar
+from gd_ui.session import state, switching_tables
+from gd_ui.session.absent_visitors import release_on_leaving, rerun_on_return
+from gd_ui.session.heavy_jobs import light_work
+from gd_ui.session.lab import Lab, reconciled
+from gd_ui.session.settings import DEFAULTS, ignored
+from gd_ui.views.lessons.scene import SCENES
+
+_MANNERS = Path(__file__).with_name("page_manners.js").read_text(encoding="utf-8")
+
+
+@light_work()
+def run_app() -> None:
+    st.set_page_config(layout="wide", initial_sidebar_state="auto")
+    state.read_link()  # before the navigation appears, since a click on it empties the address
+    page = _navigation()
+    if destination := st.session_state.pop("go_to", None):
+        st.switch_page(f"pages/{destination}.py")
+    release_on_leaving(state.visit())
+    is_presenting = state.settings().present
+    st.html(_styles(is_presenting))
+    # One container, so that the page keeps its place, and its player, when a message comes or goes.
+    messages = st.container(key="messages")
+    with messages:
+        take_new_upload()
+        _drop_what_does_not_exist()
+        lab = reconciled()
+        switching_tables.note_choices()
+    state.write_link(lab.pinned())
+    if not is_presenting:
+        show_sidebar(lab)
+    with st.container(key="chrome"):
+        show_top_bar(lab, page.url_path or HOME)
+        rerun_on_return()
+        st.components.v2.component("gd_manners", js=_MANNERS, isolate_styles=False)(
+            key="manners", data=streamlit_internals.SELECTORS
+        )
+    with messages:
+        for message in state.take_notices():
+            text.notice(message)
+    st.session_state["lab"] = lab
+    page.run()
+
+
+def show_page(page: str) -> None:
+    """All that a file in pages/ does."""
+    lab = st.session_state.pop("lab", None)
+    if lab is None:
+        # Where app.py is run as a plain script, a deep link can run the page without it.
+        state.read_link()
+        _navigation()
+        st.rerun()
+    try:
+        _show_view(page, lab)
+    except DataError as error:
+        text.notice(str(error))
+
+
+def _show_view(page: str, lab: Lab) -> None:
+    offered = views()[page]
+    shown = next(iter(offered.values()))
+    if len(offered) > 1:
+        with st.container(horizontal=True, key="toolbar"):
+            shown = offered[widgets.view_switch({name: one.title for name, one in offered.items()})]
+            st.space("stretch")
+            if shown.variants:
+                widgets.switch("Variant", "race", shown.variants)
+            if shown.controls:
+                shown.controls(lab)
+    shown.draw(lab)
+
+
+def _drop_what_does_not_exist() -> None:
+    for name, known in _known_values().items():
+        if (value := getattr(state.settings(), name)) not in (None, *known):
+            state.notify(ignored(name, value, f"one of {', '.join(map(str, known))}"))
+            state.change(**{name: getattr(DEFAULTS, name)})
+
+
+@cache
+def _known_values() -> dict[str, list[str] | list[int]]:
+    every = [one for page in views().values() for one in page.values()]
+    return {
+        "view": [one.name for one in every],
+        "race": [name for one in every for name in one.variants],
+        "scene": list(range(1, len(SCENES) + 1)),
+    }
+
+
+@cache
+def _styles(is_presenting: bool) -> str:
+    own = Path(__file__).with_name("styles.css").read_text(encoding="utf-8")
+    return f"<style>{own}{streamlit_internals.styles(is_presenting)}</style>"
+
+
+def _navigation() -> st.Page:
+    pages = [
+        st.Page(f"pages/{name}.py", title=title, url_path=name)
+        for name, title in PAGES.items()
+        if name != HOME
+    ]
+    # Streamlit serves the default page at the root alone, so its own name needs a second entry.
+    home = st.Page(f"pages/{HOME}.py", title=PAGES[HOME], url_path="home", default=True)
+    by_name = st.Page(f"pages/{HOME}.py", title=PAGES[HOME], url_path=HOME, visibility="hidden")
+    return st.navigation([home, *pages, by_name], position="top")

@@ -1,0 +1,22 @@
+"""The sidebar, the same on every page."""
+
+import contextlib
+
+import streamlit as st
+
+from gd_core import DataError
+from gd_ui.layout.sidebar import alpha, data, rare_options
+from gd_ui.session.lab import Lab
+
+
+def show_sidebar(lab: Lab) -> None:
+    with st.sidebar:
+        # One container, or a control that comes or goes would move the folds below and shut them.
+        # Each control appears as far as the data allows; the page says what is wrong.
+        with st.container(), contextlib.suppress(DataError):
+            data.source(lab)
+            data.columns(lab)
+            data.scaling(lab)
+            alpha.learning_rate(lab)
+        rare_options.method_and_stopping(lab)
+        rare_options.conventions(lab)

@@ -1,0 +1,97 @@
+"""Choosing the table, its columns and their scaling."""
+
+import streamlit as st
+
+from gd_core.data.samples import SAMPLES
+from gd_ui.layout import widgets
+from gd_ui.layout.text import aside
+from gd_ui.session import state, switching_tables
+from gd_ui.session.lab import Lab
+from gd_view.wording import labels
+from gd_view.wording.columns import rows_used
+
+SOURCE_TITLES = {
+    "houses": "Synthetic houses",
+    "single": "Synthetic: one feature",
+    "round": "Synthetic: a round bowl",
+    "valley": "Synthetic: a narrow valley",
+    "collinear": "Synthetic: nearly collinear",
+    **{name: sample.title for name, sample in SAMPLES.items()},
+    "typed": "Type or paste a table",
+}
+
+
+def take_new_upload() -> None:
+    """Read a file that has just arrived, before anything is drawn from the data."""
+    if file := widgets.take_file("uploader"):
+        switching_tables.accept_upload(*file)
+
+
+def source(lab: Lab) -> None:
+    titles, uploads = dict(SOURCE_TITLES), list(state.visit().uploads.values())
+    if lab.settings.data == "upload":
+        titles["upload"] = f"Upload: {lab.settings.file or 'none yet'}"
+    elif uploads:
+        titles["upload"] = f"Upload: {uploads[-1].name}"
+    widgets.choice("Data", "data", titles, switching_tables.choose)
+    if lab.settings.data == "typed":
+        typed_table(lab)
+    widgets.uploader("Upload a table", "uploader", label_visibility="collapsed")
+
+
+def typed_table(lab: Lab) -> None:
+    def apply(text: str) -> None:
+        switching_tables.accept_typed(text)
+        st.session_state["draft"] = state.settings().table, text
+
+    # A table that was refused stays in the box, to be mended.
+    based_on, draft = st.session_state.get("draft", (None, ""))
+    shown = draft if based_on == lab.settings.table else lab.settings.table
+    st.text_area(
+        "One row a line, the target last",
+        max_chars=200_000,
+        height=130,
+        **widgets.bound("table", shown, apply),
+    )
+
+
+def columns(lab: Lab) -> None:
+    usable, numeric = lab.dataset.usable, lab.dataset.numeric
+
+    def retarget(target: str) -> None:
+        kept = tuple(name for name in lab.features if name != target)
+        state.change(target=target, features=kept or (lab.target,), alpha=None, start="zeros")
+
+    st.selectbox(
+        "Target",
+        list(dict.fromkeys([*numeric, lab.target])),
+        help="y, the column to predict.",
+        **widgets.bound("target", lab.target, retarget),
+    )
+    st.multiselect(
+        "Features",
+        list(dict.fromkeys(name for name in (*usable, *lab.features) if name != lab.target)),
+        help="The columns of X, from which to predict it.",
+        **widgets.bound("features", list(lab.features), choose_features),
+    )
+    design = lab.problem.design
+    if design.dropped_rows or design.constant or lab.problem.test_rows is not None:
+        aside(rows_used(lab.problem))
+
+
+def choose_features(names: list[str]) -> None:
+    start = state.settings().start
+    state.change(features=tuple(names), axes=None, start="random" if start == "random" else "zeros")
+
+
+def scaling(lab: Lab) -> None:
+    def rescale(chosen: str) -> None:
+        # α is kept as it stands, because what it then does is the lesson.
+        state.change(scaling=chosen, alpha=lab.pinned().alpha)
+
+    names = labels.SCALINGS | {"mean": "Mean"}
+    options = {
+        value: f"{name}: {labels.scaling_formula(value, lab.settings.intercept)}"
+        for value, name in names.items()
+    }
+    widgets.choice("Scaling", "scaling", options, rescale, help="σ is the standard deviation.")

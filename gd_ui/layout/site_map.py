@@ -1,0 +1,76 @@
+"""The pages, and the views that each offers. Keys are names in links, so they never change."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from pkgutil import walk_packages
+from typing import Any
+
+from gd_ui.layout.player import present
+from gd_ui.session.lab import Lab
+from gd_view.picture import Picture
+
+HOME = "descend"
+# Each key is also the page's file name.
+PAGES = {
+    "descend": "Descend",
+    "lessons": "Lessons",
+    "data": "Data",
+    "learning_rate": "Learning rate",
+    "scaling": "Scaling",
+    "methods": "Methods",
+    "step_by_step": "Step by step",
+    "model": "Model",
+}
+
+
+@dataclass(frozen=True)
+class View:
+    page: str
+    name: str
+    title: str
+    place: int  # among its page's views; the first is the default
+    draw: Callable[[Lab], None]
+    variants: Mapping[str, str] = field(default_factory=dict)  # the setting `race`, likewise
+    controls: Callable[[Lab], None] | None = None  # its own widgets, for the toolbar
+
+
+_views: list[View] = []
+
+
+def view(
+    page: str, name: str, title: str, place: int, **more: Any
+) -> Callable[[Callable[[Lab], None]], Callable[[Lab], None]]:
+    """Makes a function that draws into a view of a page."""
+
+    def register(draw: Callable[[Lab], None]) -> Callable[[Lab], None]:
+        _views.append(View(page, name, title, place, draw, **more))
+        return draw
+
+    return register
+
+
+def picture(
+    page: str, name: str, title: str, place: int, **more: Any
+) -> Callable[[Callable[[Lab], Picture]], Callable[[Lab], Picture]]:
+    """Makes a function that returns a Picture into a view of a page."""
+
+    def register(make: Callable[[Lab], Picture]) -> Callable[[Lab], Picture]:
+        def draw(lab: Lab) -> None:
+            present(lab.remember_view(lambda: make(lab), page, name))
+
+        _views.append(View(page, name, title, place, draw, **more))
+        return make
+
+    return register
+
+
+@cache
+def views() -> dict[str, dict[str, View]]:
+    """By page and name. They are found by importing all of gd_ui.views."""
+    package = import_module("gd_ui.views")
+    for module in walk_packages(package.__path__, "gd_ui.views."):
+        import_module(module.name)
+    in_order = sorted(_views, key=lambda one: one.place)
+    return {page: {one.name: one for one in in_order if one.page == page} for page in PAGES}

@@ -1,0 +1,60 @@
+"""The buttons at the top right, and what stands in for the sidebar when presenting."""
+
+import contextlib
+
+import streamlit as st
+
+from gd_core import DataError
+from gd_ui.layout import text, widgets
+from gd_ui.layout.sharing import share
+from gd_ui.layout.sidebar import alpha, data
+from gd_ui.layout.site_map import HOME, PAGES
+from gd_ui.session import state
+from gd_ui.session.lab import Lab
+from gd_ui.views.step_by_step.worked import exam_question
+from gd_view.wording.symbols import ON_PAGE, explained
+
+STEERED_PAGES = (HOME, "learning_rate", "scaling", "methods", "model")
+
+
+def show_top_bar(lab: Lab, page: str) -> None:
+    is_presenting = lab.settings.present
+    with st.container(horizontal=True, key="top_bar", width="content", gap="small"):
+        if is_presenting:
+            # A new key on each page, so that the menu does not stay open over the chosen one.
+            with st.popover("Pages", type="tertiary", key=f"pages_from_{page}"):
+                for name, title in PAGES.items():
+                    st.page_link(f"pages/{name}.py", label=title)
+        with st.popover("Symbols", type="tertiary"):
+            text.table(["Symbol", "Meaning"], explained(ON_PAGE[page], lab.symbol), words=2)
+        is_sharing = st.button("Share", key="share", type="tertiary")
+        st.button(
+            "Leave" if is_presenting else "Present",
+            key="leave" if is_presenting else "present",  # or Space would press it again
+            type="tertiary",
+            on_click=lambda: state.change(present=not is_presenting),
+        )
+    if is_presenting and page in STEERED_PAGES:
+        with st.container(horizontal=True, key="remote"), contextlib.suppress(DataError):
+            data.scaling(lab)
+            alpha.slider(lab)
+    elif is_presenting and page == "step_by_step":
+        with st.container(horizontal=True, key="remote"), st.popover("Type a question"):
+            _question(lab)
+    elif page == HOME:
+        # Shown only on a phone, where the open sidebar would hide what α does.
+        with st.container(key="pocket"), contextlib.suppress(DataError):
+            alpha.slider(lab, "alpha_pocket")
+    if is_sharing:
+        share(page, lab.pinned())
+
+
+def _question(lab: Lab) -> None:
+    if lab.settings.data != "typed":
+        st.button("Start from an exam question", key="exam_presented", on_click=exam_question)
+        return
+    data.typed_table(lab)
+    with contextlib.suppress(DataError):
+        widgets.typed("Learning rate α", "alpha", lab.alpha)
+        widgets.typed("Start", "start", help="zeros, or one value for each coefficient.")
+        data.scaling(lab)

@@ -1,0 +1,108 @@
+"""Widgets that show a setting and change it. The settings are the truth; widgets only mirror it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from gd_ui.session import state
+from gd_ui.session.settings import DEFAULTS, as_text, parse
+from gd_ui.streamlit_internals import discard_uploaded_file
+from gd_view.wording.labels import quoted
+
+Apply = Callable[[Any], None]
+
+
+def bound(name: str, shown: Any, apply: Apply | None = None, key: str = "") -> dict[str, Any]:
+    """The `key` and `on_change` of a widget that shows `shown`."""
+    key = key or name
+    st.session_state[key] = shown
+
+    def changed() -> None:
+        value = st.session_state[key]
+        if apply:
+            apply(value)
+        else:
+            state.change(**{name: value})
+
+    return {"key": key, "on_change": changed}
+
+
+def choice(
+    label: str, name: str, options: Mapping[Any, str], apply: Apply | None = None, **more: Any
+) -> None:
+    binding = bound(name, getattr(state.settings(), name), apply, more.pop("key", ""))
+    st.selectbox(label, list(options), format_func=options.__getitem__, **binding, **more)
+
+
+def integer(label: str, name: str, low: int, high: int, **more: Any) -> None:
+    binding = bound(name, getattr(state.settings(), name), key=more.pop("key", ""))
+    st.number_input(label, low, high, step=1, **binding, **more)
+
+
+def typed(label: str, name: str, shown: Any = None, **more: Any) -> None:
+    """A text box, so that 9.9e-7 can be typed exactly. Emptying it restores the default."""
+
+    def apply(text: str) -> None:
+        try:
+            value = parse(name, text.strip()) if text.strip() else getattr(DEFAULTS, name)
+        except ValueError as expected:
+            state.notify(f"{label}: {quoted(text)} was not used. It must be {expected}.")
+        else:
+            state.change(**{name: value})
+
+    value = getattr(state.settings(), name) if shown is None else shown
+    text = "" if value is None else as_text(value)
+    text = text.replace(",", ", ") if isinstance(value, tuple) else text
+    st.text_input(label, **bound(name, text, apply, more.pop("key", "")), **more)
+
+
+def switch(label: str, name: str, options: Mapping[Any, str], apply: Apply | None = None) -> str:
+    """A row of buttons, one of them always down. Returns the chosen value."""
+    chosen = getattr(state.settings(), name)
+    chosen = chosen if chosen in options else next(iter(options))
+    st.segmented_control(
+        label,
+        list(options),
+        required=True,
+        wrap=True,
+        format_func=options.__getitem__,
+        label_visibility="collapsed",
+        **bound(name, chosen, apply),
+    )
+    return str(chosen)
+
+
+def view_switch(titles: Mapping[str, str]) -> str:
+    def leave_for(view: str) -> None:
+        """Each view keeps its own stage."""
+        stages = st.session_state.setdefault("stage of view", {})
+        stages[shown] = state.settings().stage
+        state.change(view=view, stage=stages.get(view, DEFAULTS.stage))
+
+    shown = switch("View", "view", titles, leave_for)
+    return shown
+
+
+def uploader(label: str, name: str, **more: Any) -> None:
+    st.file_uploader(label, key=_uploader_key(name), **more)
+
+
+def take_file(name: str) -> tuple[str, bytes] | None:
+    """The name and content of a file that has just arrived in this uploader.
+
+    A fresh, empty one takes over: Streamlit would copy the file on every rerun, and drop it
+    as soon as the uploader is out of view.
+    """
+    file = st.session_state.get(_uploader_key(name))
+    if file is None:
+        return None
+    st.session_state[f"{name} count"] = st.session_state.get(f"{name} count", 0) + 1
+    if not hasattr(file, "getvalue"):  # it was sent to a session that is gone
+        return None
+    discard_uploaded_file(file.file_id)
+    return file.name, file.getvalue()
+
+
+def _uploader_key(name: str) -> str:
+    return f"{name}_{st.session_state.get(f'{name} count', 0)}"

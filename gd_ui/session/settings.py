@@ -1,0 +1,164 @@
+"""The one table of settings. It drives the link both ways; docs/links.md describes each entry.
+
+A link leaves out most defaults, so changing a default changes what old links show.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from gd_core.cost import CONVENTIONS
+from gd_core.data.samples import SAMPLES
+from gd_core.data.synthetic import PRESETS, Dials
+from gd_core.methods import MAX_ITERATIONS, METHODS
+from gd_core.problem.design import MAX_COLUMNS
+from gd_core.problem.scaling import SCALINGS
+from gd_core.running.plan import Plan
+from gd_core.running.stopping import STOPS
+from gd_ui.session.link_values import (
+    Parser,
+    one_of,
+    real,
+    several,
+    starting_values,
+    switch,
+    whole,
+    words,
+)
+from gd_view.wording.labels import short
+from gd_view.wording.numbers import exact
+
+MAX_TYPED = 2_000  # characters of a table that travels in a link
+SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
+# A fixed list, because some of Python's codecs take quadratic time.
+ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
+EXAM_TABLE = "x1 x2 y\n1 2 6\n2 1 5\n3 3 10"
+DIALS = tuple(dial.name for dial in fields(Dials))
+_ALWAYS_IN_LINKS = ("data", "seed", "scaling")
+_LEARNING_RATE = real(1e-200, 1e150)
+
+
+def _read(parser: Parser, repeats: bool = False) -> dict[str, Any]:
+    return {"parser": parser, "repeats": repeats}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None means that the data or the page chooses."""
+
+    data: str = field(default="houses", metadata=_read(one_of(SOURCES)))
+    seed: int = field(default=0, metadata=_read(whole(0, 2**32 - 1)))
+    # Dials of synthetic data
+    rows: int | None = field(default=None, metadata=_read(whole(3, 1_000_000)))
+    columns: int | None = field(default=None, metadata=_read(whole(1, 200)))
+    noise: float | None = field(default=None, metadata=_read(real(0, 2)))
+    ratio: float | None = field(default=None, metadata=_read(real(1, 1e6)))
+    offset: float | None = field(default=None, metadata=_read(real(0, 100)))
+    correlation: float | None = field(default=None, metadata=_read(real(0, 0.9999)))
+    outliers: float | None = field(default=None, metadata=_read(real(0, 0.2)))
+    variance: float | None = field(default=None, metadata=_read(real(0, 1)))
+    curvature: float | None = field(default=None, metadata=_read(real(0, 1)))
+    # A typed table, or the upload that a link cannot carry, and how to read either
+    table: str = field(default=EXAM_TABLE, metadata=_read(words(MAX_TYPED)))
+    file: str | None = field(default=None, metadata=_read(words(255)))
+    digest: str | None = field(default=None, metadata=_read(words(16)))
+    separator: str | None = field(default=None, metadata=_read(one_of(tuple(",;\t| "))))
+    decimal: str | None = field(default=None, metadata=_read(one_of(tuple(".,"))))
+    header_row: int | None = field(default=None, metadata=_read(whole(0, 1000)))
+    sheet: str | None = field(default=None, metadata=_read(words(255)))
+    encoding: str | None = field(default=None, metadata=_read(one_of(ENCODINGS)))
+    missing: str = field(default="", metadata=_read(words(30)))
+    numbers: tuple[str, ...] = field(default=(), metadata=_read(words(1000), True))
+    categories: tuple[str, ...] = field(default=(), metadata=_read(words(1000), True))
+    # The problem
+    target: str | None = field(default=None, metadata=_read(words(1000)))
+    features: tuple[str, ...] | None = field(default=None, metadata=_read(words(1000), True))
+    test_share: float = field(default=0.0, metadata=_read(real(0, 0.9)))
+    scaling: str = field(default="standard", metadata=_read(one_of(SCALINGS)))
+    ddof: int = field(default=0, metadata=_read(whole(0, 1)))
+    intercept: bool = field(default=True, metadata=_read(switch))
+    cost: str = field(default="half-mse", metadata=_read(one_of(CONVENTIONS)))
+    # The run
+    alpha: float | None = field(default=None, metadata=_read(_LEARNING_RATE))
+    method: str = field(default="batch", metadata=_read(one_of(METHODS)))
+    batch_size: int = field(default=32, metadata=_read(whole(1, 1_000_000)))
+    momentum: float = field(default=0.9, metadata=_read(real(0, 0.999)))
+    start: str | tuple[float, ...] = field(default="zeros", metadata=_read(starting_values))
+    stop: str = field(default="auto", metadata=_read(one_of(STOPS)))
+    tol: float = field(default=1e-6, metadata=_read(real(1e-100, 1e100)))
+    max_iter: int | None = field(default=None, metadata=_read(whole(0, MAX_ITERATIONS)))
+    # What is shown. The shell checks `view`, `race` and `scene` against those that there are.
+    view: str | None = field(default=None, metadata=_read(words(40)))
+    race: str | None = field(default=None, metadata=_read(words(40)))
+    alphas: tuple[float, ...] | None = field(
+        default=None, metadata=_read(several(_LEARNING_RATE, 8))
+    )
+    iteration: int = field(default=1, metadata=_read(whole(1, MAX_ITERATIONS)))
+    stage: int = field(default=1, metadata=_read(whole(1, 8)))
+    decimals: int = field(default=4, metadata=_read(whole(0, 10)))
+    scene: int = field(default=1, metadata=_read(whole(1, 999)))
+    reveal: bool = field(default=False, metadata=_read(switch))
+    symbol: str = field(default="beta", metadata=_read(one_of(("beta", "theta"))))
+    axes: tuple[float, ...] | None = field(default=None, metadata=_read(several(whole(0, 500), 2)))
+    present: bool = field(default=False, metadata=_read(switch))
+
+
+DEFAULTS = Settings()
+_FIELDS = {entry.name: entry for entry in fields(Settings)}
+
+
+def plan_of(settings: Settings, **resolved: Any) -> Plan:
+    """A setting with the name of one of the plan's fields is part of the plan."""
+    return Plan(**{entry.name: getattr(settings, entry.name) for entry in fields(Plan)} | resolved)
+
+
+def dials_of(settings: Settings) -> Dials:
+    turned = {name: value for name in DIALS if (value := getattr(settings, name)) is not None}
+    return replace(PRESETS[settings.data], **turned)
+
+
+def parse(name: str, text: str) -> Any:
+    """One value of a setting. Raises ValueError, which says what was expected."""
+    return _FIELDS[name].metadata["parser"](text)
+
+
+def from_link(parameters: Mapping[str, Sequence[str]]) -> tuple[Settings, list[str]]:
+    """The settings in a link, and a notice for each value that could not be used."""
+    values: dict[str, Any] = {}
+    notices = []
+    for name, texts in parameters.items():
+        if name not in _FIELDS:
+            continue  # mail and chat programs add parameters of their own
+        try:
+            if not _FIELDS[name].metadata["repeats"]:
+                values[name] = parse(name, texts[-1])
+            elif len(texts) > MAX_COLUMNS:
+                raise ValueError(f"at most {MAX_COLUMNS} names")
+            else:
+                values[name] = tuple(dict.fromkeys(parse(name, text) for text in texts if text))
+        except ValueError as expected:
+            notices.append(ignored(name, texts[-1], str(expected)))
+    return Settings(**values), notices
+
+
+def ignored(name: str, value: object, expected: str) -> str:
+    return f"The link's {name}={short(value)} was ignored: it must be {expected}."
+
+
+def to_link(settings: Settings) -> dict[str, list[str]]:
+    link = {}
+    for name, entry in _FIELDS.items():
+        value = getattr(settings, name)
+        if name == "table" and settings.data != "typed":
+            continue  # kept for the visitor's return to it, but no part of what is shown
+        if value != entry.default or name in (*_ALWAYS_IN_LINKS, "table"):
+            link[name] = (list(value) or [""]) if entry.metadata["repeats"] else [as_text(value)]
+    return link
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(as_text, value))
+    if isinstance(value, bool):
+        return str(int(value))
+    return exact(value) if isinstance(value, float) else str(value)

@@ -1,0 +1,172 @@
+"""The table that the settings point at: synthetic, a sample, typed or uploaded."""
+
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakValueDictionary
+
+import pandas as pd
+import streamlit as st
+
+from gd_core import DataError, read_table
+from gd_core.data.limits import Limits
+from gd_core.data.roles import Role, column_roles, suggest_columns
+from gd_core.data.samples import SAMPLES, load_sample
+from gd_core.data.synthetic import PRESETS, Dials, Synthetic, synthesise
+from gd_core.data.table import Table
+from gd_ui.session.heavy_jobs import progress
+from gd_ui.session.settings import Settings, dials_of
+from gd_ui.session.visit import Upload, Visit
+from gd_view.wording.labels import quoted
+
+_HEAVY_BYTES = 100_000
+_MOST_CELLS_MADE_LEVELS = 200_000
+READING = (
+    "separator",
+    "decimal",
+    "header_row",
+    "sheet",
+    "encoding",
+    "missing",
+    "numbers",
+    "categories",
+)
+UPLOAD_SLOT = "uploaded table"  # its own, so that a look at a sample does not cost a second reading
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    key: Hashable  # changes whenever any cell does
+    table: Table
+    target: str  # preselected, like the features
+    features: tuple[str, ...]
+    usable: tuple[str, ...]  # all columns that hold anything
+    numeric: tuple[str, ...]
+    truth: Synthetic | None = None
+
+
+# Synthetic tables are nobody's own, so a class that opens one link shares one, while it is in use.
+_made: "WeakValueDictionary[Hashable, Dataset]" = WeakValueDictionary()
+
+
+def limits() -> Limits:
+    return Limits(st.get_option("server.maxUploadSize"))
+
+
+def load(settings: Settings, visit: Visit) -> Dataset:
+    """The table follows from the settings alone, so one link is one table."""
+    if settings.data in (*PRESETS, *SAMPLES):
+        dials = dials_of(settings) if settings.data in PRESETS else None
+        key = settings.data, dials, dials and settings.seed, settings.categories
+        return visit.remember("dataset", key, lambda: _bundled(key, settings))
+    slot, identity, content = _own_table(settings, visit)
+    reading = reading_of(settings)
+    return visit.remember(
+        slot, (identity, *reading.values()), lambda: read_dataset(content, identity, reading)
+    )
+
+
+def try_loading(settings: Settings, visit: Visit, upload: Upload | None = None) -> Dataset:
+    """Like `load`, but a refusal leaves the table that was loaded in place."""
+    slot, identity, content = _own_table(settings, visit, upload)
+    dataset = read_dataset(content, identity, reading_of(settings))
+    visit.results[slot] = dataset.key, dataset
+    return dataset
+
+
+def cells_as_written(settings: Settings, visit: Visit) -> Callable[[], pd.DataFrame | None]:
+    """What reads the visitor's own table again, as text. It works outside her session too."""
+    if settings.data not in ("typed", "upload"):
+        return lambda: None
+    content, options = _own_table(settings, visit)[2], _options(reading_of(settings))
+    return lambda: read_table(content, keep_written=True, **options).written
+
+
+def _own_table(
+    settings: Settings, visit: Visit, upload: Upload | None = None
+) -> tuple[str, str, bytes]:
+    """The slot, identity and bytes of a typed or uploaded table."""
+    if settings.data == "typed":
+        return "dataset", settings.table, settings.table.encode()
+    if upload := upload or visit.uploads.get(settings.digest or ""):
+        return UPLOAD_SLOT, upload.digest, upload.content
+    wanted = f"the file {quoted(settings.file)}" if settings.file else "a file"
+    where = f"{'Press Leave and upload' if settings.present else 'Upload'} it in the sidebar"
+    raise DataError(
+        f"This view was made with {wanted}. Uploads do not travel in links, and do not outlast a "
+        f"reload, a long break or a restart of the server. {where} to see the same run, or choose "
+        "other data."
+    )
+
+
+def reading_of(settings: Settings) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in READING}
+
+
+def reading_progress(content: bytes) -> AbstractContextManager[Callable[[float], None]]:
+    swelling = 10 if content.startswith((b"PK", b"PAR1")) else 4  # these are compressed
+    megabytes = swelling * len(content) / 2**20
+    return progress("Reading the table…", len(content) > _HEAVY_BYTES, megabytes)
+
+
+def read_dataset(content: bytes, identity: str, reading: dict[str, Any]) -> Dataset:
+    with reading_progress(content) as report:
+        table = read_table(content, progress=report, **_options(reading))
+    return _dataset((identity, *reading.values()), table)
+
+
+def _options(reading: dict[str, Any]) -> dict[str, Any]:
+    return reading | {"missing": list(filter(None, [reading["missing"]])), "limits": limits()}
+
+
+def _bundled(key: Hashable, settings: Settings) -> Dataset:
+    if settings.data in PRESETS:
+        plain = _synthetic(settings.data, dials_of(settings), settings.seed)
+    else:
+        sample = SAMPLES[settings.data]
+        plain = _dataset(key, load_sample(settings.data), (sample.target, sample.features))
+    frame = plain.table.frame
+    chosen = [name for name in settings.categories if name in plain.numeric]
+    if not chosen:
+        return plain
+    if len(frame) * len(chosen) > _MOST_CELLS_MADE_LEVELS:
+        raise DataError("These columns have too many values to become categories.")
+    levels = {
+        name: frame[name].map("{:.15g}".format, "ignore").astype("category") for name in chosen
+    }
+    return _dataset(key, Table(frame.assign(**levels)), (plain.target, plain.features))
+
+
+def _dataset(
+    key: Hashable,
+    table: Table,
+    chosen: tuple[str, Sequence[str]] | None = None,
+    truth: Synthetic | None = None,
+) -> Dataset:
+    frame = table.frame
+    usable = tuple(frame.columns)
+    if chosen is None:
+        with progress("Looking at the columns…", heavy=frame.shape[1] > 300):
+            roles = column_roles(frame)
+            chosen = suggest_columns(frame, roles)
+        usable = tuple(name for name in usable if roles[name] is not Role.empty)
+    kinds = dict(frame.dtypes)
+    numeric = tuple(name for name in usable if kinds[name].kind in "fiub")
+    return Dataset(key, table, chosen[0], tuple(chosen[1]), usable, numeric, truth)
+
+
+def _synthetic(preset: str, dials: Dials, seed: int) -> Dataset:
+    cells = dials.rows * (dials.columns + 1)
+    if cells > limits().cells:
+        raise DataError(
+            f"rows={dials.rows:,} and columns={dials.columns} make {cells:,} cells; "
+            f"this server allows {limits().cells:,}."
+        )
+    key = preset, dials, seed
+    with progress("Making the data…", cells > 1e6 and key not in _made, 3 * 8 * cells / 2**20):
+        if (dataset := _made.get(key)) is None:
+            truth = synthesise(preset, dials, seed)
+            *features, target = truth.frame.columns
+            dataset = _made[key] = _dataset(key, Table(truth.frame), (target, features), truth)
+    return dataset

@@ -1,0 +1,56 @@
+"""All of one visitor's that can be large, in one place so that it can be let go."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+from gd_core import DataError
+
+T = TypeVar("T")
+
+
+class ServerFull(DataError):
+    """A refusal that may not hold a moment later."""
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    name: str
+    content: bytes
+    digest: str
+
+
+@dataclass
+class Visit:
+    uploads: dict[str, Upload] = field(default_factory=dict)  # by digest, the latest last
+    refused: tuple[str, bytes, dict[str, Any]] | None = None  # with the options last tried on it
+    other_files: dict[str, tuple[str, bytes]] = field(default_factory=dict)  # by their uploader
+    results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+    def remember(self, slot: str, key: Hashable, build: Callable[[], T]) -> T:
+        """The slot's value, built anew only when `key` changes.
+
+        One value a slot bounds a visitor's memory. A refusal is remembered too: it can be as slow.
+        """
+        kept = self.results.get(slot)
+        if kept is None or kept[0] != key:
+            kept = None
+            self.results.pop(slot, None)
+            try:
+                kept = key, build()
+            except ServerFull:
+                raise
+            except DataError as error:
+                kept = key, DataError(str(error))
+            self.results[slot] = kept
+        if isinstance(kept[1], DataError):
+            raise DataError(str(kept[1]))
+        return cast(T, kept[1])
+
+    def forget_results(self, but: str = "") -> bool:
+        """Whether there were any."""
+        before, self.results = self.results, {s: r for s, r in self.results.items() if s == but}
+        return len(before) > len(self.results)
+
+    def forget_everything(self) -> None:
+        vars(self).update(vars(Visit()))

@@ -1,0 +1,145 @@
+"""The Data page's controls: dials for synthetic data, and overrides for how a file is read."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from gd_core.data.table import Reading
+from gd_ui.layout import text, widgets
+from gd_ui.session import sources, state, switching_tables
+from gd_ui.session.lab import Lab
+from gd_ui.session.settings import DEFAULTS, ENCODINGS, dials_of
+from gd_view.wording.labels import quoted, short
+from gd_view.wording.numbers import number
+
+_TENTHS = [step / 10 for step in range(11)]
+DIALS: dict[str, tuple[str, list[float]]] = {
+    "rows": ("Rows", [3, 5, 10, 20, 40, 100, 300, 1000, 10_000, 100_000, 1_000_000]),
+    "columns": ("Features", [1, 2, 3, 4, 5, 10, 20, 50, 100, 200]),
+    "noise": ("Noise", [0, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2]),
+    "ratio": ("Ratio of scales", [1, 2, 3, 6, 10, 30, 100, 600, 10_000, 1e6]),
+    "offset": ("Offset, in σ", [0, 0.5, 1, 2, 3.5, 10, 30, 100]),
+    "correlation": ("Correlation", [0, 0.3, 0.55, 0.8, 0.9, 0.95, 0.99, 0.999, 0.9999]),
+    "outliers": ("Share of outliers", [0, 0.01, 0.02, 0.05, 0.1, 0.2]),
+    "variance": ("Growing variance", _TENTHS),
+    "curvature": ("Curvature", _TENTHS),
+}
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar"}
+DECIMALS = {".": "point", ",": "comma"}
+
+
+def dials(lab: Lab) -> None:
+    turned = dials_of(lab.settings)
+
+    def set_columns(count: int) -> None:
+        fresh = {name: getattr(DEFAULTS, name) for name in switching_tables.TIED_TO_COLUMNS}
+        state.change(columns=count, categories=(), **fresh)
+
+    names = list(DIALS)
+    for first in range(0, len(names), 2):
+        for name, cell in zip(names[first : first + 2], st.columns(2, gap="medium"), strict=False):
+            label, stops = DIALS[name]
+            value = getattr(turned, name)
+            cell.select_slider(
+                label,
+                sorted({*stops, value}),
+                format_func=lambda stop: number(stop, 6),
+                **widgets.bound(name, value, set_columns if name == "columns" else None),
+            )
+
+
+def reading_report(lab: Lab, reading: Reading) -> None:
+    frame = lab.dataset.table.frame
+    facts = {
+        "Rows": f"{len(frame):,}",
+        "Columns": f"{frame.shape[1]:,}",
+        "Sheet": reading.sheet and short(reading.sheet),
+        "Separator": SEPARATORS.get(reading.separator or "", reading.separator),
+        "Decimal mark": DECIMALS.get(reading.decimal or ""),
+        "Header": {None: None, 0: "none"}.get(reading.header_row, f"row {reading.header_row}"),
+        "Encoding": reading.encoding,
+    }
+    text.table(["How it was read", ""], [[name, fact] for name, fact in facts.items() if fact])
+    with st.container():  # so that the fold below keeps its place, and stays open
+        for note in lab.dataset.table.notes:
+            text.aside(note)
+    with st.expander("Read it differently"):
+        _overrides(sources.reading_of(lab.settings), reading, switching_tables.reread, "")
+
+
+def second_try() -> None:
+    """The overrides for a file that could not be read without them."""
+    if refused := state.visit().refused:
+        name, content, tried = refused
+
+        def retry(**overrides: Any) -> None:
+            switching_tables.accept_upload(name, content, tried | overrides)
+
+        text.aside(f"{quoted(name)} was not loaded.")
+        with st.expander("Try reading it differently"):
+            _overrides(tried, Reading("text"), retry, "retry_")
+
+
+def _overrides(
+    chosen: Mapping[str, Any], reading: Reading, apply: Callable[..., None], prefix: str
+) -> None:
+    def binding(name: str, blank: str | None = None) -> dict[str, Any]:
+        shown = blank if chosen[name] is None else chosen[name]
+        return widgets.bound(
+            name,
+            shown,
+            lambda value: apply(**{name: None if value == blank else value}),
+            prefix + name,
+        )
+
+    def choice(label: str, name: str, options: Mapping[str, str]) -> None:
+        shown = {"": "detect", **options}
+        shown.setdefault(chosen[name] or "", chosen[name])
+        st.selectbox(label, list(shown), format_func=shown.__getitem__, **binding(name, ""))
+
+    if reading.kind == "workbook":
+        choice("Sheet", "sheet", {name: name for name in reading.sheets})
+    if reading.kind == "text":
+        choice("Separator", "separator", SEPARATORS)
+        choice("Encoding", "encoding", {name: name for name in ENCODINGS})
+    choice("Decimal mark", "decimal", DECIMALS)
+    if reading.kind != "parquet":
+        label = "Header row (0 for none)"
+        st.number_input(label, 0, 1000, None, placeholder="detect", **binding("header_row"))
+    st.text_input("Also means missing", max_chars=30, placeholder="-200", **binding("missing"))
+
+
+def test_share(lab: Lab) -> None:
+    share = lab.settings.test_share
+    st.select_slider(
+        "Rows held out for testing",
+        sorted({0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, share}),
+        format_func=lambda stop: f"{number(100 * stop, 6)}%" if stop else "none",
+        help="Chosen by the seed. The scaling and the model learn from the other rows alone.",
+        **widgets.bound("test_share", share),
+    )
+
+
+def column_kinds(lab: Lab) -> None:
+    """Any column can be a category, and any of the visitor's own can be numbers."""
+    settings, dataset = lab.settings, lab.dataset
+    names = list(dataset.table.frame.columns)
+
+    def offer(label: str, kind: str, other: str, **more: Any) -> None:
+        def apply(chosen: list[str]) -> None:
+            rest = tuple(name for name in getattr(settings, other) if name not in chosen)
+            # The suggestion would change with the columns' kinds, so her model is spelt out.
+            target = None if lab.target in chosen and kind == "categories" else lab.target
+            state.change(target=target, features=lab.features, start="zeros", axes=None)
+            switching_tables.reread(**{kind: tuple(chosen), other: rest})
+
+        shown = [name for name in getattr(settings, kind) if name in names]
+        st.multiselect(
+            label, names, placeholder="detect", **widgets.bound(kind, shown, apply), **more
+        )
+
+    with st.expander("Numbers or categories"):
+        offer("Categories", "categories", "numbers", help="Each value is a level, even “NA”.")
+        if dataset.table.reading:
+            offer("Numbers", "numbers", "categories", help="Any word there counts as missing.")

@@ -1,0 +1,115 @@
+"""The Data page's views."""
+
+import contextlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from gd_core import DataError
+from gd_core.analysis.causes import dependent_terms
+from gd_core.data.samples import SAMPLES
+from gd_core.data.synthetic import PRESETS
+from gd_ui.layout import text
+from gd_ui.layout.player import play
+from gd_ui.layout.sidebar.data import choose_features
+from gd_ui.layout.site_map import view
+from gd_ui.session.lab import Lab
+from gd_ui.views.data import controls
+from gd_view.charts.columns import correlation_show, ranges_show, scatter_show
+from gd_view.wording import columns
+from gd_view.wording.labels import quoted
+from gd_view.wording.model import equation
+from gd_view.wording.numbers import number
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
+
+
+@contextmanager
+def _beside_its_origin(lab: Lab) -> Iterator[None]:
+    left, side = st.columns([5, 2.4], gap="large")
+    with left:
+        try:
+            yield
+            _findings(lab)
+        except DataError as error:  # the table and the controls are how to mend it
+            text.notice(str(error))
+            with contextlib.suppress(DataError):
+                _preview(lab)
+    with side:
+        with st.container():
+            controls.second_try()
+        _origin(lab)
+
+
+@view("data", "ranges", "Ranges", 1)
+def ranges(lab: Lab) -> None:
+    with _beside_its_origin(lab):
+        play(ranges_show(lab.problem), height=200 + 60 * len(lab.problem.design.terms))
+        text.say(columns.ranges_sentence(lab.problem))
+
+
+@view("data", "target", "Against the target", 2)
+def against_the_target(lab: Lab) -> None:
+    with _beside_its_origin(lab):
+        play(scatter_show(lab.problem, lab.sample))
+        text.say(columns.target_sentence(lab.problem))
+
+
+@view("data", "correlations", "Correlations", 3)
+def correlations(lab: Lab) -> None:
+    with _beside_its_origin(lab):
+        play(correlation_show(lab.problem))
+        text.say(columns.correlation_sentence(lab.problem))
+
+
+@view("data", "table", "Table", 4)
+def table(lab: Lab) -> None:
+    with _beside_its_origin(lab):
+        _ = lab.problem  # if that fails, the table is shown under the message
+        _preview(lab)
+
+
+def _preview(lab: Lab) -> None:
+    frame = lab.dataset.table.frame
+    shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    st.dataframe(shown.set_axis(range(1, len(shown) + 1)), placeholder="missing", alt="The table")
+    if shown.shape != frame.shape:
+        text.aside(
+            f"The first {len(shown):,} of {len(frame):,} rows, "
+            f"and {shown.shape[1]:,} of {frame.shape[1]:,} columns."
+        )
+
+
+def _findings(lab: Lab) -> None:
+    problem = lab.problem
+    if dependence := columns.dependence(problem):
+        spare = problem.design.terms[dependent_terms(problem)[-1]].column
+        can_drop = len(problem.design.features) > 1
+        text.notice(dependence + f" Dropping {quoted(spare)} helps." * can_drop)
+        if can_drop:
+            kept = [name for name in lab.features if name != spare]
+            st.button("Drop that column", key="drop", on_click=choose_features, args=(kept,))
+    text.aside(" ".join([columns.rows_used(problem), *columns.baselines(problem)]))
+
+
+def _origin(lab: Lab) -> None:
+    source = lab.settings.data
+    if source in PRESETS:
+        controls.dials(lab)  # first, since dials past a limit leave no data to describe
+    try:
+        dataset = lab.dataset
+    except DataError:
+        return
+    if truth := dataset.truth:
+        values = [number(value, 5) for value in (truth.intercept, *truth.coef)]
+        bend = " + a bend" * bool(lab.settings.curvature)
+        text.aside(
+            f"The truth: {equation(dataset.target, list(truth.coef.index), values)}{bend} + error"
+        )
+    elif source in SAMPLES:
+        text.aside(f"{SAMPLES[source].title}. {SAMPLES[source].credit}")
+    elif dataset.table.reading:
+        controls.reading_report(lab, dataset.table.reading)
+    controls.column_kinds(lab)
+    controls.test_share(lab)

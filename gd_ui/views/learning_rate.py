@@ -1,0 +1,198 @@
+"""The Learning rate page's views. All are about batch descent, whose fate can be known exactly."""
+
+import math
+
+import numpy as np
+
+import gd_core as gd
+from gd_core.analysis.causes import leading_parameters
+from gd_core.analysis.cure import suggested_alpha
+from gd_core.analysis.fates import LADDER, four_fates
+from gd_core.analysis.rule_stops import rule_stops
+from gd_core.analysis.specks import SPECK, shown_costs, without_specks
+from gd_core.analysis.stability import is_past
+from gd_core.methods import Batch
+from gd_ui.layout import widgets
+from gd_ui.layout.site_map import picture
+from gd_ui.session.heavy_jobs import MOST_SECONDS, progress
+from gd_ui.session.lab import RACE_SHARE, Lab
+from gd_view.charts.alpha_sweep import cliff_show, drag_show
+from gd_view.charts.descent_show import plane_for
+from gd_view.charts.directions import named_directions, why_show
+from gd_view.charts.palette import BLUE, DASH_DOT, DASHED, DOTTED, GREEN, PENS, PURPLE, RED, Pen
+from gd_view.charts.race import race_show
+from gd_view.charts.stopping_marks import stopping_show
+from gd_view.picture import Picture
+from gd_view.wording import labels
+from gd_view.wording.numbers import counted, exact, number, told_apart
+from gd_view.wording.standings import cut_short, first_to_arrive, needed, standings
+from gd_view.wording.verdicts import valley_sentence
+
+RACES = {"fates": "Four fates", "ladder": "0.001 to 1", "typed": "My own"}
+FATES = {
+    "too small": Pen(BLUE, DASHED, "square"),
+    "good": Pen(GREEN),
+    "oscillating": Pen(PURPLE, DOTTED, "diamond"),
+    "diverging": Pen(RED, DASH_DOT, "x"),
+}
+# Iterations, when the visitor chooses the learning rates: enough for one to arrive, within reason.
+OPEN_RACE, LONGEST_OPEN_RACE = 100, 5_000
+WHY_ITERATIONS = 30
+
+
+def _rates(lab: Lab) -> None:
+    if lab.settings.race == "typed":
+        widgets.typed("Learning rates", "alphas", placeholder="0.01, 0.1, 1", width=320)
+
+
+def _tolerance(lab: Lab) -> None:
+    widgets.typed("Tolerance", "tol", key="page_tol", width=200)
+
+
+def _only_batch(lab: Lab) -> str:
+    is_other = not lab.plan.how.is_batch(lab.problem)
+    return "This page shows batch descent, whichever method the sidebar has. " * is_other
+
+
+@picture("learning_rate", "race", "Race", 1, variants=RACES, controls=_rates)
+def race(lab: Lab) -> Picture:
+    problem, settings = lab.problem, lab.settings
+    fates = four_fates(problem, lab.start, Batch().affordable(problem, MOST_SECONDS * RACE_SHARE))
+    is_first = settings.race not in ("ladder", "typed")
+    alphas: tuple[float, ...] = LADDER if settings.race == "ladder" else fates.alphas
+    if settings.race == "typed":
+        alphas = tuple(dict.fromkeys(settings.alphas or alphas))
+    counts = [gd.forecast(problem, alpha, lab.start) for alpha in alphas]
+    soonest = min((n for n in counts if n is not None and n <= LONGEST_OPEN_RACE), default=0)
+    budget = fates.budget if is_first else settings.max_iter or max(OPEN_RACE, soonest)
+    runs = [lab.race(alpha=alpha, max_iter=budget) for alpha in alphas]
+    names = _fate_names(runs[1]) if is_first else [f"α = {exact(alpha)}" for alpha in alphas]
+    entrants = list(zip(names, FATES.values() if is_first else PENS, runs, strict=False))
+    show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol)
+    table = standings(entrants, with_alpha=is_first)
+    return Picture(
+        show.to_json(), _race_sentence(runs, budget), table, _only_batch(lab) + cut_short(entrants)
+    )
+
+
+def _fate_names(good: gd.Run) -> list[str]:
+    """In a narrow valley no α is good, and the label must not say that one is."""
+    arrives = good.arrival is not None
+    return [name if name != "good" or arrives else "best safe α" for name in FATES]
+
+
+def _race_sentence(runs: list[gd.Run], budget: int) -> str:
+    problem = runs[0].problem
+    limit = number(gd.stability(problem).alpha_limit)
+    if won := first_to_arrive([(f"α = {exact(run.alpha)}", PENS[0], run) for run in runs]):
+        return f"From the same start, {won}; past {limit}, no α ever does."
+    why = valley_sentence(problem) or f"The limit on α is {limit}."
+    ran = min([budget, *(r.iterations for r in runs if r.verdict is not gd.Verdict.DIVERGED)])
+    return f"None of these converges in {counted(ran, 'iteration')}. {why}"
+
+
+@picture("learning_rate", "drag", "Drag α", 2)
+def drag(lab: Lab) -> Picture:
+    problem = lab.problem
+    found, plane = gd.stability(problem), plane_for(problem, lab.start, lab.settings.axes)
+    with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
+        show = drag_show(problem, lab.alpha, lab.start, plane, lab.symbol, report)
+    sentence = (
+        f"Drag the slider under the charts: steps begin to overshoot at α = "
+        f"{number(found.alpha_overshoot)}, and at {number(found.alpha_limit)} the run falls off "
+        "the cliff."
+    )
+    return Picture(show.to_json(), sentence, [], _only_batch(lab))
+
+
+@picture("learning_rate", "cliff", "The cliff", 3)
+def cliff(lab: Lab) -> Picture:
+    problem = lab.problem
+    best = suggested_alpha(problem)
+    with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
+        show = cliff_show(problem, lab.alpha, lab.start, report)
+    yours = needed(problem, lab.alpha, lab.start)
+    sentence = (
+        f"Iterations needed: {needed(problem, best, lab.start)} at "
+        f"α = {exact(best)}, the best that keeps clear of the edge. Your α = {exact(lab.alpha)} "
+        f"{'never arrives' if yours == 'never' else f'needs {yours}'}."
+    )
+    return Picture(show.to_json(), sentence, [], _only_batch(lab))
+
+
+@picture("learning_rate", "why", "Why", 4)
+def why(lab: Lab) -> Picture:
+    problem, alpha = lab.problem, lab.alpha
+    run = lab.race(max_iter=WHY_ITERATIONS, stop="iterations")
+    table = [["Direction", "Mostly", "Fate", "Curvature λ", "1 − αλ"]]
+    for name, k in named_directions(problem).items():
+        curvature = float(problem.bowl.curvatures[k])
+        leading = leading_parameters(problem.bowl.directions[:, k])
+        features = labels.listed(labels.parameter(problem, j) for j in leading)
+        shrink = alpha * curvature
+        table.append([name, features, _fate(shrink), number(curvature), _factor(shrink)])
+    steepest, flattest = table[1], table[-1]
+    sentence = (
+        "Along a direction of curvature λ, each step multiplies the error by 1 − αλ: by "
+        f"{steepest[4]} along the steepest, which {steepest[2]}"
+    )
+    if flattest is not steepest:
+        sentence += f", and by {flattest[4]} along the flattest, which {flattest[2]}"
+    return Picture(why_show(run, lab.symbol).to_json(), sentence + ".", table, _only_batch(lab), 3)
+
+
+def _factor(shrink: float) -> str:
+    if abs(1 - shrink) < SPECK:
+        return "0"
+    if shrink < 1e-5:
+        return f"1 − {number(shrink)}"
+    return "−" * (shrink > 1) + told_apart(abs(1 - shrink), 1)
+
+
+def _fate(shrink: float) -> str:
+    if is_past(shrink, 2):
+        return "explodes"
+    if abs(1 - shrink) < SPECK:
+        return "is gone in one step"
+    if shrink > 1:
+        return "bounces" if shrink > 1.98 else "zigzags in"
+    return "crawls" if shrink < 0.02 else "shrinks"
+
+
+@picture("learning_rate", "stopping", "When to stop", 5, controls=_tolerance)
+def stopping(lab: Lab) -> Picture:
+    problem, settings = lab.problem, lab.settings
+    stops = rule_stops(problem, lab.alpha, lab.start, settings.tol, settings.max_iter)
+    show = stopping_show(problem, lab.alpha, lab.start, stops, lab.symbol).to_json()
+    rules = labels.stops(lab.symbol)
+    table = [["Rule", "Verdict", "Stops at", "J − J* there", "Largest error, in σ"]] + [
+        [
+            rules[stop.rule],
+            labels.verdict(stop.verdict, stop.arrived),
+            number(float(stop.iteration), 7),
+            *(
+                "overflows" if math.isinf(value) else number(float(value))
+                for value in (
+                    shown_costs(problem, stop.excess),
+                    without_specks(np.array(stop.gap), 1),
+                )
+            ),
+        ]
+        for stop in stops
+    ]
+    early = [stop for stop in stops if stop.verdict is gd.Verdict.STALLED]
+    if is_past(lab.alpha, gd.stability(problem).alpha_limit) or not stops:
+        sentence = f"At α = {exact(lab.alpha)} the run never settles: only a fixed number ends it."
+    elif early:
+        first = min(early, key=lambda stop: stop.iteration)
+        sentence = (
+            f"Small steps do not mean arrival: “{rules[first.rule]}” fires at iteration "
+            f"{number(float(first.iteration), 7)}, with J still {number(first.excess)} above its "
+            "minimum."
+        )
+    else:
+        sentence = (
+            f"With a tolerance of {exact(settings.tol)} no rule is fooled here. Loosen it, or "
+            "lower α, and small steps will pass for arrival."
+        )
+    return Picture(show, sentence, table if stops else [], _only_batch(lab), 2)

@@ -1,0 +1,117 @@
+"""Things to take away. Each is made only when its button is pressed."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from gd_core import Verdict
+from gd_core.problem.predictions import predict_rows
+from gd_ui.layout import text
+from gd_ui.layout.banner import cure_for, show_banner
+from gd_ui.layout.sidebar.data import SOURCE_TITLES
+from gd_ui.layout.site_map import view
+from gd_ui.session import sources
+from gd_ui.session.lab import Lab
+from gd_ui.session.settings import as_text
+from gd_ui.views.model.fit import held_out_summary
+from gd_view.charts.descent_show import descent_show, plane_for
+from gd_view.documents import script
+from gd_view.documents.report import report
+from gd_view.documents.spreadsheet import history_csv, to_csv, training_csv, with_predictions
+from gd_view.wording import columns, labels
+from gd_view.wording.model import results_of
+from gd_view.wording.verdicts import account_of
+
+_TYPES = {"html": "text/html", "csv": "text/csv", "py": "text/x-python"}
+
+
+@view("model", "downloads", "Downloads", 4)
+def downloads(lab: Lab) -> None:
+    problem, run, settings = lab.problem, lab.run, lab.settings
+    # Downloads are made outside the visitor's session, so all they need is gathered here.
+    sample, symbol, dataset, test = lab.sample, lab.symbol, lab.dataset, held_out_summary(lab)
+    plane, described = plane_for(problem, lab.start, settings.axes), _described(lab)
+    account = account_of(run, cure_for(run))
+    read_written = sources.cells_as_written(settings, lab.visit)
+    is_finished = run.verdict is Verdict.CONVERGED
+    if not is_finished:
+        show_banner(lab)
+
+    def make_report() -> str:
+        results = results_of(run, symbol, dataset.truth, test, with_mae=True)
+        return report(account, described, results, descent_show(run, sample, symbol, plane))
+
+    def make_predictions() -> bytes:
+        frame, written = dataset.table.frame, read_written()
+        found = predict_rows(problem, run.model, frame, written)
+        return to_csv(with_predictions(run, found, frame, written))
+
+    _offer(
+        "Report",
+        "report.html",
+        "The settings, verdict, results and player. It opens offline.",
+        make_report,
+    )
+    _offer(
+        "NumPy script",
+        "descent.py",
+        "Repeats this run, step for step.",
+        lambda: script.numpy_script(run),
+    )
+    if script.needs_data_file(problem):
+        _offer(
+            "Its data",
+            script.DATA_FILE,
+            "Save it beside the script.",
+            lambda: training_csv(problem),
+        )
+    thinned = " Of the late ones, only some." * (len(run.steps) <= run.iterations)
+    _offer(
+        "History",
+        "history.csv",
+        f"The cost and coefficients at each iteration.{thinned}",
+        lambda: history_csv(run),
+    )
+    if run.verdict is Verdict.DIVERGED:
+        text.aside("A diverged run gives no model, so there are no predictions to download.")
+    else:
+        _offer(
+            "Predictions",
+            "predictions.csv",
+            "The table, with this run's prediction for each row."
+            + " The descent is unfinished, so these are not yet the best ones." * (not is_finished),
+            make_predictions,
+        )
+    if not script.needs_data_file(problem):
+        with st.expander("Read the script"):
+            st.code(script.numpy_script(run), height=420)
+
+
+def _offer(label: str, name: str, description: str, make: Callable[[], str | bytes]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.download_button(
+            label, make, name, _TYPES[name.split(".")[-1]], on_click="ignore", width=150
+        )
+        text.aside(description)
+
+
+def _described(lab: Lab) -> list[list[str]]:
+    settings = lab.settings
+    formula = labels.scaling_formula(settings.scaling, settings.intercept)
+    method = lab.plan.how
+    options = [f"{name.replace('_', ' ')} {getattr(method, name)}" for name in method.options]
+    facts = {
+        "Data": SOURCE_TITLES.get(settings.data, settings.file),
+        "Rows": columns.rows_used(lab.problem),
+        "Target": lab.target,
+        "Features": labels.listed(lab.features, 30),
+        "Scaling": formula + f", σ divided by {labels.DDOFS[settings.ddof]}" * ("σ" in formula),
+        "Cost J": labels.COSTS[settings.cost],
+        "Method": ", ".join([method.title, *options]),
+        "Learning rate α": lab.alpha,
+        "Start": settings.start,
+        "Stop": labels.stops(lab.symbol)[settings.stop].replace("tolerance", as_text(settings.tol)),
+        "Most iterations": "as needed" if settings.max_iter is None else settings.max_iter,
+        "Seed": settings.seed,
+    }
+    return [[name, as_text(value)] for name, value in facts.items()]

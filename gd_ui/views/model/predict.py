@@ -1,0 +1,167 @@
+"""Predictions for a typed row or an uploaded table."""
+
+import math
+import re
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import gd_core as gd
+from gd_core.analysis.specks import without_specks
+from gd_core.data.files import read_new_cases
+from gd_core.data.reader.spelling import read_number
+from gd_core.problem.design import LARGEST
+from gd_core.problem.predictions import Predictions, outside_training, predict_rows
+from gd_ui.layout import text, widgets
+from gd_ui.layout.banner import show_banner
+from gd_ui.layout.player import play
+from gd_ui.layout.site_map import view
+from gd_ui.session import sources
+from gd_ui.session.lab import Lab
+from gd_view.charts.model import new_row_show
+from gd_view.documents.spreadsheet import to_csv, with_predictions
+from gd_view.wording import labels
+from gd_view.wording.numbers import counted, exact, number
+
+MOST_TYPED = 30
+PREVIEW_ROWS = 200
+MOST_REASONS = 5
+
+
+@view("model", "predict", "Predict", 3)
+def predict(lab: Lab) -> None:
+    run = lab.run
+    if run.verdict is not gd.Verdict.CONVERGED:
+        show_banner(lab)
+    if run.verdict is gd.Verdict.DIVERGED:
+        text.say("A diverged run gives no model to predict with.")
+        return
+    if run.verdict is not gd.Verdict.CONVERGED:
+        text.aside("These predictions come from an unfinished descent.")
+    if len(lab.problem.design.features) <= MOST_TYPED:
+        _typed_row(lab, run.model)
+    if file := widgets.take_file("new_rows"):
+        lab.visit.other_files["new_rows"] = file
+    widgets.uploader("Or predict every row of a table with the same columns", "new_rows")
+    if file := lab.visit.other_files.get("new_rows"):
+        _uploaded_rows(lab, run, *file)
+
+
+def _typed_row(lab: Lab, model: gd.Model) -> None:
+    problem = lab.problem
+    entry, result = st.columns([2, 3], gap="large")
+    with entry:
+        row = {name: _ask(lab, name) for name in problem.design.features}
+    with result:
+        if unread := [name for name, value in row.items() if value is None]:
+            text.say(f"There is no prediction without {labels.listed(map(labels.quoted, unread))}.")
+            return
+        raw = problem.design.matrix(pd.DataFrame([row]))[0]
+        value = without_specks(model.apply(raw), problem.summary.rms[-1])
+        text.say(f"{labels.short(problem.design.target)} ≈ {number(float(value), 5)}", "equation")
+        if outside := [
+            problem.design.names[j] for j in np.flatnonzero(outside_training(problem, raw))
+        ]:
+            names = labels.listed(map(labels.quoted, outside))
+            text.notice(f"Outside the training range: {names}. The model is only extrapolating.")
+        play(new_row_show(problem, raw), height=150 + 35 * len(raw))
+
+
+def _ask(lab: Lab, name: Hashable) -> Any:
+    """The value in this feature's box, or None if it cannot be read."""
+    design, table = lab.problem.design, lab.dataset.table
+    text.aside(str(name))
+    # A label is read as Markdown even when hidden, so it gets the name's letters alone.
+    label = re.sub(r"[\W_]+", " ", str(name)).strip() or "Value"
+    entered = st.session_state.setdefault("entered", {})
+    entry = lab.settings.data, lab.settings.digest, name, name in design.levels
+
+    def box(shown: object) -> dict[str, Any]:
+        key = f"new_value_{design.features.index(name)}_{entry[-1]}"
+        binding = widgets.bound(key, shown, lambda value: entered.update({entry: value}))
+        return binding | {"label_visibility": "collapsed"}
+
+    if levels := design.levels.get(name):
+        return st.selectbox(
+            label, levels, **box(entered[entry] if entered.get(entry) in levels else levels[0])
+        )
+    mark = table.spellings[str(name)].decimal if name in table.spellings else None
+    typical = _typical(lab.problem, design.names.index(str(name))).replace(".", mark or ".")
+    typed = st.text_input(label, max_chars=40, **box(entered.get(entry, typical)))
+    with st.container():
+        return _read(typed, mark)
+
+
+def _typical(problem: gd.Problem, term: int) -> str:
+    """The mean, to about a hundredth of the feature's spread."""
+    decimals = 2 - math.floor(math.log10(problem.spreads[term]))
+    return exact(round(float(problem.summary.mean[term]), max(decimals, 0)) + 0.0)
+
+
+def _read(typed: str, mark: str | None) -> float | None:
+    """3,5 is 3.5. What could be either, such as 1,200, follows the training table."""
+    readings = {m: value for m in ".," if (value := read_number(typed, m)) is not None}
+    if not readings or not all(abs(value) < LARGEST for value in readings.values()):
+        text.notice(
+            f"{labels.quoted(typed)} is not a number." if typed.strip() else "Type a number."
+        )
+        return None
+    if len(set(readings.values())) == 1:
+        return next(iter(readings.values()))
+    if mark is None and "," in typed:
+        either = " or ".join(map(exact, readings.values()))
+        text.notice(f"{labels.quoted(typed)} could be {either}. Type the one you mean.")
+        return None
+    if mark == "," or "," in typed:
+        text.aside(f"Read as {exact(readings[mark or '.'])}, as in your table.")
+    return readings[mark or "."]
+
+
+def _uploaded_rows(lab: Lab, run: gd.Run, name: str, content: bytes) -> None:
+    def predicted() -> tuple[pd.DataFrame, list[str]]:
+        features = [name for name in lab.dataset.usable if name in lab.problem.design.features]
+        with sources.reading_progress(content) as report:
+            table = read_new_cases(
+                content,
+                lab.dataset.table,
+                features,
+                missing=list(filter(None, [lab.settings.missing])),
+                limits=sources.limits(),
+                progress=report,
+            )
+            found = predict_rows(run.problem, run.model, table.frame, table.written)
+            frame = with_predictions(run, found, table.frame, table.written)
+        return frame, [_summary(name, found), *_reasons(found), *table.notes]
+
+    try:
+        frame, (summary, *notes) = lab.remember_view(predicted, content)
+    except gd.DataError as error:
+        text.notice(f"{labels.quoted(name)} cannot be predicted. {error}")
+        return
+    text.say(summary)
+    for note in notes:
+        text.aside(note)
+    st.dataframe(frame.iloc[:PREVIEW_ROWS, -30:], hide_index=True, alt="The predictions")
+    st.download_button(
+        "Download them", lambda: to_csv(frame), "predictions.csv", "text/csv", on_click="ignore"
+    )
+
+
+def _summary(name: str, found: Predictions) -> str:
+    outside, missing = (int((column != "").sum()) for column in (found.outside, found.reasons))
+    return (
+        f"{labels.quoted(name)} has {counted(len(found.values), 'row')}: {outside:,} outside the "
+        f"training range, and {missing:,} without a prediction."
+    )
+
+
+def _reasons(found: Predictions) -> list[str]:
+    failed = found.reasons[found.reasons != ""]
+    lines = [
+        f"No prediction for case {row + 1:,}: {labels.short(reason, 200)}."
+        for row, reason in zip(failed.index[:MOST_REASONS], failed, strict=False)
+    ]
+    return lines + ["The last column gives the other reasons."] * (len(failed) > MOST_REASONS)

@@ -1,0 +1,119 @@
+"""The Scaling page's views."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+import gd_core as gd
+from gd_core.analysis.cure import suggested_alpha
+from gd_core.analysis.specks import shown_coefficients, shown_optimum
+from gd_core.arrays import Floats
+from gd_core.problem.scaling import SCALINGS
+from gd_core.problem.variations import OUTLIER_RANGES, same_model, with_outlier, with_twin
+from gd_ui.layout.site_map import picture
+from gd_ui.session.lab import Lab
+from gd_view.charts.columns import ranges_chart
+from gd_view.charts.fit import sample_note
+from gd_view.charts.palette import PENS
+from gd_view.charts.race import Entrant, bowls_show
+from gd_view.charts.show import Show
+from gd_view.picture import Picture
+from gd_view.wording import columns, labels
+from gd_view.wording.numbers import exact, number, vector
+from gd_view.wording.standings import cut_short, needed, standings
+
+SHORTEST_RACE, LONGEST_RACE = 50, 2_000
+KAPPA = "κ, the condition number, is the steepest curvature over the flattest: 1 is a round bowl."
+
+
+@picture(
+    "scaling",
+    "bowls",
+    "Four bowls",
+    1,
+    variants={"best": "Each at its best α", "same": "All at my α"},
+)
+def bowls(lab: Lab) -> Picture:
+    problems, starts = _four_scalings(lab)
+    is_one_alpha = lab.settings.race == "same"
+    alphas = [lab.alpha if is_one_alpha else suggested_alpha(problem) for problem in problems]
+    names = [labels.SCALINGS[scaling] for scaling in SCALINGS]
+    entrants, cut = _race(lab, names, problems, alphas, starts)
+    none, standard = (needed(problems[i], alphas[i], starts[i]) for i in (0, 1))
+    when = f"At α = {exact(lab.alpha)}" if is_one_alpha else "Each at its best safe α"
+    fates = [
+        "never arrives" if count == "never" else f"needs {count} iteration{'s' * (count != '1')}"
+        for count in (none, standard)
+    ]
+    sentence = f"{when}, unscaled {fates[0]}; standardised {fates[1]}."
+    show = bowls_show(entrants, lab.symbol).to_json()
+    return Picture(show, sentence, standings(entrants), f"{KAPPA} {cut}")
+
+
+@picture("scaling", "formulas", "Before and after", 2)
+def formulas(lab: Lab) -> Picture:
+    problems, starts = _four_scalings(lab)
+    show = Show([[ranges_chart(p, labels.SCALINGS[p.scaling].split()[0])] for p in problems])
+    found = [gd.stability(problem) for problem in problems]
+    models = [gd.solve(problem) for problem in problems]
+    table = [
+        ["", *(labels.SCALINGS[scaling] for scaling in SCALINGS)],
+        ["Condition number κ", *(number(one.condition) for one in found)],
+        ["Limit on α", *(number(one.alpha_limit) for one in found)],
+        [
+            "Iterations, best safe α",
+            *(needed(p, suggested_alpha(p), s) for p, s in zip(problems, starts, strict=True)),
+        ],
+        [f"Optimum {lab.symbol}, scaled", *(vector(shown_optimum(p), 3, 3) for p in problems)],
+        ["In original units", *(vector(shown_coefficients(lab.problem, m), 3, 3) for m in models)],
+    ]
+    sentence = "Scaling changes the road, not the destination: in original units, all four agree."
+    if not lab.problem.bowl.is_unique:
+        sentence = f"{columns.dependence(lab.problem)} So the four can end at different ones."
+    return Picture(show.to_json(), sentence, table, KAPPA)
+
+
+@picture("scaling", "limits", "What it cannot cure", 3)
+def limits(lab: Lab) -> Picture:
+    problem, rows = lab.problem, lab.sample
+    outlier = with_outlier(problem, rows)
+    twin = with_twin(problem, rows, lab.settings.seed)
+    problems = [problem.rescaled("standard"), twin, outlier, outlier.rescaled("minmax")]
+    names = ["Standard", "Twin, standard", "Outlier, standard", "Outlier, min-max"]
+    starts = [np.zeros(one.n_parameters) for one in problems]
+    alphas = [suggested_alpha(one) for one in problems]
+    entrants, cut = _race(lab, names, problems, alphas, starts)
+    counts = [needed(*run) for run in zip(problems, alphas, starts, strict=True)]
+    first = labels.quoted(problem.design.names[0])
+    sentence = (
+        f"Scaling cures units, not correlation. Iterations needed: {counts[0]} as it is, "
+        f"{counts[1]} with a near twin of {first}. With one outlier, {counts[2]} standardised, "
+        f"{counts[3]} under min-max."
+    )
+    how = (
+        f"The twin is {first} plus a little noise. The outlier is its largest value, moved "
+        f"{OUTLIER_RANGES} ranges further; min-max then squeezes all other rows into a sliver."
+        f"{sample_note(len(rows), problem.n_rows)} {cut}"
+    )
+    return Picture(bowls_show(entrants, lab.symbol).to_json(), sentence, [], how)
+
+
+def _four_scalings(lab: Lab) -> tuple[list[gd.Problem], list[Floats]]:
+    """They start from one and the same model."""
+    problems = [lab.problem.rescaled(scaling) for scaling in SCALINGS]
+    return problems, [same_model(lab.start, lab.problem, problem) for problem in problems]
+
+
+def _race(
+    lab: Lab,
+    names: Sequence[str],
+    problems: Sequence[gd.Problem],
+    alphas: Sequence[float],
+    starts: Sequence[Floats],
+) -> tuple[list[Entrant], str]:
+    runs = list(zip(problems, alphas, starts, strict=True))
+    counts = [gd.forecast(*run) or 0 for run in runs]
+    budget = max([SHORTEST_RACE, *(count for count in counts if count <= LONGEST_RACE)])
+    raced = [lab.race(one, alpha=alpha, max_iter=budget, start=start) for one, alpha, start in runs]
+    entrants = list(zip(names, PENS, raced, strict=False))
+    return entrants, cut_short(entrants)

@@ -1,0 +1,1 @@
+"""The arithmetic on the visitor's own table, and a check of her own."""

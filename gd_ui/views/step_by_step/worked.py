@@ -1,0 +1,173 @@
+"""The Step by step page's worked views."""
+
+import inspect
+from collections.abc import Sequence
+
+import streamlit as st
+
+from gd_core import DataError, Run
+from gd_core.cost import gradient
+from gd_core.methods import MAX_ITERATIONS, Batch
+from gd_core.teaching.worked import check_gradient, work_step
+from gd_ui.layout import text, widgets
+from gd_ui.layout.site_map import view
+from gd_ui.session import state, switching_tables
+from gd_ui.session.heavy_jobs import run_within_bounds
+from gd_ui.session.lab import Lab
+from gd_view.documents.solution import history_table, worked_solution
+from gd_view.wording import labels
+from gd_view.wording.numbers import exact, number
+from gd_view.wording.verdicts import cut_short_note
+from gd_view.worked.derivation import derivation_stages
+from gd_view.worked.iteration import STAGE_NAMES, iteration_stages
+from gd_view.worked.normal_equation import normal_equation_stages
+from gd_view.worked.scaling import scaling_stages
+from gd_view.worked.tex import Stage, Tex
+
+EVERY_STAGE = len(STAGE_NAMES) + 1
+
+
+def tex_for(lab: Lab) -> Tex:
+    return Tex(lab.problem, lab.settings.symbol, lab.settings.decimals)
+
+
+def show_stages(stages: Sequence[Stage], titled: bool = True) -> None:
+    for stage in stages:
+        if titled:
+            text.heading(stage.title)
+        if stage.sentence:
+            text.say(stage.sentence)
+        for formula in stage.formulas:
+            st.latex(formula, width="content")
+
+
+def _decimals(lab: Lab) -> None:
+    widgets.integer("Decimals", "decimals", 0, 10, width=165)
+
+
+def _iteration_and_decimals(lab: Lab) -> None:
+    widgets.integer("Iteration", "iteration", 1, MAX_ITERATIONS, width=175)
+    _decimals(lab)
+
+
+@view("step_by_step", "iteration", "One iteration", 1, controls=_iteration_and_decimals)
+def iteration(lab: Lab) -> None:
+    run, tex = _run_up_to_the_iteration(lab), tex_for(lab)
+    step = work_step(lab.problem, lab.alpha, run.betas[-1], lab.settings.iteration)
+    stages, stage = iteration_stages(tex, step), lab.settings.stage
+    with st.container(horizontal=True, vertical_alignment="center", key="stages"):
+        names = dict(enumerate([*STAGE_NAMES, "All"], 1))
+        widgets.switch("Stage", "stage", names)
+        is_first = (step.iteration, stage) == (1, 1)
+        st.button("Back", key="back", on_click=_turn, args=(-1,), disabled=is_first)
+        st.button("Next", key="next", on_click=_turn, args=(1,), type="primary")
+    with st.container(key="sheet"):
+        show_stages(
+            stages if stage == EVERY_STAGE else stages[stage - 1 : stage], stage == EVERY_STAGE
+        )
+    recent = slice(-2 if run.iterations - 1 in run.steps[-2:] else -1, None)
+    history = [*zip(run.steps[recent], *run.shown(recent), strict=True)]
+    if stage >= len(STAGE_NAMES):
+        history.append((step.iteration, step.next_beta, step.next_cost))
+    text.table(*history_table(tex, lab.symbol, history))
+    with st.container(horizontal=True, vertical_alignment="center", key="extras"):
+        alpha, start, last = lab.alpha, lab.start, step.iteration
+        st.download_button(
+            "Download the worked solution",
+            lambda: worked_solution(tex, alpha, start, last, run.betas[-1]),
+            "worked-solution.html",
+            "text/html",
+            on_click="ignore",
+        )
+        if lab.settings.data != "typed":
+            st.button("Type an exam question", key="exam", on_click=exam_question)
+        text.aside(f"Batch descent with α = {exact(lab.alpha)}.")
+
+
+@view("step_by_step", "scale", "Scaling", 2, controls=_decimals)
+def scaling(lab: Lab) -> None:
+    stages = scaling_stages(tex_for(lab))
+    if not stages:
+        text.say(
+            "The features are used as they are. Choose a scaling in the sidebar to see it worked."
+        )
+    _fitted(lab, stages, titled=False)
+
+
+@view("step_by_step", "solve", "Normal equation", 3, controls=_decimals)
+def normal_equation(lab: Lab) -> None:
+    _fitted(lab, normal_equation_stages(tex_for(lab)))
+
+
+def _fitted(lab: Lab, stages: Sequence[Stage], titled: bool = True) -> None:
+    """All the stages or, on a projector, one at a time."""
+    if lab.settings.present and stages:
+        now = min(lab.settings.stage, len(stages))
+        with st.container(horizontal=True):
+            for label, stage in (("Back", now - 1), ("Next", now + 1)):
+                is_past = not 1 <= stage <= len(stages)
+                st.button(
+                    label,
+                    label.lower(),
+                    on_click=state.change,
+                    kwargs={"stage": stage},
+                    disabled=is_past,
+                )
+        stages = stages[now - 1 : now]
+    show_stages(stages, titled)
+
+
+@view("step_by_step", "derivation", "Derivation", 4, controls=_iteration_and_decimals)
+def derivation(lab: Lab) -> None:
+    beta, tex = _run_up_to_the_iteration(lab, 1).shown()[0][-1], tex_for(lab)
+    proof, check = st.columns(2, gap="large")
+    with proof:
+        show_stages(derivation_stages(tex, beta))
+    with check:
+        by_formula, by_nudging, nudges = check_gradient(lab.problem, beta)
+        text.heading(f"Check it, after iteration {lab.settings.iteration:,}")
+        text.say("Nudge one coefficient by ±h and see how much the cost moves.")
+        text.table(
+            ["", "h", "Formula", "(J₊ − J₋) / 2h"],
+            [
+                [
+                    labels.coefficient(lab.problem, j, lab.symbol),
+                    number(nudges[j]),
+                    *(tex.plain(slopes[j]) for slopes in (by_formula, by_nudging)),
+                ]
+                for j in tex.shown
+            ],
+        )
+        text.heading("The code that is running")
+        st.code(inspect.getsource(gradient), wrap_lines=True)
+
+
+def _run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:
+    """The run that ends where the chosen iteration begins, or `further` on."""
+    count = lab.settings.iteration - 1 + further
+    plan = lab.plan.but(method=Batch.name, stop="iterations", max_iter=count)
+    run = lab.remember("view", "problem", lambda: run_within_bounds(plan, lab.problem), plan)
+    if note := cut_short_note(run):
+        raise DataError(note)
+    if run.iterations < count:
+        raise DataError(
+            f"This run blows up at iteration {run.iterations:,}: choose an earlier one."
+        )
+    if lab.alpha * lab.problem.bowl.curvatures[0] > 1e60:
+        raise DataError("With this α the very first step is too large to write down.")
+    return run
+
+
+def _turn(by: int) -> None:
+    settings, count = state.settings(), len(STAGE_NAMES)
+    if settings.stage == EVERY_STAGE:
+        state.change(iteration=min(max(settings.iteration + by, 1), MAX_ITERATIONS))
+        return
+    turns, stage = divmod(max(0, (settings.iteration - 1) * count + settings.stage - 1 + by), count)
+    state.change(iteration=min(turns + 1, MAX_ITERATIONS), stage=stage + 1)
+
+
+def exam_question() -> None:
+    """What an exam usually asks for: a small table, no scaling, zeros and α = 0.01."""
+    switching_tables.choose("typed")
+    state.change(scaling="none", alpha=0.01, iteration=1, stage=1, decimals=6, test_share=0.0)

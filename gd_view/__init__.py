@@ -1,0 +1,1 @@
+"""Pictures and words for gradient descent. It knows no Streamlit."""

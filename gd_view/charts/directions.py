@@ -1,0 +1,81 @@
+"""Why a run goes as it does: each direction's error is multiplied by 1 − αλ at every step."""
+
+import numpy as np
+
+from gd_core import Problem, Run, stability
+from gd_core.analysis.specks import without_specks
+from gd_view.charts.cost_curve import Runner
+from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line
+from gd_view.charts.line_labels import label_lines
+from gd_view.charts.palette import INK, PENS, RED, pen_for
+from gd_view.charts.parabola import parabola
+from gd_view.charts.show import Show
+from gd_view.charts.timeline import holds, timeline_of
+from gd_view.wording.numbers import exact, number
+
+
+def named_directions(problem: Problem) -> dict[str, int]:
+    """The steepest, the flattest and one between them: the rest behave like their neighbours."""
+    last = len(problem.bowl.curvatures) - 1
+    if last == 0:
+        return {"the only one": 0}
+    return {"steepest": 0, **({"middle": last // 2} if last > 1 else {}), "flattest": last}
+
+
+def why_show(run: Run, symbol: str) -> Show:
+    runner = Runner(run, timeline_of(run), pen_for(run.verdict))
+    bowl, frames = run.problem.bowl, runner.timeline.frames
+    errors = bowl.coordinates(run.betas[frames])
+    size = abs(errors).max(axis=1) + abs(bowl.optimum).max()
+    slopes = bowl.curvatures[0] * without_specks(errors[:, 0], size)
+    return Show(
+        [[_factors(run)], [_errors(runner)], [parabola(runner, symbol)]],
+        holds(len(frames), run.verdict),
+        {
+            "iteration": [f"{step:,}" for step in run.steps[frames]],
+            "slope in the side view": [number(slope) for slope in slopes],
+            "next step, −α × slope": [number(-run.alpha * slope) for slope in slopes],
+        },
+    )
+
+
+def _factors(run: Run) -> Figure:
+    problem = run.problem
+    limit = stability(problem).alpha_limit
+    right = 1.15 * max(limit, min(run.alpha, 2 * limit))
+    top = max(1.35, 2 * right / limit - 1)
+    layout = {"xaxis": axis("α", [0, right], nticks=4), "yaxis": axis("|1 − αλ|", [-0.03, top])}
+    figure = Figure("Factor", "Above 1 the error grows.", layout).rule("y", 1, RED)
+    if run.alpha < right:
+        figure.rule("x", run.alpha, INK, "solid")
+    text = f"α = {exact(run.alpha)}" + " →" * (run.alpha >= right)
+    side = "left" if run.alpha < right / 2 else "right"
+    figure.label(min(run.alpha, right), 0.96 * top, text, INK, xanchor=side)
+    lines = []
+    for (name, k), pen in zip(named_directions(problem).items(), PENS, strict=False):
+        curvature = problem.bowl.curvatures[k]
+        x = np.array([0, min(1 / curvature, right), right])
+        figure.add(x=x, y=abs(1 - x * curvature), mode="lines", line=line(pen))
+        now: Json = {"x": [run.alpha], "y": [float(abs(1 - run.alpha * curvature))]}
+        figure.add(mode="markers", marker=head(pen), hoverinfo="y", **now)
+        lines.append((name, pen.colour, x, abs(1 - x * curvature)))
+    label_lines(figure, lines)
+    return figure
+
+
+def _errors(runner: Runner) -> Figure:
+    run = runner.run
+    steps = run.steps[runner.timeline.points].astype(np.float64)
+    factors = 1 - run.alpha * run.problem.bowl.curvatures
+    top = 3.0 if factors[0] < -1 else 1.1
+    extent = [-top if factors[0] < -0.1 else -0.15, top]
+    layout = {"xaxis": iteration_axis(max(steps[-1], 1)), "yaxis": axis("(1 − αλ)ᵗ", extent)}
+    figure = Figure("Error left", "As a share of the first.", layout).rule("y", 0)
+    lines = []
+    for (name, k), pen in zip(named_directions(run.problem).items(), PENS, strict=False):
+        with np.errstate(over="ignore"):
+            left = (factors[k] ** steps).clip(-1e4, 1e4)
+        figure.add(x=steps, y=left, upto=runner.timeline.upto, mode="lines", line=line(pen))
+        lines.append((name, pen.colour, steps, left))
+    label_lines(figure, lines)
+    return figure

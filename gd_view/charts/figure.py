@@ -1,0 +1,170 @@
+"""A Plotly figure, and how its traces change from frame to frame."""
+
+import base64
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gd_core.arrays import Floats
+from gd_view.charts.palette import CLEAR, CONTOUR, GRID, INK, MUTED, PAPER, WASH, Pen
+
+Json = dict[str, Any]
+
+
+def literal(text: object) -> str:
+    """Users' text, safe from Plotly's HTML tags, hover templates and TeX."""
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def pack(values: ArrayLike) -> Json:
+    """Plotly's typed-array form. Single precision halves the size where no eye could tell."""
+    array = np.asarray(values, dtype=np.float64)
+    known = array[np.isfinite(array)]
+    size = abs(known).max(initial=0)
+    is_plain = 1e-20 < size < 1e6 and np.ptp(known) > 1e-2 * size
+    kind = "f4" if is_plain else "f8"
+    packed: Json = {"dtype": kind, "bdata": base64.b64encode(array.astype(kind).tobytes()).decode()}
+    if array.ndim == 2:
+        packed["shape"] = f"{array.shape[0]},{array.shape[1]}"
+    return packed
+
+
+def padded(values: ArrayLike, share: float = 0.07) -> list[float]:
+    low, high = float(np.min(values)), float(np.max(values))
+    margin = share * (high - low) or abs(high) * 0.1 or 1.0
+    return [low - margin, high + margin]
+
+
+def axis(
+    title: str, extent: Sequence[float] | Floats | None = None, log: bool = False, **more: Any
+) -> Json:
+    """`extent` is in data units. Animated charts need one, or their axes would jump."""
+    result: Json = {
+        "title": {"text": literal(title), "standoff": 6, "font": {"size": 14}},
+        "gridcolor": GRID,
+        "linecolor": MUTED,
+        "zeroline": False,
+        "automargin": True,
+        "fixedrange": True,
+        "exponentformat": "power",
+        "minexponent": 5,
+        "separatethousands": True,
+        "nticks": 7,
+        "hoverformat": ".5~g",
+    }
+    if extent is not None:
+        result["range"] = [float(np.log10(end) if log else end) for end in extent]
+    if log:
+        result |= {"type": "log", "minexponent": 3}
+        decades = abs(result["range"][1] - result["range"][0]) if extent is not None else 0
+        if extent is not None and min(extent) > 1e-4 and max(extent) < 1e6:
+            result["tickformat"] = ",~f"
+        if decades > 1.5:
+            result["dtick"] = int(np.ceil(decades / 6))
+    return result | more
+
+
+def iteration_axis(end: float) -> Json:
+    return axis("iteration", padded([0, end], 0.03)) | ({"dtick": 1} if end < 7 else {})
+
+
+@dataclass
+class Figure:
+    name: str  # on its tab
+    note: str  # what it shows: its caption, and its text for screen readers
+    layout: Json = field(default_factory=dict)
+    data: list[Json] = field(default_factory=list)
+    tracks: list[Json] = field(default_factory=list)
+    clickable: bool = False
+
+    def add(
+        self, kind: str = "scatter", upto: ArrayLike | None = None, **attributes: Any
+    ) -> "Figure":
+        """Add a trace. With `upto`, frame f shows its points 0 to upto[f]."""
+        if upto is not None:
+            self.tracks.append({"trace": len(self.data), "upto": np.asarray(upto).tolist()})
+        trace = {
+            name: pack(value) if isinstance(value, np.ndarray) else value
+            for name, value in attributes.items()
+        }
+        self.data.append({"type": kind, "hoverinfo": "skip", **trace})
+        return self
+
+    def add_moving(self, frames: dict[str, Any], kind: str = "scatter", **still: Any) -> "Figure":
+        """Add a trace whose attributes in `frames` have one row, or one value, for each frame."""
+        rows = {name: np.reshape(values, (len(values), -1)) for name, values in frames.items()}
+        packed = {name: pack(values) for name, values in rows.items()}
+        self.tracks.append({"trace": len(self.data), "frames": packed})
+        return self.add(kind, **{name: values[0] for name, values in rows.items()}, **still)
+
+    def label(self, x: float, y: float, text: str, colour: str = MUTED, **more: Any) -> "Figure":
+        """Text at a point given in data units."""
+        place = {
+            name: float(np.log10(value) if self._is_log(name, more) else value)
+            for name, value in (("x", x), ("y", y))
+        }
+        note = {"text": literal(text), "showarrow": False, "font": {"color": colour}}
+        self.layout.setdefault("annotations", []).append(place | note | more)
+        return self
+
+    def rule(self, along: str, value: float, colour: str = MUTED, dash: str = "dash") -> "Figure":
+        """A line across the whole chart at x = value or y = value."""
+        across = "y" if along == "x" else "x"
+        shape = {
+            "type": "line",
+            f"{along}0": float(value),
+            f"{along}1": float(value),
+            f"{across}ref": "paper",
+            f"{across}0": 0,
+            f"{across}1": 1,
+            "line": {"color": colour, "dash": dash, "width": 1.2},
+        }
+        self.layout.setdefault("shapes", []).append(shape)
+        return self
+
+    def shade(self, left: float, right: float, colour: str) -> "Figure":
+        band = {"x0": float(left), "x1": float(right), "yref": "paper", "y0": 0, "y1": 1}
+        style = {"fillcolor": colour, "opacity": 0.1, "line": {"width": 0}, "layer": "below"}
+        self.layout.setdefault("shapes", []).append({"type": "rect"} | band | style)
+        return self
+
+    def ring(self, points: Floats, window_sides: Floats) -> "Figure":
+        """A shaded outline. It is a shape, because every trace slows every frame."""
+        middle = abs(np.median(points, axis=0))
+        digits = 5 + int(np.log10((1 + middle / window_sides).max()))
+        path = "L".join(f"{x:.{digits}g},{y:.{digits}g}" for x, y in points.tolist())
+        style = {"line": {"color": CONTOUR, "width": 1}, "fillcolor": WASH, "layer": "below"}
+        self.layout.setdefault("shapes", []).append({"type": "path", "path": f"M{path}Z", **style})
+        return self
+
+    def to_json(self) -> Json:
+        layout = {
+            "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
+            "paper_bgcolor": CLEAR,
+            "plot_bgcolor": CLEAR,
+            "font": {"color": INK},
+            "showlegend": False,
+            "hovermode": "closest",
+            "hoverlabel": {"bgcolor": PAPER, "font": {"color": INK}},
+            **({} if "scene" in self.layout else {"dragmode": False}),
+        }
+        return vars(self) | {"layout": layout | self.layout}
+
+    def _is_log(self, name: str, options: Json) -> bool:
+        is_data = options.get(f"{name}ref") != "paper"
+        return is_data and self.layout.get(f"{name}axis", {}).get("type") == "log"
+
+
+def line(pen: Pen, width: float = 2.2) -> Json:
+    # Plotly's simplifying would merge the close strokes of a zigzag.
+    return {"color": pen.colour, "dash": pen.dash, "width": width, "simplify": False}
+
+
+def head(pen: Pen, size: float = 11) -> Json:
+    """The marker at the front of a moving line."""
+    rim = {"color": PAPER, "width": 1.5}
+    return {"color": pen.colour, "symbol": pen.symbol, "size": size, "line": rim}

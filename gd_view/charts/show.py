@@ -1,0 +1,37 @@
+"""Figures on one timeline: all that the player is given."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from gd_view.charts.figure import Figure, Json
+from gd_view.charts.palette import DARK
+
+
+@dataclass
+class Show:
+    panels: Sequence[Sequence[Figure]]  # each panel has one tab for each figure
+    holds: Sequence[int] = (0,)  # how long each frame stays, in milliseconds
+    readout: dict[str, list[str]] = field(default_factory=dict)  # a text for each frame
+    arrangement: str = (
+        "row"  # "row", "feature" (the first panel large) or "gallery" (four above one)
+    )
+    selected: dict[int, int] = field(default_factory=dict)  # the tab a panel opens on
+    rest_at: int | None = None  # the frame to wait at; None plays from the first
+
+    def to_json(self) -> Json:
+        content = {
+            "panels": [
+                {"views": [view.to_json() for view in views], "selected": self.selected.get(i, 0)}
+                for i, views in enumerate(self.panels)
+            ],
+            "holds": list(self.holds),
+            "readout": list(self.readout.items()),
+            "arrangement": self.arrangement,
+            "restAt": self.rest_at,
+            "dark": DARK,
+        }
+        # The player starts again only when this changes, not whenever the page is redrawn.
+        text = json.dumps(content, allow_nan=False)
+        return content | {"id": hashlib.sha256(text.encode()).hexdigest()[:16]}

@@ -1,0 +1,60 @@
+"""Where each stopping rule would end the same run."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gd_core import Problem
+from gd_core.analysis.closed_form import iterates
+from gd_core.analysis.rule_stops import RuleStop
+from gd_core.arrays import Floats
+from gd_view.charts.figure import Figure, axis, head, iteration_axis, line, padded
+from gd_view.charts.palette import BLUE, PENS, Pen
+from gd_view.charts.show import Show
+from gd_view.wording import labels
+
+_LOG_FROM = 5_000  # iterations; beyond, early stops would crowd against the axis
+
+
+def stopping_show(
+    problem: Problem, alpha: float, start: Floats, stops: Sequence[RuleStop], symbol: str
+) -> Show:
+    end = 1.25 * max([30, *(stop.iteration for stop in stops)])
+    is_log = end > _LOG_FROM
+    steps = np.unique((np.geomspace(1, end, 200) if is_log else np.linspace(0, end, 200)).round())
+    excess = problem.bowl.excess(iterates(problem, alpha, steps, start))
+    floor = max(excess[0], 1e-250) * 1e-28
+    excess = excess.clip(floor)
+    low, high = padded(np.log10(excess.clip(max=floor * 1e40)))
+    extent = [10**low, 10 ** (high + 0.3 * (high - low))]  # room for the names
+    across = axis("iteration", [0.7, end**1.2], log=True) if is_log else iteration_axis(end)
+    layout = {"xaxis": across, "yaxis": axis("J − J*", extent, log=True)}
+    figure = Figure("Cost", "One run, and where each rule would end it.", layout)
+    shown = (
+        np.searchsorted(np.maximum.accumulate(excess), extent[1]) + 1
+    )  # it then leaves the chart
+    figure.add(
+        x=steps[:shown], y=excess[:shown], mode="lines", line=line(Pen(BLUE)), hoverinfo="x+y"
+    )
+    in_order = sorted(stops, key=lambda stop: stop.iteration)
+    for place, (stop, pen) in enumerate(zip(in_order, PENS[1:], strict=False)):
+        x, y = max(float(stop.iteration), is_log), float(np.clip(stop.excess, floor, extent[1]))
+        if stop.excess > extent[1]:
+            continue
+        figure.add(x=[x], y=[y], mode="markers", marker=head(pen, 14))
+        # Rules often stop close together, so their names climb a staircase of their own.
+        rise = 26 * (len(stops) - place)
+        figure.label(
+            x,
+            y,
+            labels.stops(symbol)[stop.rule],
+            pen.colour,
+            showarrow=True,
+            arrowhead=0,
+            arrowwidth=1,
+            arrowcolor=pen.colour,
+            ax=0,
+            ay=-rise,
+            xanchor="left",
+        )
+    return Show([[figure]])

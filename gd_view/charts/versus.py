@@ -1,0 +1,104 @@
+"""Descent against the normal equation: the gap between their answers, and the time they take."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gd_core import Model, Run
+from gd_core.analysis.specks import shown_coefficients, without_specks
+from gd_core.analysis.timing import Timing
+from gd_core.analysis.verdict import CONVERGED_GAP
+from gd_view.charts.cost_curve import Runner
+from gd_view.charts.figure import Figure, axis, head, iteration_axis, line, padded
+from gd_view.charts.fit import coefficient_chart
+from gd_view.charts.line_labels import label_lines
+from gd_view.charts.palette import GREEN, PENS, pen_for
+from gd_view.charts.show import Show
+from gd_view.charts.timeline import holds, timeline_of
+from gd_view.wording.numbers import number, roughly, vector
+
+
+def gap_chart(runner: Runner) -> Figure:
+    run, upto = runner.run, runner.timeline.upto
+    steps = run.steps[runner.timeline.points].astype(np.float64)
+    gaps = run.problem.gap(runner.betas).clip(1e-16)
+    extent = [10**end for end in padded(np.log10([*gaps, CONVERGED_GAP]))]
+    layout = {"xaxis": iteration_axis(max(steps[-1], 1)), "yaxis": axis("gap", extent, log=True)}
+    figure = Figure("Gap to the exact answer", "The largest error, in standard deviations.", layout)
+    figure.rule("y", CONVERGED_GAP, GREEN)
+    figure.label(
+        0.01,
+        CONVERGED_GAP,
+        "close to the optimum",
+        GREEN,
+        xref="paper",
+        xanchor="left",
+        yanchor="top",
+    )
+    figure.add(x=steps, y=gaps, upto=upto, mode="lines", line=line(runner.pen), hoverinfo="x+y")
+    figure.add_moving({"x": steps[upto], "y": gaps[upto]}, mode="markers", marker=head(runner.pen))
+    return figure
+
+
+def gap_show(run: Run, symbol: str) -> Show:
+    runner = Runner(run, timeline_of(run), pen_for(run.verdict))
+    frames = runner.timeline.frames
+    models = [Model.from_beta(run.problem, beta) for beta in run.betas[frames]]
+    readout = {
+        "iteration": [f"{step:,}" for step in run.steps[frames]],
+        "gap": [number(gap) for gap in without_specks(run.problem.gap(run.betas[frames]), 1.0)],
+        "in original units": [vector(shown_coefficients(run.problem, m)[:7]) for m in models],
+    }
+    panels = [[gap_chart(runner)], [coefficient_chart(runner, symbol)]]
+    return Show(panels, holds(len(frames), run.verdict), readout)
+
+
+def timing_show(by_rows: Sequence[Timing], by_features: Sequence[Timing]) -> Show:
+    fixed = f"{by_rows[0].features} features", f"{by_features[0].rows:,} rows"
+    return Show(
+        [[_timings(by_rows, "rows", fixed[0])], [_timings(by_features, "features", fixed[1])]]
+    )
+
+
+def _timings(timings: Sequence[Timing], growing: str, note: str) -> Figure:
+    x = np.array([getattr(timing, growing) for timing in timings], dtype=np.float64)
+    series = {
+        "descent": np.array([timing.descent_seconds for timing in timings]) * 1e3,
+        "normal equation": np.array([timing.normal_seconds for timing in timings]) * 1e3,
+    }
+    across, up = (10 ** np.array(padded(np.log10(v))) for v in (x, list(series.values())))
+    layout = {"xaxis": axis(growing, across, log=True), "yaxis": axis("milliseconds", up, log=True)}
+    figure = Figure(f"More {growing}", note, layout)
+    lines = []
+    for (name, y), pen in zip(series.items(), PENS, strict=False):
+        figure.add(
+            x=x, y=y, mode="lines+markers", line=line(pen), marker=head(pen), hoverinfo="x+y"
+        )
+        lines.append((name, pen.colour, x, y))
+    label_lines(figure, lines)
+    return figure
+
+
+def operations_show(rows: int, parameters: int, iterations: int) -> Show:
+    """What counting multiplications predicts, before anything is timed."""
+    p = np.geomspace(2, 1e6, 60)
+    series = {
+        f"descent: 2np × {roughly(iterations)} iterations": 2.0
+        * rows
+        * p
+        * float(max(iterations, 1)),
+        "normal equation: np²/2 + p³/3": rows * p**2 / 2 + p**3 / 3,
+    }
+    up = 10 ** np.array(padded(np.log10(list(series.values()))))
+    layout = {
+        "xaxis": axis("coefficients p", [1, 1e6], log=True),
+        "yaxis": axis("multiplications", up, log=True),
+    }
+    figure = Figure("By counting", f"With this data's n = {rows:,} rows.", layout)
+    figure.rule("x", parameters).label(parameters, 0.95, "this data", yref="paper", xanchor="left")
+    lines = []
+    for (name, y), pen in zip(series.items(), PENS, strict=False):
+        figure.add(x=p, y=y, mode="lines", line=line(pen), hoverinfo="x+y")
+        lines.append((name, pen.colour, p, y))
+    label_lines(figure, lines)
+    return Show([[figure]])

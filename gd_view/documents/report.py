@@ -1,0 +1,35 @@
+"""One HTML file with the settings, the verdict, the results and the working player."""
+
+import json
+from collections.abc import Sequence
+
+from gd_view.charts.show import Show
+from gd_view.documents.document import document, tag
+from gd_view.documents.table import table_html
+from gd_view.player import assets, plotly_internals
+from gd_view.wording.model import Results
+from gd_view.wording.verdicts import Account
+
+
+def report(
+    account: Account, settings: Sequence[Sequence[str]], results: Results, show: Show
+) -> str:
+    plotly = plotly_internals.script_file().read_text(encoding="utf-8")
+    # Escaped, so that no column name can close the script element.
+    content = json.dumps(show.to_json()).replace("<", "\\u003c")
+    parts = [
+        tag("h2", account.headline),
+        tag("p", account.text),
+        '<div id="player"></div>',
+        tag("h2", "Results"),
+        tag("p", results.equation),
+        tag("p", results.sentence),
+        *(table_html(table[0], table[1:]) for table in (results.coefficients, results.scores)),
+        tag("p", results.small_print),
+        tag("h2", "Settings"),
+        table_html(["Setting", "Value"], settings, words=2),
+        f'<script type="application/json" id="show">{content}</script>',
+        f"<script>{plotly}</script>",
+        f'<script type="module">{assets.script()}</script>',
+    ]
+    return document("Gradient Descent Lab report", "".join(parts), assets.styles())

@@ -1,0 +1,154 @@
+import { element } from "./dom.js";
+import { changesAt, themed } from "./frames.js";
+import { cameraOf, plotArea } from "./plotly_internals.js";
+
+const CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  typesetMath: false,
+  showTips: false,
+  scrollZoom: false,
+  doubleClick: false,
+};
+// Moving scatter traces without a redraw is the one way in which Plotly is quick enough.
+const AT_ONCE = {
+  transition: { duration: 0 },
+  frame: { duration: 0, redraw: false },
+  mode: "immediate",
+};
+const SOLID_FRAME_MS = 140;
+
+/** One chart, with a tab for each of its views. */
+export class Panel {
+  /**
+   * @param {any} plotly
+   * @param {() => void} onTab
+   * @param {(point: number[]) => void} onPick
+   */
+  constructor(plotly, onTab, onPick) {
+    this.plotly = plotly;
+    this.onTab = onTab;
+    this.tabs = element("div", { class: "gd-tabs" });
+    this.note = element("span", { class: "gd-note" });
+    this.chart = element("div", { class: "gd-chart", role: "img" });
+    const caption = element("figcaption", {}, this.tabs, this.note);
+    this.root = element("figure", { class: "gd-panel" }, caption, this.chart);
+    /** @type {string | null} the tab that the viewer chose, which outlives a new run */
+    this.chosen = null;
+    this.chart.addEventListener("click", (event) => {
+      const point = this.view?.clickable && !this.isStale && this.pointAt(event);
+      if (point) onPick(point);
+    });
+    this.chart.addEventListener("pointerdown", () => {
+      this.held = true;
+      const release = () => {
+        this.held = false;
+      };
+      window.addEventListener("pointerup", release, { once: true });
+    });
+  }
+
+  /**
+   * @param {{views: View[], selected: number}} content
+   * @param {Look} look
+   */
+  load({ views, selected }, look) {
+    const shown = views.find((view) => view.name === this.chosen) ?? views[selected];
+    const hadFocus = this.tabs.contains(document.activeElement);
+    const tab = (view) => {
+      const button = element("button", { type: "button" }, view.name);
+      button.setAttribute("aria-pressed", String(view === shown));
+      button.onclick = () => {
+        this.chosen = view.name;
+        this.load({ views, selected }, look);
+        this.onTab();
+      };
+      return button;
+    };
+    this.tabs.replaceChildren(
+      ...(views.length > 1 ? views.map(tab) : [element("strong", {}, shown.name)]),
+    );
+    if (hadFocus) this.tabs.querySelector("[aria-pressed=true]")?.focus();
+    this.note.textContent = this.note.title = shown.note;
+    this.chart.setAttribute("aria-label", `${shown.name}. ${shown.note}`);
+    this.chart.classList.toggle("gd-clickable", shown.clickable);
+    this.view = themed(shown, look);
+    Object.assign(this.view.layout.font, { family: look.font, size: 13 * look.zoom });
+    this.isStale = true;
+  }
+
+  /**
+   * @param {number} frame
+   * @param {boolean} isPassing whether another frame follows at once
+   */
+  async draw(frame, isPassing) {
+    this.drawing = this.plot(frame, isPassing);
+    await this.drawing;
+  }
+
+  /**
+   * @param {number} frame
+   * @param {boolean} isPassing
+   */
+  async plot(frame, isPassing) {
+    const { plotly, chart, view } = this;
+    const changes = changesAt(view, frame);
+    const traces = view.tracks.map((track) => track.trace);
+    const { clientWidth: width, clientHeight: height } = chart;
+    if (width < 20 || height < 20) return;
+    const camera = this.keepCamera();
+    if (this.isStale || width !== chart.layout?.width || height !== chart.layout?.height) {
+      this.isStale = false;
+      const data = view.data.map((trace, i) => ({ ...trace, ...changes[traces.indexOf(i)] }));
+      const layout = { ...structuredClone(view.layout), width, height };
+      if (camera && layout.scene) layout.scene.camera = camera;
+      await plotly.react(chart, data, layout, CONFIG);
+    } else if (view.layout.scene) {
+      await this.drawSolid(changes, traces, isPassing);
+    } else if (traces.length) {
+      await plotly.animate(chart, { data: changes, traces }, AT_ONCE);
+    }
+  }
+
+  /**
+   * Plotly's next draw would otherwise undo part of a turn.
+   * @returns {object | undefined} the camera of the 3-D view on screen
+   */
+  keepCamera() {
+    const camera = cameraOf(this.chart);
+    if (camera) this.chart.layout.scene.camera = camera;
+    return camera;
+  }
+
+  /**
+   * A 3-D chart needs a whole redraw, so it gets fewer frames, and none while it is being turned.
+   * @param {Record<string, number[]>[]} changes
+   * @param {number[]} traces
+   * @param {boolean} isPassing
+   */
+  async drawSolid(changes, traces, isPassing) {
+    if (isPassing && (this.held || performance.now() - this.drawnAt < SOLID_FRAME_MS)) return;
+    const update = Object.fromEntries(["x", "y", "z"].map((k) => [k, changes.map((c) => c[k])]));
+    await this.plotly.restyle(this.chart, update, traces);
+    this.drawnAt = performance.now();
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {number[] | null} the data coordinates under the pointer
+   */
+  pointAt({ clientX, clientY }) {
+    const box = plotArea(this.chart);
+    const shares = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
+    if (shares.some((share) => share < 0 || share > 1)) return null;
+    const { xaxis, yaxis } = this.chart.layout;
+    return [xaxis.range, yaxis.range].map(([low, high], i) => low + shares[i] * (high - low));
+  }
+
+  /** Purged in the middle of a draw, Plotly throws or never finishes, which stops the player. */
+  async destroy() {
+    this.root.remove();
+    await Promise.allSettled([this.drawing]);
+    this.plotly.purge(this.chart);
+  }
+}

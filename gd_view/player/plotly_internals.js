@@ -1,0 +1,32 @@
+// Every use of a field or class name that plotly.js does not document. Check these on an upgrade.
+
+/**
+ * Plotly records a turn only if it ends on the canvas, and then misses the glide that follows.
+ * @param {any} chart
+ * @returns {object | undefined} the camera of a 3-D chart, as it is on screen
+ */
+export function cameraOf(chart) {
+  return chart._fullLayout?.scene?._scene?.getCamera();
+}
+
+/**
+ * @param {HTMLElement} chart
+ * @returns {DOMRect} the area between the axes
+ */
+export function plotArea(chart) {
+  return chart.querySelector(".nsewdrag").getBoundingClientRect();
+}
+
+/**
+ * A halo keeps a label legible where lines pass behind it.
+ * @returns {string} a style sheet
+ */
+export function labelStyles() {
+  return `.gd-chart .annotation-text {
+    paint-order: stroke;
+    stroke: light-dark(#ffffffb0, #11151cb0);
+    stroke-width: 0.22em;
+    stroke-linejoin: round;
+  }
+  .gd-clickable .nsewdrag { cursor: crosshair; }`;
+}

@@ -1,0 +1,176 @@
+"""A run's results in words and tables, the same on the Model page and in the report."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import gd_core as gd
+from gd_core.analysis.scores import mean_absolute_error, scores
+from gd_core.analysis.specks import shown_coefficients
+from gd_core.data.synthetic import Synthetic
+from gd_core.problem.summary import Summary
+from gd_view.wording import columns, labels
+from gd_view.wording.numbers import agreeing, counted, number, told_apart
+
+MOST_TERMS = 8
+
+
+@dataclass(frozen=True)
+class Results:
+    equation: str  # empty for a diverged run, which is no model
+    sentence: str
+    coefficients: list[list[str]]
+    scores: list[list[str]]
+    small_print: str
+
+
+def equation(target: object, names: Sequence[str], values: Sequence[str]) -> str:
+    """`values` are written out already. One more than `names` means an intercept in front."""
+    factors = [""] * (len(values) - len(names)) + [
+        f" × {n}" for n in labels.distinct(names[:MOST_TERMS])
+    ]
+    terms = [value + factor for value, factor in zip(values, factors, strict=False)]
+    text = terms[0] + "".join(f" − {t[1:]}" if t[0] == "−" else f" + {t}" for t in terms[1:])
+    return f"{labels.short(target)} = {text}{' + …' * (len(names) > MOST_TERMS)}"
+
+
+def coefficient_texts(run: gd.Run, digits: int = 5) -> tuple[list[str], list[str]]:
+    """The run's coefficients in original units, and the exact ones."""
+    problem = run.problem
+    found, exact = (shown_coefficients(problem, model) for model in (run.model, gd.solve(problem)))
+    # Of many optima, a run may rightly end at another than the one that `solve` picks.
+    is_same = run.arrival is not None and (
+        problem.bowl.is_unique or (not run.betas[0].any() and not run.method.rescales_steps)
+    )
+    pairs = [
+        agreeing(one, other, digits) if is_same else (number(one, digits), number(other, digits))
+        for one, other in zip(found, exact, strict=True)
+    ]
+    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+
+
+def results_of(
+    run: gd.Run, symbol: str, truth: Synthetic | None, test: Summary | None, with_mae: bool
+) -> Results:
+    problem = run.problem
+    models = {"Descent": run.model, "Exact": gd.solve(problem)}
+    written = equation(problem.design.target, problem.design.names, coefficient_texts(run)[0])
+    if run.verdict is gd.Verdict.DIVERGED:
+        del models["Descent"]
+        written = ""
+    return Results(
+        written,
+        _judgement(run, test),
+        _coefficients(run, symbol, truth),
+        _scores(problem, models, test, with_mae),
+        _small_print(problem),
+    )
+
+
+def _judgement(run: gd.Run, test: Summary | None) -> str:
+    problem = run.problem
+    if run.verdict is gd.Verdict.DIVERGED:
+        return "This run diverged, so it gives no model. The exact fit shows what it missed."
+    fit = f"{_quality(problem, test)} {columns.dependence(problem)}".strip()
+    if run.verdict is gd.Verdict.CONVERGED:
+        return f"The descent is {'all but ' * (run.arrival is None)}finished. {fit}"
+    reached = _r_squared(scores(run.model, problem.summary).r_squared)
+    return (
+        f"The descent is unfinished ({labels.VERDICTS[run.verdict].lower()}): these are not yet "
+        f"the best coefficients, whatever its R² of {reached} suggests. {fit}"
+    )
+
+
+def _quality(problem: gd.Problem, test: Summary | None) -> str:
+    """How good the exact fit is, and whether that can be expected of new rows."""
+    exact, target = gd.solve(problem), labels.quoted(problem.design.target)
+    trained = scores(exact, problem.summary)
+    best, n, rank = trained.r_squared, problem.n_rows, len(problem.bowl.curvatures)
+    if best < 0.5:
+        fit = f"Even the best linear model fits {target} badly, with R² = {_r_squared(best)}"
+    else:
+        fit = f"The best linear model explains {_percent(best)} of the variance in {target}"
+    if test is not None:
+        tested = scores(exact, test)
+        held_out = f"the {counted(test.n, 'row')} held out"
+        # Against the training rows' spread, which a handful of test rows cannot make tiny.
+        lost = (tested.rmse**2 - trained.rmse**2) / problem.summary.sd()[-1] ** 2
+        score = (
+            f"RMSE is {number(tested.rmse)}"
+            if math.isnan(tested.r_squared)
+            else f"R² is {_r_squared(tested.r_squared)}"
+        )
+        if tested.rmse > 1.25 * trained.rmse and lost > 0.1 and n < 20 * rank:
+            return f"{fit} on the training rows, but it overfits: on {held_out}, {score}."
+        return f"{fit} on the training rows; on {held_out}, {score}."
+    if n <= rank:
+        return (
+            f"With {counted(problem.n_parameters, 'coefficient')} for {n} rows, any target is "
+            "fitted exactly, so R² says nothing of new rows."
+        )
+    if (1 - best) * (rank - 1) / (n - rank) > 0.05:  # what adjusted R² takes off
+        return (
+            f"{fit}. With {rank} coefficients for {n:,} rows, part of that is chance: hold rows "
+            "out on the Data page to see how much."
+        )
+    return f"{fit}."
+
+
+def _small_print(problem: gd.Problem) -> str:
+    text = (
+        "R² is the share of the variance explained. RMSE is the root mean square error and MAE the "
+        "mean absolute error, both in the target's units."
+    )
+    if problem.intercept:
+        return text
+    other = _r_squared(scores(gd.solve(problem), problem.summary).uncentred_r_squared)
+    return (
+        f"{text} This R² is measured about the mean. Without an intercept, R and statsmodels "
+        f"measure it about zero, and give {other} for the exact fit."
+    )
+
+
+def _r_squared(value: float) -> str:
+    if abs(value) < 1e-9:
+        return "0"
+    return "1" if value > 1 - 1e-9 else told_apart(value, 1) if value > 0.9999 else number(value, 4)
+
+
+def _percent(share: float) -> str:
+    return "all" if share > 1 - 1e-9 else f"{told_apart(100 * share, 100)}%"
+
+
+def _coefficients(run: gd.Run, symbol: str, truth: Synthetic | None) -> list[list[str]]:
+    problem = run.problem
+    found, exact = coefficient_texts(run)
+    table: dict[str, list[str]] = {}
+    if run.verdict is not gd.Verdict.DIVERGED:
+        if problem.scaling != "none":
+            table[f"Scaled {symbol}"] = [number(value, 5) for value in run.shown()[0][-1]]
+        table["Original units"] = found
+    table["Exact"] = exact
+    if truth and problem.design.target == truth.frame.columns[-1] and not problem.design.levels:
+        true = [truth.intercept] * problem.intercept + list(truth.coef[problem.design.names])
+        table["True"] = [number(value, 5) for value in true]
+    rows = zip(labels.distinct(problem.parameter_names, 40), *table.values(), strict=True)
+    return [["Coefficient", *table], *map(list, rows)]
+
+
+def _scores(
+    problem: gd.Problem, models: dict[str, gd.Model], test: Summary | None, with_mae: bool
+) -> list[list[str]]:
+    table = [["Score", "R²", "RMSE", *["MAE"] * with_mae]]
+    parts = [("", problem.summary, problem.rows)]
+    if test is not None:
+        parts = [(", training rows", *parts[0][1:]), (", test rows", test, problem.test_rows)]
+    speck = 1e-12 * problem.summary.rms[-1]
+    for part, summary, rows in parts:
+        for title, model in models.items():
+            found = scores(model, summary)
+            errors = [
+                found.rmse,
+                *([mean_absolute_error(model, rows)] if with_mae and rows else []),
+            ]
+            shown = [number(error if error > speck else 0, 4) for error in errors]
+            table.append([title + part, _r_squared(found.r_squared), *shown])
+    return table

@@ -1,0 +1,232 @@
+"""A run's verdict in words: what happened, why, what lies ahead, and the cure."""
+
+from dataclasses import dataclass
+
+import gd_core as gd
+from gd_core.analysis.causes import (
+    Correlated,
+    Overlapping,
+    RareBaseline,
+    Uncentred,
+    UnequalScales,
+    leading_parameters,
+    valley_cause,
+)
+from gd_core.analysis.cure import COMFORTABLE, Cure, suggested_alpha
+from gd_core.analysis.specks import shown_costs
+from gd_core.analysis.stability import is_past
+from gd_core.analysis.verdict import Verdict, zigzags
+from gd_core.running.run import Ending
+from gd_view.wording import columns, labels
+from gd_view.wording.labels import listed, parameter, quoted
+from gd_view.wording.numbers import counted, exact, number, roughly, told_apart
+
+
+@dataclass(frozen=True)
+class Account:
+    verdict: Verdict
+    headline: str
+    text: str
+
+
+def account_of(run: gd.Run, cure: Cure | None) -> Account:
+    headline = labels.verdict_of(run)
+    if run.arrival is not None:
+        headline += f" in {counted(run.arrival, 'iteration')}"
+        if run.method.is_batch(run.problem) and zigzags(run.problem, run.alpha, run.betas[0]):
+            headline += ", zigzagging"
+    elif run.verdict is Verdict.STALLED:
+        headline += f", at iteration {run.iterations:,}"
+    elif run.verdict is not Verdict.DIVERGED:
+        headline += f" after {counted(run.iterations, 'iteration')}"
+    parts = _cause(run), _outlook(run, cure), cut_short_note(run)
+    return Account(run.verdict, headline, " ".join(filter(None, parts)))
+
+
+def cut_short_note(run: gd.Run) -> str:
+    text = f"Cut short at {run.iterations:,} iterations, the most that one run may cost."
+    return text if run.ending is Ending.CUT_SHORT else ""
+
+
+def _dropped(run: gd.Run, cure: Cure) -> list[object]:
+    return [name for name in run.plan.features if name not in cure.plan.features]
+
+
+def cure_label(run: gd.Run, cure: Cure) -> str:
+    """Names no column, since a button's label is read as Markdown."""
+    steps = []
+    if dropped := _dropped(run, cure):
+        steps.append(f"drop {counted(len(dropped), 'feature')}")
+    if cure.plan.method != run.method.name:
+        steps.append("use batch descent")
+    if cure.plan.scaling != run.problem.scaling:
+        steps.append("standardise")
+    if cure.alpha != run.alpha:
+        steps.append(f"set α = {exact(cure.alpha)}")
+    label = ", ".join(steps) or "run to the optimum"
+    return label[0].upper() + label[1:]
+
+
+def valley_sentence(problem: gd.Problem) -> str:
+    """Why the bowl is a narrow valley; empty if it is not one."""
+    match valley_cause(problem):
+        case UnequalScales(large, large_size, small, small_size) if large_size > 3 * small_size:
+            return (
+                f"The scales are to blame: {_sized(problem, large, large_size)} dwarfs "
+                f"{_sized(problem, small, small_size)}."
+            )
+        case UnequalScales():
+            floor = leading_parameters(problem.bowl.directions[:, -1])
+            return (
+                f"Uncentred, {listed(parameter(problem, j) for j in floor)} can hardly be told "
+                "apart, which makes a narrow valley."
+            )
+        case Uncentred(first, second):
+            return (
+                f"{parameter(problem, first)} and {parameter(problem, second)} are both far from "
+                "zero, so without an intercept they can hardly be told apart."
+            )
+        case Correlated(first, second, correlation):
+            names = f"{parameter(problem, first)} and {parameter(problem, second)}"
+            shown = columns.correlation(correlation)
+            return f"{names} move together (correlation {shown}), which no scaling cures."
+        case Overlapping(parameters):
+            names = listed(parameter(problem, j) for j in parameters)
+            return (
+                f"Some features nearly follow from the rest, above all {names}. No scaling "
+                "cures that."
+            )
+        case RareBaseline(column, rows):
+            levels = problem.design.levels[column]
+            return (
+                f"{quoted(column)} has {len(levels):,} levels, each measured against "
+                f"{quoted(levels[0])}, which has only {counted(rows, 'row')}. No scaling "
+                "cures that."
+            )
+    return ""
+
+
+def _sized(problem: gd.Problem, index: int, size: float) -> str:
+    if problem.intercept and index == 0:
+        return "the intercept's column of ones"
+    return f"{parameter(problem, index)} (typically {number(float(f'{size:.2g}'))})"
+
+
+def _steepest(problem: gd.Problem) -> str:
+    names = leading_parameters(problem.bowl.directions[:, 0])
+    return listed(parameter(problem, j) for j in names)
+
+
+def _cause(run: gd.Run) -> str:
+    problem, alpha = run.problem, exact(run.alpha)
+    limit, lowest = run.method.alpha_limit(problem), problem.bowl.lowest
+    left = float(shown_costs(problem, problem.bowl.excess(run.betas[-1])))
+    above = f"J is still {number(left)} above its minimum"
+    match run.verdict:
+        case Verdict.DIVERGED:
+            return _why_diverged(run, limit)
+        case Verdict.CONVERGED if run.arrival is None:
+            ended = "The stopping rule fired" if run.ending is Ending.TOLERANCE else "It ended"
+            return (
+                f"{ended} within {number(run.gap, 2)} σ of the optimum: {above}, "
+                f"{number(lowest, 4)}."
+            )
+        case Verdict.CONVERGED if run.arrival is not None:
+            reached = (
+                f"The cost {'fell to' if run.arrival else 'starts at'} its minimum, "
+                f"{number(lowest, 4)}."
+            )
+            if run.iterations > run.arrival:
+                reached += f" It then ran on, to iteration {run.iterations:,}."
+            if not problem.bowl.is_unique:
+                return f"{reached} {columns.dependence(problem)}"
+            if run.arrival > 5 * COMFORTABLE:
+                return f"{reached} That was slow. {_why_slow(run)}".strip()
+            if limit is None:
+                return reached
+            return f"{reached} Any α past {told_apart(limit, run.alpha)} would blow up."
+        case Verdict.STALLED:
+            why = valley_sentence(problem) or f"The tolerance is too loose for α = {alpha}."
+            return f"The steps became small, but {above}. {why}"
+        case Verdict.NOISY if run.method.rescales_steps:
+            return (
+                f"{run.method.title}'s steps stay too long to settle at α = {alpha}, so it circles "
+                "the optimum."
+            )
+        case Verdict.NOISY:
+            rows = counted(run.method.rows_per_step(problem), "row")
+            late = run.costs[len(run.costs) * 3 // 4 :]
+            return (
+                f"Each step sees only {rows}, so the cost wavers between {number(late.min())} and "
+                f"{number(late.max())}, above its minimum of {number(lowest)}. A lower α or a "
+                "larger batch hovers closer."
+            )
+        case Verdict.OSCILLATING if run.method.coasts:
+            return f"Momentum {run.method.momentum:g} carries the run past the optimum and back."
+        case Verdict.OSCILLATING:
+            jumps = f"Each step jumps across the valley, along {_steepest(problem)}"
+            if limit is None:
+                return f"{jumps}."
+            return (
+                f"{jumps}: α = {alpha} is past {told_apart(limit / 2, run.alpha)}, half the limit."
+            )
+    return f"{above}. {_why_slow(run)}".strip()
+
+
+def _why_diverged(run: gd.Run, limit: float | None) -> str:
+    problem, alpha = run.problem, exact(run.alpha)
+    if limit is None or not is_past(run.alpha, limit):
+        peak = f": the cost shot up to {number(run.costs.max(), 2)}" * bool(run.iterations)
+        return f"α = {alpha} is too large for these steps{peak}. {valley_sentence(problem)}".strip()
+    past = f"α = {alpha} is past this data's limit of {told_apart(limit, run.alpha)}"
+    if run.method.is_batch(problem):
+        growth = told_apart(2 * run.alpha / limit - 1, 1)
+        past += f": each step overshoots, and the error along {_steepest(problem)} grows {growth}×"
+    blame = valley_sentence(problem) if isinstance(valley_cause(problem), UnequalScales) else ""
+    return f"{past}. {blame}".strip()
+
+
+def _why_slow(run: gd.Run) -> str:
+    problem = run.problem
+    if not run.method.is_batch(problem):
+        return valley_sentence(problem) or "Its steps are short for the way it has to go."
+    room = suggested_alpha(problem)
+    valley = valley_sentence(problem)
+    # Where the scales are to blame, a larger α would only reach the valley's floor sooner.
+    if run.alpha < room / (100 if isinstance(valley_cause(problem), UnequalScales) else 3):
+        return f"α = {exact(run.alpha)} takes tiny steps; this data allows {exact(room)}. {valley}"
+    if valley or run.verdict is Verdict.CONVERGED:
+        return valley
+    return "It is on its way, but ran out of iterations."
+
+
+def _outlook(run: gd.Run, cure: Cure | None) -> str:
+    parts = []
+    if (
+        run.method.is_batch(run.problem)
+        and run.arrival is None
+        and run.verdict is not Verdict.DIVERGED
+    ):
+        needed = gd.forecast(run.problem, run.alpha, run.betas[0])
+        if needed is None:
+            parts.append("At this α it never arrives")
+        elif needed > run.iterations and run.ending is not Ending.ARRIVED:
+            more = needed - run.iterations
+            parts.append(f"It needs {roughly(more)} more iteration{'s' * (more != 1)}")
+    if cure is not None and (change := _condition(run, cure)):
+        count = roughly(cure.iterations)
+        noun = "iteration" if cure.iterations == 1 else "iterations"
+        parts.append(f"{count} {change}" if parts else f"It converges in {count} {noun} {change}")
+    return "; ".join(parts) + "." if parts else ""
+
+
+def _condition(run: gd.Run, cure: Cure) -> str:
+    if dropped := _dropped(run, cure):
+        return f"without {listed(map(quoted, dropped), 3)}"
+    if cure.plan.scaling != run.problem.scaling:
+        return "if you standardise" + " and use batch descent" * (
+            cure.plan.method != run.method.name
+        )
+    if cure.plan.method != run.method.name:
+        return "with batch descent"
+    return f"at α = {exact(cure.alpha)}" if cure.alpha != run.alpha else ""

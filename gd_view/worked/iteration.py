@@ -1,0 +1,128 @@
+"""One iteration in seven stages, each in matrix form and then number by number."""
+
+from gd_core.teaching.worked import WorkedStep
+from gd_view.wording import labels
+from gd_view.wording.numbers import exact, subscript
+from gd_view.worked.tex import MOST_COLUMNS, Stage, Tex, added, powered
+
+STAGE_NAMES = ("X and y", "Predict", "Errors", "Cost", "Sums", "Gradient", "Update")
+
+
+def iteration_stages(tex: Tex, step: WorkedStep) -> list[Stage]:
+    builders = (_table, _predict, _errors, _cost, _sums, _gradient, _update)
+    return [
+        Stage(name, *build(tex, step)) for name, build in zip(STAGE_NAMES, builders, strict=True)
+    ]
+
+
+def legend(tex: Tex) -> str:
+    names = tex.problem.design.names[:MOST_COLUMNS]
+    features = ", ".join(
+        f"{subscript('x', j + 1)} is {labels.quoted(n)}" for j, n in enumerate(names)
+    )
+    return f"{features}; y is {labels.quoted(tex.problem.design.target)}."
+
+
+def _is_cut(tex: Tex, step: WorkedStep) -> bool:
+    return len(step.y) < tex.problem.n_rows
+
+
+def _design_matrix(tex: Tex, step: WorkedStep) -> str:
+    return tex.matrix(step.X[:, :MOST_COLUMNS], _is_cut(tex, step), tex.has_more_columns)
+
+
+def _table(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
+    problem = tex.problem
+    formula = labels.scaling_formula(problem.scaling, problem.intercept)
+    scaled = "not scaled" if problem.scaling == "none" else f"scaled as {formula}"
+    ones = "a column of ones for the intercept, then " * problem.intercept
+    rows = f" These are the first {len(step.y)} of {problem.n_rows:,} rows." * _is_cut(tex, step)
+    given = [
+        f"X = {_design_matrix(tex, step)}",
+        f"y = {tex.column(step.y, _is_cut(tex, step))}",
+        f"{tex.beta}^{{({step.iteration - 1})}} = {tex.coefficients(step.beta)}",
+    ]
+    # On a phone the line breaks between these, never after an equals sign.
+    formula = r" \qquad \allowbreak ".join(f"{{{equation}}}" for equation in given)
+    return f"X holds {ones}the features, {scaled}: {legend(tex)}{rows}", [formula]
+
+
+def _predict(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
+    sums = [tex.products(row[:MOST_COLUMNS], step.beta, tex.has_more_columns) for row in step.X]
+    return "Each row times the coefficients gives its prediction, ŷ.", [
+        rf"\hat{{y}} = X{tex.beta} = {_design_matrix(tex, step)} {tex.coefficients(step.beta)}"
+        rf" = {tex.column(step.predictions, _is_cut(tex, step))}",
+        *(
+            rf"\hat{{y}}_{i + 1} = {total} = {tex.number(step.predictions[i])}"
+            for i, total in enumerate(sums)
+        ),
+    ]
+
+
+def _errors(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
+    predicted, actual, errors = (
+        tex.column(values, _is_cut(tex, step)) for values in (step.predictions, step.y, step.errors)
+    )
+    return "The error e is the prediction minus the truth, in that order.", [
+        rf"e = \hat{{y}} - y = {predicted} - {actual} = {errors}"
+    ]
+
+
+def _cost(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
+    n = str(tex.problem.n_rows)
+    squares = added([f"{tex.factor(error)}^2" for error in step.errors], _is_cut(tex, step))
+    return f"The cost J squares the errors and adds them over all n = {int(n):,} rows.", [
+        rf"J = {tex.cost_factor('n')} e^\top e = {tex.cost_factor(n)} [{squares}]",
+        rf"J = {tex.cost_factor(n)} \cdot {tex.number(step.squared_error)}"
+        f" = {tex.number(step.cost)}",
+    ]
+
+
+def _sums(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
+    is_cut = _is_cut(tex, step)
+    turned = tex.matrix(step.X.T[:MOST_COLUMNS], tex.has_more_columns, is_cut)
+    return (
+        "Each column of X times the errors, added over all rows: that column's share of blame.",
+        [
+            rf"X^\top (X{tex.beta} - y) = {turned} {tex.column(step.errors, is_cut)}"
+            rf" = {tex.coefficients(step.error_sums)}",
+            *(
+                rf"x_{tex.index(j)}^\top e = {tex.products(step.X[:, j], step.errors, is_cut)}"
+                rf" = {tex.number(step.error_sums[j])}"
+                for j in tex.shown
+            ),
+        ],
+    )
+
+
+def _gradient(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
+    factor = tex.gradient_factor(str(tex.problem.n_rows))
+    times = rf"{factor} \cdot" if factor else ""
+    return "The gradient ∇J holds the cost's slope along each coefficient. It points uphill.", [
+        rf"\nabla J = {tex.gradient_factor('n')} X^\top (X{tex.beta} - y)"
+        rf" = {factor} {tex.coefficients(step.error_sums)} = {tex.coefficients(step.gradient)}",
+        *(
+            rf"\partial J / \partial {tex.beta}_{tex.index(j)}"
+            rf" = {times} {tex.factor(step.error_sums[j])} = {tex.number(step.gradient[j])}"
+            for j in tex.shown
+        ),
+    ]
+
+
+def _update(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
+    alpha, beta, t = powered(exact(step.alpha)), tex.beta, step.iteration
+    went = "falls" if step.next_cost < step.cost else "goes"
+    sentence = (
+        "All coefficients step downhill at once, from the same gradient. "
+        f"J {went} from {tex.plain(step.cost)} to {tex.plain(step.next_cost)}."
+    )
+    return sentence, [
+        rf"{beta}^{{({t})}} = {beta}^{{({t - 1})}} - \alpha \nabla J"
+        f" = {tex.coefficients(step.beta)} - {alpha} {tex.coefficients(step.gradient)}"
+        f" = {tex.coefficients(step.next_beta)}",
+        *(
+            rf"{beta}_{tex.index(j)} \leftarrow {tex.number(step.beta[j])} - {alpha} \cdot"
+            rf" {tex.factor(step.gradient[j])} = {tex.number(step.next_beta[j])}"
+            for j in tex.shown
+        ),
+    ]

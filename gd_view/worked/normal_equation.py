@@ -1,0 +1,67 @@
+"""The normal equation in numbers, and the way back to original units."""
+
+from gd_core import Model
+from gd_core.analysis.specks import shown_coefficients, shown_optimum, without_specks
+from gd_core.arrays import Floats
+from gd_core.teaching.worked import cross_products, first_rows, shown_rows
+from gd_view.wording import columns
+from gd_view.worked.tex import MOST_COLUMNS, Stage, Tex
+
+
+def normal_equation_stages(tex: Tex) -> list[Stage]:
+    problem, beta, more = tex.problem, tex.beta, tex.has_more_columns
+    gram, moments, _ = cross_products(problem)
+    rows = first_rows(problem)
+    X, is_cut = shown_rows(problem, rows), len(rows) < problem.n_rows
+    left = tex.matrix(gram[:MOST_COLUMNS, :MOST_COLUMNS], more, more)
+    j = tex.shown[-1]
+    k = tex.index(j)
+    scaled = "" if problem.scaling == "none" else " X is scaled, as in the descent."
+    solved = columns.dependence(problem) or "At the optimum the gradient is zero, which means:"
+    stages = [
+        Stage(
+            "Multiply out",
+            f"Each entry is one column times another, added over all rows.{scaled}",
+            [
+                rf"X^\top X = {left} \qquad X^\top y = {tex.coefficients(moments)}",
+                rf"x_{k}^\top x_{k} = {tex.products(X[:, j], X[:, j], is_cut)}"
+                rf" = {tex.number(gram[j, j])}",
+                rf"x_{k}^\top y = {tex.products(X[:, j], rows[:, -1], is_cut)}"
+                rf" = {tex.number(moments[j])}",
+            ],
+        ),
+        Stage(
+            "Solve",
+            solved + " The shortest solution is shown." * (not problem.bowl.is_unique),
+            [
+                rf"X^\top X {beta} = X^\top y \quad \Rightarrow \quad {left} {beta}"
+                rf" = {tex.coefficients(moments)} \quad \Rightarrow \quad"
+                rf" {beta} = {tex.coefficients(shown_optimum(problem))}"
+            ],
+        ),
+    ]
+    return stages + conversion_stages(tex, shown_optimum(problem))
+
+
+def conversion_stages(tex: Tex, beta: Floats) -> list[Stage]:
+    """From scaled coefficients to original units; none without scaling."""
+    problem, lead = tex.problem, int(tex.problem.intercept)
+    if problem.scaling == "none":
+        return []
+    model, scaler = Model.from_beta(problem, beta), problem.scaler
+    original = shown_coefficients(problem, model)
+    slopes, centres = original[lead:][:MOST_COLUMNS], without_specks(scaler.centre, scaler.spread)
+    formulas = [
+        rf"b_{j + 1} = \frac{{{tex.beta}_{j + 1}}}{{s_{j + 1}}}"
+        rf" = \frac{{{tex.number(beta[j + lead])}}}{{{tex.number(scaler.spread[j])}}}"
+        rf" = {tex.number(slope)}"
+        for j, slope in enumerate(slopes)
+    ]
+    if problem.intercept:
+        shifts = tex.products(slopes, centres, len(model.coef) > MOST_COLUMNS)
+        formulas.append(
+            rf"b_0 = {tex.beta}_0 - \sum b_j c_j = {tex.number(beta[0])} - ({shifts})"
+            rf" = {tex.number(original[0])}"
+        )
+    sentence = "Each feature was scaled as (x − c) / s. Undoing that gives b, in original units."
+    return [Stage("Back to original units", sentence, formulas)]

@@ -1,0 +1,10 @@
+"""The app's views, as it finds them itself."""
+
+from gd_ui.layout.site_map import views
+
+VIEWS = {
+    page: {name: view.title for name, view in offered.items()}
+    for page, offered in views().items()
+    if len(offered) > 1
+}
+RACES = {v.name: v.variants for page in views().values() for v in page.values() if v.variants}

@@ -1,0 +1,36 @@
+"""The design that docs/architecture.md describes, where an import rule cannot say it."""
+
+import re
+from dataclasses import fields
+
+import pytest
+
+from gd_core.methods import METHODS
+from gd_core.running.plan import Plan
+from gd_ui.session.settings import Settings
+from tests.driving import ROOT
+
+
+def files_with(pattern):
+    sources = (f for f in ROOT.glob("gd_*/**/*") if f.suffix in (".py", ".js", ".css"))
+    return {f.name for f in sources if re.search(pattern, f.read_text(encoding="utf-8"))}
+
+
+@pytest.mark.parametrize("name", sorted(set(METHODS) - {"batch", "momentum"}))
+def test_only_one_file_knows_a_methods_name(name):
+    assert files_with(f'"{name}"') == {"methods.py"}
+
+
+def test_undocumented_names_are_in_one_place_for_each_library():
+    of_streamlit = (
+        r"(from|import) (streamlit\.|starlette\.formparsers)|from streamlit |data-testid|\.st[A-Z]"
+    )
+    assert {name.split("_")[0] for name in files_with(of_streamlit)} == {"streamlit"}
+    of_plotly = "_fullLayout|nsewdrag|annotation-text|package_data"
+    assert files_with(of_plotly) == {"plotly_internals.py", "plotly_internals.js"}
+
+
+def test_every_part_of_a_plan_is_a_setting_with_the_same_default():
+    settings = {entry.name: entry.default for entry in fields(Settings)}
+    for entry in fields(Plan):
+        assert settings[entry.name] in (entry.default, None)
