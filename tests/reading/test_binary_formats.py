@@ -5,6 +5,7 @@ import datetime
 import decimal
 import io
 import re
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -17,7 +18,6 @@ import xlwt
 
 from gd_core.data.files import read_table
 from gd_core.data.limits import Limits
-from gd_core.data.reader import workbook
 from gd_core.errors import DataError
 
 ROWS = [["x", "y"], [1, 2.125], [2, 4.5], [4, 7]]
@@ -95,11 +95,14 @@ def test_csv_lines_pasted_into_one_column_are_named_as_such():
 
 
 @pytest.mark.parametrize(("save", "cell"), [(xlsx, (1_000_000, 16_000)), (xls, (65_000, 250))])
-def test_far_away_cell_is_refused_before_the_sheet_is_expanded(save, cell, monkeypatch):
-    if save is xls:
-        monkeypatch.setattr(workbook, "CalamineWorkbook", None)
+def test_far_away_cell_is_refused_before_the_sheet_is_expanded(save, cell):
+    data = save({"S": ROWS}, cell)
+    tracemalloc.start()
     with pytest.raises(DataError, match="3,000,000 cells"):
-        read_table(save({"S": ROWS}, cell), limits=Limits(30))
+        read_table(data, limits=Limits(30))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 40_000_000  # the smaller of the two grids would take 130 MB
 
 
 def test_declared_dimension_is_not_believed():

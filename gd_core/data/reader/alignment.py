@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from gd_core.data.reader.blocks import UNCLOSED_QUOTE
-from gd_core.data.reader.cells import Column
+from gd_core.data.reader.cells import Cells
 from gd_core.data.reader.layout import Layout
 from gd_core.data.reader.separators import WHITESPACE, Dialect
 from gd_core.data.reader.spelling import is_number
 from gd_core.errors import DataError
 
 
-def check_quotes(columns: list[Column], first_row: int, dialect: Dialect, width: int) -> None:
+def check_quotes(columns: list[Cells], first_row: int, dialect: Dialect, width: int) -> None:
     """Two stray quotation marks make one cell of all the rows between them."""
     if dialect.separator == WHITESPACE or width < 2:
         row_break = r"\d\s*[\r\n]"
@@ -32,7 +32,7 @@ def usual_width(rows: list[list[str]]) -> int:
 
 
 def with_short_rows(
-    layout: Layout, columns: list[Column], head: list[list[str]], dialect: Dialect
+    layout: Layout, columns: list[Cells], head: list[list[str]], dialect: Dialect
 ) -> Layout:
     """Add the rows that end before the last column of numbers.
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from itertools import dropwhile
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,8 @@ import pyarrow.compute as pc
 from gd_core.data.reader import spelling
 from gd_core.data.reader.body import Body
 from gd_core.data.reader.categories import clean_text
-from gd_core.data.reader.cells import TEXT, Column, Floats, Mask, read_numbers
-from gd_core.data.reader.layout import Layout, runs_across
+from gd_core.data.reader.cells import TEXT, Cells, Floats, Mask, read_numbers
+from gd_core.data.reader.layout import HEAD_ROWS, Layout, runs_across
 from gd_core.data.reader.names import invented_names, unique_names
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.phrases import MOST_LISTED, columns_named, counted, listed, quoted
@@ -27,7 +28,7 @@ LARGEST_EXACT_INTEGER = 2**53
 MISSING_CODES = frozenset({-99_999.0, -9_999.0, -999.0, -200.0, -99.0, 999.0, 9_999.0, 99_999.0})
 
 
-def assemble(columns: list[Column], layout: Layout, reading: Reading, options: Options) -> Table:
+def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Options) -> Table:
     if not any(column.is_filled.any() for column in columns):
         raise DataError("The table has a header but no rows of data.")
     matched, trained = {}, {}
@@ -78,7 +79,8 @@ def assemble(columns: list[Column], layout: Layout, reading: Reading, options: O
     if not (has_numbers or training or set(names) & set(options.categories)):
         raise DataError(_no_numbers(first_cell, reading))
     notes += _remarks(names, columns)
-    reading = replace(reading, decimal=decimal if reading.kind != "parquet" else None)
+    if reading.kind != "parquet":
+        reading = replace(reading, decimal=decimal, header_row=layout.header_row)
     written = None
     if options.keep_written:
         kept = [cells[place].filter(body.keep).fill_null("") for place in places]
@@ -88,6 +90,8 @@ def assemble(columns: list[Column], layout: Layout, reading: Reading, options: O
 
 def assemble_across(rows: list[list[str]], reading: Reading, options: Options) -> Table | None:
     """The table, if its every row is a name followed by that variable's values."""
+    if len(list(dropwhile(lambda row: not row, rows))) >= HEAD_ROWS:  # there may be more below
+        return None
     rows = [cells for row in rows if (cells := [cell.strip() for cell in row if cell.strip()])]
     names = [row[0].removesuffix(":") for row in rows]
     if options.header_row is not None or not runs_across(rows):
@@ -99,10 +103,10 @@ def assemble_across(rows: list[list[str]], reading: Reading, options: Options) -
         "set the header row."
     )
     layout = Layout(0, names, 0, [note])
-    return assemble([Column.from_text(row[1:]) for row in rows], layout, reading, options)
+    return assemble([Cells.from_text(row[1:]) for row in rows], layout, reading, options)
 
 
-def _holds_numbers(column: Column, keep: Mask) -> bool:
+def _holds_numbers(column: Cells, keep: Mask) -> bool:
     words = column.is_word & keep
     if column.text is None or not words.any():
         return True
@@ -140,7 +144,7 @@ def _are_levels(numbers: Floats) -> bool:
     )
 
 
-def _number_series(column: Column, body: Body) -> pd.Series:
+def _number_series(column: Cells, body: Body) -> pd.Series:
     unread = body.keep & column.is_filled & np.isnan(column.numbers)
     if len(strays := np.flatnonzero(unread & column.is_word)):
         shown = [
@@ -165,7 +169,7 @@ def _number_series(column: Column, body: Body) -> pd.Series:
     return pd.Series(values.astype(np.int64) if is_whole else values, copy=False)
 
 
-def _percent_remarks(column: Column, body: Body) -> list[str]:
+def _percent_remarks(column: Cells, body: Body) -> list[str]:
     if not column.is_percent.any():
         return []
     is_number = body.keep & ~np.isnan(column.numbers)
@@ -198,7 +202,7 @@ def _is_whole(values: Floats) -> bool:
     return bool(((np.abs(values) <= LARGEST_EXACT_INTEGER) & (values == np.rint(values))).all())
 
 
-def _category_series(column: Column, keep: Mask) -> pd.Series:
+def _category_series(column: Cells, keep: Mask) -> pd.Series:
     column.remarks.clear()
     if count := int((column.marked_missing & keep).sum()):
         column.remarks.append(f"cells marked as you asked are missing ({count:,} in all)")
@@ -206,7 +210,7 @@ def _category_series(column: Column, keep: Mask) -> pd.Series:
     return pd.Series(text.filter(keep), dtype="str").astype("category")
 
 
-def _text_series(column: Column, keep: Mask) -> pd.Series:
+def _text_series(column: Cells, keep: Mask) -> pd.Series:
     column.remarks[:] = [column.why_text] if column.why_text else []
     text = column.written()
     missing = column.is_among(spelling.MISSING_ANYWHERE) | column.marked_missing
@@ -223,7 +227,7 @@ def _text_series(column: Column, keep: Mask) -> pd.Series:
     return series.astype("category") if column.has_levels else series
 
 
-def _remarks(names: list[str], columns: list[Column]) -> list[str]:
+def _remarks(names: list[str], columns: list[Cells]) -> list[str]:
     """One note for each remark, however many columns share it."""
     shared: defaultdict[str, list[str]] = defaultdict(list)
     for name, column in zip(names, columns, strict=True):

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from gd_core.data.reader.cells import TEXT, Column, Floats
+from gd_core.data.reader.cells import TEXT, Cells, Floats
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.separators import WHITESPACE, Dialect
 from gd_core.errors import DataError
@@ -36,7 +36,7 @@ class Splitter:
     plain_columns: frozenset[int]  # pandas may read these as numbers, which is far quicker
     options: Options
 
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[Cells]:
         spans = list(self._spans())
         # numpy and pandas' parser let go of the interpreter, so threads work side by side.
         pool = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1))
@@ -139,8 +139,8 @@ class _GrowingColumn:
             self.text += [pa.nulls(start - self.text_rows, TEXT), piece]
             self.text_rows = self.rows
 
-    def finished(self, rows: int) -> Column:
+    def finished(self, rows: int) -> Cells:
         if not self.text:
-            return Column(self.numbers[:rows])
+            return Cells(self.numbers[:rows])
         rest = pa.nulls(rows - self.text_rows, TEXT)
-        return Column(self.numbers[:rows], pa.concat_arrays([*self.text, rest]))
+        return Cells(self.numbers[:rows], pa.concat_arrays([*self.text, rest]))

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from gd_core.data.reader.cells import Column, Mask
+from gd_core.data.reader.cells import Cells, Mask
 from gd_core.data.reader.phrases import quoted, rows_named
 
 
 @dataclass
 class Body:
-    columns: list[Column]
+    columns: list[Cells]
     first_row: int  # its number in the file
     keep: Mask = field(init=False)
     notes: list[str] = field(default_factory=list)

@@ -31,7 +31,7 @@ MAYBE_NUMBER = r"^\PN{0,6}\pN[^\pL/:]*([eED]\PL+)?\PN{0,20}[23]?$|(?i)^.?(inf|in
 
 
 @dataclass
-class Column:
+class Cells:
     """A cell holds a number, text, both (a number as it was spelt) or nothing."""
 
     numbers: Floats
@@ -60,7 +60,7 @@ class Column:
                 self._levels = self.text.dictionary_encode()
 
     @classmethod
-    def from_text(cls, cells: Sequence[str] | pa.Array) -> "Column":
+    def from_text(cls, cells: Sequence[str] | pa.Array) -> "Cells":
         text = cells.cast(TEXT) if isinstance(cells, pa.Array) else pa.array(cells, TEXT)
         return cls(np.full(len(text), np.nan), text)
 
@@ -102,7 +102,7 @@ def as_mask(flags: pa.Array) -> Mask:
 
 
 def read_numbers(
-    columns: list[Column], options: Options, reading: Reading, trained: dict[int, Spelling]
+    columns: list[Cells], options: Options, reading: Reading, trained: dict[int, Spelling]
 ) -> str:
     """Fill in each column's numbers, and return the table's decimal mark.
 
@@ -147,7 +147,7 @@ def read_numbers(
     return table_mark
 
 
-def _voting_cells(column: Column) -> list[str]:
+def _voting_cells(column: Cells) -> list[str]:
     if column.text is None:
         return []
     rows = np.flatnonzero(column.matches(r"[.,]\d"))
@@ -157,7 +157,7 @@ def _voting_cells(column: Column) -> list[str]:
     return [parts[1] if (parts := spelling.WITH_UNIT.fullmatch(c)) else c for c in cells]
 
 
-def _read_column(column: Column, mark: str, either_mark: bool, like: Spelling | None) -> str | None:
+def _read_column(column: Cells, mark: str, either_mark: bool, like: Spelling | None) -> str | None:
     """Fill in the numbers, and return the unit that was taken off them."""
     assert column.text is not None
     plain = column.matches(PLAIN_NUMBER[mark])
@@ -203,7 +203,7 @@ def _currencies(cells: list[str]) -> list[str]:
     return [sign for sign in "$€£¥₹" if sign in text]
 
 
-def _shared_unit(column: Column, rows: NDArray[np.intp]) -> str | None:
+def _shared_unit(column: Cells, rows: NDArray[np.intp]) -> str | None:
     """The unit, such as kg, that most cells end in, if hardly any end in another."""
     if len(rows) < max(2, column.is_filled.sum() / 2):
         return None
@@ -226,7 +226,7 @@ def _shared_unit(column: Column, rows: NDArray[np.intp]) -> str | None:
     return None
 
 
-def _mark_missing(column: Column, markers: tuple[str, ...], mark: str) -> None:
+def _mark_missing(column: Cells, markers: tuple[str, ...], mark: str) -> None:
     if not markers:
         return
     marked = column.is_among(frozenset(marker.strip().lower() for marker in markers))

@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gd_core.data.limits import Limits
+from gd_core.data.reader.layout import Layout, find_layout
 from gd_core.data.reader.training import Training
 from gd_core.errors import DataError
+
+SEPARATORS = {sign for sign in map(chr, range(1, 128)) if not sign.isalnum()} - set('"\r\n')
 
 
 @dataclass(frozen=True)
@@ -25,9 +28,7 @@ class Options:
 
     def __post_init__(self) -> None:
         mark = self.separator
-        if mark is not None and not (
-            isinstance(mark, str) and len(mark) == 1 and mark.isascii() and _can_separate(mark)
-        ):
+        if mark is not None and not (isinstance(mark, str) and mark in SEPARATORS):
             raise DataError(
                 f"The separator must be one sign, such as a comma, tab or space, not {mark!r}."
             )
@@ -37,6 +38,5 @@ class Options:
         if row is not None and not (hasattr(row, "__index__") and row >= 0):
             raise DataError(f"The header row must be a row number, or 0 for none, not {row!r}.")
 
-
-def _can_separate(mark: str) -> bool:
-    return not mark.isalnum() and mark not in '"\r\n\0'
+    def layout(self, head: list[list[str]]) -> Layout:
+        return self.training.layout(head) if self.training else find_layout(head, self.header_row)

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 
 from gd_core.data.limits import Limits
 from gd_core.data.reader.assembly import assemble
-from gd_core.data.reader.cells import TEXT, Column
+from gd_core.data.reader.cells import TEXT, Cells
 from gd_core.data.reader.layout import Layout
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.phrases import columns_named
@@ -78,12 +78,12 @@ def _text_bytes(values: pa.ChunkedArray) -> int:
     )
 
 
-def _column(values: pa.ChunkedArray, options: Options) -> Column:
+def _column(values: pa.ChunkedArray, options: Options) -> Cells:
     kind = values.type
     if pa.types.is_integer(kind) or pa.types.is_floating(kind):
         is_kept = (options.keep_written or options.categories) and kind != pa.float64()
         numbers = np.array(values.cast(pa.float64(), safe=False).to_numpy())
-        return Column(numbers, stored=values.combine_chunks() if is_kept else None)
+        return Cells(numbers, stored=values.combine_chunks() if is_kept else None)
     if pa.types.is_timestamp(kind):
         values = values.cast(pa.timestamp(kind.unit))  # UTC needs no table of time zones
-    return Column.from_text(values.cast(TEXT).combine_chunks())
+    return Cells.from_text(values.cast(TEXT).combine_chunks())

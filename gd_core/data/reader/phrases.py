@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 MOST_LISTED = 5
 LONGEST_QUOTE = 40
-BROKEN_WORKBOOK = "The workbook is damaged or incomplete and cannot be opened"
 
 
 def quoted(text: str) -> str:
