@@ -139,7 +139,7 @@ class Problem:
 
     @lazy
     def compact(self) -> tuple[Floats, Floats]:
-        """An X and y of p + 2 rows, with the same cost and gradient as the real ones."""
+        """An X and y of a few rows, with the same cost and gradient as the real ones."""
         R = self.summary.about(np.append(self.scaler.centre, 0.0))
         R[:, 1:-1] /= self.scaler.spread
         return np.ascontiguousarray(R[:, int(not self.intercept) : -1]), R[:, -1].copy()
