@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from gd_core.data import files
 from gd_core.data.files import read_table
-from gd_core.data.reader import blocks
 from gd_core.errors import DataError
 
 VALUES = np.random.default_rng(1).normal(size=(8_000, 3))
@@ -18,8 +17,7 @@ QUICK = settings(derandomize=True, max_examples=100, deadline=None, database=Non
 
 
 @pytest.fixture
-def lines(monkeypatch):
-    monkeypatch.setattr(blocks, "BLOCK_BYTES", 40_000)
+def lines():
     return ["a,b,c", *(",".join(map(repr, row)) for row in VALUES.tolist())]
 
 

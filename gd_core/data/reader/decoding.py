@@ -4,44 +4,50 @@ import codecs
 from mmap import mmap
 
 import numpy as np
+import pyarrow as pa
 
 from gd_core.errors import DataError
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-
-
-def is_ascii(data: bytes | mmap) -> bool:
-    return bool(np.frombuffer(data, np.uint8).max(initial=0) < 128)
+UNICODE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
 def to_utf8(
-    data: bytes | mmap, encoding: str | None, likely: str | None = None
+    data: bytes | mmap, encoding: str | None, likely: str | None
 ) -> tuple[bytes | mmap, str]:
     """The text without a byte-order mark, and its encoding. `likely` can replace Windows-1252."""
-    is_plain = is_ascii(data)
-    if encoding is None:
-        import chardet
+    import chardet
 
-        # Past its start, an ASCII file has nothing more to tell.
-        shown = data[: 100_000 if is_plain else None]
-        found = chardet.detect(shown, include_encodings=ENCODINGS, max_bytes=len(shown))
-        encoding = found["encoding"]
-        if not (encoding or "").lower().startswith("utf"):
-            if is_plain:
-                encoding = encoding and "utf-8"
-            elif likely and not likely.startswith(("utf", "ascii")):
-                encoding = likely
-    if encoding is None:
+    # chardet takes as long over a whole file as parsing does, so it sees only the start. An
+    # accent far down decides which of these two it may choose.
+    usual = "utf-8" if _is_utf8(data) else "cp1252"
+    choice = (usual, *UNICODE)
+    found = (
+        encoding
+        or chardet.detect(data, include_encodings=choice, no_match_encoding=usual)["encoding"]
+    )
+    if found is None:
         raise DataError(
             "The file holds binary data or control characters, not a table. Use CSV or other "
             "text, xlsx, xls or Parquet."
         )
     try:
-        name = codecs.lookup(encoding).name
-        if not (is_plain and name in ("utf-8", "cp1252")):
-            data = str(data, name).encode().removeprefix(codecs.BOM_UTF8)
+        name = codecs.lookup(found).name
+        if name == "cp1252" and likely and not likely.startswith(("utf", "ascii")):
+            name = likely
+        if not name == usual == "utf-8":
+            data = str(data, name).encode()
     except (LookupError, TypeError) as error:
-        raise DataError(f"There is no text encoding called {encoding}.") from error
+        raise DataError(f"There is no text encoding called {found}.") from error
     except ValueError as error:
-        raise DataError(f"The file is not valid {encoding} text. Set another encoding.") from error
-    return data, name
+        raise DataError(f"The file is not valid {name} text. Set another encoding.") from error
+    return data[3:] if data[:3] == codecs.BOM_UTF8 else data, name
+
+
+def _is_utf8(data: bytes | mmap) -> bool:
+    """Arrow checks the bytes where they lie; decoding would copy them."""
+    buffers = [None, pa.py_buffer(np.array([0, len(data)])), pa.py_buffer(data)]
+    try:
+        pa.Array.from_buffers(pa.large_string(), 1, buffers).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
+
+from numpy.typing import ArrayLike
 
 from gd_core.data.reader.phrases import quoted, rows_named
 from gd_core.data.reader.spelling import WITH_UNIT, is_quantity, is_word, read_number
@@ -27,7 +28,7 @@ class Layout:
     body_start: int  # how many rows come before the data
     notes: list[str]
     width: int | None = None  # how many cells a row may have, where the file's form sets a bound
-    short_rows: Sequence[int] = ()  # counted from `body_start`
+    lengths: ArrayLike = 0  # how many each has
     may_end_early: bool = False  # whether short rows only leave off blank cells
 
 

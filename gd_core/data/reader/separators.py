@@ -1,18 +1,17 @@
-"""Choose the separator of a text table, and split its first lines."""
+"""Choose the separator of a text table, and split its lines."""
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from gd_core.data.reader.spelling import is_quantity
+from gd_core.data.reader.spelling import is_number
 
 WHITESPACE = " "
-CANDIDATES = ("\t", ";", ",", "|", WHITESPACE)  # earlier ones win ties
-JUDGED_LINES = 40
-JUDGED_CELLS = 30
-SNIFFED_CHARACTERS = 4_000
+CANDIDATES = ("\t", ";", "|", ",", WHITESPACE)  # earlier ones win ties
+SAMPLED_CHARACTERS = 300  # of each line
+QUOTED_CELL = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"')
+BETWEEN_WORDS = re.compile(r"(?<=[^\W\d])[ ,;|]+(?=[^\W\d])")
 
 
 @dataclass(frozen=True)
@@ -20,10 +19,10 @@ class Dialect:
     separator: str
     quote: str = '"'
 
-    def split(self, lines: list[str]) -> Iterator[tuple[list[str], int]]:
+    def split(self, lines: Iterable[str]) -> Iterator[tuple[list[str], int]]:
         """Each row, and how many lines have been used so far: a quoted cell can span several."""
         if self.separator == WHITESPACE:
-            lines = [line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines]
+            lines = (line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines)
         reader = csv.reader(
             lines, delimiter=self.separator, quotechar=self.quote, skipinitialspace=True
         )
@@ -31,48 +30,33 @@ class Dialect:
 
 
 def find_dialect(lines: list[str], separator: str | None) -> Dialect:
-    """clevercsv proposes. It knows no titles, runs of spaces or local numbers, so a separator
-    that gives clearly more regular rows of numbers overrules it."""
     import clevercsv
 
-    lines = [line for line in lines if line.strip()]
-    sample = "".join(lines[-JUDGED_LINES:])[:SNIFFED_CHARACTERS]
-    sample = sample[: sample.rfind("\n") + 1] or sample
-    try:
-        proposal = clevercsv.Detector().detect(sample, delimiters=[separator or "", *CANDIDATES])
-    except clevercsv.Error:
-        proposal = None
-    proposed = proposal.delimiter if proposal else None
-    quote = "'" if proposal and proposal.quotechar == "'" and '"' not in "".join(lines) else '"'
-    if separator is None:
-        scores = {
-            mark: _score(lines, Dialect(mark, quote)) * (1.1 if mark == proposed else 1)
-            for mark in CANDIDATES
-        }
-        best = max(scores, key=scores.__getitem__)
-        separator = best if scores[best] else ","
-    return Dialect(separator, quote)
+    text = "".join(lines)
+    found = clevercsv.Detector().detect(_sample(text), [separator] if separator else CANDIDATES)
+    quote = "'" if found and found.quotechar == "'" and '"' not in text else '"'
+    return Dialect(separator or (found and found.delimiter) or ",", quote)
 
 
-def _score(lines: list[str], dialect: Dialect) -> float:
-    try:
-        rows = [row for row, _ in dialect.split(lines) if "".join(row).strip()]
-    except csv.Error:
-        return 0
-    has_digits = [row for row in rows if re.search(r"\d", "".join(row))]
-    judged = (has_digits or rows)[-JUDGED_LINES:]
-    widths = Counter(len(row) for row in judged if len(row) > 1)
-    if not widths:
-        return 0
-    width, count = widths.most_common(1)[0]
-    regular = [row for row in judged if len(row) == width]
-    cells = [cell.strip() for row in regular for cell in row[-JUDGED_CELLS:] if cell.strip()]
-    numbers = sum(map(is_quantity, cells)) / max(1, len(cells))
-    # A cell such as "5;2" shows that the line was cut in the wrong places.
-    torn = sum(bool(re.search(r"\d[;|\t]|[;|\t]-?\d|\d,$", c)) for c in cells) / max(1, len(cells))
-    has_header = any(
-        len(row) == width and not any(re.match(r"\W*\d|.*[;|\t]", cell) for cell in row)
-        for row in rows[:JUDGED_LINES]
-    )
-    score = (count / len(judged)) ** 2 * (numbers + 0.01) * (1 - torn) * (2 if has_header else 1)
-    return score * (0.7 if dialect.separator == WHITESPACE else 1)  # text has spaces of its own
+def _sample(text: str) -> str:
+    """clevercsv knows no local numbers, padding or runs of spaces, so it is shown none."""
+    lines = [line.strip(" ") for line in QUOTED_CELL.sub("0", text).splitlines() if line.strip()]
+    lines = [line[:SAMPLED_CHARACTERS] for line in lines[:10] + lines[10:][-20:]]
+    lines = [BETWEEN_WORDS.sub("", line) if re.search(r"\d", line) else line for line in lines]
+    lines = [_zeroed(line, r"[^\t;|]+") for line in lines]
+    # "Sample 1,5" holds a decimal comma only under a header that is parted by spaces.
+    has_commas = any(re.fullmatch(r"\D*\w,\S\D*", line) for line in lines)
+    if not (has_commas or all(re.fullmatch(r"\D+ \d+,\d+", line) for line in lines)):
+        lines = [_zeroed(line, r"[^\s;|]+") for line in lines]
+    # Tabs only pad the rows if spaces part some numbers, and both give the same width.
+    widths = {len(line.split()) for line in lines if re.search(r"\t|\b0 +0\b", line)}
+    if len(widths) == 1 and any(re.search(r"(?<!\S)0 +0(?!\S)", line) for line in lines):
+        lines = [line.replace("\t", " ") for line in lines]
+    return "\n".join(re.sub(" +", "" if re.search(r"[\t;|,]", row) else " ", row) for row in lines)
+
+
+def _zeroed(line: str, cell: str) -> str:
+    """The line with 0 for each number, unless it is a single cell."""
+    if len(re.findall(cell, line)) < 2:
+        return line
+    return re.sub(cell, lambda found: "0" if is_number(found[0]) else found[0], line)

@@ -91,7 +91,10 @@ def check_widths(body: Body, layout: Layout) -> None:
             body.notes.append(f"Ignored the words after the last column in {body.named(remarked)}.")
             is_long &= ~is_sound
     long = np.flatnonzero(is_long)
-    short = [row for row in layout.short_rows if row < len(body.keep) and body.keep[row]]
+    needed = max(
+        n for n, c in enumerate(body.columns[:width], 1) if n == 1 or (~np.isnan(c.numbers)).any()
+    )
+    short = np.flatnonzero(body.keep & np.less(layout.lengths, needed))
     most = MOST_MISFITS * body.keep.sum()
     if len(long) > most:
         raise DataError(
@@ -106,7 +109,7 @@ def check_widths(body: Body, layout: Layout) -> None:
             "them; if other lines stand above the table, delete them or set the header row."
         )
     body.leave_out(long, f"for having more than {counted(width, 'cell')}")
-    if short:
+    if len(short):
         body.notes.append(
             f"There are too few cells in {body.named(short)}; the last ones count as missing."
         )

@@ -2,20 +2,23 @@
 
 import csv
 import re
+from collections import Counter
 from dataclasses import replace
+from itertools import zip_longest
 from mmap import mmap
 
-from gd_core.data.reader.alignment import check_quotes, usual_width, with_short_rows
+import numpy as np
+
 from gd_core.data.reader.assembly import assemble, assemble_across
-from gd_core.data.reader.blocks import UNCLOSED_QUOTE, Splitter
-from gd_core.data.reader.cells import PLAIN_NUMBER
+from gd_core.data.reader.cells import PLAIN_NUMBER, VOTING_CELLS, Cells
 from gd_core.data.reader.decoding import to_utf8
 from gd_core.data.reader.decoration import without_decoration
-from gd_core.data.reader.layout import HEAD_ROWS, Layout, find_layout, listed_names
+from gd_core.data.reader.layout import HEAD_ROWS, Layout, listed_names
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.phrases import counted
 from gd_core.data.reader.separators import WHITESPACE, Dialect, find_dialect
-from gd_core.data.reader.spelling import decimal_votes, is_number, is_word
+from gd_core.data.reader.spelling import decimal_votes, is_word
+from gd_core.data.reader.splitting import LONG_CELL, UNCLOSED_QUOTE, Splitter
 from gd_core.data.table import Reading, Table
 from gd_core.errors import DataError
 
@@ -27,90 +30,86 @@ SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 def read_text(data: bytes | mmap, options: Options) -> Table:
     training = options.training
-    likely = training.reading.encoding if training else None
-    data, encoding = to_utf8(data, options.encoding, likely)
+    data, encoding = to_utf8(
+        data, options.encoding, training.reading.encoding if training else None
+    )
     if MARKUP.match(data):
         raise DataError("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
-    separator = options.separator
     if declared := SEPARATOR_LINE.match(data):
-        options = replace(options, separator=separator or declared[1].decode("latin-1"))
-        separator, data = options.separator, data[declared.end() :]
+        options = replace(options, separator=options.separator or declared[1].decode("latin-1"))
+        data = data[declared.end() :]
     if len(data) <= TYPED_BYTES:
         data = without_decoration(data[:].decode()).encode()
-    raw_lines = _head_lines(data, HEAD_ROWS + (options.header_row or 0))
-    lines = [line.decode() for line in raw_lines]
-    if not "".join(lines).strip():
-        raise DataError("The file is empty.")
-    if training and not separator:
-        separator = training.separator(lines)
+    lines = _head_lines(data, HEAD_ROWS + (options.header_row or 0))
+    separator = options.separator or (training.separator(lines) if training else None)
     dialect = find_dialect(lines[max(0, (options.header_row or 0) - 1) :], separator)
+    head, lines_used = [], [0]
     try:
-        split = list(dialect.split(lines))
+        for row, used in dialect.split(lines):
+            head.append([cell.strip() for cell in row])
+            lines_used.append(used)
     except csv.Error as error:
-        raise DataError(
-            "A cell is far too long: a quotation mark is never closed, or this is not a table."
-        ) from error
-    head = [[cell.strip() for cell in row] for row, _ in split]
+        raise DataError(LONG_CELL.format(row=len(head) + 1)) from error
     options.limits.check_cells(1, max(map(len, head)))
-    reading = Reading("text", dialect.separator, header_row=0, encoding=encoding)
-    if len(lines) < HEAD_ROWS and (table := assemble_across(head, reading, options)):
+    reading = Reading("text", dialect.separator, encoding=encoding)
+    if table := assemble_across(head, reading, options):
         return table
 
-    layout = training.layout(head) if training else find_layout(head, options.header_row)
-    lines_used = [0, *(used for _, used in split)]
+    layout = options.layout(head)
     if layout.body_start == len(head) and "".join(lines).count(dialect.quote) % 2:
         raise DataError(UNCLOSED_QUOTE.format(row=len(head)))
-    body = head[layout.body_start :]
-    if dialect.separator == WHITESPACE and options.header_row is None and not training:
-        layout = listed_names(head, layout, usual_width(body))
+    body, is_spaced = head[layout.body_start :], dialect.separator == WHITESPACE
+    widths = Counter(len(row) for row in body if any(row))
+    width = max(widths, key=lambda width: (widths[width], width), default=0)
+    if is_spaced and options.header_row is None and not training:
+        layout = listed_names(head, layout, width)
     if layout.names:
-        line = lines[lines_used[layout.header_row - 1]]
-        fitted = _fit_names(layout, line, body, dialect)
+        fitted = _fit_names(
+            layout, lines[lines_used[layout.header_row - 1]], body, width, is_spaced
+        )
         if fitted.names or not (training and training.is_named_in(layout.names)):
             layout = fitted
-    width = max(map(len, [layout.names, [""], *body]))
-    plain = _plain_columns(body, dialect, options) if len(data) > TYPED_BYTES else frozenset()
-    if options.keep_written or not set(options.categories) <= set(layout.names):
-        plain = frozenset()  # pandas would lose the spelling
-    columns = Splitter(
-        data,
-        sum(map(len, raw_lines[: lines_used[layout.body_start]])),
-        layout.body_start + 1,
-        dialect,
-        width,
-        plain - {place for place, name in enumerate(layout.names) if name in options.categories},
-        options,
-    ).columns()
-    most_cells = len(layout.names) or usual_width(body) or 1
-    check_quotes(columns, layout.body_start + 1, dialect, most_cells)
-    layout = with_short_rows(replace(layout, width=most_cells), columns, head, dialect)
+    plain = (
+        _plain_columns(body, layout.names, dialect, options) if len(data) > TYPED_BYTES else set()
+    )
+    start = len("".join(lines[: lines_used[layout.body_start]]).encode())
+    splitter = Splitter(data, start, layout.body_start + 1, dialect, width or 1, plain, options)
+    columns, lengths = splitter.split()
+    layout = replace(layout, width=len(layout.names) or width or 1, lengths=lengths)
+    columns += [Cells(np.full(len(lengths), np.nan)) for _ in layout.names[len(columns) :]]
+    _check_quotes(columns, layout, dialect)
+    if layout.names and not is_spaced:
+        layout = replace(layout, may_end_early=_may_end_early(layout, head))
     if encoding == "cp1252" and options.encoding is None:
         layout.notes.append(
             "The text was read as Windows-1252. If letters look wrong, set the encoding."
         )
-    reading = replace(reading, header_row=layout.header_row)
     return assemble(columns, layout, reading, options)
 
 
-def _head_lines(data: bytes | mmap, count: int) -> list[bytes]:
+def _head_lines(data: bytes | mmap, count: int) -> list[str]:
     lines = data[:HEAD_BYTES].splitlines(keepends=True)
     if len(data) > HEAD_BYTES:
         lines.pop()  # it is cut short
         if not lines:
             raise DataError("The first line is megabytes long, so this is not a table.")
-    blank = next((index for index, line in enumerate(lines) if line.strip()), 0)
-    return lines[: blank + count]
+    blank = next((n for n, line in enumerate(lines) if line.decode().strip()), None)
+    if blank is None:
+        raise DataError("The file is empty.")
+    return [line.decode() for line in lines[: blank + count]]
 
 
-def _fit_names(layout: Layout, line: str, body: list[list[str]], dialect: Dialect) -> Layout:
+def _fit_names(
+    layout: Layout, line: str, body: list[list[str]], width: int, is_spaced: bool
+) -> Layout:
     """Match the header to the rows where their lengths differ for a known reason."""
-    names, width = layout.names, usual_width(body)
-    is_labelled = names[0] == "#" or (names[0].endswith(":") and dialect.separator == WHITESPACE)
+    names = layout.names
+    is_labelled = names[0] == "#" or (names[0].endswith(":") and is_spaced)
     if is_labelled and len(names) == width + 1:  # as in "# x y" or "Data: x y"
         names = names[1:]
     elif re.fullmatch(r"# \S+", names[0]):
         names = [names[0][2:], *names[1:]]
-    if dialect.separator == WHITESPACE and len(names) > width > 0:
+    if is_spaced and len(names) > width > 0:
         line = line.strip().removeprefix("#").strip()
         for spaces in (r"\s{2,}|\t", r"\s+(?![(\[]|[^(\[]*[)\]])"):
             if len(regrouped := re.split(spaces, line)) == width:
@@ -132,19 +131,42 @@ def _fit_names(layout: Layout, line: str, body: list[list[str]], dialect: Dialec
     return replace(layout, names=names)
 
 
-def _plain_columns(body: list[list[str]], dialect: Dialect, options: Options) -> frozenset[int]:
+def _plain_columns(
+    body: list[list[str]], names: list[str], dialect: Dialect, options: Options
+) -> set[int]:
     """The columns whose first cells are ordinary numbers that can be read in one way only."""
-    if options.decimal == ",":
-        return frozenset()
-    plain, is_plain = set(), re.compile(PLAIN_NUMBER["."], re.ASCII).match
-    has_point = False
-    for place in range(usual_width(body)):
-        cells = [row[place] for row in body if place < len(row) and row[place]]
-        if all(map(is_plain, cells)):
-            plain.add(place)
-            has_point = has_point or decimal_votes(cells[:50])[0]["."] > 0
-        elif any("," in cell and is_number(cell) for cell in cells) and not has_point:
-            return frozenset()
-    is_ambiguous = not has_point and any("." in c and is_plain(c) for row in body for c in row)
-    is_settled = options.decimal or dialect.separator == ","
-    return frozenset() if is_ambiguous and not is_settled else frozenset(plain)
+    marked = [cell for row in body for cell in row if "." in cell or "," in cell]
+    votes, ambiguous = decimal_votes(marked[:VOTING_CELLS])
+    is_settled = votes or not ambiguous or options.decimal or dialect.separator == ","
+    needs_spelling = options.keep_written or not set(options.categories) <= set(names)
+    if options.decimal == "," or votes[","] or needs_spelling or not is_settled:
+        return set()
+    is_plain = re.compile(PLAIN_NUMBER["."], re.ASCII).match
+    columns = enumerate(zip_longest(*body))
+    plain = {place for place, cells in columns if all(map(is_plain, filter(None, cells)))}
+    return plain - {place for place, name in enumerate(names) if name in options.categories}
+
+
+def _check_quotes(columns: list[Cells], layout: Layout, dialect: Dialect) -> None:
+    """Two stray quotation marks make one cell of all the rows between them."""
+    mark, number = f"\\x{ord(dialect.separator):02x}", r" ?-?\d[\d.,]*"
+    row_break = rf"{mark}{number}{mark}?[\r\n]|[\r\n]([^\r\n]*{mark})?{number}{mark}\S"
+    if dialect.separator == WHITESPACE or layout.width == 1:
+        row_break = r"\d\s*[\r\n]"
+    for column in columns:
+        if len(rows := np.flatnonzero(column.matches(row_break))):
+            raise DataError(UNCLOSED_QUOTE.format(row=layout.body_start + 1 + rows[0]))
+
+
+def _may_end_early(layout: Layout, head: list[list[str]]) -> bool:
+    """A header shows which cells were left off, unless it spans lines as the records do."""
+    body = head[layout.body_start :]
+    widths = [len(row) for row in body if any(row)][:12]
+    named = sum(len(row) for row in head[layout.header_row - 1 : layout.body_start] if any(row))
+    is_wrapped = any(
+        widths[n:] == widths[:-n] != [] and sum(widths[:n]) == named for n in (2, 3, 4)
+    )
+    # Nor does it speak for most of the rows if they start anew below a gap.
+    gap = max((n for n, row in enumerate(body[:-1]) if not any(row)), default=0)
+    is_cut = 0 < gap < len(body) / 2 and max(map(len, body[gap:])) < max(map(len, body))
+    return not (is_wrapped or is_cut)

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from gd_core.data.reader.layout import Layout, find_layout
+from gd_core.data.reader.layout import JUDGED_COLUMNS, Layout, find_layout
 from gd_core.data.reader.names import unique_names
 from gd_core.data.reader.phrases import columns_named, counted
-from gd_core.data.reader.separators import CANDIDATES, JUDGED_CELLS, Dialect
+from gd_core.data.reader.separators import CANDIDATES, Dialect
 from gd_core.data.reader.spelling import is_number, is_quantity
 from gd_core.data.table import Reading, Spelling, Table
 from gd_core.errors import DataError
@@ -43,7 +43,7 @@ class Training:
             header = max(rows, key=self._names_in, default=[])
             named = self._names_in(header)
             widths = [len(header)] if named else [len(self.used), len(self.names)]
-            cells = [cell.strip() for row in rows[-20:] for cell in row[:JUDGED_CELLS] if cell]
+            cells = [cell.strip() for row in rows[-20:] for cell in row[:JUDGED_COLUMNS] if cell]
             known = sum(map(self._is_value, cells)) / max(1, len(cells))
             return named, sum(any(_spans(row, w) for w in widths) for row in rows), known
 
