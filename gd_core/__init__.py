@@ -11,7 +11,8 @@ from gd_core.problem.model import Model, solve
 from gd_core.problem.problem import Problem
 from gd_core.running.execute import descend
 from gd_core.running.run import Run
-from gd_core.teaching.diagnosis import Diagnosis, diagnose
+from gd_core.teaching.checking.diagnosis import diagnose
+from gd_core.teaching.checking.findings import Diagnosis
 
 __all__ = [
     "Assumptions",

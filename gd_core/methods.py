@@ -63,6 +63,11 @@ class Method(ABC):
         """Whether earlier steps carry it on past the bottom."""
         return False
 
+    @property
+    def carried_over(self) -> float | None:
+        """μ, if its step is v ← μv + ∇J and β ← β − αv. Only such a step is worked by hand."""
+        return 0.0 if self.rule is rules.plain else None
+
     def rows_per_step(self, problem: Problem) -> int:
         return problem.n_rows
 
@@ -147,6 +152,10 @@ class Momentum(Method):
     @property
     def coasts(self) -> bool:
         return self.momentum > 0
+
+    @property
+    def carried_over(self) -> float:
+        return self.momentum
 
     def alpha_limit(self, problem: Problem) -> float:
         return (1 + self.momentum) * stability(problem).alpha_limit

@@ -98,8 +98,7 @@ def _reset_p(problem: Problem, model: Model, rows: Rows) -> float:
 
 def variance_inflation(problem: Problem) -> "pd.Series[float]":
     """1/(1 − R²) of each term on the others: the diagonal of the inverse correlation matrix."""
-    R = problem.summary.centred[:-1, :-1]
-    _, singular, right = np.linalg.svd(R / np.linalg.norm(R, axis=0))
+    _, singular, right = np.linalg.svd(problem.summary.unit_columns[:-1, :-1])
     free = least_squares(problem.summary, intercept=True).free
     rank = len(singular) - free.shape[1]
     inflation = ((right[:rank] / singular[:rank, None]) ** 2).sum(axis=0)

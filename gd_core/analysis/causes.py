@@ -99,7 +99,7 @@ def valley_cause(problem: Problem) -> Cause | None:
 
 def correlations(problem: Problem) -> Floats:
     """Between all terms and, last, the target."""
-    unit = problem.summary.centred / np.linalg.norm(problem.summary.centred, axis=0)
+    unit = problem.summary.unit_columns
     return without_specks(np.clip(unit.T @ unit, -1, 1), 1.0)
 
 

@@ -15,8 +15,7 @@ def without_specks(values: Floats, sizes: Floats | float) -> Floats:
 
 def shown_betas(problem: Problem, betas: Floats, alpha: float) -> Floats:
     """Iterates of a descent. Short steps leave small specks, so a tiny true value is kept."""
-    X, y = problem.compact
-    lengths = np.linalg.norm(X, axis=0)
+    y, lengths = problem.compact[1], problem.column_lengths
     sizes = (abs(betas) * lengths).max(axis=-1, keepdims=True) + np.linalg.norm(y)
     return without_specks(betas, sizes * np.minimum(alpha * problem.weight * lengths, 1 / lengths))
 

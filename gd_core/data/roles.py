@@ -96,6 +96,13 @@ def suggest_columns(
     return target, [name for name in frame.columns if name in features]
 
 
+def question_columns(frame: pd.DataFrame, roles: dict[str, Role]) -> tuple[str, list[str]]:
+    """As `suggest_columns`, for a table typed from a question: a constant counts as a number."""
+    numeric = frame.select_dtypes("number").columns
+    constants = [name for name in numeric if roles[name] is Role.constant]
+    return suggest_columns(frame, roles | dict.fromkeys(constants, Role.number))
+
+
 def _sample_rows(rows: int) -> np.ndarray:
     if rows <= SAMPLE_ROWS:
         return np.arange(rows)
@@ -231,7 +238,7 @@ def _dense_columns(names: list[str], present: dict[str, np.ndarray], rows: np.nd
     chosen: list[str] = []
     for name in sorted(names, key=lambda name: -int((present[name] & rows).sum())):
         remaining = rows & present[name]
-        if remaining.sum() >= (least if chosen else 2):
+        if remaining.sum() >= (least if chosen else min(2, len(rows))):
             chosen.append(name)
             rows = remaining
     return chosen[:MOST_SUGGESTED_FEATURES]

@@ -74,6 +74,12 @@ class Part:
     summary: Summary | None  # None if no row was complete
     dropped_rows: int
 
+    @property
+    def varies(self) -> bool:
+        """Whether the target does, and at least one term."""
+        *terms, target = self.summary.is_constant if self.summary else [True]
+        return not (target or all(terms))
+
     def merged(self, other: "Part") -> "Part":
         dropped = self.dropped_rows + other.dropped_rows
         if self.summary is None or other.summary is None:
@@ -144,17 +150,20 @@ def summarise_rows(rows: Rows, dropped_rows: int) -> Part:
         return Part(terms, summarise(rows.with_terms(terms).blocks()), dropped_rows)
 
 
-def settle(whole: Part) -> tuple[Design, Summary]:
+def settle(whole: Part, keep_constants: bool = False) -> tuple[Design, Summary]:
     """Choose baselines and leave out constants, now that every row has been seen."""
-    summary = whole.summary
-    if summary is None or summary.n < 2:
+    summary, fewest = whole.summary, 1 if keep_constants else 2
+    if summary is None or summary.n < fewest:
         raise DataError(
-            "At least 2 rows must have a value in every chosen column; "
-            f"{'1 has' if summary else 'none has'}."
+            f"At least {'1 row' if keep_constants else '2 rows'} must have a value in every chosen "
+            f"column; {'1 has' if summary else 'none has'}."
         )
     *found, target = whole.terms
     _check_sizes(whole.terms, summary)
-    is_constant = dict(zip(whole.terms, summary.is_constant, strict=True))
+    is_constant = {
+        term: is_so and not (keep_constants and term.level is None)
+        for term, is_so in zip(whole.terms, summary.is_constant, strict=True)
+    }
     if is_constant[target]:
         raise DataError(f"The target “{target.name}” is constant, so there is nothing to predict.")
     levels: dict[Hashable, tuple[Hashable, ...]] = {}

@@ -38,8 +38,8 @@ def least_squares(summary: Summary, intercept: bool) -> LeastSquares:
     # A column far from zero was rounded, when stored, by far more than its spread suggests.
     rounding = 4 * EPS * summary.rms[:-1] * np.sqrt(summary.n) / lengths
     real = singular > RANK_TOLERANCE * singular[0] + abs(right) @ rounding
-    real[0] = True
-    real[max(1, summary.n - intercept) :] = False
+    real[0] = singular[0] > 0
+    real[summary.n - intercept :] = False
     if real.all():
         solution = solve_triangular(unit, y)
     else:
@@ -47,7 +47,9 @@ def least_squares(summary: Summary, intercept: bool) -> LeastSquares:
     error = float(np.linalg.norm([R[-1, -1], *left[:, ~real].T @ y]))
     size = np.linalg.norm(abs(unit) @ abs(solution)) + summary.rms[-1] * np.sqrt(summary.n)
     squared_error = 0.0 if error < 50 * EPS * size else error**2
-    precision = (16 * EPS * singular[0] + singular[~real].max(initial=0)) / singular[real].min()
+    precision = (16 * EPS * singular[0] + singular[~real].max(initial=0)) / singular[real].min(
+        initial=np.inf
+    )
     free = _relations(right[~real].T, min(precision, 1e-6))
     return LeastSquares(solution / lengths, squared_error, free / lengths[:, None], precision)
 

@@ -25,6 +25,8 @@ from gd_core.problem.rows import Rows, Term
 from gd_core.problem.scaling import SCALINGS, Scaler, learn_scaler
 from gd_core.problem.summary import Summary
 
+QUESTION_ROWS = 10
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Problem:
@@ -41,6 +43,10 @@ class Problem:
         require_choice("scaling", self.scaling, SCALINGS)
         require_choice("ddof", self.ddof, (0, 1))
         require_choice("cost", self.cost, CONVENTIONS)
+        if not (self.intercept or self.summary.rms[:-1].any()):
+            raise DataError(
+                "Every feature is 0 and there is no intercept, so nothing can be fitted."
+            )
 
     def __repr__(self) -> str:
         return f"Problem({self.design.target!r} from {self.design.names}, {self.n_rows:,} rows)"
@@ -57,8 +63,13 @@ class Problem:
         cost: str = "half-mse",
         test_share: float = 0.0,
         seed: int = 0,
+        keep_constants: bool | None = None,
     ) -> "Problem":
-        """Summarise a pandas or Dask DataFrame. `features` defaults to all but the target."""
+        """Summarise a pandas or Dask DataFrame. `features` defaults to all but the target.
+
+        Constant columns are left out, unless `keep_constants`. By default they are kept where a
+        small, unscaled question needs them: without an intercept, or if nothing else varies.
+        """
         if streams.is_dask(frame):
             if test_share:
                 raise DataError(
@@ -69,7 +80,11 @@ class Problem:
             return cls(*settle(whole), scaling, ddof, intercept, cost)
         complete = complete_rows(frame, target, chosen_features(frame, target, features))
         train, test = split(complete, test_share, seed)
-        design, summary = settle(summarise_rows(train, len(frame) - len(complete)))
+        whole = summarise_rows(train, len(frame) - len(complete))
+        if keep_constants is None:
+            is_question = scaling == "none" and len(frame) <= QUESTION_ROWS
+            keep_constants = is_question and not (intercept and whole.varies)
+        design, summary = settle(whole, keep_constants)
         terms = (*design.terms, Term(target))
         held_out = None if test is None else test.with_terms(terms)
         return cls(
@@ -153,7 +168,17 @@ class Problem:
     @lazy
     def spreads(self) -> Floats:
         """One standard unit of each term, then of the target."""
-        return self.summary.sd() if self.intercept else self.summary.rms
+        rms = self.summary.rms
+        spreads = (
+            np.where(self.summary.is_constant, rms, self.summary.sd()) if self.intercept else rms
+        )
+        return np.where(spreads > 0, spreads, 1.0)
+
+    @lazy
+    def column_lengths(self) -> Floats:
+        """Of X; 1 for a column of zeros, so that it can be divided by."""
+        lengths = np.linalg.norm(self.compact[0], axis=0)
+        return np.where(lengths > 0, lengths, 1.0)
 
     @lazy
     def scaled_means(self) -> Floats:

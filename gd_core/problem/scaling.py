@@ -30,5 +30,6 @@ def learn_scaler(summary: Summary, scaling: str, ddof: int, intercept: bool) -> 
         "minmax": (summary.minimum, extent),
         "mean": (summary.mean, extent),
     }[scaling]
+    spread = np.where(summary.is_constant, 1.0, spread)
     # A shift would smuggle an intercept into a model that was asked to have none.
     return Scaler((centre if intercept else zeros)[:-1], spread[:-1])

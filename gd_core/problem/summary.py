@@ -37,11 +37,16 @@ class Summary:
     @property
     def centred(self) -> Floats:
         """The factor of the columns less their means."""
-        return self.R[1:, 1:]
+        return np.where(self.is_constant, 0.0, self.R[1:, 1:])
+
+    @property
+    def unit_columns(self) -> Floats:
+        """Those, each of length 1 unless it is constant."""
+        return self.centred / np.where(self.is_constant, 1.0, np.linalg.norm(self.centred, axis=0))
 
     def sd(self, ddof: int = 0) -> Floats:
         squares: Floats = (self.centred**2).sum(axis=0)
-        return np.sqrt(squares / (self.n - ddof))
+        return np.sqrt(squares / max(self.n - ddof, 1))
 
     @property
     def rms(self) -> Floats:

@@ -69,6 +69,7 @@ def descend(
     momentum: float = 0.9,
     seed: int = 0,
     progress: Progress | None = None,
+    shuffle: bool = True,
 ) -> Run:
     """Run gradient descent. Divergence is a verdict, never an exception.
 
@@ -86,6 +87,7 @@ def descend(
         batch_size=batch_size,
         momentum=momentum,
         seed=seed,
+        shuffle=shuffle,
     )
     return execute(
         plan, problem, watch=(lambda _: nullcontext(progress)) if progress else _unwatched

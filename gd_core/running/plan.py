@@ -8,7 +8,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from gd_core.arrays import Floats
-from gd_core.descent import gradient_descent
+from gd_core.descent import RowsOfStep, gradient_descent
 from gd_core.errors import require_choice
 from gd_core.methods import METHODS, Method
 from gd_core.problem.problem import Problem
@@ -27,6 +27,7 @@ class Plan:
     target: Hashable = field(default=None, metadata=_ROWS)
     features: tuple[Hashable, ...] = field(default=(), metadata=_ROWS)
     test_share: float = field(default=0.0, metadata=_ROWS)
+    keep_constants: bool = field(default=False, metadata=_ROWS)  # as in a question set by hand
     scaling: str = field(default="standard", metadata=_PROBLEM)
     ddof: int = field(default=0, metadata=_PROBLEM)
     intercept: bool = field(default=True, metadata=_PROBLEM)
@@ -34,6 +35,7 @@ class Plan:
     method: str = "batch"
     batch_size: int = 32
     momentum: float = 0.9
+    shuffle: bool = True  # False: mini-batches take the rows in the table's order
     alpha: float | None = None  # None for the suggested one
     start: str | tuple[float, ...] = "zeros"  # or "random", or values in the scaled space
     stop: str = "auto"
@@ -63,9 +65,8 @@ class Plan:
 
     def summarise(self, frame: pd.DataFrame) -> Problem:
         """The only pass over the rows."""
-        return Problem.from_frame(
-            frame, self.target, self.features, test_share=self.test_share, seed=self.seed
-        )
+        of_rows = {name: getattr(self, name) for name in _FIELDS_OF["rows"]}
+        return Problem.from_frame(frame, **of_rows, seed=self.seed)
 
     def pose(self, problem: Problem) -> Problem:
         """The same rows under this plan's scaling and conventions."""
@@ -86,10 +87,17 @@ class Plan:
             return self.how.suggested_alpha(problem, self.first_beta(problem))
         return float(self.alpha)
 
+    def alphas(self, problem: Problem) -> Iterator[float]:
+        """The α of each step."""
+        return itertools.repeat(self.alpha_on(problem))
+
+    def rows_of_steps(self, problem: Problem) -> Iterator[RowsOfStep]:
+        size = self.how.rows_per_step(problem)
+        return batches(problem, size, self.seed if self.shuffle else None)
+
     def path(self, problem: Problem) -> Iterator[Floats]:
         """β after each step, without end."""
-        rows = batches(problem, self.how.rows_per_step(problem), self.seed)
-        alphas = itertools.repeat(self.alpha_on(problem))
+        rows, alphas = self.rows_of_steps(problem), self.alphas(problem)
         return gradient_descent(self.first_beta(problem), rows, alphas, self.how.rule, problem.cost)
 
 

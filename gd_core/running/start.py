@@ -20,8 +20,7 @@ def starting_point(problem: Problem, start: Start = None, seed: int = 0) -> Floa
         return np.zeros(size)
     if isinstance(start, str) and start == "random":
         # Sized so that the predictions are about as large as the target, whatever the units.
-        X, y = problem.compact
-        natural: Floats = np.linalg.norm(y) / np.linalg.norm(X, axis=0) / np.sqrt(size)
+        natural = np.linalg.norm(problem.compact[1]) / problem.column_lengths / np.sqrt(size)
         return np.random.default_rng(seed).standard_normal(size) * natural
     try:
         beta = np.array(start, dtype=np.float64).ravel()

@@ -1,38 +1,63 @@
-"""Every intermediate number of one iteration. Vectors hold the first rows; sums cover all rows."""
+"""Every intermediate number of one iteration. Vectors hold its first rows; sums cover all."""
 
+import itertools
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from gd_core.analysis.specks import shown_betas, shown_costs, without_specks
 from gd_core.arrays import Floats
-from gd_core.cost import cost, predict
+from gd_core.cost import cost, predict, weight
+from gd_core.methods import Batch
 from gd_core.problem.problem import Problem
+from gd_core.running.plan import Plan
 
-ALL_ROWS_UP_TO, FIRST_ROWS = 6, 4
+ALL_ROWS_UP_TO, FIRST_ROWS = 10, 4
 
 
 @dataclass(frozen=True, eq=False)
 class WorkedStep:
     iteration: int  # the step leads from iteration − 1 to this one
     alpha: float
+    rows: range  # the training rows that it uses
     beta: Floats
     X: Floats
     y: Floats
     predictions: Floats
     errors: Floats
-    squared_error: float  # Σ e²
-    cost: float
+    squared_error: float  # Σ e², over those rows
+    step_cost: float  # likewise
+    cost: float  # over all rows
     error_sums: Floats  # Xᵀe
     gradient: Floats
+    momentum: float
+    velocity: Floats
+    next_velocity: Floats  # the gradient itself, without momentum
     next_beta: Floats
     next_cost: float
 
 
-def first_rows(problem: Problem) -> Floats:
-    """Raw, the target last."""
-    count = problem.n_rows if problem.n_rows <= ALL_ROWS_UP_TO else FIRST_ROWS
-    return problem.require_rows("A worked step").take(slice(count))
+def by_hand(plan: Plan) -> Plan:
+    """The plan as it is worked on paper: rows in order, and batch descent in place of Adam."""
+    method = Batch.name if plan.how.carried_over is None else plan.method
+    return plan.but(method=method, shuffle=False, stop="iterations")
+
+
+def worked_steps(plan: Plan, problem: Problem) -> Iterator[WorkedStep]:
+    """From iteration 1, without end."""
+    before = beta = plan.first_beta(problem)
+    for iteration in itertools.count(1):
+        yield (step := work_step(plan, problem, iteration, beta, before))
+        before, beta = beta, step.next_beta
+
+
+def first_rows(problem: Problem, rows: range | None = None) -> Floats:
+    """Of these training rows, or of all. Raw, the target last."""
+    rows = rows or range(problem.n_rows)
+    count = len(rows) if len(rows) <= ALL_ROWS_UP_TO else FIRST_ROWS
+    return problem.require_rows("A worked step").take(slice(rows.start, rows.start + count))
 
 
 def shown_rows(problem: Problem, rows: Floats) -> Floats:
@@ -41,29 +66,47 @@ def shown_rows(problem: Problem, rows: Floats) -> Floats:
     return X if problem.scaling == "none" else without_specks(X, 1.0)
 
 
-def work_step(problem: Problem, alpha: float, beta: Floats, iteration: int) -> WorkedStep:
-    rows = first_rows(problem)
-    X, y = shown_rows(problem, rows), rows[:, -1]
+def work_step(
+    plan: Plan, problem: Problem, iteration: int, beta: Floats, before: Floats
+) -> WorkedStep:
+    """The step from `beta`. The β `before` that one gives momentum its velocity."""
+    how, alpha = by_hand(plan).how, plan.alpha_on(problem)
+    size = how.rows_per_step(problem)
+    first = (iteration - 1) % math.ceil(problem.n_rows / size) * size
+    rows = range(first, min(first + size, problem.n_rows))
+    listed = first_rows(problem, rows)
+    X, y = shown_rows(problem, listed), listed[:, -1]
     whole_X, whole_y = problem.compact
-    beta = shown_betas(problem, beta, alpha)
-    all_errors = predict(whole_X, beta) - whole_y
+    if how.samples_rows(problem):
+        own = problem.require_rows("A worked step").take(slice(rows.start, rows.stop))
+        whole_X, whole_y = shown_rows(problem, own), own[:, -1]
+    beta, factor = shown_betas(problem, beta, alpha), weight(problem.cost, len(rows))
     sizes = abs(whole_X) @ abs(beta) + abs(whole_y)
+    all_errors = without_specks(predict(whole_X, beta) - whole_y, sizes / 10)
     sums = without_specks(whole_X.T @ all_errors, abs(whole_X.T) @ sizes / 10)
-    next_beta = shown_betas(problem, beta - alpha * problem.weight * sums, alpha)
-    before, after = shown_costs(problem, problem.costs(np.array([beta, next_beta])))
-    row_sizes = abs(X) @ abs(beta)
+    momentum = how.carried_over or 0.0
+    velocity = without_specks(before - beta, abs(beta)) / alpha
+    next_velocity = momentum * velocity + factor * sums
+    next_beta = shown_betas(problem, beta - alpha * next_velocity, alpha)
+    now, after = shown_costs(problem, problem.costs(np.array([beta, next_beta])))
+    squared_error, row_sizes = float(all_errors @ all_errors), abs(X) @ abs(beta)
     return WorkedStep(
         iteration,
         alpha,
+        rows,
         beta,
         X,
         y,
         without_specks(predict(X, beta), row_sizes),
         without_specks(predict(X, beta) - y, row_sizes + abs(y)),
-        float(2 * before / problem.weight),
-        float(before),
+        squared_error,
+        squared_error * factor / 2,
+        float(now),
         sums,
-        problem.weight * sums,
+        factor * sums,
+        momentum,
+        velocity,
+        next_velocity,
         next_beta,
         float(after),
     )
@@ -80,7 +123,7 @@ def cross_products(problem: Problem) -> tuple[Floats, Floats, float]:
 def check_gradient(problem: Problem, beta: Floats) -> tuple[Floats, Floats, Floats]:
     """The gradient by formula, by central differences, and the steps h that those took."""
     X, y = problem.compact
-    natural = np.linalg.norm(y) / np.linalg.norm(X, axis=0)
+    natural = (np.linalg.norm(y) or 1.0) / problem.column_lengths
     steps = 10 ** np.floor(np.log10(np.maximum(natural, abs(beta))) - 2)
 
     def cost_at(point: Floats) -> float:
@@ -88,4 +131,4 @@ def check_gradient(problem: Problem, beta: Floats) -> tuple[Floats, Floats, Floa
 
     differences = np.array([cost_at(beta + h) - cost_at(beta - h) for h in np.diag(steps)])
     by_nudging = without_specks(differences, cost_at(beta + steps)) / (2 * steps)
-    return work_step(problem, 0.0, beta, 1).gradient, by_nudging, steps
+    return work_step(Plan.on(problem), problem, 1, beta, beta).gradient, by_nudging, steps

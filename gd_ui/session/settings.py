@@ -25,7 +25,7 @@ from gd_ui.session.link_values import (
     whole,
     words,
 )
-from gd_view.wording.labels import short
+from gd_view.wording.labels import SYMBOLS, short
 from gd_view.wording.numbers import exact
 
 MAX_TYPED = 2_000  # characters of a table that travels in a link
@@ -83,6 +83,7 @@ class Settings:
     method: str = field(default="batch", metadata=_read(one_of(METHODS)))
     batch_size: int = field(default=32, metadata=_read(whole(1, 1_000_000)))
     momentum: float = field(default=0.9, metadata=_read(real(0, 0.999)))
+    shuffle: bool = field(default=True, metadata=_read(switch))
     start: str | tuple[float, ...] = field(default="zeros", metadata=_read(starting_values))
     stop: str = field(default="auto", metadata=_read(one_of(STOPS)))
     tol: float = field(default=1e-6, metadata=_read(real(1e-100, 1e100)))
@@ -98,9 +99,14 @@ class Settings:
     decimals: int = field(default=4, metadata=_read(whole(0, 10)))
     scene: int = field(default=1, metadata=_read(whole(1, 999)))
     reveal: bool = field(default=False, metadata=_read(switch))
-    symbol: str = field(default="beta", metadata=_read(one_of(("beta", "theta"))))
+    symbol: str = field(default="beta", metadata=_read(one_of(SYMBOLS)))
     axes: tuple[float, ...] | None = field(default=None, metadata=_read(several(whole(0, 500), 2)))
     present: bool = field(default=False, metadata=_read(switch))
+
+    @property
+    def keep_constants(self) -> bool:
+        """A typed, unscaled table is a question, to be worked exactly as it was set."""
+        return self.data == "typed" and self.scaling == "none"
 
 
 DEFAULTS = Settings()

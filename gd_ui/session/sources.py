@@ -11,7 +11,7 @@ import streamlit as st
 
 from gd_core import DataError, read_table
 from gd_core.data.limits import Limits
-from gd_core.data.roles import Role, column_roles, suggest_columns
+from gd_core.data.roles import Role, column_roles, question_columns, suggest_columns
 from gd_core.data.samples import SAMPLES, load_sample
 from gd_core.data.synthetic import PRESETS, Dials, Synthetic, synthesise
 from gd_core.data.table import Table
@@ -113,7 +113,7 @@ def reading_progress(content: bytes) -> AbstractContextManager[Callable[[float],
 def read_dataset(content: bytes, identity: str, reading: dict[str, Any]) -> Dataset:
     with reading_progress(content) as report:
         table = read_table(content, progress=report, **_options(reading))
-    return _dataset((identity, *reading.values()), table)
+    return _dataset((identity, *reading.values()), table, is_typed=content == identity.encode())
 
 
 def _options(reading: dict[str, Any]) -> dict[str, Any]:
@@ -143,13 +143,14 @@ def _dataset(
     table: Table,
     chosen: tuple[str, Sequence[str]] | None = None,
     truth: Synthetic | None = None,
+    is_typed: bool = False,
 ) -> Dataset:
     frame = table.frame
     usable = tuple(frame.columns)
     if chosen is None:
         with progress("Looking at the columns…", heavy=frame.shape[1] > 300):
             roles = column_roles(frame)
-            chosen = suggest_columns(frame, roles)
+            chosen = (question_columns if is_typed else suggest_columns)(frame, roles)
         usable = tuple(name for name in usable if roles[name] is not Role.empty)
     kinds = dict(frame.dtypes)
     numeric = tuple(name for name in usable if kinds[name].kind in "fiub")

@@ -66,12 +66,17 @@ def accept_typed(text: str) -> None:
         return
     before = _columns_now()
     try:
-        table = sources.try_loading(replace(state.settings(), table=text), state.visit()).table
+        dataset = sources.try_loading(replace(state.settings(), table=text), state.visit())
     except DataError as error:
         state.notify(f"The typed table was not used. {error}")
         return
     state.change(table=text)
-    notes = table.notes[:3]
+    table, notes = dataset.table, dataset.table.notes[:3]
+    varies = table.frame.nunique() > 1
+    can_be_scaled = varies[dataset.target] and varies[list(dataset.features)].any()
+    if not can_be_scaled and state.settings().scaling != "none":
+        state.change(scaling="none")
+        notes.append("Columns that do not vary cannot be scaled, so Scaling is now None.")
     if table.reading and table.reading.decimal == ",":
         notes.append("Commas were read as decimal marks, so 1,2 is one number.")
     if notes:

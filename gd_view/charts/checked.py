@@ -3,6 +3,7 @@
 import numpy as np
 
 from gd_core import Diagnosis, Problem
+from gd_core.teaching.checking.labels import Kind
 from gd_view.charts.figure import Figure, axis, iteration_axis, line, padded
 from gd_view.charts.line_labels import label_lines
 from gd_view.charts.palette import PENS, RED
@@ -13,36 +14,40 @@ MOST_LINES = 5
 MOST_MARKS = 200
 
 
-def checked_show(problem: Problem, found: Diagnosis, are_costs: bool, symbol: str) -> Show:
-    every = -(-len(found.steps) // MOST_MARKS)
-    steps = found.steps[::every].astype(np.float64)
-    given, expected = (
-        np.where(abs(rows) < 1e200, rows, np.nan)[::every, :MOST_LINES]
-        for rows in (found.given, found.expected)
-    )
-    both = np.append(given, expected)
-    extent = padded(both[~np.isnan(both)] if not np.isnan(both).all() else [0], 0.15)
+def checked_show(problem: Problem, found: Diagnosis, symbol: str) -> Show | None:
+    """Of her costs or her coefficients, whichever goes wrong first. None for a single iteration."""
+    drawable = [one for one in found.checked if one.kind is not Kind.GRADIENT]
+    lead = next((one for one in drawable if not one.is_right), drawable[0] if drawable else None)
+    chosen = [one for one in drawable if lead and one.kind is lead.kind]
+    if lead is None or len({one.iteration for one in chosen}) < 3:
+        return None
+    table = np.array([(c.parameter, c.iteration, c.value, c.right_value) for c in chosen], float)
+    table[~(abs(table) < 1e200)] = np.nan
+    known = table[:, 2:][~np.isnan(table[:, 2:])]
+    extent, last = padded(known if len(known) else [0], 0.15), table[:, 1].max()
+    is_cost = lead.kind is Kind.COST
     layout = {
-        "xaxis": iteration_axis(max(steps.max(), 1) + 0.3),
-        "yaxis": axis("cost J" if are_costs else symbol, extent),
+        "xaxis": iteration_axis(last + 0.3),
+        "yaxis": axis("cost J" if is_cost else symbol, extent),
     }
     figure = Figure(
         "Yours and the right ones", "Rings are yours; dots and lines are right.", layout
     )
     lines = []
-    for j, pen in zip(range(given.shape[1]), (PENS[0], *PENS[2:]), strict=False):
+    for j, pen in zip(np.unique(table[:, 0])[:MOST_LINES], (PENS[0], *PENS[2:]), strict=False):
+        own = table[table[:, 0] == j]
+        _, steps, given, right = own[:: -(-len(own) // MOST_MARKS)].T
         dot = {"color": pen.colour, "size": 6}
         ring = dot | {"symbol": "circle-open", "size": 15, "line": {"width": 2}}
-        right = expected[:, j]
         figure.add(
             x=steps, y=right, mode="lines+markers", line=line(pen), marker=dot, hoverinfo="y"
         )
-        figure.add(x=steps, y=given[:, j], mode="markers", marker=ring, hoverinfo="y")
-        name = "" if are_costs else labels.coefficient(problem, j, symbol)
+        figure.add(x=steps, y=given, mode="markers", marker=ring, hoverinfo="y")
+        name = "" if is_cost else labels.coefficient(problem, int(j), symbol)
         lines.append((name, pen.colour, steps, np.nan_to_num(right, nan=extent[1])))
-    if found.first_wrong is not None:
-        side = "right" if found.first_wrong > steps.max() / 2 else "left"
-        figure.rule("x", found.first_wrong, RED)
-        figure.label(found.first_wrong, 0.97, "first wrong", RED, yref="paper", xanchor=side)
+    if not lead.is_right:
+        side = "right" if lead.iteration > last / 2 else "left"
+        figure.rule("x", lead.iteration, RED)
+        figure.label(lead.iteration, 0.97, "first wrong", RED, yref="paper", xanchor=side)
     label_lines(figure, lines)
     return Show([[figure]])

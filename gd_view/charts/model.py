@@ -47,7 +47,7 @@ def new_row_show(problem: Problem, raw: Floats) -> Show:
     low, high = problem.summary.minimum[:-1], problem.summary.maximum[:-1]
     is_outside = outside_training(problem, raw)
     shown = np.sort(np.argsort(~is_outside, kind="stable")[:MOST_BARS])
-    places = ((raw - low) / (high - low))[shown].clip(-0.4, 1.4)
+    places = ((raw - low) / np.where(high > low, high - low, 1.0))[shown].clip(-0.4, 1.4)
     across = axis("training range", [-0.5, 1.5], tickvals=[0, 1], ticktext=["lowest", "highest"])
     down = names_axis([problem.design.names[j] for j in shown]) | {"showgrid": False}
     figure = Figure(

@@ -18,10 +18,10 @@ _ALL_ROWS = """\
 for t in range(1, iterations + 1):
     slope = gradient(X, y, beta)"""
 _SOME_ROWS = """\
-shuffler, order = np.random.default_rng({seed}), []
+{prepare}
 for t in range(1, iterations + 1):
     if len(order) == 0:  # a new epoch
-        order = shuffler.permutation(len(y))
+        order = {order}(len(y))
     rows, order = order[:{size}], order[{size}:]
     slope = gradient(X[rows], y[rows], beta)"""
 _SCRIPT = '''\
@@ -69,7 +69,11 @@ def numpy_script(run: Run) -> str:
     problem, method, start = run.problem, run.method, run.betas[0]
     before, step = method.script
     rows = _SOME_ROWS if method.samples_rows(problem) else _ALL_ROWS
-    rows = rows.format(seed=run.plan.seed, size=method.rows_per_step(problem))
+    prepare, order = "order = []", "np.arange"
+    if run.plan.shuffle:
+        prepare = f"shuffler, order = np.random.default_rng({run.plan.seed}), []"
+        order = "shuffler.permutation"
+    rows = rows.format(prepare=prepare, order=order, size=method.rows_per_step(problem))
     spreads = {"none": "1", "standard": f"raw.std(axis=0, ddof={problem.ddof})"}
     is_shifted = problem.intercept and problem.scaling != "none"
     scaled = "(raw - centre) / spread"

@@ -1,13 +1,15 @@
 """A worked solution, typeset as MathML so that it prints with no script or font of its own."""
 
+import re
 from collections.abc import Sequence
+from itertools import islice
 
 from gd_core.arrays import Floats
-from gd_core.teaching.worked import WorkedStep, work_step
+from gd_core.running.plan import Plan
+from gd_core.teaching.worked import WorkedStep, worked_steps
 from gd_view.documents.document import document, tag
 from gd_view.documents.table import table_html
 from gd_view.wording import labels
-from gd_view.wording.numbers import exact, subscript
 from gd_view.worked.iteration import iteration_stages
 from gd_view.worked.normal_equation import normal_equation_stages
 from gd_view.worked.scaling import scaling_stages
@@ -16,30 +18,29 @@ from gd_view.worked.tex import Stage, Tex
 MOST_ITERATIONS = 10
 
 
-def worked_solution(tex: Tex, alpha: float, start: Floats, last: int, before_last: Floats) -> str:
-    """Iterations 1 to `last`; of a long run, the first few and the last."""
+def worked_solution(tex: Tex, plan: Plan, last: WorkedStep) -> str:
+    """The iterations up to `last`; of a long run, the first few and the last."""
     problem = tex.problem
-    steps: list[WorkedStep] = []
-    for iteration in range(1, min(last, MOST_ITERATIONS) + 1):
-        steps.append(work_step(problem, alpha, steps[-1].next_beta if steps else start, iteration))
-    if last > MOST_ITERATIONS:
-        steps.append(work_step(problem, alpha, before_last, last))
+    steps = [*islice(worked_steps(plan, problem), min(last.iteration - 1, MOST_ITERATIONS)), last]
+    start = steps[0].beta
     results = [(0, start, steps[0].cost), *((s.iteration, s.next_beta, s.next_cost) for s in steps)]
     symbol = labels.SYMBOLS[tex.symbol]
     parts = [
         tag(
             "p",
-            f"Batch gradient descent with α = {exact(alpha)} and J = {labels.COSTS[problem.cost]}. "
+            f"{labels.method_by_hand(plan, problem)} and J = {labels.COSTS[problem.cost]}. "
             f"Numbers are shown to {tex.decimals} decimals and carried in full.",
         ),
         table_html(*history_table(tex, symbol, results)),
         _sections(scaling_stages(tex)),
-        _sections(iteration_stages(tex, steps[0])[:1]),
     ]
+    has_own_rows = plan.how.samples_rows(problem)
+    if not has_own_rows:
+        parts.append(_sections(iteration_stages(tex, steps[0])[:1]))
     for step in steps:
         parts += [
             tag("h2", f"Iteration {step.iteration:,}"),
-            _sections(iteration_stages(tex, step)[1:]),
+            _sections(iteration_stages(tex, step)[not has_own_rows :]),
         ]
     parts += [tag("h2", "The normal equation"), _sections(normal_equation_stages(tex))]
     return document("Worked solution", "".join(parts))
@@ -48,7 +49,11 @@ def worked_solution(tex: Tex, alpha: float, start: Floats, last: int, before_las
 def history_table(
     tex: Tex, symbol: str, results: Sequence[tuple[int, Floats, float]]
 ) -> tuple[list[str], list[list[str]]]:
-    header = ["Iteration", *(subscript(symbol, tex.index(j)) for j in tex.shown), "J"]
+    header = [
+        "Iteration",
+        *(labels.coefficient_symbol(tex.problem, j, symbol) for j in tex.shown),
+        "J",
+    ]
     return header, [
         [f"{t:,}", *(tex.plain(beta[j]) for j in tex.shown), tex.plain(cost)]
         for t, beta, cost in results
@@ -59,7 +64,8 @@ def _sections(stages: Sequence[Stage]) -> str:
     from latex2mathml.converter import convert
 
     def typeset(formula: str) -> str:
-        markup = convert(formula.replace(r"\allowbreak", "").replace("bmatrix", "matrix"))
+        pieces = _pieces(formula.replace(r"\allowbreak", "").replace("bmatrix", "matrix"))
+        markup = " ".join(convert(piece) for piece in pieces)
         return f'<div class="formula">{markup.replace("<math ", "<math displaystyle=true ")}</div>'
 
     return "".join(
@@ -67,3 +73,14 @@ def _sections(stages: Sequence[Stage]) -> str:
         f"{''.join(map(typeset, stage.formulas))}</section>"
         for stage in stages
     )
+
+
+def _pieces(formula: str) -> list[str]:
+    """Cut before each + and = that is inside no braces and no matrix."""
+    pieces, depth = [""], 0
+    for token in re.split(r"(\\begin|\\end|[{}]| [+=] )", formula):
+        depth += {"{": 1, r"\begin": 1, "}": -1, r"\end": -1}.get(token, 0)
+        if depth == 0 and token in (" + ", " = "):
+            pieces.append("{}")
+        pieces[-1] += token
+    return pieces

@@ -52,6 +52,8 @@ def ranges_sentence(problem: Problem) -> str:
             f"{quoted(names[0])} runs from {number(summary.minimum[0])} to "
             f"{number(summary.maximum[0])}{ones}."
         )
+    if summary.is_constant[narrow]:
+        return f"{quoted(names[narrow])} is {number(summary.minimum[narrow])} in every row."
     ratio = widths[wide] / widths[narrow]
     if ratio < 3:
         return "The features span similar ranges, so one learning rate can suit them all."

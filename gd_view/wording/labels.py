@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from gd_core import Problem, Run, Verdict
-from gd_view.wording.numbers import subscript
+from gd_core.running.plan import Plan
+from gd_view.wording.numbers import exact, subscript
 
 _RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
 
@@ -17,7 +18,7 @@ SCALINGS = {
 }
 COSTS = {"half-mse": "SSE / 2n", "mse": "SSE / n", "half-sse": "SSE / 2"}
 DDOFS = {0: "n, as NumPy", 1: "n − 1, as Octave and pandas"}
-SYMBOLS = {"beta": "β", "theta": "θ"}
+SYMBOLS = {"beta": "β", "theta": "θ", "wb": "w"}
 _STOPS = {
     "auto": "At the optimum",
     "parameters": "‖Δβ‖ < tolerance",
@@ -42,6 +43,17 @@ def verdict(found: Verdict, has_arrived: bool) -> str:
 
 def verdict_of(run: Run) -> str:
     return verdict(run.verdict, run.arrival is not None)
+
+
+def method_by_hand(plan: Plan, problem: Problem) -> str:
+    """The run that worked steps and Check my work follow."""
+    how = plan.how
+    told = f"{how.label if how.rescales_steps else how.label + ' descent'}"
+    if "batch_size" in how.options:
+        told = f"Mini-batch descent, {how.rows_per_step(problem):,} rows at a time"
+    order = " in the table's order," * how.samples_rows(problem)
+    mu = f", μ = {exact(how.momentum)}" * ("momentum" in how.options)
+    return f"{told}{order} with α = {exact(plan.alpha_on(problem))}{mu}"
 
 
 def stops(symbol: str) -> dict[str, str]:
@@ -98,7 +110,13 @@ def parameter(problem: Problem, index: int) -> str:
     return "the intercept" if is_intercept else quoted(problem.parameter_names[index])
 
 
+def coefficient_symbol(problem: Problem, index: int, symbol: str) -> str:
+    """β₁, θ₁ or w₁. Beside w, the intercept is b."""
+    number = index + (not problem.intercept)
+    return "b" if (symbol, number) == ("w", 0) else subscript(symbol, number)
+
+
 def coefficient(problem: Problem, index: int, symbol: str, most: int = 28) -> str:
     """A coefficient on an axis: β₁ size."""
     name = short(problem.parameter_names[index], most)
-    return f"{subscript(symbol, index + (not problem.intercept))} {name}"
+    return f"{coefficient_symbol(problem, index, symbol)} {name}"

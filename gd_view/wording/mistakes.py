@@ -1,6 +1,11 @@
-"""Each known mistake's name on screen, and how to mend it."""
+"""Each known mistake in plain words, and how to mend it."""
+
+import math
 
 from gd_core import Problem
+from gd_core.teaching.checking.mistakes import Mistake
+from gd_view.wording import labels
+from gd_view.wording.numbers import number
 
 _CONVENTION = "That is only another course's convention"
 _WHERE = "under “Your course's conventions”"
@@ -15,6 +20,60 @@ _ADVICE = {
         "A factor of two",
         f"The ½ in the cost cancels the 2 from differentiating, so use both or neither. "
         f"{_CONVENTION} if yours has SSE / n for SSE / 2n, or the reverse: choose it {_WHERE}.",
+    ),
+    "divided-twice": (
+        "Divided by n twice",
+        "A mean has already been divided by the number of rows. Do not divide it again.",
+    ),
+    "divided-by-features": (
+        "Divided by the number of columns",
+        "n is the number of rows. Look for the wrong side of X's shape.",
+    ),
+    "divided-by-all-rows": (
+        "Divided by all the rows",
+        "A step that uses some of the rows divides by the number of those rows.",
+    ),
+    "wrong-factor": (
+        "A wrong constant factor",
+        "Check α, and what the sum over the rows is multiplied or divided by.",
+    ),
+    "never-moves": (
+        "The coefficients never move",
+        "Keep the result of each update. Look for a new variable that is never used, a return "
+        "inside the loop, or an array of whole numbers that drops every small step.",
+    ),
+    "stale-gradient": (
+        "The gradient is computed only once",
+        "Work out the predictions, errors and gradient again inside the loop, at every step.",
+    ),
+    "gradient-not-reset": (
+        "The gradient is never reset",
+        "Each step adds to the last step's gradient. Set the sums back to zero before each step.",
+    ),
+    "missing-x": (
+        "The factor xⱼ is left out",
+        "Each slope's gradient is the error times its own feature, added over the rows. Only the "
+        "intercept takes the error alone.",
+    ),
+    "update-per-row": (
+        "An update after every row",
+        "Batch descent adds over all the rows and then updates once. If your exercise is "
+        "stochastic descent, choose that under “Method, start and stopping”.",
+    ),
+    "batch-instead": (
+        "This is batch descent",
+        "Your steps are those of plain batch descent. If that is what your exercise asks for, "
+        "choose it under “Method, start and stopping”.",
+    ),
+    "broadcast": (
+        "A column minus a flat array",
+        "Shape (n, 1) minus shape (n,) makes an n × n table of errors. Give the predictions and y "
+        "the same shape, for instance with ravel().",
+    ),
+    "overflow": (
+        "The numbers overflowed",
+        "inf or nan means that your run blew up, though the right one does not by then. Look for "
+        "unscaled features, a larger α than the one set, or a missing value in your data.",
     ),
     "one-at-a-time": (
         "The update is not simultaneous",
@@ -32,6 +91,10 @@ _ADVICE = {
         "The features were not scaled",
         "Scale them before the loop or, if your exercise does not, set Scaling to None.",
     ),
+    "other-scaling": (
+        "Another scaling",
+        "If that is what your exercise asks for, choose it under Scaling.",
+    ),
     "other-ddof": (
         "The other standard deviation",
         f"{_CONVENTION}: NumPy divides by n, Octave and pandas by n − 1. Choose yours {_WHERE}.",
@@ -45,13 +108,43 @@ _ADVICE = {
         "Compute the predictions and the cost again after each update, from the new coefficients.",
     ),
 }
+_MEAN_NOT_SUM = (
+    "A mean where the sum belongs",
+    f"With J = SSE / 2 nothing is divided by n. {_CONVENTION} if your cost is SSE / 2n: "
+    f"choose it {_WHERE}.",
+)
 
 
-def advice(mistake: str, problem: Problem) -> tuple[str, str]:
-    if mistake == "sum-not-mean" and problem.cost == "half-sse":
-        return (
-            "A mean where the sum belongs",
-            f"With J = SSE / 2 nothing is divided by n. {_CONVENTION} if your cost is SSE / 2n: "
-            f"choose it {_WHERE}.",
-        )
-    return _ADVICE[mistake]
+def advice(mistake: Mistake, problem: Problem) -> tuple[str, str]:
+    """A heading, and what she did with how to mend it."""
+    known = _ADVICE | ({"sum-not-mean": _MEAN_NOT_SUM} if problem.cost == "half-sse" else {})
+    titles, fixes = zip(*(known[name] for name in mistake.names), strict=True)
+    heading = ", and ".join([titles[0], *(title[0].lower() + title[1:] for title in titles[1:])])
+    found = [
+        f"Your {what} are {_times(factor, problem)}."
+        for what, factor in (("steps", mistake.gradient_factor), ("costs", mistake.cost_factor))
+        if factor != 1
+    ]
+    if mistake.scaling not in (None, "none"):
+        formula = labels.scaling_formula(str(mistake.scaling), problem.intercept)
+        found.append(f"Your features are scaled as {formula}.")
+    return heading, " ".join([*found, *fixes])
+
+
+def _times(factor: float, problem: Problem) -> str:
+    """Such as "2n = 6 times too large"."""
+    if factor < 0:
+        return f"{number(factor)} times the right ones"
+    n, features, size = problem.n_rows, len(problem.design.terms), max(factor, 1 / factor)
+    names = {
+        "": 2,
+        "n = ": n,
+        "2n = ": 2 * n,
+        "n² = ": n * n,
+        "n / 2 = ": n / 2,
+        "(the number of features) ": features,
+        "(the number of coefficients) ": problem.n_parameters,
+    }
+    name = next((name for name, value in names.items() if math.isclose(value, size)), "")
+    amount = f"{number(size)} {name.strip()}" if name.startswith("(") else name + number(size)
+    return f"{amount} times too {'large' if factor > 1 else 'small'}"

@@ -24,7 +24,14 @@ def legend(tex: Tex) -> str:
 
 
 def _is_cut(tex: Tex, step: WorkedStep) -> bool:
-    return len(step.y) < tex.problem.n_rows
+    return len(step.y) < len(step.rows)
+
+
+def _rows_named(tex: Tex, step: WorkedStep) -> str:
+    first, last, count = step.rows.start + 1, step.rows.stop, len(step.rows)
+    if count == tex.problem.n_rows:
+        return f"all n = {count:,} rows" if count > 1 else "the one row"
+    return f"row {last:,}" if count == 1 else f"rows {first:,} to {last:,}"
 
 
 def _design_matrix(tex: Tex, step: WorkedStep) -> str:
@@ -36,7 +43,11 @@ def _table(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     formula = labels.scaling_formula(problem.scaling, problem.intercept)
     scaled = "not scaled" if problem.scaling == "none" else f"scaled as {formula}"
     ones = "a column of ones for the intercept, then " * problem.intercept
-    rows = f" These are the first {len(step.y)} of {problem.n_rows:,} rows." * _is_cut(tex, step)
+    rows = f" These are the first {len(step.y)} of {len(step.rows):,} rows." * _is_cut(tex, step)
+    if len(step.rows) < problem.n_rows:
+        rows = f" This step uses {_rows_named(tex, step)} alone.{rows}"
+    if tex.symbol == "wb" and problem.intercept:
+        rows += " The vector w holds b first."
     given = [
         f"X = {_design_matrix(tex, step)}",
         f"y = {tex.column(step.y, _is_cut(tex, step))}",
@@ -53,7 +64,7 @@ def _predict(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
         rf"\hat{{y}} = X{tex.beta} = {_design_matrix(tex, step)} {tex.coefficients(step.beta)}"
         rf" = {tex.column(step.predictions, _is_cut(tex, step))}",
         *(
-            rf"\hat{{y}}_{i + 1} = {total} = {tex.number(step.predictions[i])}"
+            rf"\hat{{y}}_{{{step.rows[i] + 1}}} = {total} = {tex.number(step.predictions[i])}"
             for i, total in enumerate(sums)
         ),
     ]
@@ -69,12 +80,15 @@ def _errors(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
 
 
 def _cost(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
-    n = str(tex.problem.n_rows)
+    n = str(len(step.rows))
     squares = added([f"{tex.factor(error)}^2" for error in step.errors], _is_cut(tex, step))
-    return f"The cost J squares the errors and adds them over all n = {int(n):,} rows.", [
-        rf"J = {tex.cost_factor('n')} e^\top e = {tex.cost_factor(n)} [{squares}]",
+    sentence = f"The cost J squares the errors and adds them over {_rows_named(tex, step)}."
+    if len(step.rows) < tex.problem.n_rows:
+        sentence += f" So n is {n} here. Over the whole table, J is {tex.plain(step.cost)}."
+    return sentence, [
+        rf"J = {tex.cost_factor('n')} e^\top e = {tex.cost_factor(n)} [ {squares} ]",
         rf"J = {tex.cost_factor(n)} \cdot {tex.number(step.squared_error)}"
-        f" = {tex.number(step.cost)}",
+        f" = {tex.number(step.step_cost)}",
     ]
 
 
@@ -82,7 +96,7 @@ def _sums(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     is_cut = _is_cut(tex, step)
     turned = tex.matrix(step.X.T[:MOST_COLUMNS], tex.has_more_columns, is_cut)
     return (
-        "Each column of X times the errors, added over all rows: that column's share of blame.",
+        "Each column of X times the errors, added over the rows: that column's share of blame.",
         [
             rf"X^\top (X{tex.beta} - y) = {turned} {tex.column(step.errors, is_cut)}"
             rf" = {tex.coefficients(step.error_sums)}",
@@ -96,13 +110,13 @@ def _sums(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
 
 
 def _gradient(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
-    factor = tex.gradient_factor(str(tex.problem.n_rows))
+    factor = tex.gradient_factor(str(len(step.rows)))
     times = rf"{factor} \cdot" if factor else ""
     return "The gradient ∇J holds the cost's slope along each coefficient. It points uphill.", [
         rf"\nabla J = {tex.gradient_factor('n')} X^\top (X{tex.beta} - y)"
         rf" = {factor} {tex.coefficients(step.error_sums)} = {tex.coefficients(step.gradient)}",
         *(
-            rf"\partial J / \partial {tex.beta}_{tex.index(j)}"
+            rf"\partial J / \partial {tex.entry(j)}"
             rf" = {times} {tex.factor(step.error_sums[j])} = {tex.number(step.gradient[j])}"
             for j in tex.shown
         ),
@@ -112,17 +126,28 @@ def _gradient(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
 def _update(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     alpha, beta, t = powered(exact(step.alpha)), tex.beta, step.iteration
     went = "falls" if step.next_cost < step.cost else "goes"
-    sentence = (
-        "All coefficients step downhill at once, from the same gradient. "
-        f"J {went} from {tex.plain(step.cost)} to {tex.plain(step.next_cost)}."
-    )
+    sentence = "All coefficients step downhill at once, from the same gradient."
+    along, formulas = r"\nabla J", []
+    if step.momentum:
+        sentence = (
+            "The velocity v keeps the share μ of itself and gains the gradient. It sets the step."
+        )
+        along = f"v^{{({t})}}"
+        formulas.append(
+            rf"{along} = \mu v^{{({t - 1})}} + \nabla J = {powered(exact(step.momentum))}"
+            f" {tex.coefficients(step.velocity)} + {tex.coefficients(step.gradient)}"
+            f" = {tex.coefficients(step.next_velocity)}"
+        )
+    whole = "Over the whole table, " * (len(step.rows) < tex.problem.n_rows)
+    sentence += f" {whole}J {went} from {tex.plain(step.cost)} to {tex.plain(step.next_cost)}."
     return sentence, [
-        rf"{beta}^{{({t})}} = {beta}^{{({t - 1})}} - \alpha \nabla J"
-        f" = {tex.coefficients(step.beta)} - {alpha} {tex.coefficients(step.gradient)}"
+        *formulas,
+        rf"{beta}^{{({t})}} = {beta}^{{({t - 1})}} - \alpha {along}"
+        f" = {tex.coefficients(step.beta)} - {alpha} {tex.coefficients(step.next_velocity)}"
         f" = {tex.coefficients(step.next_beta)}",
         *(
-            rf"{beta}_{tex.index(j)} \leftarrow {tex.number(step.beta[j])} - {alpha} \cdot"
-            rf" {tex.factor(step.gradient[j])} = {tex.number(step.next_beta[j])}"
+            rf"{tex.entry(j)} \leftarrow {tex.number(step.beta[j])} - {alpha} \cdot"
+            rf" {tex.factor(step.next_velocity[j])} = {tex.number(step.next_beta[j])}"
             for j in tex.shown
         ),
     ]

@@ -51,8 +51,9 @@ def conversion_stages(tex: Tex, beta: Floats) -> list[Stage]:
     model, scaler = Model.from_beta(problem, beta), problem.scaler
     original = shown_coefficients(problem, model)
     slopes, centres = original[lead:][:MOST_COLUMNS], without_specks(scaler.centre, scaler.spread)
+    b = "a" if tex.symbol == "wb" else "b"  # there b is the scaled intercept
     formulas = [
-        rf"b_{j + 1} = \frac{{{tex.beta}_{j + 1}}}{{s_{j + 1}}}"
+        rf"{b}_{j + 1} = \frac{{{tex.entry(j + lead)}}}{{s_{j + 1}}}"
         rf" = \frac{{{tex.number(beta[j + lead])}}}{{{tex.number(scaler.spread[j])}}}"
         rf" = {tex.number(slope)}"
         for j, slope in enumerate(slopes)
@@ -60,8 +61,8 @@ def conversion_stages(tex: Tex, beta: Floats) -> list[Stage]:
     if problem.intercept:
         shifts = tex.products(slopes, centres, len(model.coef) > MOST_COLUMNS)
         formulas.append(
-            rf"b_0 = {tex.beta}_0 - \sum b_j c_j = {tex.number(beta[0])} - ({shifts})"
+            rf"{b}_0 = {tex.entry(0)} - \sum {b}_j c_j = {tex.number(beta[0])} - ({shifts})"
             rf" = {tex.number(original[0])}"
         )
-    sentence = "Each feature was scaled as (x − c) / s. Undoing that gives b, in original units."
+    sentence = f"Each feature was scaled as (x − c) / s. Undoing that gives {b}, in original units."
     return [Stage("Back to original units", sentence, formulas)]

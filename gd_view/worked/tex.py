@@ -1,8 +1,10 @@
 """Numbers, vectors and sums as TeX, in the visitor's symbol and decimals."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 from gd_core import Problem
 from gd_core.arrays import Floats
@@ -20,12 +22,18 @@ class Stage:
 @dataclass(frozen=True)
 class Tex:
     problem: Problem
-    symbol: str  # "beta" or "theta"
+    symbol: str  # "beta", "theta" or "wb"
     decimals: int
 
     @property
     def beta(self) -> str:
-        return rf"\{self.symbol}"
+        """The vector of all coefficients."""
+        return r"\mathbf{w}" if self.symbol == "wb" else rf"\{self.symbol}"
+
+    def entry(self, j: int) -> str:
+        if self.symbol == "wb":
+            return f"w_{self.index(j)}" if self.index(j) else "b"
+        return f"{self.beta}_{self.index(j)}"
 
     @property
     def shown(self) -> range:
@@ -43,12 +51,16 @@ class Tex:
         return re.sub("^-", "−", self._digits(value))
 
     def _digits(self, value: float) -> str:
-        """Fixed decimals, unless they would hide the number or run on for too long."""
-        size = abs(value)
-        if size >= 1e10 or 0 < size < min(0.1, 10.0 ** (1 - self.decimals)):
-            mantissa, exponent = f"{value:.{max(1, min(self.decimals, 4))}e}".split("e")
-            return f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
-        text = f"{value:.{self.decimals}f}"
+        """Fixed decimals, with more where they would hide a small number. Halves round up."""
+        if not math.isfinite(value):
+            return str(value)
+        # Fourteen digits, so that 2.3453125 is a half even when it was computed as 2.34531249….
+        exact = Decimal(f"{value:.13e}")
+        if value and not 1e-6 <= abs(value) < 1e10:
+            context = Context(1 + max(1, min(self.decimals, 4)), ROUND_HALF_UP)
+            return f"{context.normalize(exact):e}".replace("e+", "e")
+        places = max(self.decimals, 1 - exact.adjusted() if 0 < abs(value) < 0.1 else 0)
+        text = f"{exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP):f}"
         text = text.rstrip("0").rstrip(".") if "." in text else text
         return "0" if text == "-0" else text
 

@@ -1,8 +1,9 @@
 import re
 
+import pandas as pd
 import pytest
 
-from tests.apps import open_app, settings_of, words
+from tests.apps import every_view, open_app, settings_of, words
 from tests.tables import H
 
 TABLE_H = {"data": "typed", "table": H.to_csv(index=False)}
@@ -15,7 +16,6 @@ def formulas(app):
 
 def test_two_iterations_by_hand_a_stage_at_a_time():
     app = open_app("step_by_step")
-    app.button(key="exam").click().run()
     assert "0.153333" not in formulas(app) + words(app)
     for _ in range(13):
         app.button(key="next").click().run()
@@ -50,14 +50,18 @@ def test_the_derivation_shows_the_running_code():
     ("pasted", "said"),
     [
         ("0.07 0.1533 0.1567", "Correct"),
-        ("0.14 0.3067 0.3133", "factor-two"),
+        ("0.14 0.3067 0.3133", "A factor of two Your steps are 2 times too large"),
+        ("0.21 0.46 0.47", "Your steps are n = 3 times too large"),
         ("0.07 0.1533 0.1567\n5 5 5", "First wrong at iteration 2"),
-        ("26.8333 21.7999 17.7135", "look like costs"),
+        ("26.8333 21.7999 17.7135", "Correct 3 costs"),
         ("[0.1331 0.291322 0.297978]", "That is iteration 2"),
-        ("1 [0.07 0.1533 0.1567] 21.80\n2 [0.1331 0.2913 0.298] 17.71", "Correct 2 rows"),
-        ("Iteration 1: theta = [0.07 0.1533 0.1567], cost = 43.6", "right, but not the costs"),
+        (
+            "1 [0.07 0.1533 0.1567] 21.80\n2 [0.1331 0.2913 0.298] 17.71",
+            "Correct 6 coefficients and 2 costs",
+        ),
+        ("Iteration 1: theta = [0.07 0.1533 0.1567], cost = 43.6", "1 J 43.6 21.79985 ✗"),
         ("9 8 7", "No known mistake"),
-        ("print(1/0); exit()", "No known mistake"),
+        ("[nan nan nan]", "The numbers overflowed"),
         ("hello", "no numbers"),
     ],
 )
@@ -84,3 +88,51 @@ def test_unfinished_is_kept_apart_from_a_bad_fit_and_diverged_is_no_model():
         diverged = words(open_app("model", alpha=5, view=view))
         assert "no model" in diverged
         assert not re.search("price [=≈]|Original units", diverged)
+
+
+def test_the_question_is_lent_only_to_those_who_chose_nothing():
+    app = open_app()
+    app.switch_page("pages/step_by_step.py").query_params.clear()
+    assert settings_of(app.run()).data == "typed"
+    app.switch_page("pages/model.py").query_params.clear()
+    assert (settings_of(app.run()).data, settings_of(app).scaling) == ("houses", "standard")
+    assert settings_of(open_app("step_by_step", data="houses")).data == "houses"
+
+
+def test_a_one_row_question():
+    link = {"table": "x y\n3 12", "intercept": 0, "cost": "mse", "start": "2", "stage": 7}
+    assert r"2 - 0.01 \cdot (-36) = 2.36" in formulas(open_app("step_by_step", **EXAM, **link))
+
+
+def test_stochastic_steps_are_worked_and_checked_in_the_table_s_order():
+    # Row (1, 2; 6) from zeros, then row (2, 1; 5), whose error is 0.3 − 5.
+    link = EXAM | {"method": "stochastic", "symbol": "wb"}
+    app = open_app("step_by_step", **link, iteration=2, stage=8)
+    assert r"b \leftarrow 0.06 - 0.01 \cdot (-4.7) = 0.107" in formulas(app)
+    assert "row 2 alone" in words(app)
+    app = open_app("step_by_step", **link, view="check")
+    app.text_area(key="pasted").set_value("0.06 0.06 0.12\n0.107 0.154 0.167").run()
+    assert "Correct" in words(app)
+
+
+def test_the_grid_is_checked_cell_by_cell():
+    app = open_app("step_by_step", **EXAM, view="check")
+    cells = pd.DataFrame("", range(5), ["β₀", "β₁", "β₂", "J"])
+    cells.loc[1, "β₁"], cells.loc[2, "J"], cells.loc[2, "β₂"] = "0.153", "17,71", "0.31"
+    app.session_state["grid β₀ β₁ β₂ J as left"] = cells
+    app.session_state["pasted_kind"] = "Grid"
+    assert "First wrong at iteration 2 You have β₂ = 0.31" in words(app.run())
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"table": "x y\n3 12"},
+        {"table": "x y\n3 12", "intercept": 0},
+        {"table": "a b y\n1 0 0\n1 0 0\n1 0 0"},
+        {"table": "a b y\n0.1 1 4\n0.1 2 4\n0.1 4 4"},
+    ],
+)
+def test_every_view_takes_constant_columns(link):
+    for page, view in every_view():
+        assert words(open_app(page, **EXAM, **link, **view))

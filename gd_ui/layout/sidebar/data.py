@@ -1,7 +1,10 @@
 """Choosing the table, its columns and their scaling."""
 
+import contextlib
+
 import streamlit as st
 
+from gd_core import DataError
 from gd_core.data.samples import SAMPLES
 from gd_ui.layout import widgets
 from gd_ui.layout.text import aside
@@ -19,6 +22,10 @@ SOURCE_TITLES = {
     **{name: sample.title for name, sample in SAMPLES.items()},
     "typed": "Type or paste a table",
 }
+_SCALING_HELP = (
+    "σ is the standard deviation. Go by the formula: some lectures say “min-max” for "
+    "(x − mean) / range, which is Mean here."
+)
 
 
 def take_new_upload() -> None:
@@ -74,9 +81,10 @@ def columns(lab: Lab) -> None:
         help="The columns of X, from which to predict it.",
         **widgets.bound("features", list(lab.features), choose_features),
     )
-    design = lab.problem.design
-    if design.dropped_rows or design.constant or lab.problem.test_rows is not None:
-        aside(rows_used(lab.problem))
+    with contextlib.suppress(DataError):  # another scaling may be what mends it
+        design = lab.problem.design
+        if design.dropped_rows or design.constant or lab.problem.test_rows is not None:
+            aside(rows_used(lab.problem))
 
 
 def choose_features(names: list[str]) -> None:
@@ -89,9 +97,9 @@ def scaling(lab: Lab) -> None:
         # α is kept as it stands, because what it then does is the lesson.
         state.change(scaling=chosen, alpha=lab.pinned().alpha)
 
-    names = labels.SCALINGS | {"mean": "Mean"}
+    names = labels.SCALINGS | {"mean": "Mean (some say min-max)"}
     options = {
         value: f"{name}: {labels.scaling_formula(value, lab.settings.intercept)}"
         for value, name in names.items()
     }
-    widgets.choice("Scaling", "scaling", options, rescale, help="σ is the standard deviation.")
+    widgets.choice("Scaling", "scaling", options, rescale, help=_SCALING_HELP)

@@ -31,6 +31,9 @@ def method_and_stopping(lab: Lab) -> None:
         widgets.choice("Method", "method", titles, lambda name: keep_alpha_for(lab, name))
         for option in METHODS[settings.method].options:
             _METHOD_OPTIONS[option]()
+        with contextlib.suppress(DataError):
+            if lab.plan.how.samples_rows(lab.problem):
+                st.toggle("Shuffle the rows", **widgets.bound("shuffle", settings.shuffle))
         _start(lab)
         widgets.choice("Stop", "stop", labels.stops(lab.symbol))
         if settings.stop in TOLERANCE_RULES:
@@ -57,7 +60,7 @@ def conventions(lab: Lab) -> None:
     with st.expander("Your course's conventions"):
         widgets.choice("Cost J", "cost", labels.COSTS, help="SSE is the sum of squared errors.")
         widgets.choice("σ divides by", "ddof", labels.DDOFS)
-        widgets.choice("Symbol", "symbol", labels.SYMBOLS)
+        widgets.choice("Symbol", "symbol", labels.SYMBOLS | {"wb": "w and b"})
         st.toggle("Fit an intercept", **widgets.bound("intercept", lab.settings.intercept))
         with contextlib.suppress(DataError):
             _map_axes(lab)

@@ -7,16 +7,17 @@ import streamlit as st
 
 from gd_core import DataError, Run
 from gd_core.cost import gradient
-from gd_core.methods import MAX_ITERATIONS, Batch
-from gd_core.teaching.worked import check_gradient, work_step
+from gd_core.methods import MAX_ITERATIONS
+from gd_core.teaching.worked import by_hand, check_gradient, work_step
 from gd_ui.layout import text, widgets
 from gd_ui.layout.site_map import view
-from gd_ui.session import state, switching_tables
+from gd_ui.session import state
+from gd_ui.session.exam_question import exam_question
 from gd_ui.session.heavy_jobs import run_within_bounds
 from gd_ui.session.lab import Lab
 from gd_view.documents.solution import history_table, worked_solution
 from gd_view.wording import labels
-from gd_view.wording.numbers import exact, number
+from gd_view.wording.numbers import number
 from gd_view.wording.verdicts import cut_short_note
 from gd_view.worked.derivation import derivation_stages
 from gd_view.worked.iteration import STAGE_NAMES, iteration_stages
@@ -53,7 +54,9 @@ def _iteration_and_decimals(lab: Lab) -> None:
 @view("step_by_step", "iteration", "One iteration", 1, controls=_iteration_and_decimals)
 def iteration(lab: Lab) -> None:
     run, tex = _run_up_to_the_iteration(lab), tex_for(lab)
-    step = work_step(lab.problem, lab.alpha, run.betas[-1], lab.settings.iteration)
+    plan, count = run.plan, lab.settings.iteration
+    earlier = _run_up_to_the_iteration(lab, -1) if plan.how.coasts and count > 1 else run
+    step = work_step(plan, lab.problem, count, run.betas[-1], earlier.betas[-1])
     stages, stage = iteration_stages(tex, step), lab.settings.stage
     with st.container(horizontal=True, vertical_alignment="center", key="stages"):
         names = dict(enumerate([*STAGE_NAMES, "All"], 1))
@@ -71,17 +74,17 @@ def iteration(lab: Lab) -> None:
         history.append((step.iteration, step.next_beta, step.next_cost))
     text.table(*history_table(tex, lab.symbol, history))
     with st.container(horizontal=True, vertical_alignment="center", key="extras"):
-        alpha, start, last = lab.alpha, lab.start, step.iteration
         st.download_button(
             "Download the worked solution",
-            lambda: worked_solution(tex, alpha, start, last, run.betas[-1]),
+            lambda: worked_solution(tex, plan, step),
             "worked-solution.html",
             "text/html",
             on_click="ignore",
         )
         if lab.settings.data != "typed":
             st.button("Type an exam question", key="exam", on_click=exam_question)
-        text.aside(f"Batch descent with α = {exact(lab.alpha)}.")
+        instead = f" {lab.plan.how.title} is not worked by hand." * (plan.method != lab.plan.method)
+        text.aside(f"{labels.method_by_hand(plan, lab.problem)}.{instead}")
 
 
 @view("step_by_step", "scale", "Scaling", 2, controls=_decimals)
@@ -145,8 +148,10 @@ def derivation(lab: Lab) -> None:
 def _run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:
     """The run that ends where the chosen iteration begins, or `further` on."""
     count = lab.settings.iteration - 1 + further
-    plan = lab.plan.but(method=Batch.name, stop="iterations", max_iter=count)
-    run = lab.remember("view", "problem", lambda: run_within_bounds(plan, lab.problem), plan)
+    plan = by_hand(lab.plan).but(max_iter=count)
+    run = lab.remember(
+        f"worked {further}", "problem", lambda: run_within_bounds(plan, lab.problem), plan
+    )
     if note := cut_short_note(run):
         raise DataError(note)
     if run.iterations < count:
@@ -165,9 +170,3 @@ def _turn(by: int) -> None:
         return
     turns, stage = divmod(max(0, (settings.iteration - 1) * count + settings.stage - 1 + by), count)
     state.change(iteration=min(turns + 1, MAX_ITERATIONS), stage=stage + 1)
-
-
-def exam_question() -> None:
-    """What an exam usually asks for: a small table, no scaling, zeros and α = 0.01."""
-    switching_tables.choose("typed")
-    state.change(scaling="none", alpha=0.01, iteration=1, stage=1, decimals=6, test_share=0.0)

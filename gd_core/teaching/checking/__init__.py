@@ -1,0 +1,1 @@
+"""Checking a student's printout by its values: text to numbers, to blocks, to series of a run."""
