@@ -80,7 +80,7 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
     if (isGone()) return;
     const { player } = state;
     player.takesPageKeys = data.pageKeys;
-    player.onPick = (point) => setTriggerValue("pick", point);
+    player.onPick = (point) => setTriggerValue("pick", ["point", ...point]);
     player.onPast = data.large && data.pageKeys ? (by) => turnView(player, by) : null;
     player.load(data.show, lookOf(host, data));
     fitToWindow(player, data);

@@ -20,7 +20,7 @@ def play(
     *,
     height: int | None = None,
     page_keys: bool = True,
-    on_pick: Callable[[float, float], None] | None = None,
+    on_pick: Callable[[str, float, float], None] | None = None,
 ) -> None:
     """The charts take the height that the window has left, up to `height` pixels."""
     # Declared on every run: the registry belongs to the running server, not to this module.
@@ -33,8 +33,8 @@ def play(
 
     def picked() -> None:
         match st.session_state[key].get("pick"):
-            case [int() | float() as x, int() | float() as y] if on_pick:
-                on_pick(x, y)
+            case [str() as handle, int() | float() as first, int() | float() as second] if on_pick:
+                on_pick(handle, first, second)
 
     data = {
         "show": show.to_json() if isinstance(show, Show) else show,

@@ -14,7 +14,7 @@ def descend(lab: Lab) -> None:
     run, start = lab.run, lab.start
     plane = plane_for(lab.problem, start, lab.settings.axes)
 
-    def start_at(x: float, y: float) -> None:
+    def start_at(handle: str, x: float, y: float) -> None:
         if plane is not None:
             state.change(start=plane.picked_start(start, x, y))
 

@@ -5,13 +5,14 @@ from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent
-_MODULES = ("dom.js", "plotly_internals.js", "frames.js", "panel.js", "controls.js", "player.js")
+_ENTRY = _FOLDER / "standalone.js"
 
 
 @cache
-def script(entry: Path = _FOLDER / "standalone.js") -> str:
+def script(entry: Path = _ENTRY) -> str:
     """One module that ends with `entry`. An inline script cannot import its neighbours."""
-    text = "\n".join((_FOLDER / name).read_text(encoding="utf-8") for name in (*_MODULES, entry))
+    modules = [file for file in sorted(_FOLDER.glob("*.js")) if file != _ENTRY]
+    text = "\n".join(file.read_text(encoding="utf-8") for file in (*modules, entry))
     return re.sub(r"^import .*;$", "", text, flags=re.MULTILINE)
 
 
