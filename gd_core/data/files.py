@@ -6,9 +6,9 @@ from mmap import ACCESS_READ, mmap
 from typing import BinaryIO, TypeAlias
 
 from gd_core.data.limits import Limits
+from gd_core.data.reader.new_cases import Training
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.text import read_text
-from gd_core.data.reader.training import Training
 from gd_core.data.table import Table
 from gd_core.errors import DataError
 

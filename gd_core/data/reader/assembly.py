@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 
 from gd_core.data.reader import spelling
 from gd_core.data.reader.body import Body
-from gd_core.data.reader.categories import clean_text
-from gd_core.data.reader.cells import TEXT, Cells, Floats, Mask, read_numbers
+from gd_core.data.reader.categories import one_spelling_each
+from gd_core.data.reader.cells import Cells, Floats, Mask, read_numbers
 from gd_core.data.reader.layout import HEAD_ROWS, Layout, runs_across
 from gd_core.data.reader.names import invented_names, unique_names
 from gd_core.data.reader.options import Options
@@ -22,6 +22,7 @@ from gd_core.data.reader.trimming import trim
 from gd_core.data.table import Reading, Table
 from gd_core.errors import DataError
 
+NO_ROWS = "The table has a header but no rows of data."
 MOST_REMARKS = 30
 MOST_NUMBERED_LEVELS = 20
 LARGEST_EXACT_INTEGER = 2**53
@@ -30,7 +31,7 @@ MISSING_CODES = frozenset({-99_999.0, -9_999.0, -999.0, -200.0, -99.0, 999.0, 9_
 
 def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Options) -> Table:
     if not any(column.is_filled.any() for column in columns):
-        raise DataError("The table has a header but no rows of data.")
+        raise DataError(NO_ROWS)
     matched, trained = {}, {}
     if training := options.training:
         matched = training.match(layout, [bool(c.is_filled.any()) for c in columns[: layout.width]])
@@ -44,7 +45,7 @@ def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Op
     else:
         trim(body, layout, options)
     if not body.keep.any():
-        raise DataError("The table has a header but no rows of data.")
+        raise DataError(NO_ROWS)
 
     spelt = layout.names + [""] * (len(columns) - len(layout.names))
     places = [
@@ -67,15 +68,13 @@ def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Op
     first_cell = columns[0].spelt(int(body.keep.argmax()))
     series, spellings = {}, {}
     for name, column, numeric in zip(names, columns, is_numeric, strict=True):
-        if name in options.categories:
-            series[name] = _category_series(column, body.keep)
-        elif numeric or name in options.numbers:
+        if name not in options.categories and (numeric or name in options.numbers):
             series[name], spellings[name] = _number_series(column, body), column.spelling
         else:
-            series[name] = _text_series(column, body.keep)
+            series[name] = _text_series(column, body.keep, name in options.categories)
         if training and name not in training.used:
             column.remarks.clear()
-    has_numbers = any(series[name].notna().any() for name in spellings)
+    has_numbers = any(series[name].count() for name in spellings)
     if not (has_numbers or training or set(names) & set(options.categories)):
         raise DataError(_no_numbers(first_cell, reading))
     notes += _remarks(names, columns)
@@ -107,10 +106,9 @@ def assemble_across(rows: list[list[str]], reading: Reading, options: Options) -
 
 
 def _holds_numbers(column: Cells, keep: Mask) -> bool:
-    words = column.is_word & keep
-    if column.text is None or not words.any():
+    if column.text is None or not (words := column.is_word & keep).any():
         return True
-    numbers = column.numbers[keep & ~np.isnan(column.numbers)]
+    numbers = column.numbers[keep & column.is_number]
     word_count = int(words.sum())
     if not len(numbers):
         return False
@@ -122,12 +120,8 @@ def _holds_numbers(column: Cells, keep: Mask) -> bool:
             "of a category; if it means missing, set the column as numbers"
         )
         return False
-    few_kinds = len(kinds) <= 3
-    if (
-        word_count <= len(numbers) / 4
-        or (few_kinds and word_count <= len(numbers))
-        or (few_kinds and len(np.unique(numbers)) > 10)
-    ):
+    are_markers = len(kinds) <= 3 and (word_count <= len(numbers) or len(np.unique(numbers)) > 10)
+    if are_markers or word_count <= len(numbers) / 4:
         return True
     if len(numbers) >= word_count / 4:
         column.why_text = "numbers and words are mixed, so all were read as text"
@@ -145,7 +139,7 @@ def _are_levels(numbers: Floats) -> bool:
 
 
 def _number_series(column: Cells, body: Body) -> pd.Series:
-    unread = body.keep & column.is_filled & np.isnan(column.numbers)
+    unread = body.keep & column.is_filled & ~column.is_number
     if len(strays := np.flatnonzero(unread & column.is_word)):
         shown = [
             f"{quoted(column.spelt(row))} in {body.named([row])}" for row in strays[:MOST_LISTED]
@@ -157,9 +151,16 @@ def _number_series(column: Cells, body: Body) -> pd.Series:
             f"{counted(len(markers), 'cell')} marked {marker or quoted(column.spelt(markers[0]))} "
             f"{'is' if len(markers) == 1 else 'are'} missing ({body.named(markers)})"
         )
-    column.remarks += _percent_remarks(column, body)
+    is_number = body.keep & column.is_number
+    if (column.is_percent & is_number).any():
+        column.remarks.append("percent signs were dropped, so 7.5% reads as 7.5")
+        if len(bare := np.flatnonzero(is_number & ~column.is_percent & (column.numbers != 0))):
+            column.remarks[-1] += (
+                f"; numbers without one, such as {quoted(column.spelt(bare[0]))}, were left as "
+                f"they are ({body.named(bare)})"
+            )
     values = column.numbers if body.keep.all() else column.numbers[body.keep]
-    column.numbers, column.text = values, None  # frees the cells of a large table as it goes
+    column.numbers = values  # frees the cells of a large table as it goes
     if (code := _likely_missing_code(values)) is not None:
         column.remarks.append(
             f"{code:g} stands far from the other values and was kept; if it means missing, set it "
@@ -169,31 +170,12 @@ def _number_series(column: Cells, body: Body) -> pd.Series:
     return pd.Series(values.astype(np.int64) if is_whole else values, copy=False)
 
 
-def _percent_remarks(column: Cells, body: Body) -> list[str]:
-    if not column.is_percent.any():
-        return []
-    is_number = body.keep & ~np.isnan(column.numbers)
-    if not (column.is_percent & is_number).any():
-        return []
-    remark = "percent signs were dropped, so 7.5% reads as 7.5"
-    if len(bare := np.flatnonzero(is_number & ~column.is_percent & (column.numbers != 0))):
-        remark += (
-            f"; numbers without one, such as {quoted(column.spelt(bare[0]))}, were left as they "
-            f"are ({body.named(bare)})"
-        )
-    return [remark]
-
-
 def _likely_missing_code(values: Floats) -> float | None:
     sample = values[:: 1 + len(values) // 20_000]
     sample = sample[np.isfinite(sample)]
-    if len(sample) < 10:
-        return None
-    for code in MISSING_CODES.intersection((sample.min(), sample.max())):
+    for code in MISSING_CODES.intersection((sample.min(), sample.max()) if len(sample) > 9 else ()):
         others = sample[sample != code]
-        if len(others) and np.abs(others).max() < abs(code) / 2:
-            return float(code)
-        if len(others) and code < 0 <= others.min():
+        if len(others) and (np.abs(others).max() < abs(code) / 2 or code < 0 <= others.min()):
             return float(code)
     return None
 
@@ -202,29 +184,23 @@ def _is_whole(values: Floats) -> bool:
     return bool(((np.abs(values) <= LARGEST_EXACT_INTEGER) & (values == np.rint(values))).all())
 
 
-def _category_series(column: Cells, keep: Mask) -> pd.Series:
-    column.remarks.clear()
-    if count := int((column.marked_missing & keep).sum()):
-        column.remarks.append(f"cells marked as you asked are missing ({count:,} in all)")
-    text = pc.if_else(column.marked_missing, pa.scalar(None, TEXT), column.written())
-    return pd.Series(text.filter(keep), dtype="str").astype("category")
-
-
-def _text_series(column: Cells, keep: Mask) -> pd.Series:
-    column.remarks[:] = [column.why_text] if column.why_text else []
-    text = column.written()
-    missing = column.is_among(spelling.MISSING_ANYWHERE) | column.marked_missing
+def _text_series(column: Cells, keep: Mask, is_category: bool) -> pd.Series:
+    """A column that was set as a category keeps its spellings, and NA as a level."""
+    column.remarks[:] = [column.why_text] if column.why_text and not is_category else []
+    text, missing = column.written(), column.marked_missing
+    if not is_category:
+        missing = missing | column.is_among(spelling.MISSING_ANYWHERE)
     if len(rows := np.flatnonzero(missing & keep)):
         marker, advice = "as you asked", ""
         if len(unasked := rows[~column.marked_missing[rows]]):
             marker = quoted(column.spelt(unasked[0]))
             advice = "; setting the column as a category keeps them as a level"
         column.remarks.append(f"cells marked {marker} are missing ({len(rows):,} in all){advice}")
-        text = pc.if_else(missing, pa.scalar(None, TEXT), text)
-    series, remark = clean_text(text if keep.all() else text.filter(keep))
-    if remark:
-        column.remarks.append(remark)
-    return series.astype("category") if column.has_levels else series
+        text = pc.if_else(missing, None, text)
+    series = pd.Series(text if keep.all() else text.filter(keep), dtype="str")
+    if not is_category:
+        series = one_spelling_each(series, column.remarks)
+    return series.astype("category") if is_category or column.has_levels else series
 
 
 def _remarks(names: list[str], columns: list[Cells]) -> list[str]:

@@ -30,9 +30,9 @@ PLAIN_NUMBER = {
 MAYBE_NUMBER = r"^\PN{0,6}\pN[^\pL/:]*([eED]\PL+)?\PN{0,20}[23]?$|(?i)^.?(inf|infinity|∞)$"
 
 
-@dataclass
+@dataclass(eq=False)
 class Cells:
-    """A cell holds a number, text, both (a number as it was spelt) or nothing."""
+    """One column. A cell holds a number, text, both (a number as it was spelt) or nothing."""
 
     numbers: Floats
     text: pa.Array | None = None  # null where there is none
@@ -40,24 +40,22 @@ class Cells:
     spelling: Spelling = field(default_factory=Spelling)
     has_levels: bool = False  # such as 1, 2, 3 and 4+
     why_text: str | None = None  # the remark to make if the column is not read as numbers
-    marked_missing: Mask = field(init=False)  # by the caller's own markers
-    is_word: Mask = field(init=False)
-    is_filled: Mask = field(init=False)
-    is_percent: Mask = field(init=False)
     remarks: list[str] = field(default_factory=list)  # each completes "In column A, …"
 
     def __post_init__(self) -> None:
-        nowhere = np.broadcast_to(False, len(self.numbers))
-        self.marked_missing = self.is_word = self.is_percent = nowhere
-        self.is_filled = ~np.isnan(self.numbers)
-        self._levels: pa.DictionaryArray | None = None
-        if self.text is not None:
-            text = pc.utf8_trim(self.text, PADDING)
-            self.text = pc.if_else(pc.equal(text, ""), pa.scalar(None, TEXT), text)
-            self.is_filled |= as_mask(self.text.is_valid())
+        self.is_number: Mask = ~np.isnan(self.numbers)
+        self.is_filled = self.is_number
+        nowhere: Mask = np.zeros(len(self.numbers), dtype=bool)
+        self.is_word = self.is_percent = self.marked_missing = nowhere  # by the caller's markers
+        self._distinct = self._places = None
+        if (text := self.text) is not None:
             # A long column of a few categories is tested once a category, not once a cell.
             if len(text) >= 5_000 and len(text[:1_000].unique()) <= 300:
-                self._levels = self.text.dictionary_encode()
+                text, self._places = (coded := text.dictionary_encode()).dictionary, coded.indices
+            text = pc.utf8_trim(text, PADDING)
+            self._distinct = pc.if_else(pc.equal(text, ""), None, text)
+            self.text = self._spread(self._distinct)
+            self.is_filled = self.is_number | as_mask(self.text.is_valid())
 
     @classmethod
     def from_text(cls, cells: Sequence[str] | pa.Array) -> "Cells":
@@ -67,14 +65,14 @@ class Cells:
     def spelt(self, row: int) -> str:
         if self.text is not None and (text := self.text[int(row)].as_py()):
             return str(text)
-        return "" if np.isnan(self.numbers[row]) else f"{self.numbers[row]:.15g}"
+        return f"{self.numbers[row]:.15g}" if self.is_number[row] else ""
 
     def written(self) -> pa.Array:
         """Every cell as text, null where blank. A stored 4.0 is "4"."""
         text = pa.nulls(len(self.numbers), TEXT) if self.text is None else self.text
         if self.stored is not None:
             return pc.if_else(self.is_filled, self.stored.cast(TEXT), text)
-        if not (bare := ~np.isnan(self.numbers) & as_mask(text.is_null())).any():
+        if not (bare := self.is_number & as_mask(text.is_null())).any():
             return text
         digits = pd.Series(self.numbers[bare]).astype("str").str.removesuffix(".0")
         digits += np.where(self.is_percent[bare], "%", "")
@@ -88,13 +86,12 @@ class Cells:
         return self._where(lambda text: pc.is_in(pc.utf8_lower(text), choices))
 
     def _where(self, test: Callable[[pa.Array], pa.Array]) -> Mask:
-        if self.text is None:
+        if self.text is None or not (passed := test(self._distinct)).true_count:
             return np.zeros(len(self.numbers), dtype=bool)
-        if self._levels is None:
-            return as_mask(test(self.text))
-        if not (passed := test(self._levels.dictionary)).true_count:
-            return np.zeros(len(self.numbers), dtype=bool)
-        return as_mask(passed.take(self._levels.indices))
+        return as_mask(self._spread(passed))
+
+    def _spread(self, results: pa.Array) -> pa.Array:
+        return results if self._places is None else results.take(self._places)
 
 
 def as_mask(flags: pa.Array) -> Mask:
@@ -113,7 +110,7 @@ def read_numbers(
     ballots = [spelling.decimal_votes(_voting_cells(column)) for column in columns]
     for column, (votes, _) in zip(columns, ballots, strict=True):
         parsed = column.numbers[:: 1 + len(column.numbers) // 1_000]
-        if is_text and np.any(np.abs(np.modf(parsed)[0]) > 0):  # pandas read these with a point
+        if is_text and np.any(np.abs(np.modf(parsed)[0]) > 0):  # Arrow read these with a point
             votes["."] += 1
     voters = [ballots[place] for place in trained] if training else ballots
     overall = Counter(votes.most_common(1)[0][0] for votes, _ in voters if votes)
@@ -143,7 +140,10 @@ def read_numbers(
                     f"{spelling.read_number(ambiguous, mark):.15g}; if that is wrong, set the "
                     "decimal mark"
                 )
-        _mark_missing(column, options.missing, mark)
+        if options.missing:
+            _mark_missing(column, options.missing, mark)
+        if column.text is not None or options.missing:
+            column.is_number = ~np.isnan(column.numbers)
     return table_mark
 
 
@@ -177,30 +177,21 @@ def _read_column(column: Cells, mark: str, either_mark: bool, like: Spelling | N
         cells = [cell.removesuffix(unit) for cell in cells]
         column.remarks.append(f"the unit {quoted(unit)} was taken off the numbers")
     values = [spelling.read_number(cell, mark) for cell in cells]
-    if either_mark:
-        other, is_mixed = spelling.OTHER_MARK[mark], False
-        for place in [place for place, value in enumerate(values) if value is None]:
-            values[place] = spelling.read_number(cells[place], other)
-            is_mixed = is_mixed or values[place] is not None
-        if is_mixed and column.matches(r"\.").any() and column.matches(",").any():
-            column.remarks.append("both points and commas were read as decimal marks")
-    if any(
-        v is not None and c[-1] in spelling.FLAGS for c, v in zip(cells, values, strict=True) if c
-    ):
+    failed = [place for place, value in enumerate(values) if value is None and either_mark]
+    for place in failed:
+        values[place] = spelling.read_number(cells[place], spelling.OTHER_MARK[mark])
+    is_mixed = any(values[place] is not None for place in failed)
+    if is_mixed and column.matches(r"\.").any() and column.matches(",").any():
+        column.remarks.append("both points and commas were read as decimal marks")
+    if any(cell.endswith(tuple(spelling.FLAGS)) and spelling.is_number(cell) for cell in cells):
         column.remarks.append("marks such as * after a number were ignored")
-    if any("%" in cell for cell in cells):
-        column.is_percent = column.is_percent | column.matches("%")
-    if len(currencies := _currencies(cells)) > 1:
+    column.is_percent = column.is_percent | column.matches("%")
+    if len(currencies := sorted(set("$€£¥₹").intersection("".join(cells)))) > 1:
         column.remarks.append(f"currencies ({', '.join(currencies)}) are mixed and not converted")
     column.numbers[rows] = np.array(values, dtype=float)[distinct.indices.to_numpy()]
     is_marker = column.is_among(spelling.MISSING_AMONG_NUMBERS)
     column.is_word = unread & np.isnan(column.numbers) & ~is_marker
     return unit
-
-
-def _currencies(cells: list[str]) -> list[str]:
-    text = "".join(cells)
-    return [sign for sign in "$€£¥₹" if sign in text]
 
 
 def _shared_unit(column: Cells, rows: NDArray[np.intp]) -> str | None:
@@ -227,15 +218,9 @@ def _shared_unit(column: Cells, rows: NDArray[np.intp]) -> str | None:
 
 
 def _mark_missing(column: Cells, markers: tuple[str, ...], mark: str) -> None:
-    if not markers:
-        return
+    # A marker is usually typed with a point, whatever the file uses.
+    values = [spelling.read_number(m, ".") or spelling.read_number(m, mark) for m in markers]
     marked = column.is_among(frozenset(marker.strip().lower() for marker in markers))
-    for marker in markers:
-        # A marker is usually typed with a point, whatever the file uses.
-        for value in (spelling.read_number(marker, "."), spelling.read_number(marker, mark)):
-            if value is not None:
-                marked = marked | (column.numbers == value)
-                break
+    marked |= np.isin(column.numbers, [value for value in values if value is not None])
     column.numbers = np.where(marked, np.nan, column.numbers)
-    column.is_word = column.is_word & ~marked
-    column.marked_missing = marked
+    column.is_word, column.marked_missing = column.is_word & ~marked, marked

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from gd_core.errors import DataError
 
+SHOWN_BYTES = 20_000
 UNICODE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
@@ -20,11 +21,12 @@ def to_utf8(
     # chardet takes as long over a whole file as parsing does, so it sees only the start. An
     # accent far down decides which of these two it may choose.
     usual = "utf-8" if _is_utf8(data) else "cp1252"
-    choice = (usual, *UNICODE)
-    found = (
-        encoding
-        or chardet.detect(data, include_encodings=choice, no_match_encoding=usual)["encoding"]
-    )
+    found = encoding or chardet.detect(
+        data[: SHOWN_BYTES + 1],  # so it knows that the last letter may be cut short
+        max_bytes=SHOWN_BYTES,
+        include_encodings=(usual, *UNICODE),
+        no_match_encoding=usual,
+    ).get("encoding")
     if found is None:
         raise DataError(
             "The file holds binary data or control characters, not a table. Use CSV or other "

@@ -102,42 +102,26 @@ def _filled_rows(head: list[list[str]], start: int, stop: int) -> list[int]:
 
 
 def _profile(head: list[list[str]], start: int) -> tuple[list[_Row], list[int]]:
-    stripped = {
-        index: [cell.strip() for cell in head[index][:JUDGED_COLUMNS]]
-        for index in range(start, len(head))
-        if "".join(head[index][:JUDGED_COLUMNS]).strip()
-    }
-    numbers = {
-        index: {place for place, cell in enumerate(cells) if cell and is_quantity(cell)}
-        for index, cells in stripped.items()
-    }
-    words = {
-        index: {p for p, cell in enumerate(cells) if p not in numbers[index] and is_word(cell)}
-        for index, cells in stripped.items()
-    }
+    rows = ((index, head[index][:JUDGED_COLUMNS]) for index in range(start, len(head)))
+    stripped = {index: list(map(str.strip, row)) for index, row in rows if "".join(row).strip()}
+    numbers, words = {}, {}
+    for index, cells in stripped.items():
+        numbers[index] = {p for p, cell in enumerate(cells) if cell and is_quantity(cell)}
+        words[index] = {p for p, c in enumerate(cells) if p not in numbers[index] and is_word(c)}
     # A word that recurs beside numbers, such as 4+, is a level and names nothing.
     seen = Counter((p, stripped[row][p]) for row in stripped if numbers[row] for p in words[row])
-    levels = {
-        row: {p for p in words[row] if numbers[row] and seen[p, stripped[row][p]] > 1}
-        for row in stripped
-    }
     # Titles and headers have no say in which columns hold numbers.
     most = max(map(len, numbers.values()), default=0)
     voters = [index for index in stripped if len(numbers[index]) > most // 2]
     number_votes = Counter(place for index in voters for place in numbers[index])
     word_votes = Counter(place for index in voters for place in words[index])
     numeric = {place for place, votes in number_votes.items() if votes >= word_votes[place]}
-    rows = [
-        _Row(
-            index,
-            cells,
-            [cell for cell in cells if cell],
-            len(numbers[index] & numeric),
-            len(words[index] & numeric - levels[index]),
-        )
-        for index, cells in stripped.items()
-    ]
-    return rows, sorted(numeric)
+    profile = []
+    for index, cells in stripped.items():
+        names = [p for p in words[index] & numeric if not numbers[index] or seen[p, cells[p]] < 2]
+        filled = [cell for cell in cells if cell]
+        profile.append(_Row(index, cells, filled, len(numbers[index] & numeric), len(names)))
+    return profile, sorted(numeric)
 
 
 def _detect(rows: list[_Row], numeric: list[int], notes: list[str]) -> tuple[int, int]:
@@ -192,9 +176,7 @@ def _is_preamble(rows: list[_Row], position: int, width: int) -> bool:
     for later, after in pairwise(rows[position + 1 : position + 40]):
         if _can_name(later, width) and later.words > later.numbers and after.numbers:
             return True
-        if later.numbers and not later.words and len(later.filled) >= width > 2:
-            break
-        if later.numbers > 1 and not later.words:
+        if not later.words and later.numbers >= (1 if len(later.filled) >= width > 2 else 2):
             break
     return is_short and named_above < width and row.words > 0
 

@@ -1,6 +1,13 @@
 """Give every column a name of its own."""
 
+import unicodedata
+
 from gd_core.data.reader.phrases import columns_named, listed, quoted
+
+
+def name_key(name: object) -> str:
+    """Names are the same whatever their case and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
 
 
 def invented_names(is_numeric: list[bool]) -> list[str]:
@@ -15,22 +22,17 @@ def unique_names(spelt: list[str], notes: list[str]) -> list[str]:
     spelt = [" ".join(name.split()) if "\n" in name or "\r" in name else name for name in spelt]
     taken = {name.strip() for name in spelt}
     copies: dict[str, int] = {}
-    names: list[str] = []
-    blank: list[str] = []
-    repeated: list[str] = []
-    for place, name in enumerate(spelt, 1):
-        stem = name.strip()
-        if stem and stem not in copies:
-            copies[stem] = 1
-            names.append(name)
-            continue
-        name = stem = stem or f"column {place}"
-        while name in taken:
-            copies[stem] = copies.get(stem, 1) + 1
-            name = f"{stem} ({copies[stem]})"
-        (repeated if spelt[place - 1].strip() else blank).append(name)
-        taken.add(name)
-        names.append(name)
+    names, blank, repeated = list(spelt), list[str](), list[str]()
+    for place, stem in enumerate(map(str.strip, spelt)):
+        if not stem or stem in copies:
+            name = base = stem or f"column {place + 1}"
+            while name in taken:
+                copies[base] = copies.get(base, 1) + 1
+                name = f"{base} ({copies[base]})"
+            (repeated if stem else blank).append(name)
+            taken.add(name)
+            names[place] = name
+        copies.setdefault(stem, 1)
     if blank:
         notes.append(f"Blank names were filled in as {listed([quoted(name) for name in blank])}.")
     if repeated:

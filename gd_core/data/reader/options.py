@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gd_core.data.limits import Limits
 from gd_core.data.reader.layout import Layout, find_layout
-from gd_core.data.reader.training import Training
+from gd_core.data.reader.new_cases import Training
 from gd_core.errors import DataError
 
 SEPARATORS = {sign for sign in map(chr, range(1, 128)) if not sign.isalnum()} - set('"\r\n')

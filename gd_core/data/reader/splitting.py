@@ -2,13 +2,12 @@
 
 import csv
 import io
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain
 from mmap import mmap
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -20,7 +19,7 @@ from gd_core.data.reader.separators import WHITESPACE, Dialect
 from gd_core.errors import DataError
 
 BLOCK_BYTES = 250_000  # small enough to stay in the processor's cache
-BATCH_CELLS = 100_000
+BATCH_CELLS = 1_000_000
 UNCLOSED_QUOTE = "A quotation mark in row {row} is never closed. Close it or take it out."
 LONG_CELL = "A quotation mark in row {row} is never closed, or a cell there is far too long."
 
@@ -45,81 +44,88 @@ class Splitter:
         ends = [[np.count_nonzero(block == sign) for sign in b"\r\n"] for block in blocks]
         self.options.limits.check_cells(lines := int(np.sum(ends, 0).max()) + 1, self.width)
         self.options.progress(0.1)
-        columns, lengths = self._even_rows(body, lines), np.broadcast_to(self.width, lines)
-        if not columns:
-            columns, lengths = self._any_rows(body, lines)
-        self.options.progress(0.6)
-        cells = []
-        for place in range(count := len(columns)):  # popped, so that a table is never held twice
-            cells.append(_cells(columns.pop(0), place in self.plain_columns))
-            self.options.progress(0.6 + 0.2 * len(cells) / count)
-        return cells, lengths
+        if columns := self._even_rows(body, lines):
+            return columns, np.broadcast_to(self.width, lines)
+        lengths = self._lengths(body)
+        if not len(lengths):
+            return [Cells(np.empty(0))], lengths
+        self.options.limits.check_cells(len(lengths), width := int(lengths.max(initial=1)))
+        return self._any_rows(body, width, len(lengths)), lengths
 
-    def _even_rows(self, body: pa.Buffer, lines: int) -> list[pa.ChunkedArray]:
-        """Arrow's reading, if each line is one full row. It cannot place any other row."""
+    def _even_rows(self, body: pa.Buffer, lines: int) -> list[Cells]:
+        """Arrow's reading, on all cores, if each line is one full row. It can place no other."""
         separator, quote = self.dialect.separator, self.dialect.quote
         # It also takes a quotation mark after a space as text, and closes one at the file's end.
         is_spaced = self.data.find(f" {quote}".encode(), self.data.find(b" ", self.start)) >= 0
         is_open = b"".join(bytes(body[-BLOCK_BYTES:]).splitlines()[-1:]).count(ord(quote)) % 2
         if separator == WHITESPACE or is_spaced or is_open:
             return []
-        names = [str(place) for place in range(self.width)]
-        for number in (pa.float64(), TEXT):  # a word far down turns up only now
-            kinds = {name: number if int(name) in self.plain_columns else TEXT for name in names}
-            with suppress(pa.ArrowInvalid):
-                table = pyarrow.csv.read_csv(
-                    pa.BufferReader(body),
-                    pyarrow.csv.ReadOptions(column_names=names),
-                    pyarrow.csv.ParseOptions(
-                        delimiter=separator, quote_char=quote, ignore_empty_lines=False
-                    ),
-                    pyarrow.csv.ConvertOptions(column_types=kinds, null_values=[""]),
-                )
-                if not any(map(_spells_nan, table.columns)):
-                    return table.columns if len(table) == lines else []
-        return []
+        kinds = {
+            str(n): pa.float64() if n in self.plain_columns else TEXT for n in range(self.width)
+        }
+        try:
+            stored = pyarrow.csv.read_csv(
+                pa.BufferReader(body),
+                pyarrow.csv.ReadOptions(column_names=list(kinds)),
+                pyarrow.csv.ParseOptions(
+                    delimiter=separator, quote_char=quote, ignore_empty_lines=False
+                ),
+                pyarrow.csv.ConvertOptions(column_types=kinds, null_values=[""], check_utf8=False),
+            ).columns
+        except pa.ArrowInvalid:
+            return []
+        # A quoted cell may have spanned lines, and "nan" is a marker that has to get its note.
+        sums = [pc.sum(values, min_count=0).as_py() for values in stored if values.type != TEXT]
+        if len(stored[0]) != lines or np.isnan(sums).any():
+            return []
+        self.options.progress(0.6)
+        columns: list[Cells] = []
+        while stored:  # popped, so that a table is never held twice
+            columns.append(_joined(stored.pop(0).chunks))
+            self.options.progress(0.6 + 0.2 * len(columns) / self.width)
+        return columns
 
-    def _any_rows(
-        self, body: pa.Buffer, lines: int
-    ) -> tuple[list[pa.ChunkedArray], NDArray[np.int64]]:
-        """The rows as the head's were split, however long each is."""
+    def _lengths(self, body: pa.Buffer) -> NDArray[np.int64]:
+        """pandas pads a short row silently and stops at a long one, so rows are measured first."""
         text = io.TextIOWrapper(pa.BufferReader(body), "utf-8", newline="")
         lengths: list[int] = []
-
-        def rows() -> Iterator[list[str]]:
-            # The added line is an empty row, unless an open quotation mark swallows it.
-            for row, _ in self.dialect.split(chain(text, ["\n"])):
-                lengths.append(len(row))
-                yield row
-
-        pieces: list[list[pa.Array]] = [[]]
-        source, done = rows(), 0
         try:
-            while batch := list(islice(source, 1 + BATCH_CELLS // self.width)):
-                self.options.limits.check_cells(lines, width := max(map(len, batch)))
-                pieces += [[pa.nulls(done, TEXT)] for _ in range(len(pieces), width)]
-                blank = (None,) * len(batch)
-                for column, cells in zip_longest(pieces, zip_longest(*batch), fillvalue=blank):
-                    column.append(pa.array(cells, TEXT))
-                done += len(batch)
-                self.options.progress(0.1 + 0.5 * min(1, done / lines))
+            # The added line is an empty row, unless an open quotation mark swallows it.
+            lengths.extend(len(row) for row, _ in self.dialect.split(chain(text, ["\n"])))
         except csv.Error as error:
             raise DataError(LONG_CELL.format(row=self.first_row + len(lengths))) from error
-        if lengths[-1]:
-            raise DataError(UNCLOSED_QUOTE.format(row=self.first_row + done - 1))
-        return [pa.chunked_array(column)[:-1] for column in pieces], np.array(lengths[:-1])
+        if lengths.pop():
+            raise DataError(UNCLOSED_QUOTE.format(row=self.first_row + len(lengths)))
+        return np.array(lengths, dtype=np.int64)
+
+    def _any_rows(self, body: pa.Buffer, width: int, rows: int) -> list[Cells]:
+        batches = pd.read_csv(
+            pa.BufferReader(body),
+            sep=r"\s+" if self.dialect.separator == WHITESPACE else self.dialect.separator,
+            quotechar=self.dialect.quote,
+            names=range(width),
+            dtype={place: "str" for place in range(width) if place not in self.plain_columns},
+            keep_default_na=False,
+            na_values=[""],
+            skip_blank_lines=False,  # keeps row numbers true
+            skipinitialspace=True,
+            low_memory=False,
+            chunksize=(size := max(1_000, BATCH_CELLS // width)),
+        )
+        pieces: list[list[pa.Array]] = [[] for _ in range(width)]
+        for done, batch in enumerate(batches):
+            for column, (_, values) in zip(pieces, batch.items(), strict=True):
+                is_numeric = values.dtype.kind in "iuf"
+                column.append(pa.array(values.astype(float if is_numeric else "str")))
+            self.options.progress(0.1 + 0.7 * done * size / rows)
+        return [_joined(pieces.pop(0)) for _ in range(width)]
 
 
-def _spells_nan(values: pa.ChunkedArray) -> bool:
-    """Arrow reads "nan" as a number, but a marker has to get its note."""
-    return values.type != TEXT and bool(pc.any(pc.is_nan(values)).as_py())
+def _joined(pieces: list[pa.Array]) -> Cells:
+    """One column from pieces that each hold numbers or text."""
 
+    def only(kind: pa.DataType) -> pa.ChunkedArray:
+        return pa.chunked_array(p if p.type == kind else pa.nulls(len(p), kind) for p in pieces)
 
-def _cells(values: pa.ChunkedArray, is_plain: bool) -> Cells:
-    if is_plain and values.type == TEXT:
-        with suppress(pa.ArrowInvalid):
-            numbers = pc.if_else(pc.equal(values, ""), None, values).cast(pa.float64())
-            values = values if _spells_nan(numbers) else numbers
-    if values.type == TEXT:
-        return Cells.from_text(values.combine_chunks())
-    return Cells(np.require(values.to_numpy(), requirements="W"))
+    text = only(TEXT).combine_chunks() if any(p.type == TEXT for p in pieces) else None
+    return Cells(np.require(only(pa.float64()).to_numpy(), requirements="W"), text)

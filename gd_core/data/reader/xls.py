@@ -3,7 +3,7 @@
 import io
 
 import numpy as np
-import xlrd  # type: ignore[import-untyped]
+import xlrd
 
 from gd_core.data.limits import Limits
 from gd_core.data.reader.phrases import quoted

@@ -7,7 +7,7 @@ all the XML of a row. So expat looks each sheet over first, in constant memory.
 import io
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 from string import ascii_uppercase
@@ -25,8 +25,10 @@ CHUNK_BYTES = 500_000
 BYTES_PER_CELL, TAGS_PER_CELL = 200, 10  # several times what Excel writes
 DEEPEST_NESTING = 100
 COLUMN_LETTERS = ("".join(name) for n in (1, 2, 3) for name in product(ascii_uppercase, repeat=n))
-COLUMN_PLACES = {letters: place for place, letters in enumerate(COLUMN_LETTERS)}
+PLACES = {letters: place for place, letters in enumerate(COLUMN_LETTERS)}
 BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
+
+Attributes = dict[str, str]
 
 
 class Xlsx:
@@ -60,50 +62,21 @@ class Xlsx:
         }
 
     def sheet(self, name: str) -> Sheet:
-        hidden, percents, formulas = self._look_over(name)
+        self._check_size(self.paths[name], BYTES_PER_CELL * self.limits.cells)
+        survey = _Survey(f"Sheet {quoted(name)}", self._percent_styles(), self.limits)
+        self._walk(self.paths[name], survey.visit)
         sheet = self.book.get_sheet_by_name(name, load_merged_cells=True)
         grid = np.array(sheet.to_python(False, preserve_errors=True), dtype=object, ndmin=2)
 
         def holds(row: int, place: int) -> bool:
             return row < grid.shape[0] and place < grid.shape[1] and grid[row, place] != ""
 
-        for row, place in ((r, p) for p, rows in percents.items() for r in rows if holds(r, p)):
-            grid[row, place] = as_percent(grid[row, place])
-        uncomputed = {r + 1 for p, rows in formulas.items() for r in rows if not holds(r, p)}
+        for place, rows in survey.percents.items():
+            for row in (row for row in rows if holds(row, place)):
+                grid[row, place] = as_percent(grid[row, place])
+        bare = {r + 1 for p, rows in survey.formulas.items() for r in rows if not holds(r, p)}
         merged = [(a[0], b[0] + 1, a[1], b[1] + 1) for a, b in sheet.merged_cell_ranges]
-        return Sheet(name, grid, merged, hidden, sorted(uncomputed))
-
-    def _look_over(self, name: str) -> tuple[list[int], dict[int, list[int]], dict[int, list[int]]]:
-        """The hidden rows, and each column's rows that hold percentages and that hold formulas.
-
-        The span is measured on the way, since the one that a sheet declares is often false.
-        """
-        self._check_size(self.paths[name], BYTES_PER_CELL * self.limits.cells)
-        percent_styles, label = self._percent_styles(), f"Sheet {quoted(name)}"
-        hidden, is_hidden = set(), False
-        percents, formulas = defaultdict(list), defaultdict(list)
-        row = place = last_row = last_place = -1
-        cell: dict[str, str] = {}
-        for parent, tag, attributes in self._elements(self.paths[name]):
-            if tag == "c":  # one without an address follows the one before
-                cell, place = attributes, place + 1
-                if address := cell.get("r"):
-                    letters = address.rstrip("0123456789")
-                    row, place = int(address[len(letters) :]) - 1, COLUMN_PLACES[letters.upper()]
-            elif parent == "c":  # formatted cells without a value take no room
-                if row > last_row or place > last_place:
-                    last_row, last_place = max(last_row, row), max(last_place, place)
-                    self.limits.check_cells(last_row, last_place + 1, label)
-                if is_hidden:
-                    hidden.add(row + 1)
-                if tag == "v" and cell.get("s") in percent_styles:
-                    percents[place].append(row)
-                elif tag == "f" and cell.get("t") != "str":  # whose result may be the empty text
-                    formulas[place].append(row)
-            elif tag == "row":
-                row, place = int(attributes.get("r", row + 2)) - 1, -1
-                is_hidden = attributes.get("hidden") in ("1", "true")
-        return sorted(hidden), percents, formulas
+        return Sheet(name, grid, merged, sorted(survey.hidden), sorted(bare))
 
     def _percent_styles(self) -> set[str]:
         codes = BUILT_IN_FORMATS | {
@@ -123,16 +96,19 @@ class Xlsx:
                     f"The workbook unpacks to more than the limit of {most:,} cells allows."
                 )
 
-    def _children(self, part: str, tag: str) -> Iterator[dict[str, str]]:
-        return (attributes for parent, _, attributes in self._elements(part) if parent == tag)
+    def _children(self, part: str, parent: str) -> list[Attributes]:
+        found: list[Attributes] = []
+        self._walk(part, lambda above, _, child: found.append(child) if above == parent else None)
+        return found
 
-    def _elements(self, part: str) -> Iterator[tuple[str, str, dict[str, str]]]:
-        """Each element's parent, tag and attributes."""
-        path, found = [""], []
+    def _walk(self, part: str, visit: Callable[[str, str, Attributes], None]) -> None:
+        """Call `visit` with each element's parent, tag and attributes."""
+        path = [""]
 
-        def enter(name: str, attributes: dict[str, str]) -> None:
-            path.append(name.rpartition(":")[2])
-            found.append((path[-2], path[-1], attributes))
+        def enter(name: str, attributes: Attributes) -> None:
+            tag = name.rpartition(":")[2] if ":" in name else name
+            visit(path[-1], tag, attributes)
+            path.append(tag)
 
         parser = expat.ParserCreate()
         parser.StartElementHandler, parser.EndElementHandler = enter, lambda _: path.pop()
@@ -140,10 +116,43 @@ class Xlsx:
             parser.Parse(chunk)
             if len(path) > DEEPEST_NESTING:
                 raise ValueError("the XML is nested too deeply")
-            yield from found
-            found.clear()
 
     def _chunks(self, part: str) -> Iterator[bytes]:
         if part in self.parts:  # a workbook can do without styles
             with self.archive.open(self.parts[part]) as stream:
                 yield from iter(partial(stream.read, CHUNK_BYTES), b"")
+
+
+class _Survey:
+    """Measures a sheet, whose declared span is often false, and finds what calamine omits."""
+
+    def __init__(self, label: str, percent_styles: set[str], limits: Limits) -> None:
+        self.label, self.percent_styles, self.limits = label, percent_styles, limits
+        self.hidden: set[int] = set()
+        self.percents: defaultdict[int, list[int]] = defaultdict(list)  # the rows of each column
+        self.formulas: defaultdict[int, list[int]] = defaultdict(list)
+        self.row = self.place = self.last_row = self.last_place = -1
+
+    def visit(self, parent: str, tag: str, attributes: Attributes) -> None:
+        if tag == "c":  # one without an address follows the one before
+            self.cell, self.place = attributes, self.place + 1
+            if address := attributes.get("r"):
+                letters = address.rstrip("0123456789")
+                self.row, self.place = int(address[len(letters) :]) - 1, PLACES[letters.upper()]
+        elif parent == "c":  # formatted cells without a value take no room
+            row, place = self.row, self.place
+            if row > self.last_row or place > self.last_place:
+                self.last_row, self.last_place = (
+                    max(self.last_row, row),
+                    max(self.last_place, place),
+                )
+                self.limits.check_cells(self.last_row, self.last_place + 1, self.label)
+            if self.is_hidden:
+                self.hidden.add(row + 1)
+            if tag == "v" and self.cell.get("s") in self.percent_styles:
+                self.percents[place].append(row)
+            elif tag == "f" and self.cell.get("t") != "str":  # whose result may be the empty text
+                self.formulas[place].append(row)
+        elif tag == "row":
+            self.row, self.place = int(attributes.get("r", self.row + 2)) - 1, -1
+            self.is_hidden: bool = attributes.get("hidden") in ("1", "true")

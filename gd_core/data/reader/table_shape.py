@@ -78,23 +78,19 @@ def check_widths(body: Body, layout: Layout) -> None:
     """A row with too many or too few cells may have them in the wrong columns."""
     if (width := layout.width) is None:
         return
-    extra = [column for column in body.columns[width:] if (column.is_filled & body.keep).any()]
-    is_long = np.zeros_like(body.keep)
-    for column in extra:
+    is_long, is_remarked = np.zeros_like(body.keep), body.keep.copy()
+    for column in body.columns[width:]:
         is_long |= column.is_filled & body.keep
-    if extra:
-        # After a full row of numbers, words are a remark and have shifted nothing.
-        is_sound = (body.words == 0) & ~np.isnan(body.columns[width - 1].numbers)
-        for column in extra:
-            is_sound &= column.is_word | ~column.is_filled
-        if 0 < len(remarked := np.flatnonzero(is_long & is_sound)) <= body.keep.sum() / 2:
-            body.notes.append(f"Ignored the words after the last column in {body.named(remarked)}.")
-            is_long &= ~is_sound
+        is_remarked &= column.is_word | ~column.is_filled
+    # After a full row of numbers, words are a remark and have shifted nothing.
+    is_remarked &= is_long & (body.words == 0) & body.columns[width - 1].is_number
+    if is_remarked.any() and len(rows := np.flatnonzero(is_remarked)) <= body.keep.sum() / 2:
+        body.notes.append(f"Ignored the words after the last column in {body.named(rows)}.")
+        is_long &= ~is_remarked
+    # A row is short if it ends before the last column of numbers.
+    ends = [end for end, column in enumerate(body.columns[:width], 1) if column.is_number.any()]
     long = np.flatnonzero(is_long)
-    needed = max(
-        n for n, c in enumerate(body.columns[:width], 1) if n == 1 or (~np.isnan(c.numbers)).any()
-    )
-    short = np.flatnonzero(body.keep & np.less(layout.lengths, needed))
+    short = np.flatnonzero(body.keep & np.less(layout.lengths, max(ends, default=1)))
     most = MOST_MISFITS * body.keep.sum()
     if len(long) > most:
         raise DataError(

@@ -1,13 +1,12 @@
 """What the training table says about a file of new cases: its separator, header and columns."""
 
 import csv
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
 from gd_core.data.reader.layout import JUDGED_COLUMNS, Layout, find_layout
-from gd_core.data.reader.names import unique_names
+from gd_core.data.reader.names import name_key, unique_names
 from gd_core.data.reader.phrases import columns_named, counted
 from gd_core.data.reader.separators import CANDIDATES, Dialect
 from gd_core.data.reader.spelling import is_number, is_quantity
@@ -69,10 +68,10 @@ class Training:
             )
         found = unique_names(layout.names, [])
         matched = {place: name for place, name in enumerate(found) if name in self.used}
-        free = {_key(name): p for p, name in reversed([*enumerate(found)]) if p not in matched}
+        free = {name_key(name): p for p, name in reversed([*enumerate(found)]) if p not in matched}
         for name in self.used:
-            if name not in found and _key(name) in free:
-                matched[free.pop(_key(name))] = name
+            if name not in found and name_key(name) in free:
+                matched[free.pop(name_key(name))] = name
         if absent := [name for name in self.used if name not in matched.values()]:
             raise DataError(
                 f"The model needs {columns_named(absent)}, but the file has {columns_named(found)}."
@@ -86,16 +85,12 @@ class Training:
         return len(names) + len(names & self._used) if is_header else 0
 
     def _is_value(self, cell: str) -> bool:
-        return is_quantity(cell) or _key(cell) in self._levels
+        return is_quantity(cell) or name_key(cell) in self._levels
 
 
 def _spans(row: Sequence[object], width: int) -> bool:
     return len(row) >= width and not any(row[width:])
 
 
-def _key(name: object) -> str:
-    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
-
-
 def _plain(names: Iterable[object]) -> set[str]:
-    return set(map(_key, names))
+    return set(map(name_key, names))
