@@ -74,6 +74,21 @@ def excess_after(
     return (excess, gap) if math.isfinite(excess) else (math.inf, math.inf)
 
 
+def overflow_iteration(problem: Problem, alpha: float, start: Floats) -> int | None:
+    """When the sum of squared errors outgrows a double, so that a program prints inf for J."""
+    bowl = problem.bowl
+    growth, errors = 2 * _log_factor(alpha * bowl.curvatures), abs(bowl.coordinates(start))
+    growing = (growth > 0) & (errors > 0)
+    if not growing.any():
+        return None
+    sizes = np.log(bowl.curvatures[growing] / problem.weight) + 2 * np.log(errors[growing])
+    room = math.log(np.finfo(np.float64).max) - sizes
+    soonest = ((room - math.log(len(room))) / growth[growing]).min()
+    steps = np.unique(np.ceil(np.linspace(soonest, (room / growth[growing]).min(), 200)))
+    logs = np.logaddexp.reduce(np.outer(steps, growth[growing]) - room, axis=1)
+    return int(steps[min(int(np.searchsorted(logs, 0.0)), len(steps) - 1)])
+
+
 def check_alpha(alpha: float) -> None:
     if not 1e-200 <= alpha <= 1e150:
         raise DataError(f"α must be a positive number of sensible size, not {alpha}.")

@@ -7,7 +7,6 @@ import numpy as np
 from gd_core.arrays import Floats
 from gd_core.problem.bowl import curvatures_of
 from gd_core.problem.problem import Problem
-from gd_core.running.start import LARGEST_START
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,26 +25,23 @@ class Plane:
         """β shifted within the plane so that it shows at `point`."""
         return beta + self.axes @ (point - self.project(beta))
 
-    def picked_start(self, start: Floats, x: float, y: float) -> tuple[float, ...]:
-        """The start moved to a clicked point, in numbers short enough for a link."""
-        moved = np.nan_to_num(self.moved_to(start, np.array([x, y])))
-        return tuple(float(f"{value:.6g}") for value in moved.clip(-LARGEST_START, LARGEST_START))
-
     def excess(self, points: Floats) -> Floats:
         """J − J* at points of the plane."""
         return 0.5 * ((points - self.centre) @ self.rotation) ** 2 @ self.curvatures
 
-    def ellipse(self, excess: float, corners: Floats, points: int = 41) -> Floats:
-        """The closed curve J − J* = excess, cut off beyond the window with these corners.
+    def ellipse(self, excess: float, corners: Floats) -> Floats:
+        """The curve J − J* = excess as four cubic Béziers, cut off beyond the window's corners.
 
-        A narrow valley's ellipse can be a million windows long. Spending all the points on the part
+        A narrow valley's ellipse can be a million windows long. Spending the curves on the part
         in view keeps it exact there.
         """
         short, long = np.sqrt(2 * excess) / np.sqrt(self.curvatures)
         reach = 1.2 * abs((corners - self.centre) @ self.rotation[:, 1]).max()
-        angles = np.linspace(-1, 1, points) * np.arcsin(min(1.0, reach / long))
-        side = np.column_stack([short * np.cos(angles), long * np.sin(angles)])
-        return np.vstack([side, -side, side[:1]]) @ self.rotation.T + self.centre
+        turn = np.arcsin(min(1.0, reach / long))
+        cos, sin, arm = np.cos(turn), np.sin(turn), 4 / 3 * np.tan(turn / 4)
+        arc = np.array([[1, 0], [1, arm], [cos + arm * sin, sin - arm * cos], [cos, sin]])
+        side = np.array([arc[::-1] * [1, -1], arc]) * [short, long]
+        return np.vstack([side, -side]) @ self.rotation.T + self.centre
 
 
 def coefficient_plane(problem: Problem, optimum: Floats, pair: tuple[int, int]) -> Plane:
@@ -68,10 +64,13 @@ def steep_and_flat_plane(problem: Problem, optimum: Floats) -> Plane:
 
 
 def natural_plane(problem: Problem, optimum: Floats) -> Plane:
-    """Two coefficients where they tell the whole story, since they are easier to read."""
-    if problem.n_parameters == 2:
-        return coefficient_plane(problem, optimum, (0, 1))
+    """The two coefficients that lie most along the flattest and the steepest direction."""
+    bowl = problem.bowl
+    weights = abs(np.hstack([bowl.directions, bowl.flat])[:, [0, -1]]).round(6)
     # Centred features leave the intercept to find its own way.
-    if problem.n_parameters == 3 and problem.intercept and problem.scaling == "standard":
-        return coefficient_plane(problem, optimum, (1, 2))
-    return steep_and_flat_plane(problem, optimum)
+    if problem.intercept and problem.scaling == "standard" and problem.n_parameters > 2:
+        weights[0] = -1
+    steep = int(weights[:, 0].argmax())
+    weights[steep] = -1
+    first, second = sorted([steep, int(weights[:, 1].argmax())])
+    return coefficient_plane(problem, optimum, (first, second))

@@ -45,8 +45,7 @@ def execute(
     """`problem` supplies the rows. Its scaling and conventions give way to the plan's."""
     problem = plan.pose(problem)
     plan = plan.but(alpha=plan.alpha_on(problem))
-    wanted = _iterations(plan, problem, allowance.unasked_seconds)
-    allowed = min(wanted, plan.how.affordable(problem, allowance.most_seconds))
+    wanted, allowed = wanted_and_allowed(plan, problem, allowance)
     if allowed > allowance.loop_up_to and has_closed_form(plan, problem):
         with watch(problem.n_parameters > _HEAVY_PARAMETERS):
             run = run_from_closed_form(plan, problem, allowed)
@@ -92,6 +91,12 @@ def descend(
     return execute(
         plan, problem, watch=(lambda _: nullcontext(progress)) if progress else _unwatched
     )
+
+
+def wanted_and_allowed(plan: Plan, problem: Problem, allowance: Allowance) -> tuple[int, int]:
+    """The most iterations that the plan asks for, and that it gets."""
+    wanted = _iterations(plan, problem, allowance.unasked_seconds)
+    return wanted, min(wanted, plan.how.affordable(problem, allowance.most_seconds))
 
 
 def _iterations(plan: Plan, problem: Problem, seconds: float) -> int:

@@ -14,6 +14,7 @@ from gd_core.running.stopping import TOLERANCE_RULES, auto_gap, fires
 
 KEEP_ALL_UP_TO = 10_000
 BLOW_UP = 1e12
+STEPS_OF_A_BLOW_UP = 8  # are taken however fast it grows, as far as doubles allow
 
 
 def run_the_loop(
@@ -39,14 +40,16 @@ def run_the_loop(
             stops = is_near & (stop == "auto")
             if stop in TOLERANCE_RULES:
                 stops = fires(stop, plan.tol, betas, costs)
-        blown = ~(costs[1:] <= ceiling)
+            is_holdable = (costs[1:] < 1e290) & (abs(betas[1:]).max(axis=1) < 1e140)
+        has_had_its_steps = done + np.arange(1, count + 1) >= min(STEPS_OF_A_BLOW_UP, max_iter)
+        blown = ~is_holdable | ((costs[1:] > ceiling) & has_had_its_steps)
         ends = np.flatnonzero(stops | blown)
         if len(ends):
             count = int(ends[0]) + 1
             ending = Ending.ARRIVED if stop == "auto" else Ending.TOLERANCE
             if blown[count - 1]:
                 ending = Ending.BLEW_UP
-                count -= not (costs[count] < 1e290 and abs(betas[count]).max() < 1e140)
+                count -= not is_holdable[count - 1]
         if first_near is None and is_near[:count].any():
             first_near = done + 1 + int(is_near.argmax())
         steps, costs, betas = done + np.arange(count + 1), costs[: count + 1], betas[: count + 1]

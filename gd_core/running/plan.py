@@ -79,6 +79,10 @@ class Plan:
         require_choice("method", self.method, METHODS)
         return METHODS[self.method](self.batch_size, self.momentum)
 
+    def is_forecastable(self, problem: Problem) -> bool:
+        """Whether its steps are those of batch descent with a steady α."""
+        return self.how.is_batch(problem)
+
     def first_beta(self, problem: Problem) -> Floats:
         return starting_point(problem, self.start, self.seed)
 

@@ -1,4 +1,7 @@
+import { element } from "../../gd_view/player/dom.js";
 import { Player } from "../../gd_view/player/player.js";
+
+const PATIENCE_MS = 4000;
 
 /**
  * Loads plotly.js once. Streamlit overwrites `window.Plotly`, so the lab keeps its own reference.
@@ -67,6 +70,36 @@ function turnView(player, by) {
 }
 
 /**
+ * While α is dragged, a picture that can be tried by hand follows it, and so does the verdict.
+ * @param {Player} player
+ * @param {{alpha: number, word: string, verdict: string, colour: string} | null} tried
+ */
+function followAlpha(player, tried) {
+  const canFollow = player.motions?.runs[0].alpha && document.querySelector(".st-key-banner");
+  if (!canFollow) return;
+  showTriedVerdict(tried);
+  if (!tried) player.endTrial();
+  else
+    player.tryOut({
+      alpha: tried.alpha,
+      colour: player.look.colours[tried.colour] ?? tried.colour,
+    });
+}
+
+/** @param {{alpha: number, word: string, verdict: string} | null} tried */
+function showTriedVerdict(tried) {
+  document.querySelector(".gd-tried")?.remove();
+  if (!tried) return;
+  const verdict = element(
+    "div",
+    { class: `gd-verdict gd-tried gd-is-${tried.verdict}` },
+    element("strong", {}, tried.word),
+    `That will be the verdict at α = ${tried.alpha}. Let go to run it.`,
+  );
+  document.querySelector(".st-key-banner").append(verdict);
+}
+
+/**
  * Called on mounting, and again on new data or a new theme.
  * @param {{parentElement: any, data: any, setTriggerValue: (name: string, value: any) => void}} component
  * @returns {() => void} what to do on unmounting
@@ -80,8 +113,14 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
     if (isGone()) return;
     const { player } = state;
     player.takesPageKeys = data.pageKeys;
-    player.onPick = (point) => setTriggerValue("pick", ["point", ...point]);
+    player.onPick = (pick) => {
+      setTriggerValue("pick", pick);
+      // No new show comes if the start is where it was.
+      const { trial } = player;
+      if (player.last) setTimeout(() => player.trial === trial && player.endTrial(), PATIENCE_MS);
+    };
     player.onPast = data.large && data.pageKeys ? (by) => turnView(player, by) : null;
+    if (data.show.id !== player.show?.id) showTriedVerdict(null);
     player.load(data.show, lookOf(host, data));
     fitToWindow(player, data);
   };
@@ -92,6 +131,8 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
         state.player = new Player(host, plotly);
         const refresh = () => requestAnimationFrame(() => state.refresh());
         window.addEventListener("resize", refresh, { signal: state.player.lifetime.signal });
+        const follow = ({ detail }) => followAlpha(state.player, detail);
+        window.addEventListener("gd-alpha", follow, { signal: state.player.lifetime.signal });
         state.page = new ResizeObserver(refresh);
         state.page.observe(host.closest(data.selectors.page));
         state.page.observe(host.closest(data.selectors.element).parentElement);

@@ -10,7 +10,7 @@ from gd_ui import streamlit_internals
 from gd_ui.layout import text, widgets
 from gd_ui.layout.sidebar import show_sidebar
 from gd_ui.layout.sidebar.data import take_new_upload
-from gd_ui.layout.site_map import HOME, PAGES, views
+from gd_ui.layout.site_map import HOME, MERGED, PAGES, views
 from gd_ui.layout.top_bar import show_top_bar
 from gd_ui.session import exam_question, state, switching_tables
 from gd_ui.session.absent_visitors import release_on_leaving, rerun_on_return
@@ -27,6 +27,7 @@ def run_app() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state="auto")
     state.read_link()  # before the navigation appears, since a click on it empties the address
     page = _navigation()
+    _follow_merged_view(page.url_path)
     if destination := st.session_state.pop("go_to", None):
         st.switch_page(f"pages/{destination}.py")
     exam_question.lend_on(page.url_path)
@@ -78,10 +79,20 @@ def _show_view(page: str, lab: Lab) -> None:
             shown = offered[widgets.view_switch({name: one.title for name, one in offered.items()})]
             st.space("stretch")
             if shown.variants:
-                widgets.switch("Variant", "race", shown.variants)
+                first = shown.first_variant and shown.first_variant(lab.settings)
+                widgets.switch("Variant", "race", shown.variants, first=first)
             if shown.controls:
                 shown.controls(lab)
     shown.draw(lab)
+
+
+def _follow_merged_view(page: str) -> None:
+    for (was_on, name), (now_on, changes) in MERGED.items():
+        if name == state.settings().view:
+            # On any other page the name meant nothing.
+            state.change(**changes if page == was_on else {"view": None})
+            if page == was_on != now_on:
+                state.go_to(now_on)
 
 
 def _drop_what_does_not_exist() -> None:

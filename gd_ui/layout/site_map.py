@@ -9,6 +9,7 @@ from typing import Any
 
 from gd_ui.layout.player import present
 from gd_ui.session.lab import Lab
+from gd_ui.session.settings import Settings
 from gd_view.picture import Picture
 
 HOME = "descend"
@@ -23,6 +24,13 @@ PAGES = {
     "step_by_step": "Step by step",
     "model": "Model",
 }
+# Views of released links that another has taken over: its page, and the settings that open it.
+MERGED: dict[tuple[str, str], tuple[str, dict[str, Any]]] = {
+    ("data", "ranges"): ("scaling", {"view": "formulas"}),
+    ("learning_rate", "drag"): ("descend", {"view": None}),
+    ("learning_rate", "cliff"): ("learning_rate", {"view": "why"}),
+    ("methods", "timing"): ("methods", {"view": "normal", "race": "quicker"}),
+}
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,7 @@ class View:
     draw: Callable[[Lab], None]
     variants: Mapping[str, str] = field(default_factory=dict)  # the setting `race`, likewise
     controls: Callable[[Lab], None] | None = None  # its own widgets, for the toolbar
+    first_variant: Callable[[Settings], str] | None = None  # if not simply the first
 
 
 _views: list[View] = []

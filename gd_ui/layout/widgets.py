@@ -57,10 +57,12 @@ def typed(label: str, name: str, shown: Any = None, **more: Any) -> None:
     st.text_input(label, **bound(name, text, apply, more.pop("key", "")), **more)
 
 
-def switch(label: str, name: str, options: Mapping[Any, str], apply: Apply | None = None) -> str:
+def switch(
+    label: str, name: str, options: Mapping[Any, str], apply: Apply | None = None, first: Any = None
+) -> str:
     """A row of buttons, one of them always down. Returns the chosen value."""
     chosen = getattr(state.settings(), name)
-    chosen = chosen if chosen in options else next(iter(options))
+    chosen = chosen if chosen in options else first or next(iter(options))
     st.segmented_control(
         label,
         list(options),

@@ -73,6 +73,10 @@ def starting_values(text: str) -> str | tuple[float, ...]:
     return values
 
 
+def map_axes(text: str) -> str | tuple[float, ...]:
+    return text if text == "directions" else several(whole(0, 500), 2)(text)
+
+
 def _number(text: str) -> float:
     text = text.strip().replace("−", "-")
     # 0,01 is a decimal comma; 1,000 could be either, so it is refused.

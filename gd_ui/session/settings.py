@@ -17,6 +17,7 @@ from gd_core.running.plan import Plan
 from gd_core.running.stopping import STOPS
 from gd_ui.session.link_values import (
     Parser,
+    map_axes,
     one_of,
     real,
     several,
@@ -34,6 +35,8 @@ SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 EXAM_TABLE = "x1 x2 y\n1 2 6\n2 1 5\n3 3 10"
 DIALS = tuple(dial.name for dial in fields(Dials))
+# Standardised, this valley would be a round bowl.
+OPENS_WITH: dict[str, dict[str, Any]] = {"valley": {"scaling": "none"}}
 _ALWAYS_IN_LINKS = ("data", "seed", "scaling")
 _LEARNING_RATE = real(1e-200, 1e150)
 
@@ -100,7 +103,7 @@ class Settings:
     scene: int = field(default=1, metadata=_read(whole(1, 999)))
     reveal: bool = field(default=False, metadata=_read(switch))
     symbol: str = field(default="beta", metadata=_read(one_of(SYMBOLS)))
-    axes: tuple[float, ...] | None = field(default=None, metadata=_read(several(whole(0, 500), 2)))
+    axes: tuple[float, ...] | str | None = field(default=None, metadata=_read(map_axes))
     present: bool = field(default=False, metadata=_read(switch))
 
     @property
@@ -144,7 +147,7 @@ def from_link(parameters: Mapping[str, Sequence[str]]) -> tuple[Settings, list[s
                 values[name] = tuple(dict.fromkeys(parse(name, text) for text in texts if text))
         except ValueError as expected:
             notices.append(ignored(name, texts[-1], str(expected)))
-    return Settings(**values), notices
+    return Settings(**OPENS_WITH.get(values.get("data", ""), {}) | values), notices
 
 
 def ignored(name: str, value: object, expected: str) -> str:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from gd_core import DataError
 from gd_ui.session import sources, state
-from gd_ui.session.settings import DEFAULTS, DIALS, MAX_TYPED, Settings
+from gd_ui.session.settings import DEFAULTS, DIALS, MAX_TYPED, OPENS_WITH, Settings
 from gd_ui.session.sources import READING
 from gd_ui.session.visit import Upload
 from gd_view.wording.labels import quoted
@@ -107,7 +107,12 @@ def _choices() -> dict[tuple[str, str | None], dict[str, Any]]:
 def _as_left(source: str, digest: str | None) -> Settings:
     fresh = {name: getattr(DEFAULTS, name) for name in TIED_TO_TABLE}
     chosen = _choices().get((source, digest), fresh)
-    return replace(state.settings(), data=source, digest=digest, **chosen)
+    settings = replace(state.settings(), data=source, digest=digest, **chosen)
+    lent = OPENS_WITH.get(state.settings().data, {})
+    returned = {
+        n: getattr(DEFAULTS, n) for n, value in lent.items() if getattr(settings, n) == value
+    }
+    return replace(settings, **returned | OPENS_WITH.get(source, {}))
 
 
 def _switch_to(settings: Settings) -> None:

@@ -5,20 +5,23 @@ from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
-from gd_view.charts.descent_show import descent_show, plane_for
+from gd_view.charts.descent_show import descent_show
+from gd_view.charts.figure import Json
+from gd_view.charts.path_map import plane_for
+from gd_view.charts.picking import picked_start
 
 
 @view("descend", "run", "Descend", 1)
 def descend(lab: Lab) -> None:
+    def build() -> Json:
+        plane = plane_for(lab.problem, lab.start, lab.settings.axes)
+        return descent_show(lab.run, lab.sample, lab.symbol, plane, by_hand=True).to_json()
+
+    def start_at(handle: str, first: float, second: float) -> None:
+        axes = lab.settings.axes
+        state.change(
+            start=picked_start(lab.problem, lab.start, lab.sample, axes, handle, (first, second))
+        )
+
     show_banner(lab, invite=True)
-    run, start = lab.run, lab.start
-    plane = plane_for(lab.problem, start, lab.settings.axes)
-
-    def start_at(handle: str, x: float, y: float) -> None:
-        if plane is not None:
-            state.change(start=plane.picked_start(start, x, y))
-
-    show = lab.remember_view(
-        lambda: descent_show(run, lab.sample, lab.symbol, plane, True).to_json()
-    )
-    play(show, on_pick=start_at)
+    play(lab.remember_view(build), on_pick=start_at)

@@ -16,10 +16,10 @@ from gd_ui.layout import widgets
 from gd_ui.layout.site_map import picture
 from gd_ui.session.heavy_jobs import MOST_SECONDS, progress
 from gd_ui.session.lab import RACE_SHARE, Lab
-from gd_view.charts.alpha_sweep import cliff_show, drag_show
-from gd_view.charts.descent_show import plane_for
+from gd_view.charts.cliff import cliff_chart
 from gd_view.charts.directions import named_directions, why_show
 from gd_view.charts.palette import BLUE, DASH_DOT, DASHED, DOTTED, GREEN, PENS, PURPLE, RED, Pen
+from gd_view.charts.path_map import plane_for
 from gd_view.charts.race import race_show
 from gd_view.charts.stopping_marks import stopping_show
 from gd_view.picture import Picture
@@ -91,38 +91,11 @@ def _race_sentence(runs: list[gd.Run], budget: int) -> str:
     return f"None of these converges in {counted(ran, 'iteration')}. {why}"
 
 
-@picture("learning_rate", "drag", "Drag α", 2)
-def drag(lab: Lab) -> Picture:
-    problem = lab.problem
-    found, plane = gd.stability(problem), plane_for(problem, lab.start, lab.settings.axes)
-    with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
-        show = drag_show(problem, lab.alpha, lab.start, plane, lab.symbol, report)
-    sentence = (
-        f"Drag the slider under the charts: steps begin to overshoot at α = "
-        f"{number(found.alpha_overshoot)}, and at {number(found.alpha_limit)} the run falls off "
-        "the cliff."
-    )
-    return Picture(show.to_json(), sentence, [], _only_batch(lab))
-
-
-@picture("learning_rate", "cliff", "The cliff", 3)
-def cliff(lab: Lab) -> Picture:
-    problem = lab.problem
-    best = suggested_alpha(problem)
-    with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
-        show = cliff_show(problem, lab.alpha, lab.start, report)
-    yours = needed(problem, lab.alpha, lab.start)
-    sentence = (
-        f"Iterations needed: {needed(problem, best, lab.start)} at "
-        f"α = {exact(best)}, the best that keeps clear of the edge. Your α = {exact(lab.alpha)} "
-        f"{'never arrives' if yours == 'never' else f'needs {yours}'}."
-    )
-    return Picture(show.to_json(), sentence, [], _only_batch(lab))
-
-
-@picture("learning_rate", "why", "Why", 4)
+@picture("learning_rate", "why", "The cliff, and why", 2)
 def why(lab: Lab) -> Picture:
     problem, alpha = lab.problem, lab.alpha
+    with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
+        cliff = cliff_chart(problem, alpha, lab.start, report)
     run = lab.race(max_iter=WHY_ITERATIONS, stop="iterations")
     table = [["Direction", "Mostly", "Fate", "Curvature λ", "1 − αλ"]]
     for name, k in named_directions(problem).items():
@@ -138,7 +111,17 @@ def why(lab: Lab) -> Picture:
     )
     if flattest is not steepest:
         sentence += f", and by {flattest[4]} along the flattest, which {flattest[2]}"
-    return Picture(why_show(run, lab.symbol).to_json(), sentence + ".", table, _only_batch(lab), 3)
+    show = why_show(run, cliff, lab.symbol).to_json()
+    return Picture(show, sentence + ".", table, f"{_counts(lab)} {_only_batch(lab)}", 3)
+
+
+def _counts(lab: Lab) -> str:
+    best, yours = suggested_alpha(lab.problem), needed(lab.problem, lab.alpha, lab.start)
+    return (
+        f"Iterations needed: {needed(lab.problem, best, lab.start)} at α = {exact(best)}, the "
+        f"best that keeps clear of the edge. Your α = {exact(lab.alpha)} "
+        f"{'never arrives' if yours == 'never' else f'needs {yours}'}."
+    )
 
 
 def _factor(shrink: float) -> str:

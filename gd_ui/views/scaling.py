@@ -15,7 +15,8 @@ from gd_ui.session.lab import Lab
 from gd_view.charts.columns import ranges_chart
 from gd_view.charts.fit import sample_note
 from gd_view.charts.palette import PENS
-from gd_view.charts.race import Entrant, bowls_show
+from gd_view.charts.race import bowls_show
+from gd_view.charts.runner import Entrant
 from gd_view.charts.show import Show
 from gd_view.picture import Picture
 from gd_view.wording import columns, labels
@@ -70,7 +71,9 @@ def formulas(lab: Lab) -> Picture:
     sentence = "Scaling changes the road, not the destination: in original units, all four agree."
     if not lab.problem.bowl.is_unique:
         sentence = f"{columns.dependence(lab.problem)} So the four can end at different ones."
-    return Picture(show.to_json(), sentence, table, KAPPA)
+    return Picture(
+        show.to_json(), f"{columns.ranges_sentence(lab.problem)} {sentence}", table, KAPPA
+    )
 
 
 @picture("scaling", "limits", "What it cannot cure", 3)

@@ -34,7 +34,7 @@ def checked_show(problem: Problem, found: Diagnosis, symbol: str) -> Show | None
         "Yours and the right ones", "Rings are yours; dots and lines are right.", layout
     )
     lines = []
-    for j, pen in zip(np.unique(table[:, 0])[:MOST_LINES], (PENS[0], *PENS[2:]), strict=False):
+    for j, pen in zip(np.unique(table[:, 0])[:MOST_LINES], PENS, strict=False):
         own = table[table[:, 0] == j]
         _, steps, given, right = own[:: -(-len(own) // MOST_MARKS)].T
         dot = {"color": pen.colour, "size": 6}

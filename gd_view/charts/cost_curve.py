@@ -1,16 +1,15 @@
 """Cost against iteration."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from gd_core import Run, Verdict
 from gd_core.arrays import Floats
-from gd_view.charts.figure import Figure, axis, head, iteration_axis, line, literal, padded
+from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line, literal, padded
 from gd_view.charts.line_labels import SQUARE, label_lines
-from gd_view.charts.palette import Pen
-from gd_view.charts.timeline import Timeline
+from gd_view.charts.motion import STEP, TRIAL_STEPS
+from gd_view.charts.runner import Heat, Runner
 from gd_view.wording.numbers import number
 
 SCALES = {
@@ -18,72 +17,90 @@ SCALES = {
     "log": ("Log cost", "cost J", "Each grid line multiplies the cost."),
     "excess": ("J − J*", "J − J*", "What is left to gain, on a log scale."),
 }
+FLAT = 0.01  # of the chart's height
+GROWTH, SHORTEST = 3, 10  # of the axis, which grows with the playhead
 
 
-@dataclass(frozen=True, eq=False)
-class Runner:
-    """A run as it is drawn."""
-
-    run: Run
-    timeline: Timeline
-    pen: Pen
-    name: str = ""
-
-    @property
-    def betas(self) -> Floats:
-        return self.run.betas[self.timeline.points]
-
-
-def cost_curves(
-    runners: Sequence[Runner],
-    scale: str,
-    by_passes: bool = False,
-    letter: tuple[float, float] = SQUARE,
-) -> Figure:
+def cost_curves(heat: Heat, scale: str, letter: tuple[float, float] = SQUARE) -> Figure:
     tab, title, note = SCALES[scale]
+    runners, is_log = heat.runners, scale != "linear"
     xs = [
-        (r.run.passes if by_passes else r.run.steps.astype(np.float64))[r.timeline.points]
+        (r.run.passes if heat.by_passes else r.run.steps.astype(np.float64))[r.timeline.points]
         for r in runners
     ]
     ys = [heights(r.run, scale)[r.timeline.points] for r in runners]
     lowest = runners[0].run.problem.bowl.lowest
     extent = _extent(runners, ys, scale, lowest)
-    end = max(max(x[-1] for x in xs), 1e-9 if by_passes else 1)
-    if scale == "linear" and len(runners) == 1 and (ys[0] > extent[1]).any():
-        end = min(end, 1.5 * xs[0][np.argmax(ys[0] > extent[1])] + 1)  # the rest is off the chart
-    across = (
-        axis("passes over the data", padded([0, end], 0.03)) if by_passes else iteration_axis(end)
-    )
-    figure = Figure(tab, note, {"xaxis": across, "yaxis": axis(title, extent, scale != "linear")})
+    last = max(float(heat.clock[-1]), 1e-9 if heat.by_passes else 1)
+    end = last if is_log else min(last, _end_of_the_story(heat, xs, ys, extent))
+    figure = Figure(tab, note, {"xaxis": _across(heat, end), "yaxis": axis(title, extent, is_log)})
+    figure.stages = _growing(heat, end)
+    if end < last and any(y[-1] <= extent[1] for y in ys):
+        figure.note = f"From here to {heat.readout.texts[-1]} it looks flat."
     if scale != "excess" and lowest >= extent[0]:
-        figure.rule("y", lowest).label(
-            1,
-            lowest,
-            f"minimum J* = {number(lowest, 4)}",
-            xref="paper",
-            xanchor="right",
-            yanchor="bottom",
-            yshift=5,
-        )
+        place: Json = {"xref": "paper", "xanchor": "right", "yanchor": "bottom", "yshift": 5}
+        figure.rule("y", lowest).label(1, lowest, f"minimum J* = {number(lowest, 4)}", **place)
     for runner, x, y in zip(runners, xs, ys, strict=True):
-        upto = runner.timeline.upto
+        upto, limits = runner.timeline.upto, [y.min() / 1e3 * is_log, 1e3 * extent[1]]
+        follow = runner.motion.follow(x=STEP, y=runner.motion.cost(limits, scale == "excess"))
         figure.add(
             x=x,
             y=y,
             upto=upto,
-            mode="lines+markers" if len(x) <= 40 and len(runners) == 1 else "lines",
+            follow=follow,
+            mode="lines+markers" if end <= 40 and len(runners) == 1 else "lines",
             line=line(runner.pen),
             marker={"color": runner.pen.colour, "size": 5},
             name=literal(runner.name),
             hoverinfo="x+y+name" if runner.name else "x+y",
         )
-        figure.add_moving({"x": x[upto], "y": y[upto]}, mode="markers", marker=head(runner.pen))
-    if len(runners) > 1:
-        named = zip(runners, xs, ys, strict=True)
-        label_lines(
-            figure, [(runner.name, runner.pen.colour, x, y) for runner, x, y in named], letter
-        )
+        front = {"x": x[upto], "y": y[upto]}
+        figure.add_moving(front, follow=follow, mode="markers", marker=head(runner.pen))
+    if len(runners) == 1:
+        figure.trial = _trial_stage(ys[0][0], lowest, scale)
+    else:
+        lines = [(r.name, r.pen.colour, x, y) for r, x, y in zip(runners, xs, ys, strict=True)]
+        label_lines(figure, lines, letter, [runner.timeline.upto for runner in runners])
     return figure
+
+
+def _across(heat: Heat, end: float) -> Json:
+    return (
+        axis("passes over the data", padded([0, end], 0.03))
+        if heat.by_passes
+        else iteration_axis(end)
+    )
+
+
+def _end_of_the_story(heat: Heat, xs: list[Floats], ys: list[Floats], extent: list[float]) -> float:
+    """Twice as far as any curve visibly moves. More would only squeeze the fall into a corner."""
+    moving = []
+    for x, y in zip(xs, ys, strict=True):
+        seen = y.clip(extent[0], extent[1])
+        differs = np.flatnonzero(abs(seen - seen[-1]) > FLAT * (extent[1] - extent[0]))
+        moving.append(x[differs[-1] + 1] if len(differs) else 0.0)
+    if not any(moving):
+        return np.inf
+    return max(2 * max(moving), 1 if heat.by_passes else SHORTEST)
+
+
+def _growing(heat: Heat, end: float) -> list[Json]:
+    stages: list[Json] = []
+    while (end := end / GROWTH) >= (1 if heat.by_passes else SHORTEST):
+        until = int(np.searchsorted(heat.clock, end, side="right"))
+        stages.insert(0, {"until": until, "xaxis": {"range": _across(heat, end)["range"]}})
+    return stages
+
+
+def _trial_stage(first: float, lowest: float, scale: str) -> Json:
+    """With room above the start, so that a run that climbs is seen to."""
+    extent = {
+        "linear": padded([lowest, lowest + 1.5 * (first - lowest)]),
+        "log": [max(lowest, first * 1e-8) / 2, first * 1e3],
+        "excess": [first * 1e-8, first * 1e3],
+    }[scale]
+    up = axis(SCALES[scale][1], extent, scale != "linear")
+    return {"xaxis": iteration_axis(TRIAL_STEPS), "yaxis": {"tickformat": "", "dtick": None} | up}
 
 
 def heights(run: Run, scale: str) -> Floats:
@@ -91,7 +108,7 @@ def heights(run: Run, scale: str) -> Floats:
         return run.costs
     values = run.costs if scale == "log" else run.problem.bowl.excess(run.betas)
     # A log axis has no place for zero; below this lies only rounding.
-    return np.maximum(values, max(values[0], run.costs[0]) * 1e-26 or 1e-300)
+    return np.maximum(values, max(values[0], run.costs[0]) * 1e-26 or 1e-250)
 
 
 def _extent(runners: Sequence[Runner], ys: list[Floats], scale: str, lowest: float) -> list[float]:

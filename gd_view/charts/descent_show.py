@@ -1,69 +1,58 @@
 """One run, told by three linked charts."""
 
-from gd_core import Problem, Run, Verdict
-from gd_core.analysis.landscape import Plane, coefficient_plane, natural_plane, steep_and_flat_plane
+import numpy as np
+
+from gd_core import Run, Verdict
+from gd_core.analysis.landscape import Plane
 from gd_core.arrays import Floats
-from gd_view.charts.cost_curve import SCALES, Runner, cost_curves
+from gd_view.charts.cost_curve import cost_curves
 from gd_view.charts.figure import Figure
 from gd_view.charts.fit import coefficient_chart, fit_chart
-from gd_view.charts.palette import pen_for
 from gd_view.charts.parabola import parabola
-from gd_view.charts.path_map import path_map
-from gd_view.charts.show import Show
+from gd_view.charts.path_map import draggable, path_map
+from gd_view.charts.runner import Runner, alone
+from gd_view.charts.show import Readout, Show
 from gd_view.charts.three_d import bowl_chart, plane_chart
-from gd_view.charts.timeline import holds, timeline_of
-from gd_view.wording.numbers import number, vector
-
-
-def plane_for(
-    problem: Problem, start: Floats, axes: tuple[float, ...] | None = None
-) -> Plane | None:
-    """The map's plane: the coefficients `axes` if they exist. None for a single coefficient."""
-    if problem.n_parameters == 1:
-        return None
-    optimum = problem.bowl.nearest_optimum(start)
-    if axes and len(set(axes)) == 2 and all(j in range(problem.n_parameters) for j in axes):
-        return coefficient_plane(problem, optimum, (int(axes[0]), int(axes[1])))
-    return (natural_plane if problem.bowl.is_unique else steep_and_flat_plane)(problem, optimum)
+from gd_view.wording.numbers import vector
 
 
 def descent_show(
-    run: Run, sample: Floats, symbol: str, plane: Plane | None, clickable: bool = False
+    run: Run, sample: Floats, symbol: str, plane: Plane | None, by_hand: bool = False
 ) -> Show:
-    runner = Runner(run, timeline_of(run), pen_for(run.verdict))
-    frames = runner.timeline.frames
-    betas, costs = run.shown(frames)
-    scaled = "scaled " * (run.problem.scaling != "none")
+    """With `by_hand`, the start can be dragged."""
+    heat = alone(run)
+    (runner,), blows_up = heat.runners, run.verdict is Verdict.DIVERGED
+    fit = fit_chart(runner, sample, by_hand)
+    if plane is None:
+        large, small = [parabola(runner, symbol)], [fit]
+    else:
+        large = _large_views(runner, sample, symbol, plane, by_hand)
+        small = [fit, (parabola if blows_up else coefficient_chart)(runner, symbol)]
+    costs = [cost_curves(heat, scale) for scale in ("linear", "log" if blows_up else "excess")]
     return Show(
-        panels=[
-            _large_views(runner, sample, symbol, plane, clickable),
-            [cost_curves([runner], scale) for scale in SCALES],
-            [
-                fit_chart(runner, sample),
-                coefficient_chart(runner, symbol),
-                parabola(runner, symbol),
-            ],
-        ],
-        holds=holds(len(frames), run.verdict),
-        readout={
-            "iteration": [f"{step:,}" for step in run.steps[frames].tolist()],
-            "cost J": [number(cost, 6) for cost in costs.tolist()],
-            f"{scaled}coefficients {symbol}": [vector(b) for b in betas[:, :7].tolist()],
-        },
-        arrangement="feature",
-        selected={1: 1, 2: 2} if run.verdict is Verdict.DIVERGED else {},
+        [large, costs, small],
+        [heat.readout, runner.cost_readout(6), _coefficients(runner, symbol)],
+        "feature",
+        {1: 1, 2: len(small) - 1 if fit.handle is None else 0} if blows_up else {},
+        **heat.timing,
+    )
+
+
+def _coefficients(runner: Runner, symbol: str) -> Readout:
+    problem, betas = runner.run.problem, runner.run.shown(runner.timeline.frames)[0][:, :7]
+    follow = runner.motion.linear(np.eye(betas.shape[1], problem.n_parameters))
+    name = f"{'scaled ' * (problem.scaling != 'none')}coefficients {symbol}"
+    return Readout(
+        name, [vector(beta) for beta in betas.tolist()], follow | {"listed": 6, "digits": 4}
     )
 
 
 def _large_views(
-    runner: Runner, sample: Floats, symbol: str, plane: Plane | None, clickable: bool
+    runner: Runner, sample: Floats, symbol: str, plane: Plane, by_hand: bool
 ) -> list[Figure]:
-    if plane is None:
-        return [parabola(runner, symbol)]
     views = [path_map([runner], plane, symbol), bowl_chart(runner, plane, symbol)]
-    if clickable:
-        views[0].clickable = True
-        views[0].note += " Click to set the start."
+    if by_hand:
+        draggable(views[0], runner, plane)
     if len(runner.run.problem.design.terms) == 2:
         views.append(plane_chart(runner, sample))
     return views

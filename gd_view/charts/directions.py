@@ -4,13 +4,12 @@ import numpy as np
 
 from gd_core import Problem, Run, stability
 from gd_core.analysis.specks import without_specks
-from gd_view.charts.cost_curve import Runner
 from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line
 from gd_view.charts.line_labels import label_lines
-from gd_view.charts.palette import INK, PENS, RED, pen_for
+from gd_view.charts.palette import INK, PENS, RED
 from gd_view.charts.parabola import parabola
-from gd_view.charts.show import Show
-from gd_view.charts.timeline import holds, timeline_of
+from gd_view.charts.runner import Runner, alone
+from gd_view.charts.show import Readout, Show
 from gd_view.wording.numbers import exact, number
 
 
@@ -22,20 +21,20 @@ def named_directions(problem: Problem) -> dict[str, int]:
     return {"steepest": 0, **({"middle": last // 2} if last > 1 else {}), "flattest": last}
 
 
-def why_show(run: Run, symbol: str) -> Show:
-    runner = Runner(run, timeline_of(run), pen_for(run.verdict))
-    bowl, frames = run.problem.bowl, runner.timeline.frames
-    errors = bowl.coordinates(run.betas[frames])
+def why_show(run: Run, cliff: Figure | None, symbol: str) -> Show:
+    heat, bowl = alone(run), run.problem.bowl
+    (runner,) = heat.runners
+    errors = bowl.coordinates(run.betas[runner.timeline.frames])
     size = abs(errors).max(axis=1) + abs(bowl.optimum).max()
     slopes = bowl.curvatures[0] * without_specks(errors[:, 0], size)
     return Show(
-        [[_factors(run)], [_errors(runner)], [parabola(runner, symbol)]],
-        holds(len(frames), run.verdict),
-        {
-            "iteration": [f"{step:,}" for step in run.steps[frames]],
-            "slope in the side view": [number(slope) for slope in slopes],
-            "next step, −α × slope": [number(-run.alpha * slope) for slope in slopes],
-        },
+        [[*filter(None, [cliff]), _factors(run)], [_errors(runner), parabola(runner, symbol)]],
+        [
+            heat.readout,
+            Readout("steepest slope", [number(slope) for slope in slopes]),
+            Readout("next step, −α × slope", [number(-run.alpha * slope) for slope in slopes]),
+        ],
+        **heat.timing,
     )
 
 
@@ -77,5 +76,5 @@ def _errors(runner: Runner) -> Figure:
             left = (factors[k] ** steps).clip(-1e4, 1e4)
         figure.add(x=steps, y=left, upto=runner.timeline.upto, mode="lines", line=line(pen))
         lines.append((name, pen.colour, steps, left))
-    label_lines(figure, lines)
+    label_lines(figure, lines, uptos=[runner.timeline.upto] * len(lines))
     return figure

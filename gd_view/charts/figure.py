@@ -1,6 +1,5 @@
 """A Plotly figure, and how its traces change from frame to frame."""
 
-import base64
 import html
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,27 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gd_core.arrays import Floats
-from gd_view.charts.palette import CLEAR, CONTOUR, GRID, INK, MUTED, PAPER, WASH, Pen
-
-Json = dict[str, Any]
+from gd_view.charts.packing import Json as Json
+from gd_view.charts.packing import pack
+from gd_view.charts.palette import CLEAR, GRID, INK, MUTED, PAPER, Pen
 
 
 def literal(text: object) -> str:
     """Users' text, safe from Plotly's HTML tags, hover templates and TeX."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
-
-
-def pack(values: ArrayLike) -> Json:
-    """Plotly's typed-array form. Single precision halves the size where no eye could tell."""
-    array = np.asarray(values, dtype=np.float64)
-    known = array[np.isfinite(array)]
-    size = abs(known).max(initial=0)
-    is_plain = 1e-20 < size < 1e6 and np.ptp(known) > 1e-2 * size
-    kind = "f4" if is_plain else "f8"
-    packed: Json = {"dtype": kind, "bdata": base64.b64encode(array.astype(kind).tobytes()).decode()}
-    if array.ndim == 2:
-        packed["shape"] = f"{array.shape[0]},{array.shape[1]}"
-    return packed
 
 
 def padded(values: ArrayLike, share: float = 0.07) -> list[float]:
@@ -69,7 +55,7 @@ def axis(
 
 
 def iteration_axis(end: float) -> Json:
-    return axis("iteration", padded([0, end], 0.03)) | ({"dtick": 1} if end < 7 else {})
+    return axis("iteration", padded([0, end], 0.03)) | {"dtick": 1 if end < 7 else None}
 
 
 @dataclass
@@ -79,14 +65,28 @@ class Figure:
     layout: Json = field(default_factory=dict)
     data: list[Json] = field(default_factory=list)
     tracks: list[Json] = field(default_factory=list)
-    clickable: bool = False
+    # Axes and shapes for the frames before `until`. The layout itself is the last stage.
+    stages: list[Json] = field(default_factory=list)
+    shown_during: dict[int, list[int]] = field(
+        default_factory=dict
+    )  # labels' frames, [from, until]
+    trial: Json | None = None  # the stage for a run being tried by hand; None if it cannot follow
+    handle: Json | None = None  # what can be dragged, to set the start
 
     def add(
-        self, kind: str = "scatter", upto: ArrayLike | None = None, **attributes: Any
+        self,
+        kind: str = "scatter",
+        upto: ArrayLike | None = None,
+        follow: Json | None = None,
+        **attributes: Any,
     ) -> "Figure":
-        """Add a trace. With `upto`, frame f shows its points 0 to upto[f]."""
-        if upto is not None:
-            self.tracks.append({"trace": len(self.data), "upto": np.asarray(upto).tolist()})
+        """Add a trace. With `upto`, frame f shows its points 0 to upto[f].
+
+        `follow` says how the browser finds its points at any iteration: see `Motion`.
+        """
+        if upto is not None or follow:
+            shown = {} if upto is None else {"upto": np.asarray(upto).tolist()}
+            self.tracks.append({"trace": len(self.data), **shown, **(follow or {})})
         trace = {
             name: pack(value) if isinstance(value, np.ndarray) else value
             for name, value in attributes.items()
@@ -94,12 +94,23 @@ class Figure:
         self.data.append({"type": kind, "hoverinfo": "skip", **trace})
         return self
 
-    def add_moving(self, frames: dict[str, Any], kind: str = "scatter", **still: Any) -> "Figure":
+    def add_moving(
+        self,
+        frames: dict[str, Any],
+        kind: str = "scatter",
+        follow: Json | None = None,
+        **still: Any,
+    ) -> "Figure":
         """Add a trace whose attributes in `frames` have one row, or one value, for each frame."""
         rows = {name: np.reshape(values, (len(values), -1)) for name, values in frames.items()}
         packed = {name: pack(values) for name, values in rows.items()}
-        self.tracks.append({"trace": len(self.data), "frames": packed})
+        self.tracks.append({"trace": len(self.data), "frames": packed, **(follow or {})})
         return self.add(kind, **{name: values[0] for name, values in rows.items()}, **still)
+
+    def show_label_during(self, first: int, until: int = 10**6) -> "Figure":
+        """The label that was added last is seen only in these frames."""
+        self.shown_during[len(self.layout["annotations"]) - 1] = [int(first), int(until)]
+        return self
 
     def label(self, x: float, y: float, text: str, colour: str = MUTED, **more: Any) -> "Figure":
         """Text at a point given in data units."""
@@ -130,15 +141,6 @@ class Figure:
         band = {"x0": float(left), "x1": float(right), "yref": "paper", "y0": 0, "y1": 1}
         style = {"fillcolor": colour, "opacity": 0.1, "line": {"width": 0}, "layer": "below"}
         self.layout.setdefault("shapes", []).append({"type": "rect"} | band | style)
-        return self
-
-    def ring(self, points: Floats, window_sides: Floats) -> "Figure":
-        """A shaded outline. It is a shape, because every trace slows every frame."""
-        middle = abs(np.median(points, axis=0))
-        digits = 5 + int(np.log10((1 + middle / window_sides).max()))
-        path = "L".join(f"{x:.{digits}g},{y:.{digits}g}" for x, y in points.tolist())
-        style = {"line": {"color": CONTOUR, "width": 1}, "fillcolor": WASH, "layer": "below"}
-        self.layout.setdefault("shapes", []).append({"type": "path", "path": f"M{path}Z", **style})
         return self
 
     def to_json(self) -> Json:

@@ -1,70 +1,102 @@
 """How the model of the moment fits the rows, and how each coefficient got there."""
 
+from typing import Any
+
 import numpy as np
 
 from gd_core import Problem
 from gd_core.arrays import Floats
-from gd_view.charts.cost_curve import Runner
 from gd_view.charts.figure import Figure, axis, head, iteration_axis, line, literal, padded
+from gd_view.charts.motion import STEP
+from gd_view.charts.packing import Json, pack
 from gd_view.charts.palette import CONTOUR, INK, MUTED, PENS, Pen
+from gd_view.charts.runner import Runner
 from gd_view.wording import labels
 
 MOST_POINTS = 100
 MOST_COEFFICIENTS = 8
+MOST_FOLLOWED = 50  # coefficients
 
 
 def sample_note(shown: int, total: int) -> str:
     return f" Seeded sample: {shown:,} of {total:,} rows." if shown < total else ""
 
 
-def fit_chart(runner: Runner, sample: Floats) -> Figure:
-    """`sample` holds raw rows, the target last."""
-    problem, pen = runner.run.problem, runner.pen
-    sample = sample[:: -(-len(sample) // MOST_POINTS)]
-    raw, y = sample[:, :-1], sample[:, -1]
-    betas = runner.run.betas[runner.timeline.frames]
-    predicted = betas @ problem.scale(raw).T
+def fit_chart(runner: Runner, sample: Floats, by_hand: bool = False) -> Figure:
+    """`sample` holds raw rows, the target last. With `by_hand`, a line can be dragged."""
+    problem = runner.run.problem
+    rows = sample[:: -(-len(sample) // MOST_POINTS)]
+    X, y = problem.scale(rows[:, :-1]), rows[:, -1]
+    predicted = runner.run.betas[runner.timeline.frames] @ X.T
     extent = _extent(y, predicted)
-    target = labels.short(problem.design.target, 20)
-    note = sample_note(len(sample), problem.n_rows)
-    far = extent[1] - extent[0]
-    if raw.shape[1] > 1:
-        layout = {
-            "xaxis": axis(f"actual {target}", padded(y)),
-            "yaxis": axis("predicted", extent),
-        }
-        low, high = padded(extent, -0.02)
-        pinned = predicted.clip(low, high)
-        is_off = (pinned != predicted).any()
-        hint = "Dots at the edge are off the chart." if is_off else "Perfect is on the dashed line."
-        figure = Figure("Fit", hint + note, layout)
-        ends = np.array(padded(y))
-        figure.add(x=ends, y=ends, mode="lines", line=line(Pen(MUTED, "dash"), 1.2))
-        dots = {"color": pen.colour, "size": 6, "opacity": 0.7}
-        hover = "skip" if is_off else "x+y"
-        return figure.add_moving({"y": pinned}, x=y, mode="markers", marker=dots, hoverinfo=hover)
+    if X.shape[1] - problem.intercept > 1:
+        figure = _against_the_actual(runner, X, y, predicted, extent)
+    else:
+        figure = _through_the_rows(runner, rows, extent, line_ends(sample) if by_hand else None)
+    figure.note += sample_note(len(rows), problem.n_rows)
+    return figure
 
-    x, ends = raw[:, 0], np.array(padded(raw))
+
+def line_ends(sample: Floats) -> Floats:
+    """The two x at which a hand holds the line."""
+    return np.array(padded(sample[:, 0], -0.1))
+
+
+def _add_predictions(
+    figure: Figure, runner: Runner, X: Floats, limits: list[float], **still: Any
+) -> None:
+    """The browser works them out where that is less to send."""
+    follow = runner.motion.follow(y=runner.motion.linear(X, limits=limits))
+    if runner.motion.knows_every_step and X.shape[1] <= MOST_FOLLOWED:
+        figure.add(y=(X @ runner.run.betas[0]).clip(limits[0], limits[1]), follow=follow, **still)
+    else:
+        frames = (runner.run.betas[runner.timeline.frames] @ X.T).clip(limits[0], limits[1])
+        figure.add_moving({"y": frames}, follow=follow if X.shape[1] <= 2 else None, **still)
+
+
+def _against_the_actual(
+    runner: Runner, X: Floats, y: Floats, predicted: Floats, extent: list[float]
+) -> Figure:
+    target, ends = labels.short(runner.run.problem.design.target, 20), np.array(padded(y))
+    layout = {"xaxis": axis(f"actual {target}", ends), "yaxis": axis("predicted", extent)}
+    limits = padded(extent, -0.02)
+    is_off = (predicted.clip(limits[0], limits[1]) != predicted).any()
+    hint = "Dots at the edge are off the chart." if is_off else "Perfect is on the dashed line."
+    figure = Figure("Fit", hint, layout)
+    figure.add(x=ends, y=ends, mode="lines", line=line(Pen(MUTED, "dash"), 1.2))
+    dots = {"color": runner.pen.colour, "size": 6, "opacity": 0.7}
+    hover = "skip" if is_off else "x+y"
+    _add_predictions(figure, runner, X, limits, x=y, mode="markers", marker=dots, hoverinfo=hover)
+    return figure
+
+
+def _through_the_rows(
+    runner: Runner, rows: Floats, extent: list[float], held_at: Floats | None
+) -> Figure:
+    problem, pen, (x, y) = runner.run.problem, runner.pen, rows.T
+    ends, far = np.array(padded(x)), 1e4 * (extent[1] - extent[0])
     layout = {
-        "xaxis": axis(labels.short(problem.design.names[0]), ends.tolist()),
-        "yaxis": axis(target, extent),
+        "xaxis": axis(labels.short(problem.design.names[0]), ends),
+        "yaxis": axis(labels.short(problem.design.target, 20), extent),
     }
-    figure = Figure("Fit", "Each grey line is one row's error." + note, layout)
-    stems = np.stack(
-        np.broadcast_arrays(y, predicted.clip(extent[0] - far, extent[1] + far), np.nan)
-    )
-    figure.add_moving(
-        {"y": stems.transpose(1, 2, 0)},
-        x=np.repeat(x, 3),
-        mode="lines",
-        line={"color": CONTOUR, "width": 1},
-    )
+    figure = Figure("Fit", "Each grey line is one row's error.", layout, trial={})
+    limits, grey = [extent[0] - far, extent[1] + far], {"color": CONTOUR, "width": 1}
+    stems = {"x": np.repeat(x, 3), "mode": "lines", "line": grey}
+    _add_predictions(figure, runner, problem.scale(x[:, None]), limits, **stems)
+    figure.tracks[-1]["stemsFrom"] = pack(y)
     figure.add(x=x, y=y, mode="markers", marker={"color": INK, "size": 5}, hoverinfo="x+y")
-    heights = betas @ problem.scale(ends[:, None]).T
-    heights /= np.maximum(
-        abs(heights).max(axis=1, keepdims=True) / (1e4 * max(map(abs, extent))), 1
-    )
-    return figure.add_moving({"y": heights}, x=ends, mode="lines", line=line(pen, 2.5))
+    along = ends if held_at is None else np.array([ends[0], *held_at, ends[1]])
+    look: Json = {"x": along, "mode": "lines", "line": line(pen, 2.5)}
+    if held_at is not None:
+        look |= {
+            "mode": "lines+markers",
+            "marker": head(pen) | {"size": [0, 14, 14, 0], "opacity": 1},
+        }
+        figure.handle = runner.motion.handle("line", problem.scale(held_at[:, None]))
+        figure.handle |= {"ends": held_at.tolist(), "isPinned": not problem.intercept}
+        figure.note = "Drag the line. " + figure.note
+    _add_predictions(figure, runner, problem.scale(along[:, None]), limits, **look)
+    return figure
 
 
 def coefficient_chart(runner: Runner, symbol: str) -> Figure:
@@ -91,22 +123,27 @@ def coefficient_chart(runner: Runner, symbol: str) -> Figure:
     ):
         name = literal(labels.coefficient(run.problem, j, symbol, 16))
         figure.rule("y", run.destination[j], pen.colour, "1px,3px")
+        own = runner.motion.linear(np.eye(1, run.problem.n_parameters, j))
+        follow = runner.motion.follow(x=STEP, y=own)
         figure.add(
             x=steps,
             y=values,
             upto=upto,
+            follow=follow,
             mode="lines",
             line=line(pen),
             name=name,
             hoverinfo="x+y+name",
         )
         frames = {"x": steps[upto], "y": values[upto]}
-        figure.add_moving(frames, mode="markers", marker=head(pen, 9), showlegend=False)
+        figure.add_moving(
+            frames, follow=follow, mode="markers", marker=head(pen, 9), showlegend=False
+        )
     return figure
 
 
 def _most_travelled(problem: Problem, journey: Floats) -> list[int]:
-    sizes = abs(journey) * np.linalg.norm(problem.compact[0], axis=0)
+    sizes = abs(journey) * problem.column_lengths
     return sorted(np.argsort(-sizes)[:MOST_COEFFICIENTS].tolist())
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gd_core.arrays import Floats
+from gd_core.arrays import Floats, Ints
 from gd_view.charts.figure import Figure, Json
 
 _SAMPLES = 70
@@ -19,36 +19,44 @@ def label_lines(
     figure: Figure,
     lines: Sequence[tuple[str, str, Floats, Floats]],
     letter: tuple[float, float] = SQUARE,
+    uptos: Sequence[Ints] = (),
 ) -> None:
-    """Each line is (name, colour, x, y). A name goes where its box is clearest of all else."""
+    """Each line is (name, colour, x, y). A name goes where its box is clearest of all else.
+
+    With each line's last point in each frame, a name waits for its line to reach it.
+    """
     axes = figure.layout["xaxis"], figure.layout["yaxis"]
     low, high = np.array([axis["range"] for axis in axes]).T
     is_log = np.array([axis.get("type") == "log" for axis in axes])
-    curves = []
+    curves, positions = [], []
     for _, _, x, y in lines:
         points = np.column_stack([x, y]).astype(np.float64)
         points[:, is_log] = np.log10(points[:, is_log])
-        curves.append(_evenly((points - low) / (high - low)))
+        curve, position = _evenly((points - low) / (high - low))
+        curves.append(curve)
+        positions.append(position)
     taken = [_room_of(note, low, high, letter) for note in _notes(figure)]
-    for (name, colour, _, _), curve in zip(lines, curves, strict=True):
+    for i, ((name, colour, _, _), curve) in enumerate(zip(lines, curves, strict=True)):
         if not name or not len(curve):
             continue
         half = np.array([letter[0] * len(name), letter[1]]) / 2
         others = [other for other in curves if other is not curve]
         place, corner = _clearest(curve, half, others, taken)
         offset = corner * (half + _GAP)
-        middle = _off_other_names(place + offset, half, taken)
+        middle = _off_other_names(curve[place] + offset, half, taken)
         taken.append(_midline(middle, half[0]))
         point = low + (middle - offset) * (high - low)
         point[is_log] = 10 ** point[is_log]
         right, up = corner > 0
         anchors = {"xanchor": "left" if right else "right", "yanchor": "bottom" if up else "top"}
         figure.label(point[0], point[1], name, colour, **anchors)
+        if uptos:
+            figure.show_label_during(int(np.searchsorted(uptos[i], positions[i][place] - 1e-9)))
 
 
 def _clearest(
     curve: Floats, half: Floats, lines: Sequence[Floats], names: Sequence[Floats]
-) -> tuple[Floats, Floats]:
+) -> tuple[int, Floats]:
     """The point of the curve, and the corner beside it, with the most room for a name."""
     boxes = curve[:, None] + _CORNERS * (half + _GAP)
     others = np.vstack([[[9, 9]], *lines, *names])
@@ -58,11 +66,11 @@ def _clearest(
     room += 3 * np.minimum(_clearance(boxes, half, curve), 0)
     room += 5 * np.minimum((0.5 - abs(boxes - 0.5) - half).min(axis=-1), 0)
     along = np.linspace(0, 1, len(curve))[:, None]
-    room -= 0.02 * abs(along - 0.5)
+    room -= 0.03 * abs(along - 0.35)
     if (_clearance(curve[:, None], np.zeros(2), others) < 0.02).mean() > 0.9:
         room += 0.2 * along  # it lies under other lines, so only its end tells it apart
     place, corner = np.unravel_index(room.argmax(), room.shape)
-    return curve[place], _CORNERS[corner]
+    return int(place), _CORNERS[corner]
 
 
 def _off_other_names(middle: Floats, half: Floats, names: Sequence[Floats]) -> Floats:
@@ -95,10 +103,11 @@ def _clearance(boxes: Floats, half: Floats, points: Floats) -> Floats:
     return (abs(boxes[:, :, None] - points) - half).max(axis=-1).min(axis=-1)
 
 
-def _evenly(points: Floats) -> Floats:
-    """Points evenly spaced along the part of a line that is in view."""
+def _evenly(points: Floats) -> tuple[Floats, Floats]:
+    """Points evenly spaced along the part of a line that is in view, and their places in it."""
     points = points.clip(-2, 3)
     length = np.append(0, np.linalg.norm(np.diff(points.clip(0, 1), axis=0), axis=1).cumsum())
     along = np.linspace(0, length[-1], _SAMPLES)
     even = np.column_stack([np.interp(along, length, column) for column in points.T])
-    return even[(abs(even - 0.5) < 0.5).all(axis=1)]
+    is_in_view = (abs(even - 0.5) < 0.5).all(axis=1)
+    return even[is_in_view], np.searchsorted(length, along[is_in_view]).astype(np.float64)

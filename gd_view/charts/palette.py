@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from gd_core import Verdict
-
 PAPER = "#ffffff"
 INK = "#1f2933"
 MUTED = "#5b6573"
@@ -42,17 +40,14 @@ class Pen:
 # Tighter than Plotly's own patterns, which lose the corners of a zigzag.
 DASHED, DOTTED, DASH_DOT = "6px,3px", "2px,2px", "9px,2px,2px,2px"
 
+# None is red, which means divergence alone.
 PENS = (
     Pen(BLUE),
-    Pen(RED, DASHED, "diamond"),
-    Pen(GREEN, DOTTED, "square"),
-    Pen(PURPLE, DASH_DOT, "triangle-up"),
-    Pen(INK, "12px,3px", "x"),
-    Pen(AMBER, "4px,4px", "triangle-down"),
-    Pen(MUTED, "2px,5px", "cross"),
-    Pen(BLUE, "8px,3px,2px,3px,2px,3px", "pentagon"),
+    Pen(GREEN, DASHED, "diamond"),
+    Pen(PURPLE, DOTTED, "square"),
+    Pen(INK, DASH_DOT, "triangle-up"),
+    Pen(AMBER, "12px,3px", "x"),
+    Pen(MUTED, "4px,4px", "triangle-down"),
+    Pen(BLUE, "2px,5px", "cross"),
+    Pen(GREEN, "8px,3px,2px,3px,2px,3px", "pentagon"),
 )
-
-
-def pen_for(verdict: Verdict) -> Pen:
-    return Pen(RED if verdict is Verdict.DIVERGED else BLUE)

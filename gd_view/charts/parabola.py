@@ -3,9 +3,10 @@
 import numpy as np
 
 from gd_core.arrays import Floats
-from gd_view.charts.cost_curve import Runner
-from gd_view.charts.figure import Figure, axis, head, line, padded
+from gd_core.running.history import STEPS_OF_A_BLOW_UP
+from gd_view.charts.figure import Figure, Json, axis, head, line, padded
 from gd_view.charts.palette import AMBER, CONTOUR, INK, Pen
+from gd_view.charts.runner import Runner
 from gd_view.wording import labels
 
 
@@ -22,28 +23,47 @@ def parabola(runner: Runner, symbol: str) -> Figure:
     def height(position: Floats) -> Floats:
         return np.asarray(lowest + 0.5 * curvature * (position - best) ** 2)
 
+    def stage(reach: float) -> Json:
+        along = np.array([best - reach, best, best + reach])
+        return {"xaxis": axis(across, along[[0, 2]]), "yaxis": axis(up, padded(height(along)))}
+
     distances = abs(positions - best)
-    reach = 1.15 * min(distances.max(), max(3.5 * distances[0], distances[:2].max())) or 1.0
+    near = 1.15 * min(distances.max(), 3.5 * distances[0]) or 1.0
+    # The view pulls back, so that each of the first overshoots is seen.
+    early = 1.15 * distances[np.minimum(upto, STEPS_OF_A_BLOW_UP)]
+    reaches = np.maximum.accumulate(np.where(early > near, early, near))
+    reach = reaches[-1]
     positions = positions.clip(best - 100 * reach, best + 100 * reach)
-    along = np.linspace(best - reach, best + reach, 81)
-    layout = {"xaxis": axis(across, along[[0, -1]]), "yaxis": axis(up, padded(height(along)))}
-    figure = Figure("Side view", "Each step goes against the slope.", layout)
-    figure.add(x=along, y=height(along), mode="lines", line={"color": CONTOUR, "width": 3})
+    figure = Figure("Side view", "Each step goes against the slope.", stage(reach))
+    widened = np.flatnonzero(np.diff(reaches))
+    figure.stages = [{"until": int(frame) + 1, **stage(reaches[frame])} for frame in widened]
+    curves = best + np.outer(reaches if len(widened) else [reach], np.linspace(-1, 1, 41))
+    look: Json = {"mode": "lines", "line": {"color": CONTOUR, "width": 3}}
+    if len(widened):
+        figure.add_moving({"x": curves, "y": height(curves)}, **look)
+    else:
+        figure.add(x=curves[0], y=height(curves[0]), **look)
     figure.add(
         x=[best], y=[lowest], mode="markers", marker={"symbol": "star", "size": 14, "color": INK}
     )
-    now = positions[upto]
+    now, follow = positions[upto], None
+    if problem.n_parameters == 1 and not len(widened):
+        beside = runner.motion.linear([1.0], limits=[best - 100 * reach, best + 100 * reach])
+        follow, figure.trial = runner.motion.follow(x=beside, y=runner.motion.cost()), {}
     shown = int(np.flatnonzero(distances <= reach).max()) + 2
-    ends = np.array([-0.3, 0.3]) * reach
-    tangent = height(now)[:, None] + np.outer(curvature * (now - best), ends)
-    frames = {"x": now[:, None] + ends, "y": tangent}
-    figure.add_moving(frames, mode="lines", line=line(Pen(AMBER, "dash")))
+    ends = np.outer(reaches, [-0.3, 0.3])
+    tangent = height(now)[:, None] + curvature * (now - best)[:, None] * ends
+    figure.add_moving(
+        {"x": now[:, None] + ends, "y": tangent}, mode="lines", line=line(Pen(AMBER, "dash"))
+    )
     figure.add(
         x=positions[:shown],
         y=height(positions[:shown]),
         upto=upto,
+        follow=follow,
         mode="lines+markers",
         line=line(pen, 1.5),
         marker={"color": pen.colour, "size": 5},
     )
-    return figure.add_moving({"x": now, "y": height(now)}, mode="markers", marker=head(pen, 13))
+    front = {"x": now, "y": height(now)}
+    return figure.add_moving(front, follow=follow, mode="markers", marker=head(pen, 13))

@@ -6,17 +6,30 @@ import numpy as np
 
 from gd_core import Problem, Verdict
 from gd_core.analysis.causes import leading_parameters
-from gd_core.analysis.landscape import Plane
+from gd_core.analysis.landscape import Plane, coefficient_plane, natural_plane, steep_and_flat_plane
 from gd_core.arrays import Floats
-from gd_view.charts.cost_curve import Runner
-from gd_view.charts.figure import Figure, axis, head, line, literal, padded
+from gd_core.running.history import STEPS_OF_A_BLOW_UP
+from gd_view.charts import map_window
+from gd_view.charts.figure import Figure, Json, axis, head, line, literal
 from gd_view.charts.line_labels import label_lines
 from gd_view.charts.palette import INK, MUTED
+from gd_view.charts.runner import Runner
 from gd_view.charts.timeline import ONE_BY_ONE
 from gd_view.wording import labels
 
-RINGS = 9
-FAR = 1e4  # windows away; browsers draw lines to points much further off wrongly
+Axes = tuple[float, ...] | str | None  # two coefficients, or "directions"
+
+
+def plane_for(problem: Problem, start: Floats, axes: Axes = None) -> Plane | None:
+    """The map's plane: the coefficients `axes` if they exist. None for a single coefficient."""
+    if problem.n_parameters == 1:
+        return None
+    optimum = problem.bowl.nearest_optimum(start)
+    if isinstance(axes, str):
+        return steep_and_flat_plane(problem, optimum)
+    if axes and len(set(axes)) == 2 and all(j in range(problem.n_parameters) for j in axes):
+        return coefficient_plane(problem, optimum, (int(axes[0]), int(axes[1])))
+    return natural_plane(problem, optimum)
 
 
 def path_map(
@@ -27,77 +40,57 @@ def path_map(
     true_shape: bool = False,
 ) -> Figure:
     """With `true_shape`, the window is a square around the optimum whatever that hides."""
-    paths = [plane.project(runner.betas) for runner in runners]
-    alone = len(runners) == 1
-    in_view = [
-        first_overshoots(runner, path, plane, alone)
+    paths, first = [plane.project(runner.betas) for runner in runners], runners[0]
+    alone, start = len(runners) == 1, paths[0][0]
+    near = [
+        map_window.first_overshoots(runner, path, plane, alone)
         for runner, path in zip(runners, paths, strict=True)
     ]
-    window = window_around(plane, in_view)
+    windows = {0: map_window.window_around(plane, near)}
+    blows_up = alone and not true_shape and first.run.verdict is Verdict.DIVERGED
     if true_shape:
-        radius = np.linalg.norm(paths[0][0] - plane.centre) or 1.0
-        window = plane.centre + np.outer([-1.2, 1.2], [radius, radius])
-    figure = bare_map(runners[0].run.problem, plane, window, paths[0][0], symbol, name)
-    lines = []
+        radius = np.linalg.norm(start - plane.centre) or 1.0
+        windows = {0: plane.centre + np.outer([-1.2, 1.2], [radius, radius])}
+    elif blows_up:
+        windows = map_window.pulling_back(plane, paths[0], windows[0])
+    figure = _bare_map(first.run.problem, plane, windows, paths[0], symbol, name)
+    window, lines = windows[max(windows)], []
     for runner, path in zip(runners, paths, strict=True):
-        x, y = within_reach(path, window).T
-        upto = runner.timeline.upto
-        name, colour = literal(runner.name), runner.pen.colour
-        shown = _until_gone(path, window)
+        x, y = map_window.within_reach(path, window).T
+        # Once a run has left for good, more strokes would only blot out the first.
+        shown = int(np.flatnonzero(map_window.is_inside(path, window)).max(initial=0))
+        shown += 1 if max(windows) else 2
+        upto, colour = runner.timeline.upto, runner.pen.colour
+        follow = _following(runner, plane, start, window)
         figure.add(
             x=x[:shown],
             y=y[:shown],
             upto=upto,
+            follow=follow,
             mode="lines",
             line=line(runner.pen, 1.8),
-            name=name,
-            hoverinfo="x+y+name" if name else "x+y",
+            name=literal(runner.name),
+            hoverinfo="x+y+name" if runner.name else "x+y",
         )
         lines.append((runner.name, colour, x[:shown], y[:shown]))
-        if alone:  # a dot for each of the first steps, numbered where they cross each other
-            dots = min(shown, ONE_BY_ONE)
-            is_numbered = runner.run.verdict is Verdict.DIVERGED
+        if alone:
+            dots, marker = min(shown, ONE_BY_ONE), {"color": colour, "size": 7 if blows_up else 5}
             figure.add(
-                x=x[:dots],
-                y=y[:dots],
-                upto=upto,
-                mode="markers+text" if is_numbered else "markers",
-                marker={"color": colour, "size": 7 if is_numbered else 5},
-                text=["", *map(str, range(1, min(dots, 7)))],
-                textposition="top left",
-                textfont={"color": colour},
+                x=x[:dots], y=y[:dots], upto=upto, follow=follow, mode="markers", marker=marker
             )
-        figure.add_moving({"x": x[upto], "y": y[upto]}, mode="markers", marker=head(runner.pen, 13))
+        front = {"x": x[upto], "y": y[upto]}
+        figure.add_moving(front, follow=follow, mode="markers", marker=head(runner.pen, 13))
+    if blows_up:
+        _number_the_steps(figure, paths[0], plane, windows, first.pen.colour)
     if not alone:
-        label_lines(figure, lines)
+        label_lines(figure, lines, uptos=[runner.timeline.upto for runner in runners])
     return figure
 
 
-def bare_map(
-    problem: Problem, plane: Plane, window: Floats, start: Floats, symbol: str, name: str = "Path"
-) -> Figure:
-    """The ellipses, the start and the optimum. `window` holds the low and the high corner."""
-    titles = axis_titles(problem, plane, symbol)
-    across, up = (axis(titles[i], window[:, i], showgrid=False) for i in (0, 1))
-    sides = np.ptp(window, axis=0)
-    # On equal scales a round bowl looks round. Very unequal sides would leave nothing to see.
-    is_true_shape = sides.max() < 4 * sides.min()
-    drawn = window
-    if is_true_shape:
-        up["scaleanchor"] = "x"
-        drawn = window.mean(axis=0) + np.outer([-1.6, 1.6], [sides.max()] * 2)
-    figure = Figure(name, _note(problem, plane, is_true_shape), {"xaxis": across, "yaxis": up})
-    for excess in _levels(plane, window, start):
-        figure.ring(within_reach(plane.ellipse(excess, _corners(drawn)), window), sides)
-    x, y = np.column_stack([start, plane.centre])
-    marks = {"symbol": ["circle-open", "star-open"], "size": [12, 22], "color": [MUTED, INK]}
-    figure.add(x=x, y=y, mode="markers", marker=marks | {"line": {"width": 1.5}}, hoverinfo="x+y")
-    # A path sets off up or down the steep side, and arrives from there: the labels keep clear.
-    away = (plane.centre - start) / sides
-    side = 1 if away[1] >= 0 else -1
-    arrival = -side if abs(away[0]) > abs(away[1]) else side
-    figure.label(plane.centre[0], plane.centre[1], "optimum", INK, yshift=23 * arrival)
-    return figure.label(start[0], start[1], "start", yshift=-17 * side)
+def draggable(figure: Figure, runner: Runner, plane: Plane) -> Figure:
+    figure.handle = runner.motion.handle("point", plane.axes.T, plane.project(runner.run.betas[0]))
+    figure.note += " Drag to move the start."
+    return figure
 
 
 def axis_titles(problem: Problem, plane: Plane, symbol: str, most: int = 28) -> list[str]:
@@ -112,51 +105,57 @@ def axis_titles(problem: Problem, plane: Plane, symbol: str, most: int = 28) -> 
     return titles
 
 
-def window_around(plane: Plane, paths: Sequence[Floats]) -> Floats:
-    points = np.vstack([*paths, plane.centre])
-    low, high = points.min(axis=0), points.max(axis=0)
-    sides = high - low
-    # A somewhat shorter side is widened to show the rings' true shape, as is one with no length.
-    is_widened = (sides > sides.max() / 12) | (sides < 1e-13 * sides.max())
-    least = np.where(is_widened, sides.max() / 2, 0)
-    if sides.max() <= 1e-9 * abs(points).max():  # the run begins at the optimum
-        least = np.full(2, abs(points).max() or 1.0)
-    spare = np.maximum(np.maximum(least, 1e-9 * abs(points).max(axis=0)) - sides, 0) / 2
-    return np.array([padded([low[i] - spare[i], high[i] + spare[i]], 0.14) for i in (0, 1)]).T
+def _following(runner: Runner, plane: Plane, start: Floats, window: Floats) -> Json:
+    limits = window + np.outer([-1, 1], map_window.FAR * np.ptp(window, axis=0))
+    x, y = (runner.motion.linear(plane.axes[:, i], start[i], limits[:, i]) for i in (0, 1))
+    return runner.motion.follow(x=x, y=y)
 
 
-def within_reach(points: Floats, window: Floats) -> Floats:
-    """Far points pulled in along their line to the window's middle."""
-    middle = window.mean(axis=0)
-    distance = (abs(points - middle) / np.ptp(window, axis=0)).max(axis=-1, keepdims=True)
-    return np.where(distance > FAR, middle + (points - middle) * FAR / distance.clip(1), points)
+def _bare_map(
+    problem: Problem, plane: Plane, windows: dict[int, Floats], path: Floats, symbol: str, name: str
+) -> Figure:
+    """The rings, the start and the optimum."""
+    titles, start = axis_titles(problem, plane, symbol), path[0]
+    stages = []
+    for step, window in windows.items():
+        across, up = (axis(titles[i], window[:, i], showgrid=False) for i in (0, 1))
+        up["scaleanchor"] = map_window.is_square(window) and "x"
+        rings = map_window.rings(plane, window, path[step], 4 if step else map_window.RINGS)
+        stages.append({"xaxis": across, "yaxis": up, "shapes": rings})
+    note = _note(problem, plane, all(map(map_window.is_square, windows.values())))
+    figure = Figure(name, note, stages[-1], trial=stages[0] if len(stages) > 1 else {})
+    figure.stages = [
+        {"until": end, **stage} for end, stage in zip(list(windows)[1:], stages, strict=False)
+    ]
+    x, y = np.column_stack([start, plane.centre])
+    marks = {"symbol": ["circle-open", "star-open"], "size": [12, 22], "color": [MUTED, INK]}
+    figure.add(x=x, y=y, mode="markers", marker=marks | {"line": {"width": 1.5}}, hoverinfo="x+y")
+    # A path sets off up or down the steep side, and arrives from there: the labels keep clear.
+    away = (plane.centre - start) / np.ptp(windows[0], axis=0)
+    side = 1 if away[1] >= 0 else -1
+    arrival = -side if abs(away[0]) > abs(away[1]) else side
+    figure.label(plane.centre[0], plane.centre[1], "optimum", INK, yshift=23 * arrival)
+    figure.label(start[0], start[1], "start", yshift=-17 * side)
+    return figure.show_label_during(0, _lost_at(start, plane, windows))
 
 
-def first_overshoots(runner: Runner, path: Floats, plane: Plane, alone: bool) -> Floats:
-    """Of a run that blows up, the window holds only the first overshoots."""
-    if runner.run.verdict is not Verdict.DIVERGED:
-        return path
-    excess = plane.excess(path)
-    beyond = np.flatnonzero(excess > (12 if alone else 2) * excess[0])
-    return path[: max(beyond[0], 2 if alone else 1)] if len(beyond) else path
+def _number_the_steps(
+    figure: Figure, path: Floats, plane: Plane, windows: dict[int, Floats], colour: str
+) -> None:
+    for step, point in enumerate(path[1 : STEPS_OF_A_BLOW_UP + 1], 1):
+        outwards = 13 * np.sign(point - plane.centre)
+        figure.label(
+            point[0], point[1], str(step), colour, xshift=outwards[0], yshift=outwards[1] / 2
+        )
+        figure.show_label_during(step, _lost_at(point, plane, windows, step))
 
 
-def _until_gone(path: Floats, window: Floats) -> int:
-    """Points to draw. Once a run has left for good, more strokes would only blot out the first."""
-    inside = np.flatnonzero(((path >= window[0]) & (path <= window[1])).all(axis=1))
-    return min(len(path), int(inside.max(initial=0)) + 2)
-
-
-def _corners(window: Floats) -> Floats:
-    return np.array([[x, y] for x in window[:, 0] for y in window[:, 1]])
-
-
-def _levels(plane: Plane, window: Floats, start: Floats) -> Floats:
-    """Evenly spaced rings, one of them through the start if it is not too near the middle."""
-    outer, own = np.sqrt(plane.excess(_corners(window)).max()), np.sqrt(plane.excess(start))
-    inside = round(RINGS * own / outer)
-    levels: Floats = ((own / inside if inside else outer / RINGS) * np.arange(1, RINGS + 4)) ** 2
-    return levels
+def _lost_at(point: Floats, plane: Plane, windows: dict[int, Floats], step: int = 0) -> int:
+    """The step at which the view has pulled back so far that the point merges with the optimum."""
+    for later, window in windows.items():
+        if later > step and (abs(point - plane.centre) < 0.04 * np.ptp(window, axis=0)).all():
+            return later
+    return 10**6
 
 
 def _note(problem: Problem, plane: Plane, is_true_shape: bool) -> str:

@@ -9,15 +9,22 @@ from gd_view.charts.figure import Figure, Json
 from gd_view.charts.palette import DARK
 
 
+@dataclass(frozen=True)
+class Readout:
+    name: str
+    texts: list[str]  # one for each frame
+    follow: Json | None = None  # how the browser finds it between frames, for the first run
+
+
 @dataclass
 class Show:
     panels: Sequence[Sequence[Figure]]  # each panel has one tab for each figure
-    holds: Sequence[int] = (0,)  # how long each frame stays, in milliseconds
-    readout: dict[str, list[str]] = field(default_factory=dict)  # a text for each frame
-    arrangement: str = (
-        "row"  # "row", "feature" (the first panel large) or "gallery" (four above one)
-    )
+    readout: Sequence[Readout] = ()
+    # "row", "feature" (the first panel large) or "gallery" (four above one)
+    arrangement: str = "row"
     selected: dict[int, int] = field(default_factory=dict)  # the tab a panel opens on
+    holds: Sequence[int] = (0,)  # how long each frame stays, in milliseconds
+    motions: Json | None = None
     rest_at: int | None = None  # the frame to wait at; None plays from the first
 
     def to_json(self) -> Json:
@@ -27,7 +34,8 @@ class Show:
                 for i, views in enumerate(self.panels)
             ],
             "holds": list(self.holds),
-            "readout": list(self.readout.items()),
+            "readout": [[one.name, one.texts, one.follow] for one in self.readout],
+            "motions": self.motions,
             "arrangement": self.arrangement,
             "restAt": self.rest_at,
             "dark": DARK,

@@ -55,6 +55,6 @@ def stopping_show(
             arrowcolor=pen.colour,
             ax=0,
             ay=-rise,
-            xanchor="left",
+            xanchor="left" if (np.log(x) / np.log(end) if is_log else x / end) < 0.5 else "right",
         )
     return Show([[figure]])

@@ -4,20 +4,22 @@ import numpy as np
 
 from gd_core.analysis.landscape import Plane
 from gd_core.arrays import Floats
-from gd_view.charts.cost_curve import Runner
 from gd_view.charts.figure import Figure, Json, literal, padded
 from gd_view.charts.fit import sample_note
+from gd_view.charts.map_window import first_overshoots
 from gd_view.charts.palette import BLUE, CONTOUR, GRID, INK, PAPER
-from gd_view.charts.path_map import axis_titles, first_overshoots
+from gd_view.charts.path_map import axis_titles
+from gd_view.charts.runner import Runner
 from gd_view.wording import labels
 
-RINGS, SPOKES = 11, 37
+RINGS, SPOKES = 9, 29
 MOST_POINTS = 200
 
 
 def bowl_chart(runner: Runner, plane: Plane, symbol: str) -> Figure:
     problem, upto, colour = runner.run.problem, runner.timeline.upto, runner.pen.colour
-    path = first_overshoots(runner, plane.project(runner.betas), plane, alone=True)
+    path = plane.project(runner.betas)
+    path = path[: max(2, len(first_overshoots(runner, path, plane, alone=True)))]
     # A mesh along the bowl's own axes stays smooth however narrow the valley is.
     along = (path - plane.centre) @ plane.rotation
     rim = np.sqrt(2 * plane.excess(path).max()) / np.sqrt(plane.curvatures)
@@ -47,7 +49,7 @@ def bowl_chart(runner: Runner, plane: Plane, symbol: str) -> Figure:
     )
     best = {"x": plane.centre[:1], "y": plane.centre[1:], "z": [problem.bowl.lowest]}
     mark = {"symbol": "diamond", "size": 5, "color": INK}
-    figure.add("scatter3d", None, mode="markers", marker=mark, **best)
+    figure.add("scatter3d", None, None, mode="markers", marker=mark, **best)
     return figure.add(
         "scatter3d",
         upto,

@@ -44,9 +44,8 @@ def spaced(steps: Ints, most: int = MOST_FRAMES) -> Ints:
     return np.array([*chosen, last])
 
 
-def timeline_of(run: Run, frames: Ints | None = None) -> Timeline:
-    """`frames` are entries of the run's history, if a shared clock has already chosen them."""
-    frames = spaced(run.steps) if frames is None else frames
+def timeline_of(run: Run, frames: Ints) -> Timeline:
+    """`frames` are the entries of the run's history that the clock has chosen."""
     if run.method.is_batch(run.problem):
         points = np.union1d(frames, spaced(run.steps))
     elif len(run.steps) <= MOST_WAVY_POINTS:

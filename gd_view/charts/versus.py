@@ -8,13 +8,13 @@ from gd_core import Model, Run
 from gd_core.analysis.specks import shown_coefficients, without_specks
 from gd_core.analysis.timing import Timing
 from gd_core.analysis.verdict import CONVERGED_GAP
-from gd_view.charts.cost_curve import Runner
-from gd_view.charts.figure import Figure, axis, head, iteration_axis, line, padded
-from gd_view.charts.fit import coefficient_chart
+from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line, padded
+from gd_view.charts.fit import MOST_FOLLOWED, coefficient_chart
 from gd_view.charts.line_labels import label_lines
-from gd_view.charts.palette import GREEN, PENS, pen_for
-from gd_view.charts.show import Show
-from gd_view.charts.timeline import holds, timeline_of
+from gd_view.charts.motion import STEP
+from gd_view.charts.palette import GREEN, PENS
+from gd_view.charts.runner import Runner, alone
+from gd_view.charts.show import Readout, Show
 from gd_view.wording.numbers import number, roughly, vector
 
 
@@ -35,22 +35,41 @@ def gap_chart(runner: Runner) -> Figure:
         xanchor="left",
         yanchor="top",
     )
-    figure.add(x=steps, y=gaps, upto=upto, mode="lines", line=line(runner.pen), hoverinfo="x+y")
-    figure.add_moving({"x": steps[upto], "y": gaps[upto]}, mode="markers", marker=head(runner.pen))
-    return figure
+    follow = runner.motion.follow(x=STEP, y=_gap(runner)) if _is_narrow(run) else None
+    look: Json = {"mode": "lines", "line": line(runner.pen), "hoverinfo": "x+y"}
+    figure.add(x=steps, y=gaps, upto=upto, follow=follow, **look)
+    front = {"x": steps[upto], "y": gaps[upto]}
+    return figure.add_moving(front, follow=follow, mode="markers", marker=head(runner.pen))
+
+
+def _is_narrow(run: Run) -> bool:
+    return run.problem.n_parameters <= MOST_FOLLOWED
+
+
+def _gap(runner: Runner) -> Json:
+    problem = runner.run.problem
+    errors = problem.standard_units @ problem.bowl.directions @ problem.bowl.directions.T
+    first = errors @ (runner.run.betas[0] - problem.bowl.optimum)
+    return runner.motion.linear(errors, first) | {"largest": True, "digits": 3}
 
 
 def gap_show(run: Run, symbol: str) -> Show:
-    runner = Runner(run, timeline_of(run), pen_for(run.verdict))
-    frames = runner.timeline.frames
-    models = [Model.from_beta(run.problem, beta) for beta in run.betas[frames]]
-    readout = {
-        "iteration": [f"{step:,}" for step in run.steps[frames]],
-        "gap": [number(gap) for gap in without_specks(run.problem.gap(run.betas[frames]), 1.0)],
-        "in original units": [vector(shown_coefficients(run.problem, m)[:7]) for m in models],
-    }
-    panels = [[gap_chart(runner)], [coefficient_chart(runner, symbol)]]
-    return Show(panels, holds(len(frames), run.verdict), readout)
+    heat, problem = alone(run), run.problem
+    (runner,) = heat.runners
+    betas = run.betas[runner.timeline.frames]
+    gaps = [number(gap) for gap in without_specks(problem.gap(betas), 1.0)]
+    original = [vector(shown_coefficients(problem, Model.from_beta(problem, b))[:7]) for b in betas]
+    follows: tuple[Json | None, Json | None] = None, None
+    if _is_narrow(run):
+        units = [Model.from_beta(problem, unit) for unit in np.eye(problem.n_parameters)]
+        unscale = np.array([[*[m.intercept] * problem.intercept, *m.coef] for m in units]).T
+        follows = _gap(runner), runner.motion.linear(unscale[:7]) | {"listed": 6, "digits": 4}
+    readout = [
+        heat.readout,
+        Readout("gap", gaps, follows[0]),
+        Readout("in original units", original, follows[1]),
+    ]
+    return Show([[gap_chart(runner)], [coefficient_chart(runner, symbol)]], readout, **heat.timing)
 
 
 def timing_show(by_rows: Sequence[Timing], by_features: Sequence[Timing]) -> Show:

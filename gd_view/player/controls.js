@@ -1,4 +1,7 @@
 import { element, icon } from "./dom.js";
+import { themed } from "./frames.js";
+import { valuesAt } from "./motion.js";
+import { readoutText } from "./numbers.js";
 
 const ICONS = {
   restart: "M12 5V1L7 6l5 5V7a6 6 0 1 1-6 6H4a8 8 0 1 0 8-8z",
@@ -40,18 +43,23 @@ export class Controls {
       "div",
       { class: "gd-bar" },
       button("Restart", ICONS.restart, () => player.play(0)),
-      button("Step back", ICONS.back, () => player.seek(player.frame - 1)),
+      button("Step back", ICONS.back, () => player.stepBy(-1)),
       this.toggle,
-      button("Step forward", ICONS.forward, () => player.seek(player.frame + 1)),
+      button("Step forward", ICONS.forward, () => player.stepBy(1)),
       this.scrubber,
       speed,
     );
     this.root = element("div", { class: "gd-controls" }, bar, this.readout);
   }
 
-  /** @param {Show} show */
-  load(show) {
+  /**
+   * @param {Show} show
+   * @param {Look} look
+   */
+  load(show, look) {
     this.show = show;
+    this.follows = show.readout.map(([, , follow]) => themed(follow, look));
+    this.root.classList.toggle("gd-still", show.holds.length < 2);
     this.root.hidden = show.holds.length < 2 && !show.readout.length;
     this.root.classList.toggle("gd-brief", show.readout.length === 1);
     this.scrubber.max = `${show.holds.length - 1}`;
@@ -67,11 +75,21 @@ export class Controls {
     );
   }
 
-  update() {
-    const { frame, isPlaying } = this.player;
+  /** @param {Position} position */
+  update(position) {
+    const { isPlaying } = this.player;
+    const { frame, trial, isBetween } = position;
+    const moment = (trial || isBetween) && position.moment(0, trial);
     this.scrubber.value = `${frame}`;
     this.show.readout.forEach(([, texts], i) => {
-      this.values[i].textContent = texts[frame];
+      const follow = this.follows[i];
+      const found =
+        moment && follow && valuesAt(follow, trial ? moment : { ...moment, step: position.step });
+      this.values[i].textContent = !moment
+        ? texts[frame]
+        : found
+          ? readoutText(found, follow)
+          : "–";
     });
     this.scrubber.setAttribute("aria-valuetext", this.values[0]?.textContent ?? "");
     const name = isPlaying ? "Pause" : "Play";
@@ -98,10 +116,8 @@ export class Controls {
     if (target.closest?.(owners) || (key.startsWith("Page") && !player.takesPageKeys)) return;
     event.preventDefault();
     event.stopPropagation();
-    const next = player.frame + STEP_KEYS[key];
-    const isPast = key.startsWith("Page") && (next < 0 || next > player.last);
     if (key === " ") player.toggle();
-    else if (isPast && player.onPast) player.onPast(STEP_KEYS[key]);
-    else player.seek(next);
+    else if (!player.stepBy(STEP_KEYS[key]) && key.startsWith("Page"))
+      player.onPast?.(STEP_KEYS[key]);
   }
 }

@@ -1,4 +1,5 @@
-// From a view as it was sent to what Plotly draws at one frame.
+// From a view as it was sent to what Plotly draws at one moment.
+import { valuesAt } from "./motion.js";
 
 /**
  * @param {Packed} packed
@@ -31,19 +32,75 @@ export function themed(value, look, key = "") {
 }
 
 /**
- * For each track, the attributes that its trace has at this frame.
+ * For each track, the attributes that its trace has at this position.
  * @param {Record<string, any>} view a themed View
- * @param {number} frame
- * @returns {Record<string, number[]>[]}
+ * @param {Position} position
+ * @returns {Record<string, any>[]}
  */
-export function changesAt(view, frame) {
-  return view.tracks.map(({ trace, upto, frames }) => {
-    const whole = view.data[trace];
-    const changes = upto
-      ? ["x", "y", "z"]
-          .filter((k) => k in whole)
-          .map((k) => [k, whole[k].slice(0, upto[frame] + 1)])
-      : Object.entries(frames).map(([k, rows]) => [k, rows[frame]]);
-    return Object.fromEntries(changes);
+export function changesAt(view, position) {
+  const trial = view.trial && position.trial;
+  return view.tracks.map((track) => {
+    const whole = view.data[track.trace];
+    if (trial && !track.follow) return { x: [], y: [] };
+    const changes = (track.upto ? lineAt : shapeAt)(track, whole, position, trial);
+    if (track.stemsFrom) changes.y = track.stemsFrom.flatMap((y, i) => [y, changes.y[i], null]);
+    for (const part of trial?.colour ? ["line", "marker"] : []) {
+      if (whole[part]?.color === position.colour) changes[part] = { color: trial.colour };
+    }
+    return changes;
   });
+}
+
+/**
+ * @param {Track} track
+ * @param {Record<string, any>} whole its trace
+ * @param {Position} position
+ * @param {Trial | null} trial
+ * @returns {Record<string, any>}
+ */
+function lineAt({ upto, follow, run }, whole, position, trial) {
+  const count = trial ? 0 : upto[position.frame] + 1;
+  const isCutOff = count > whole.x.length || (count === whole.x.length && whole.mode === "markers");
+  const more = follow && !isCutOff ? position.beyond(run, trial) : [];
+  const along = (name) => [
+    ...whole[name].slice(0, count),
+    ...more.flatMap((moment) => valuesAt(follow[name], moment)),
+  ];
+  return Object.fromEntries(["x", "y", "z"].filter((k) => k in whole).map((k) => [k, along(k)]));
+}
+
+/**
+ * @param {Track} track
+ * @param {Record<string, any>} _whole
+ * @param {Position} position
+ * @param {Trial | null} trial
+ * @returns {Record<string, any>}
+ */
+function shapeAt({ frames, follow, run }, _whole, position, trial) {
+  if (frames && !(follow && (trial || position.isBetween))) {
+    return Object.fromEntries(Object.entries(frames).map(([k, rows]) => [k, rows[position.frame]]));
+  }
+  const moment = position.moment(run, trial);
+  return Object.fromEntries(Object.entries(follow).map(([k, how]) => [k, valuesAt(how, moment)]));
+}
+
+/**
+ * @param {Record<string, any>} view
+ * @param {Position} position
+ * @returns {Record<string, any> | undefined} the axes and shapes that stand in for the layout's
+ */
+export function stageAt(view, { frame, trial }) {
+  return (trial && view.trial) || view.stages.find(({ until }) => frame < until);
+}
+
+/**
+ * @param {Record<string, any>} layout
+ * @param {Record<string, any>} stage
+ * @returns {Record<string, any>} a copy, since Plotly writes into what it is given
+ */
+export function staged(layout, { xaxis, yaxis, shapes = layout.shapes } = {}) {
+  const axes = layout.scene
+    ? {}
+    : { xaxis: { ...layout.xaxis, ...xaxis }, yaxis: { ...layout.yaxis, ...yaxis } };
+  return structuredClone({ ...layout, ...axes, shapes });
 }

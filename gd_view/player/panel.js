@@ -1,6 +1,7 @@
 import { element } from "./dom.js";
-import { changesAt, themed } from "./frames.js";
-import { cameraOf, plotArea } from "./plotly_internals.js";
+import { changesAt, stageAt, staged, themed } from "./frames.js";
+import { isLabelShown, untangle } from "./labels.js";
+import { cameraOf, labelsOf } from "./plotly_internals.js";
 
 const CONFIG = {
   displayModeBar: false,
@@ -23,9 +24,8 @@ export class Panel {
   /**
    * @param {any} plotly
    * @param {() => void} onTab
-   * @param {(point: number[]) => void} onPick
    */
-  constructor(plotly, onTab, onPick) {
+  constructor(plotly, onTab) {
     this.plotly = plotly;
     this.onTab = onTab;
     this.tabs = element("div", { class: "gd-tabs" });
@@ -35,10 +35,6 @@ export class Panel {
     this.root = element("figure", { class: "gd-panel" }, caption, this.chart);
     /** @type {string | null} the tab that the viewer chose, which outlives a new run */
     this.chosen = null;
-    this.chart.addEventListener("click", (event) => {
-      const point = this.view?.clickable && !this.isStale && this.pointAt(event);
-      if (point) onPick(point);
-    });
     this.chart.addEventListener("pointerdown", () => {
       this.held = true;
       const release = () => {
@@ -71,42 +67,58 @@ export class Panel {
     if (hadFocus) this.tabs.querySelector("[aria-pressed=true]")?.focus();
     this.note.textContent = this.note.title = shown.note;
     this.chart.setAttribute("aria-label", `${shown.name}. ${shown.note}`);
-    this.chart.classList.toggle("gd-clickable", shown.clickable);
+    this.chart.classList.toggle("gd-draggable", Boolean(shown.handle));
     this.view = themed(shown, look);
     Object.assign(this.view.layout.font, { family: look.font, size: 13 * look.zoom });
     this.isStale = true;
   }
 
   /**
-   * @param {number} frame
+   * @param {Position} position
    * @param {boolean} isPassing whether another frame follows at once
    */
-  async draw(frame, isPassing) {
-    this.drawing = this.plot(frame, isPassing);
+  async draw(position, isPassing) {
+    const isLeftOut = Boolean(position.trial && !this.view.trial);
+    this.root.classList.toggle("gd-left-out", isLeftOut);
+    this.root.classList.toggle("gd-trying", Boolean(position.trial?.alpha));
+    if (isLeftOut && !this.isStale) return;
+    this.drawing = this.plot(position, isPassing);
     await this.drawing;
   }
 
   /**
-   * @param {number} frame
+   * @param {Position} position
    * @param {boolean} isPassing
    */
-  async plot(frame, isPassing) {
+  async plot(position, isPassing) {
     const { plotly, chart, view } = this;
-    const changes = changesAt(view, frame);
+    const changes = changesAt(view, position);
     const traces = view.tracks.map((track) => track.trace);
     const { clientWidth: width, clientHeight: height } = chart;
     if (width < 20 || height < 20) return;
     const camera = this.keepCamera();
-    if (this.isStale || width !== chart.layout?.width || height !== chart.layout?.height) {
-      this.isStale = false;
-      const data = view.data.map((trace, i) => ({ ...trace, ...changes[traces.indexOf(i)] }));
-      const layout = { ...structuredClone(view.layout), width, height };
+    const stage = stageAt(view, position);
+    const isResized = width !== chart.layout?.width || height !== chart.layout?.height;
+    if (this.isStale || isResized || stage !== this.stage) {
+      this.stage = stage;
+      const data = structuredClone(view.data);
+      for (const [i, { line, marker, ...points }] of changes.entries()) {
+        const trace = Object.assign(data[traces[i]], points);
+        if (line) Object.assign(trace.line, line);
+        if (marker) Object.assign(trace.marker, marker);
+      }
+      const layout = { ...staged(view.layout, stage), width, height };
       if (camera && layout.scene) layout.scene.camera = camera;
+      this.isStale = false;
       await plotly.react(chart, data, layout, CONFIG);
+      this.moves = untangle(chart, (i) => position.frame >= view.shown_during[i]?.[1]);
     } else if (view.layout.scene) {
       await this.drawSolid(changes, traces, isPassing);
     } else if (traces.length) {
       await plotly.animate(chart, { data: changes, traces }, AT_ONCE);
+    }
+    for (const { index, whole } of labelsOf(chart)) {
+      whole.style.visibility = isLabelShown(view, index, position) ? "" : "hidden";
     }
   }
 
@@ -131,18 +143,6 @@ export class Panel {
     const update = Object.fromEntries(["x", "y", "z"].map((k) => [k, changes.map((c) => c[k])]));
     await this.plotly.restyle(this.chart, update, traces);
     this.drawnAt = performance.now();
-  }
-
-  /**
-   * @param {MouseEvent} event
-   * @returns {number[] | null} the data coordinates under the pointer
-   */
-  pointAt({ clientX, clientY }) {
-    const box = plotArea(this.chart);
-    const shares = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
-    if (shares.some((share) => share < 0 || share > 1)) return null;
-    const { xaxis, yaxis } = this.chart.layout;
-    return [xaxis.range, yaxis.range].map(([low, high], i) => low + shares[i] * (high - low));
   }
 
   /** Purged in the middle of a draw, Plotly throws or never finishes, which stops the player. */

@@ -1,7 +1,10 @@
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
+import { themed } from "./frames.js";
+import { listenForDrags } from "./handle.js";
 import { Panel } from "./panel.js";
 import { labelStyles } from "./plotly_internals.js";
+import { Position } from "./position.js";
 
 /** Plays a Show: a few panels on one timeline. It knows nothing of what they mean. */
 export class Player {
@@ -13,11 +16,15 @@ export class Player {
     this.plotly = plotly;
     /** @type {Panel[]} */
     this.panels = [];
-    /** @type {(point: number[]) => void} */
+    /** @type {(pick: [string, number, number]) => void} a handle's kind, and where it was let go */
     this.onPick = () => {};
     /** @type {((by: number) => void) | null} what a page key does beyond the timeline's ends */
     this.onPast = null;
     this.frame = 0;
+    /** @type {number | null} the iteration, if it lies between this frame and the next */
+    this.step = null;
+    /** @type {Trial | null} */
+    this.trial = null;
     this.last = 0;
     this.speed = 1;
     this.isPlaying = false;
@@ -42,41 +49,77 @@ export class Player {
     if (!isNew && JSON.stringify(look) === JSON.stringify(this.look)) return;
     this.show = show;
     this.look = look;
+    this.motions = themed(show.motions, look);
     this.last = show.holds.length - 1;
     this.stage.className = `gd-stage gd-${show.arrangement}`;
     this.root.style.setProperty("--gd-zoom", `${look.zoom}`);
     while (this.panels.length > show.panels.length) this.panels.pop().destroy();
     while (this.panels.length < show.panels.length) {
-      const panel = new Panel(
-        this.plotly,
-        () => this.render(),
-        (point) => this.onPick(point),
-      );
+      const panel = new Panel(this.plotly, () => this.render());
+      listenForDrags(panel, this);
       this.panels.push(panel);
       this.stage.append(panel.root);
       this.sizes.observe(panel.chart);
     }
     for (const [i, panel] of this.panels.entries()) panel.load(show.panels[i], look);
-    this.controls.load(show);
+    this.controls.load(show, look);
     const prefersStill = window.matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (!isNew) this.render();
     else if (show.restAt !== null || prefersStill) this.seek(show.restAt ?? this.last);
     else this.play(0);
   }
 
-  /** @param {number} frame */
-  seek(frame) {
-    this.isPlaying = false;
+  /** @returns {Position} */
+  get position() {
+    return new Position(this.motions, this.frame, this.step, this.trial);
+  }
+
+  /**
+   * @param {number} frame
+   * @param {number | null} step
+   */
+  seek(frame, step = null) {
+    Object.assign(this, { isPlaying: false, step, trial: null });
     this.frame = Math.max(0, Math.min(this.last, frame));
     this.render();
   }
 
+  /**
+   * Late frames lie many iterations apart, but a step is always one.
+   * @param {number} by
+   * @returns {boolean} whether there was such a step
+   */
+  stepBy(by) {
+    const steps = this.motions?.steps;
+    const wanted = steps ? (this.step ?? steps[this.frame]) + by : this.frame + by;
+    if (wanted < 0 || wanted > (steps?.at(-1) ?? this.last)) return false;
+    if (steps)
+      this.seek(
+        steps.findLastIndex((step) => step <= wanted),
+        wanted,
+      );
+    else this.seek(wanted);
+    return true;
+  }
+
   /** @param {number} frame */
   play(frame) {
-    this.frame = frame;
+    Object.assign(this, { frame, step: null, trial: null, dueAt: null });
     this.isPlaying = frame < this.last;
-    this.dueAt = null;
     this.render();
+  }
+
+  /**
+   * Shows the run that a hand would get by letting go, until a new show comes or `endTrial`.
+   * @param {Trial} trial
+   */
+  tryOut(trial) {
+    Object.assign(this, { isPlaying: false, trial });
+    this.render();
+  }
+
+  endTrial() {
+    if (this.trial) this.play(0);
   }
 
   toggle() {
@@ -101,11 +144,12 @@ export class Player {
   }
 
   async drawFrame() {
-    const { frame, show, isPlaying } = this;
+    const { frame, position, show, isPlaying } = this;
     this.isDirty = false;
-    this.controls.update();
-    await Promise.all(this.panels.map((panel) => panel.draw(frame, isPlaying)));
-    Object.assign(this.root.dataset, { show: show.id, frame, playing: isPlaying });
+    this.controls.update(position);
+    await Promise.all(this.panels.map((panel) => panel.draw(position, isPlaying)));
+    const trial = JSON.stringify(position.trial);
+    Object.assign(this.root.dataset, { show: show.id, frame, playing: isPlaying, trial });
   }
 
   /** Moves on if this frame has had its time. Only the quicker speeds ever skip frames. */

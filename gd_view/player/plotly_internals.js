@@ -18,6 +18,17 @@ export function plotArea(chart) {
 }
 
 /**
+ * @param {HTMLElement} chart
+ * @returns {{index: number, whole: SVGElement, text: SVGElement}[]} the annotations that are drawn
+ */
+export function labelsOf(chart) {
+  return [...chart.querySelectorAll(".annotation-text-g")].map((text) => {
+    const whole = text.closest(".annotation");
+    return { index: Number(whole.dataset.index), whole, text };
+  });
+}
+
+/**
  * A halo keeps a label legible where lines pass behind it.
  * @returns {string} a style sheet
  */
@@ -28,5 +39,5 @@ export function labelStyles() {
     stroke-width: 0.22em;
     stroke-linejoin: round;
   }
-  .gd-clickable .nsewdrag { cursor: crosshair; }`;
+  .gd-draggable .nsewdrag { cursor: grab; }`;
 }

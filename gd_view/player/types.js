@@ -1,7 +1,39 @@
 // The shape of what gd_view/charts/show.py sends.
 
 /** @typedef {{dtype: "f4" | "f8", bdata: string, shape?: string}} Packed */
-/** @typedef {{trace: number, upto?: number[], frames?: Record<string, Packed>}} Track */
+/**
+ * @typedef {object} Follow the iteration, the cost, or at + matrix × how far the run has moved
+ * @property {boolean} [step]
+ * @property {number} [lowest]
+ * @property {number[]} [at]
+ * @property {number[][]} [matrix]
+ * @property {boolean} [largest]
+ * @property {number[]} [limits]
+ * @property {number} [digits]
+ * @property {number} [listed]
+ */
+/** @typedef {Follow & {kind: string, inverse: number[][], ends?: number[], isPinned?: boolean}} Handle */
+/**
+ * @typedef {object} Track
+ * @property {number} trace
+ * @property {number[]} [upto]
+ * @property {Record<string, Packed>} [frames]
+ * @property {number} [run]
+ * @property {Record<string, Follow>} [follow]
+ * @property {number[]} [stemsFrom]
+ */
+/**
+ * @typedef {object} RunMotion
+ * @property {number[]} curvatures
+ * @property {number[][]} places from the optimum: at the start, or at every step if alpha is null
+ * @property {number | null} alpha
+ * @property {number} last
+ * @property {string} color
+ */
+/** @typedef {{runs: RunMotion[], steps: number[] | null, trialSteps: number}} Motions */
+/** @typedef {{step: number, excess: number, moved: number[]}} Moment */
+/** @typedef {{alpha?: number, colour?: string, shift?: number[]}} Trial */
+/** @typedef {import("./position.js").Position} Position */
 /**
  * @typedef {object} View
  * @property {string} name
@@ -9,14 +41,18 @@
  * @property {Record<string, any>[]} data
  * @property {Record<string, any>} layout
  * @property {Track[]} tracks
- * @property {boolean} clickable
+ * @property {Record<string, any>[]} stages
+ * @property {Record<number, number[]>} shown_during
+ * @property {Record<string, any> | null} trial
+ * @property {Handle | null} handle
  */
 /**
  * @typedef {object} Show
  * @property {string} id
  * @property {{views: View[], selected: number}[]} panels
  * @property {number[]} holds
- * @property {[string, string[]][]} readout
+ * @property {[string, string[], Follow | null][]} readout
+ * @property {Motions | null} motions
  * @property {string} arrangement
  * @property {number | null} restAt
  * @property {Record<string, string>} dark

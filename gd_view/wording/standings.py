@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import gd_core as gd
 from gd_core.arrays import Floats
 from gd_core.running.run import Ending
-from gd_view.charts.race import Entrant
+from gd_view.charts.runner import Entrant
 from gd_view.wording import labels
 from gd_view.wording.numbers import counted, exact, roughly
 

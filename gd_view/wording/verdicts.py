@@ -12,6 +12,7 @@ from gd_core.analysis.causes import (
     leading_parameters,
     valley_cause,
 )
+from gd_core.analysis.closed_form import overflow_iteration
 from gd_core.analysis.cure import COMFORTABLE, Cure, suggested_alpha
 from gd_core.analysis.specks import shown_costs
 from gd_core.analysis.stability import is_past
@@ -183,7 +184,14 @@ def _why_diverged(run: gd.Run, limit: float | None) -> str:
         growth = told_apart(2 * run.alpha / limit - 1, 1)
         past += f": each step overshoots, and the error along {_steepest(problem)} grows {growth}×"
     blame = valley_sentence(problem) if isinstance(valley_cause(problem), UnequalScales) else ""
-    return f"{past}. {blame}".strip()
+    return " ".join(filter(None, [f"{past}.", blame, _overflow(run)]))
+
+
+def _overflow(run: gd.Run) -> str:
+    if not run.plan.is_forecastable(run.problem):
+        return ""
+    at = overflow_iteration(run.problem, run.alpha, run.betas[0])
+    return f"Your own program would print J = inf at iteration {roughly(at)}." if at else ""
 
 
 def _why_slow(run: gd.Run) -> str:
@@ -213,6 +221,12 @@ def _outlook(run: gd.Run, cure: Cure | None) -> str:
         elif needed > run.iterations and run.ending is not Ending.ARRIVED:
             more = needed - run.iterations
             parts.append(f"It needs {roughly(more)} more iteration{'s' * (more != 1)}")
+    elif run.verdict is Verdict.DIVERGED and run.plan.is_forecastable(run.problem):
+        safe = suggested_alpha(run.problem)
+        needed = gd.forecast(run.problem, safe, run.betas[0])
+        if needed is not None and (cure is None or cure.alpha != safe):
+            count = f"{roughly(needed)} iteration{'s' * (needed != 1)}"
+            parts.append(f"A safe α = {exact(safe)} would take {count}")
     if cure is not None and (change := _condition(run, cure)):
         count = roughly(cure.iterations)
         noun = "iteration" if cure.iterations == 1 else "iterations"

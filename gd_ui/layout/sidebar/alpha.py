@@ -1,26 +1,39 @@
 """The learning rate: typed or dragged, over a ruler of what each value does to this data."""
 
+import contextlib
 import math
 from html import escape
+from itertools import groupby
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 import gd_core as gd
 from gd_core.analysis.cure import round_down
+from gd_core.analysis.outlook import Outlook, outlook, outlooks
 from gd_core.methods import METHODS
+from gd_core.running.execute import Allowance
 from gd_ui.layout import widgets
 from gd_ui.session import state
+from gd_ui.session.heavy_jobs import MOST_SECONDS, UNASKED_SECONDS, progress
 from gd_ui.session.lab import Lab
-from gd_view.wording.numbers import exact, number
+from gd_ui.session.settings import parse
+from gd_view.charts.palette import BLUE, RED
+from gd_view.wording import labels
+from gd_view.wording.numbers import number
 
-STOPS = 60
 DECADES_BELOW, DECADES_ABOVE = 2.3, 0.5  # of the limit
 CRAWL = 0.02  # of the limit: below it even the steepest direction takes hundreds of steps
+# Round numbers, about evenly spaced on a log scale.
+_DIGITS = (*range(10, 20), *range(20, 34, 2), 35, 37, 40, 43, 46, *range(50, 100, 5))
+_ALLOWANCE = Allowance(UNASKED_SECONDS, MOST_SECONDS)
+_SCRIPT = Path(__file__).with_name("alpha_slider.js").read_text(encoding="utf-8")
 
 
 def learning_rate(lab: Lab) -> None:
-    method, problem = lab.plan.how, lab.problem
+    _ = lab.problem  # without one there is no α to set
     with st.container(key="alpha_row"):
         widgets.typed(
             "Learning rate α",
@@ -32,27 +45,37 @@ def learning_rate(lab: Lab) -> None:
             ),
         )
     slider(lab)
-    if method.is_batch(problem):
-        st.html(_batch_ruler(gd.stability(problem)))
-    elif limit := method.alpha_limit(problem):
-        legend = {"diverges": f"> {number(limit)}"}
-        st.html(_ruler(limit, {"smooth": limit, "diverges": math.inf}, legend))
+    entries = "".join(
+        f'<span><i class="gd-{zone}"></i>{zone} {escape(text)}</span>'
+        for zone, text in _legend(lab).items()
+    )
+    if entries:
+        st.html(f'<div class="gd-zones">{entries}</div>')
 
 
 def slider(lab: Lab, key: str = "alpha_slider") -> None:
-    method = lab.plan.how
-    pivot = method.alpha_limit(lab.problem) or 5 * method.suggested_alpha(lab.problem, lab.start)
-    ladder = pivot * np.logspace(-DECADES_BELOW, DECADES_ABOVE, STOPS)
-    options = [float(f"{value:.2g}") for value in ladder]
-    # The nearest stop stands for α itself, so the ruler stays put however α was set.
-    options[int(np.argmin(abs(np.log(options) - math.log(lab.alpha))))] = lab.alpha
-    st.select_slider(
-        "Learning rate α, on a log scale",
-        options,
-        format_func=exact,
-        label_visibility="collapsed",
-        **widgets.bound("alpha", lab.alpha, key=key),
-    )
+    def released() -> None:
+        with contextlib.suppress(ValueError):
+            state.change(alpha=parse("alpha", str(st.session_state[key].get("alpha"))))
+
+    rest = lab.plan.but(alpha=None)
+    stops, seen = map(list, lab.remember("ladder", "problem", lambda: _ladder(lab), rest))
+    zones, best = _zones(lab, stops)
+    if lab.alpha not in stops:
+        # The nearest stop stands for α itself, so the ruler stays put however α was set.
+        nearest = int(np.argmin(abs(np.log(stops) - math.log(lab.alpha))))
+        stops[nearest] = lab.alpha
+        if seen:
+            seen[nearest] = outlook(lab.plan, lab.problem, _ALLOWANCE)
+    data = {
+        "alpha": lab.alpha,
+        "stops": stops,
+        "outlooks": _stretches(seen),
+        "zones": zones,
+        "best": best,
+    }
+    component = st.components.v2.component("gd_alpha", js=_SCRIPT, isolate_styles=False)
+    component(key=key, data=data, on_alpha_change=released)
 
 
 def keep_alpha_for(lab: Lab, method: str) -> None:
@@ -61,40 +84,64 @@ def keep_alpha_for(lab: Lab, method: str) -> None:
     state.change(method=method, alpha=lab.settings.alpha if is_comparable else None)
 
 
-def _batch_ruler(found: gd.Stability) -> str:
-    limit, crawl = found.alpha_limit, round_down(CRAWL * found.alpha_limit, 1)
-    zones = {
-        "crawls": crawl,
-        "smooth": found.alpha_overshoot,
-        "overshoots": limit,
-        "diverges": math.inf,
-    }
+def _ladder(lab: Lab) -> tuple[list[Any], list[Any]]:
+    """The slider's stops, and the verdict that each will get if that can be known."""
+    method, problem = lab.plan.how, lab.problem
+    pivot = math.log10(
+        method.alpha_limit(problem) or 5 * method.suggested_alpha(problem, lab.start)
+    )
+    powers = range(math.floor(pivot) - 4, math.floor(pivot) + 1)
+    stops = [float(f"{digits}e{power}") for power in powers for digits in _DIGITS]
+    stops = [stop for stop in stops if -DECADES_BELOW <= math.log10(stop) - pivot <= DECADES_ABOVE]
+    if not lab.plan.is_forecastable(problem):
+        return stops, []
+    with progress("Trying every α…", heavy=problem.n_parameters > 100):
+        return stops, outlooks(lab.plan, problem, _ALLOWANCE, stops)
+
+
+def _stretches(seen: list[Outlook]) -> list[dict[str, Any]]:
+    firsts = ((one, next(same)[0]) for one, same in groupby(enumerate(seen), lambda pair: pair[1]))
+    return [
+        {
+            "from": first,
+            "verdict": verdict,
+            "word": labels.verdict(verdict, arrives),
+            "colour": RED if verdict is gd.Verdict.DIVERGED else BLUE,
+        }
+        for (verdict, arrives), first in firsts
+    ]
+
+
+def _zones(lab: Lab, stops: list[float]) -> tuple[list[tuple[str, float]], float | None]:
+    """Each zone's width and the best α's place, in percent of the ruler."""
+
+    def place(alpha: float) -> float:
+        return round(float(np.interp(alpha, stops, np.linspace(0, 100, len(stops)))), 2)
+
+    limit, best = lab.plan.how.alpha_limit(lab.problem), None
+    ends = {"smooth": limit, "diverges": math.inf} if limit else {"crawls": math.inf}
+    if limit and lab.plan.is_forecastable(lab.problem):
+        found = gd.stability(lab.problem)
+        early = {"crawls": _crawl(found), "smooth": found.alpha_overshoot}
+        ends, best = early | {"overshoots": limit, "diverges": math.inf}, place(found.alpha_best)
+    return list(
+        zip(ends, np.diff([0, *map(place, ends.values())]).round(2).tolist(), strict=True)
+    ), best
+
+
+def _crawl(found: gd.Stability) -> float:
+    return round_down(CRAWL * found.alpha_limit, 1)
+
+
+def _legend(lab: Lab) -> dict[str, str]:
+    limit = lab.plan.how.alpha_limit(lab.problem)
+    if not (limit and lab.plan.is_forecastable(lab.problem)):
+        return {"diverges": f"> {number(limit)}"} if limit else {}
+    found = gd.stability(lab.problem)
     best = number(found.alpha_best)
-    legend = {
-        "crawls": f"< {number(crawl)}",
+    return {
+        "crawls": f"< {number(_crawl(found))}",
         "best": f"≈ {best}" if best != number(limit) else "at the edge",
         "overshoots": f"> {number(found.alpha_overshoot)}",
         "diverges": f"> {number(limit)}",
     }
-    return _ruler(limit, zones, legend, found.alpha_best)
-
-
-def _ruler(
-    limit: float, zone_ends: dict[str, float], legend: dict[str, str], best: float | None = None
-) -> str:
-    def place(alpha: float) -> float:
-        share = (math.log10(alpha / limit) + DECADES_BELOW) / (DECADES_BELOW + DECADES_ABOVE)
-        return 100 * min(share, 1)
-
-    widths = np.diff([0, *map(place, zone_ends.values())])
-    bar = "".join(
-        f'<i class="gd-{zone}" style="width:{width:.2f}%"></i>'
-        for zone, width in zip(zone_ends, widths, strict=True)
-    )
-    if best:
-        bar += f'<i class="gd-best" style="left:{place(best):.2f}%"></i>'
-    entries = "".join(
-        f'<span><i class="gd-{zone}"></i>{zone} {escape(text)}</span>'
-        for zone, text in legend.items()
-    )
-    return f'<div class="gd-ruler">{bar}</div><div class="gd-zones">{entries}</div>'

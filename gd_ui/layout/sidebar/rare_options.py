@@ -68,10 +68,10 @@ def conventions(lab: Lab) -> None:
 
 def _map_axes(lab: Lab) -> None:
     problem = lab.problem
-    if problem.n_parameters < 3:
+    if problem.n_parameters < 2:
         return
     pairs = list(combinations(range(min(problem.n_parameters, MOST_MAP_COEFFICIENTS)), 2))
-    names = {"auto": "Automatic"} | {
+    names = {"auto": "Automatic", "directions": "Flattest and steepest direction"} | {
         as_text(pair): " and ".join(labels.coefficient(problem, j, lab.symbol) for j in pair)
         for pair in pairs
     }

@@ -16,7 +16,7 @@ from gd_ui.layout.sidebar.data import choose_features
 from gd_ui.layout.site_map import view
 from gd_ui.session.lab import Lab
 from gd_ui.views.data import controls
-from gd_view.charts.columns import correlation_show, ranges_show, scatter_show
+from gd_view.charts.columns import correlation_show, scatter_show
 from gd_view.wording import columns
 from gd_view.wording.labels import quoted
 from gd_view.wording.model import equation
@@ -40,13 +40,6 @@ def _beside_its_origin(lab: Lab) -> Iterator[None]:
         with st.container():
             controls.second_try()
         _origin(lab)
-
-
-@view("data", "ranges", "Ranges", 1)
-def ranges(lab: Lab) -> None:
-    with _beside_its_origin(lab):
-        play(ranges_show(lab.problem), height=200 + 60 * len(lab.problem.design.terms))
-        text.say(columns.ranges_sentence(lab.problem))
 
 
 @view("data", "target", "Against the target", 2)

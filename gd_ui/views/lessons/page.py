@@ -8,16 +8,22 @@ from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.views.lessons.scene import SCENES, Scene
-from gd_ui.views.lessons.staging import staged
+from gd_ui.views.lessons.staging import picked, stage, staged
 from gd_view.wording.symbols import explained
 
 
 @view("lessons", "lessons", "Lessons", 1)
 def lessons(lab: Lab) -> None:
     number, is_revealed = lab.settings.scene, lab.settings.reveal
-    scene, ready = SCENES[number - 1], staged(number - 1)
+    scene, starts = SCENES[number - 1], st.session_state.setdefault("starts by hand", {})
+    start = starts.get(number)
+    ready = lab.remember_view(lambda: stage(scene, start), start) if start else staged(number - 1)
+
+    def start_at(handle: str, first: float, second: float) -> None:
+        starts[number] = picked(scene, start, handle, (first, second))
+
     words, charts = st.columns([1, 2], gap="large")
-    with words:
+    with words, st.container(key="lesson"):
         text.aside(f"Lesson {number} of {len(SCENES)}, on data of its own")
         text.say(scene.title, "equation")
         if not is_revealed:
@@ -41,7 +47,11 @@ def lessons(lab: Lab) -> None:
                 )
         _buttons(scene, number, is_revealed)
     with charts:
-        play(ready.after if is_revealed else ready.before, page_keys=False)
+        play(
+            ready.after if is_revealed else ready.before,
+            page_keys=False,
+            on_pick=start_at if scene.by_hand else None,
+        )
         text.aside(
             "; ".join(f"{symbol} — {meaning}" for symbol, meaning in explained(scene.symbols))
         )

@@ -30,6 +30,7 @@ class Scene:
     reveal: str
     runs: list[dict[str, Any]]
     formula: str = ""
+    by_hand: bool = False  # the line can be dragged, and descent sets off from there
     explore: dict[str, str] = field(default_factory=lambda: {"page": "descend", "link": ""})
 
     def settings(self, more: str = "") -> Settings:
@@ -38,8 +39,9 @@ class Scene:
             raise ValueError(f"{self.title}: {notices[0]}")
         return settings
 
-    def play(self) -> list[gd.Run]:
-        return [Lab(self.settings(run.get("link", "")), Visit()).run for run in self.runs]
+    def play(self, start: tuple[float, ...] | None = None) -> list[gd.Run]:
+        every = (self.settings(run.get("link", "")) for run in self.runs)
+        return [Lab(replace(one, start=start or one.start), Visit()).run for one in every]
 
     def to_explore(self, own: Settings) -> Settings:
         """The scene under the visitor's conventions, with the α that takes the same steps."""
@@ -80,7 +82,7 @@ def figures_of(run: gd.Run) -> dict[str, Any]:
         "over_lowest": run.costs[-1] / problem.bowl.lowest,
         "gap": run.gap,
         "slope": gradient(*problem.compact, run.betas[0], problem.cost, problem.n_rows)[-1],
-        "first_step": run.betas[1, -1],
+        "first_step": run.betas[min(1, run.iterations), -1],
     }
 
 

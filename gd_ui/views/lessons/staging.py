@@ -4,22 +4,22 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import gd_core as gd
+from gd_core.arrays import Floats
 from gd_core.running.run import Ending
 from gd_ui.views.lessons.scene import SCENES, Scene, filled
-from gd_view.charts.cost_curve import Runner, cost_curves
-from gd_view.charts.descent_show import plane_for
+from gd_view.charts.cost_curve import cost_curves
 from gd_view.charts.figure import Figure, Json
 from gd_view.charts.fit import MOST_POINTS, coefficient_chart, fit_chart
 from gd_view.charts.palette import PENS
 from gd_view.charts.parabola import parabola
-from gd_view.charts.path_map import path_map
-from gd_view.charts.race import bowl_of, on_one_clock
+from gd_view.charts.path_map import draggable, path_map, plane_for
+from gd_view.charts.picking import picked_start
+from gd_view.charts.race import bowl_of
+from gd_view.charts.runner import Heat, alone, on_one_clock
 from gd_view.charts.show import Show
-from gd_view.charts.timeline import holds
 from gd_view.charts.versus import gap_chart
-from gd_view.wording.numbers import number
 
-_PENS = PENS[0], PENS[2], PENS[3]  # without the colour that means divergence
+Start = tuple[float, ...] | None  # where a visitor's hand has put it
 
 
 @dataclass(frozen=True)
@@ -32,74 +32,73 @@ class Staged:
 
 @cache
 def staged(index: int) -> Staged:
-    scene = SCENES[index]
-    runs = scene.play()
-    at_start = [
-        replace(
-            run,
-            steps=run.steps[:1],
-            costs=run.costs[:1],
-            betas=run.betas[:1],
-            ending=Ending.EXHAUSTED,
-        )
-        for run in runs
-    ]
+    return stage(SCENES[index])
+
+
+def stage(scene: Scene, start: Start = None) -> Staged:
+    runs = scene.play(start)
     return Staged(
         filled(scene.text, runs),
         filled(scene.reveal, runs),
-        _before(scene, at_start).to_json(),
+        _before(scene, runs[0], runs[1:]).to_json(),
         _after(scene, runs).to_json(),
     )
 
 
-def _before(scene: Scene, at_start: list[gd.Run]) -> Show:
+def picked(scene: Scene, start: Start, handle: str, at: tuple[float, float]) -> Start:
+    (run,) = scene.play(start)
+    return picked_start(run.problem, run.betas[0], _sample(run), None, handle, at)
+
+
+def _at_start(run: gd.Run) -> gd.Run:
+    first = {name: getattr(run, name)[:1] for name in ("steps", "costs", "betas")}
+    return replace(run, **first, plan=run.plan.but(alpha=1e-200), ending=Ending.EXHAUSTED)
+
+
+def _before(scene: Scene, first: gd.Run, others: list[gd.Run]) -> Show:
     if scene.picture == ["bowls"]:
-        runners, _ = _runners(scene, at_start)
-        return Show([[bowl_of(runner, "β")] for runner in runners])
-    runner = replace(_runners(scene, at_start)[0][0], name="")
-    first = scene.picture[0]
-    figure = _chart("path" if first == "gap" else first, [runner])
-    if first == "parabola":
+        runners = _heat(scene, [_at_start(run) for run in (first, *others)]).runners
+        return Show([[bowl_of(replace(runner, pen=PENS[0]), "β")] for runner in runners])
+    heat = alone(_at_start(first))
+    if scene.by_hand:
+        panels = [[_chart(name, heat, by_hand=True)] for name in ("fit", "path")]
+        return Show(panels, [heat.runners[0].cost_readout(4)], **heat.timing)
+    name = scene.picture[0]
+    figure = _chart("path" if name == "gap" else name, heat)
+    if name == "parabola":
         figure.note = "The dashed line is the slope."  # the usual note is the answer
-    return Show([[figure]])
+    return Show([[figure]], **heat.timing)
 
 
 def _after(scene: Scene, runs: list[gd.Run]) -> Show:
-    runners, clock = _runners(scene, runs)
+    heat = _heat(scene, runs)
     if scene.picture == ["bowls"]:
-        figures = [bowl_of(runner, "β") for runner in runners]
+        figures = [bowl_of(runner, "β") for runner in heat.runners]
     else:
-        figures = [_chart(name, runners) for name in scene.picture]
-    readout = {"iteration": clock}
-    if len(runners) == 1:
-        readout["cost J"] = [number(cost, 4) for cost in runs[0].costs[runners[0].timeline.frames]]
-    return Show([[figure] for figure in figures], holds(len(clock)), readout)
+        figures = [_chart(name, heat) for name in scene.picture]
+    costs = [heat.runners[0].cost_readout(4)] * (len(runs) == 1)
+    return Show([[figure] for figure in figures], [heat.readout, *costs], **heat.timing)
 
 
-def _runners(scene: Scene, runs: list[gd.Run]) -> tuple[list[Runner], list[str]]:
-    pens = [
-        PENS[1] if run.verdict is gd.Verdict.DIVERGED else pen
-        for run, pen in zip(runs, _PENS, strict=False)
-    ]
-    if not runs[0].iterations:
-        pens = [PENS[0]] * len(runs)
+def _heat(scene: Scene, runs: list[gd.Run]) -> Heat:
     names = [written.get("name", "") for written in scene.runs]
-    runners, clock = on_one_clock(list(zip(names, pens, runs, strict=True)), by_passes=False)
-    return runners, [number(moment, 7) for moment in clock]
+    return on_one_clock(list(zip(names, PENS, runs, strict=False)))
 
 
-def _chart(name: str, runners: list[Runner]) -> Figure:
-    runner = runners[0]
-    problem = runner.run.problem
-    plane = plane_for(problem, runner.run.betas[0])
+def _sample(run: gd.Run) -> Floats:
+    return run.problem.require_rows("A chart").sample(MOST_POINTS)
+
+
+def _chart(name: str, heat: Heat, by_hand: bool = False) -> Figure:
+    runner = heat.runners[0]
+    plane = plane_for(runner.run.problem, runner.run.betas[0])
     if name in ("path", "paths") and plane is not None:
-        return path_map(runners, plane, "β", name.capitalize())
-    if name == "cost":
-        return cost_curves(runners, "linear" if len(runners) == 1 else "excess")
-    if name == "log":
-        return cost_curves(runners, "log")
+        figure = path_map(heat.runners, plane, "β", name.capitalize())
+        return draggable(figure, runner, plane) if by_hand else figure
+    if name in ("cost", "log"):
+        return cost_curves(heat, "linear" if name == "cost" else name)
     if name == "fit":
-        return fit_chart(runner, problem.require_rows("A chart").sample(MOST_POINTS))
+        return fit_chart(runner, _sample(runner.run), by_hand)
     if name == "gap":
         return gap_chart(runner)
-    return {"parabola": parabola, "coefficients": coefficient_chart}[name](runner, "β")
+    return (coefficient_chart if name == "coefficients" else parabola)(runner, "β")

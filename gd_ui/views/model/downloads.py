@@ -14,7 +14,8 @@ from gd_ui.session import sources
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import as_text
 from gd_ui.views.model.fit import held_out_summary
-from gd_view.charts.descent_show import descent_show, plane_for
+from gd_view.charts.descent_show import descent_show
+from gd_view.charts.path_map import plane_for
 from gd_view.documents import script
 from gd_view.documents.report import report
 from gd_view.documents.spreadsheet import history_csv, to_csv, training_csv, with_predictions

@@ -1,110 +1,54 @@
-"""The Methods page's views."""
-
-import math
-from collections.abc import Sequence
-from itertools import cycle
+"""Descent against the normal equation: their answers, and which is quicker."""
 
 import numpy as np
 import streamlit as st
 
 import gd_core as gd
 from gd_core.analysis import timing
-from gd_core.analysis.cure import gentle_alpha, round_down, suggested_alpha
+from gd_core.analysis.cure import suggested_alpha
 from gd_core.analysis.specks import without_specks
-from gd_core.methods import MAX_ITERATIONS, METHODS, Batch, Method
+from gd_core.methods import Batch
 from gd_core.problem.variations import with_copied_term
 from gd_ui.layout.player import present
-from gd_ui.layout.site_map import picture, view
+from gd_ui.layout.site_map import view
 from gd_ui.session.heavy_jobs import progress, run_within_bounds
 from gd_ui.session.lab import Lab
-from gd_view.charts.descent_show import plane_for
-from gd_view.charts.palette import PENS
-from gd_view.charts.race import Entrant, race_show
 from gd_view.charts.versus import gap_show, operations_show, timing_show
 from gd_view.picture import Picture
 from gd_view.wording import labels
 from gd_view.wording.model import coefficient_texts
 from gd_view.wording.numbers import counted, exact, number, roughly
-from gd_view.wording.standings import cut_short, first_to_arrive, standings
 from gd_view.wording.verdicts import cut_short_note, valley_sentence
 
-SHORTEST_RACE, LONGEST_RACE, PASSES = 100, 1_000, 15
 TIMING_SECONDS = 8.0  # for each of the two charts
 MOST_COEFFICIENTS = 12
+VARIANTS = {
+    "plain": "Same answer",
+    "singular": "With a copied column",
+    "quicker": "Which is quicker",
+}
 
 
-@picture(
-    "methods",
-    "methods",
-    "Side by side",
-    1,
-    variants={"iterations": "By iteration", "passes": "By passes over the data"},
-)
-def side_by_side(lab: Lab) -> Picture:
-    problem, settings = lab.problem, lab.settings
-    by_passes = settings.race == "passes"
-    size, note = settings.batch_size, ""
-    if size >= problem.n_rows:
-        size = max(problem.n_rows // 2, 1)
-        note = f"A batch of {settings.batch_size:,} would hold every row, so {size:,} is raced."
-    methods = [method(size, settings.momentum) for method in METHODS.values()]
-
-    def race(method: Method, budget: int) -> gd.Run:
-        alpha = lab.alpha if method.name == settings.method else _safe_alpha(lab, method)
-        if by_passes:
-            budget = PASSES * math.ceil(problem.n_rows / method.rows_per_step(problem))
-        budget = min(budget, MAX_ITERATIONS)
-        return lab.race(method=method.name, batch_size=size, alpha=alpha, max_iter=budget)
-
-    # Long enough for those that can arrive to do so.
-    trials = (race(method, LONGEST_RACE) for method in methods if not method.samples_rows(problem))
-    budget = settings.max_iter or max([SHORTEST_RACE, *(run.arrival or 0 for run in trials)])
-    entrants = [(m.label, pen, race(m, budget)) for m, pen in zip(methods, cycle(PENS))]
-    show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol, by_passes)
-    if by_passes:
-        sentence = (
-            f"One pass over the data buys batch descent one step, and stochastic descent "
-            f"{problem.n_rows:,}: rough steps, but many."
-        )
-    else:
-        sentence = _methods_sentence(entrants)
-    driven = f"The sidebar's α drives {lab.plan.how.title}; the others get a safe one."
-    small_print = " ".join([driven, note, cut_short(entrants)])
-    return Picture(show.to_json(), sentence, standings(entrants), small_print)
+def _timing_switch(lab: Lab) -> None:
+    if lab.settings.race == "quicker":
+        st.toggle("Time both", key="time")
 
 
-def _safe_alpha(lab: Lab, method: Method) -> float:
-    alpha = round_down(method.suggested_alpha(lab.problem, lab.start))
-    return alpha if method.rescales_steps else min(alpha, gentle_alpha(lab.problem))
+def _shown(lab: Lab) -> Picture:
+    return _counted_operations(lab) if lab.settings.race == "quicker" else _same_answer(lab)
 
 
-def _methods_sentence(entrants: Sequence[Entrant]) -> str:
-    """Each clause is there only if the runs bear it out."""
-    parts = [f"{first_to_arrive(entrants) or 'None of them arrives within this race'}."]
-    waving = {
-        name: run
-        for name, _, run in entrants
-        if run.verdict is not gd.Verdict.DIVERGED
-        and (np.diff(run.costs) > 1e-9 * run.costs[0]).any()
-    }
-    if sampled := [name for name, run in waving.items() if run.method.samples_rows(run.problem)]:
-        parts.append(f"{labels.listed(sampled)} can step uphill, for lack of the other rows.")
-    if coasting := [name for name in waving if name not in sampled]:
-        ending = "s" * (len(coasting) == 1)
-        parts.append(
-            f"{labels.listed(coasting)} coast{ending} past the bottom and swing{ending} back."
-        )
-    return " ".join(parts)
+@view("methods", "normal", "The normal equation", 2, variants=VARIANTS, controls=_timing_switch)
+def normal_equation(lab: Lab) -> None:
+    if lab.settings.race != "quicker" or not st.session_state["time"]:
+        present(lab.remember_view(lambda: _shown(lab)))
+        return
+    if "timings" not in st.session_state:
+        st.session_state["timings"] = _timed()
+    present(st.session_state["timings"])
 
 
-@picture(
-    "methods",
-    "normal",
-    "The normal equation",
-    2,
-    variants={"plain": "As it is", "singular": "With a copied column"},
-)
-def normal_equation(lab: Lab) -> Picture:
+def _same_answer(lab: Lab) -> Picture:
     problem, run = lab.problem, lab.run
     to_the_end = lab.plan.but(method=Batch.name, start="zeros", stop="auto", max_iter=None)
     if lab.settings.race == "singular":
@@ -114,19 +58,12 @@ def normal_equation(lab: Lab) -> Picture:
     if not problem.bowl.is_unique:
         other = to_the_end.but(alpha=suggested_alpha(problem), start="random")
         runs["Descent from a random start"] = run_within_bounds(other, problem)
-    n, p = problem.n_rows, problem.n_parameters
-    costs = (
-        f"An iteration on all rows costs O(np), here about {2 * n * p:,} multiplications. The "
-        "normal "
-        f"equation costs O(np² + p³), about {n * p * p // 2 + p**3 // 3:,}, once. "
-        f"{cut_short_note(run)}"
-    )
     show = gap_show(run, lab.symbol).to_json()
     return Picture(
         show,
         _versus_sentence(list(runs.values())).replace("Xβ", f"X{lab.symbol}"),
         _answers(problem, runs),
-        costs,
+        cut_short_note(run),
         2,
     )
 
@@ -168,20 +105,6 @@ def _versus_sentence(runs: list[gd.Run]) -> str:
     )
 
 
-def _timing_switch(lab: Lab) -> None:
-    st.toggle("Time both", key="time")
-
-
-@view("methods", "timing", "Which is quicker", 3, controls=_timing_switch)
-def which_is_quicker(lab: Lab) -> None:
-    if not st.session_state["time"]:
-        present(lab.remember_view(lambda: _counted_operations(lab)))
-        return
-    if "timings" not in st.session_state:
-        st.session_state["timings"] = _timed()
-    present(st.session_state["timings"])
-
-
 def _counted_operations(lab: Lab) -> Picture:
     problem, alpha, how = lab.problem, lab.alpha, ""
     iterations = gd.forecast(problem, alpha, lab.start)
@@ -196,7 +119,12 @@ def _counted_operations(lab: Lab) -> Picture:
         "Descent's work grows with the number of coefficients, and the normal equation's with its "
         "square and cube. So descent wins only with very many, and only if it needs few iterations."
     )
-    how += f"Iterations needed by batch descent at α = {exact(alpha)}: {roughly(iterations)}."
+    n, p = problem.n_rows, problem.n_parameters
+    how += (
+        f"Iterations needed by batch descent at α = {exact(alpha)}: {roughly(iterations)}. Each "
+        f"costs O(np), here about {2 * n * p:,} multiplications. The normal equation costs "
+        f"O(np² + p³), about {n * p * p // 2 + p**3 // 3:,}, once."
+    )
     return Picture(show.to_json(), sentence, [], how)
 
 

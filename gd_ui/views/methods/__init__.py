@@ -1,0 +1,1 @@
+"""Other ways down the bowl, and the one that skips the walk."""

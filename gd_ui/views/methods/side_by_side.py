@@ -1,0 +1,104 @@
+"""Every method in one race."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import cycle
+
+import numpy as np
+
+import gd_core as gd
+from gd_core.analysis.cure import gentle_alpha, round_down
+from gd_core.methods import MAX_ITERATIONS, METHODS, Method
+from gd_ui.layout.site_map import picture
+from gd_ui.session.lab import Lab
+from gd_ui.session.settings import DEFAULTS, DIALS, Settings, plan_of
+from gd_ui.session.visit import Visit
+from gd_view.charts.palette import PENS
+from gd_view.charts.path_map import plane_for
+from gd_view.charts.race import race_show
+from gd_view.charts.runner import Entrant
+from gd_view.picture import Picture
+from gd_view.wording import labels
+from gd_view.wording.standings import cut_short, first_to_arrive, standings
+
+SHORTEST_RACE, LONGEST_RACE, PASSES = 100, 1_000, 15
+RACES = {
+    "valley": "In a narrow valley",
+    "iterations": "On my data",
+    "passes": "By passes over my data",
+}
+NARROW_VALLEY = Settings(data="valley", ratio=15.0, scaling="none")
+
+
+def _first_race(settings: Settings) -> str:
+    """The houses' bowl is so round that no method could gain on another."""
+    chosen = plan_of(settings, alpha=None) != plan_of(DEFAULTS) or settings.data != DEFAULTS.data
+    return "iterations" if chosen or any(getattr(settings, dial) for dial in DIALS) else "valley"
+
+
+@picture("methods", "methods", "Side by side", 1, variants=RACES, first_variant=_first_race)
+def side_by_side(lab: Lab) -> Picture:
+    variant = lab.settings.race if lab.settings.race in RACES else _first_race(lab.settings)
+    if variant == "valley":
+        kept = {name: getattr(lab.settings, name) for name in ("symbol", "batch_size", "momentum")}
+        lab = Lab(replace(NARROW_VALLEY, **kept), Visit())
+    problem, settings = lab.problem, lab.settings
+    by_passes = variant == "passes"
+    size, note = settings.batch_size, ""
+    if size >= problem.n_rows:
+        size = max(problem.n_rows // 2, 1)
+        note = f"A batch of {settings.batch_size:,} would hold every row, so {size:,} is raced."
+    methods = [method(size, settings.momentum) for method in METHODS.values()]
+
+    def race(method: Method, budget: int) -> gd.Run:
+        alpha = lab.alpha if method.name == settings.method else _safe_alpha(lab, method)
+        if by_passes:
+            budget = PASSES * math.ceil(problem.n_rows / method.rows_per_step(problem))
+        budget = min(budget, MAX_ITERATIONS)
+        return lab.race(method=method.name, batch_size=size, alpha=alpha, max_iter=budget)
+
+    # Long enough for those that can arrive to do so.
+    trials = (race(method, LONGEST_RACE) for method in methods if not method.samples_rows(problem))
+    budget = settings.max_iter or max([SHORTEST_RACE, *(run.arrival or 0 for run in trials)])
+    entrants = [(m.label, pen, race(m, budget)) for m, pen in zip(methods, cycle(PENS))]
+    show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol, by_passes)
+    if by_passes:
+        sentence = (
+            f"One pass over the data buys batch descent one step, and stochastic descent "
+            f"{problem.n_rows:,}: rough steps, but many."
+        )
+    else:
+        sentence = _methods_sentence(entrants)
+    driven = f"The sidebar's α drives {lab.plan.how.title}; the others get a safe one."
+    if variant == "valley":
+        driven = (
+            f"On data of its own: two unscaled features, one {NARROW_VALLEY.ratio:g} times as wide "
+            "as the other. Each method has a safe α."
+        )
+    small_print = " ".join([driven, note, cut_short(entrants)])
+    return Picture(show.to_json(), sentence, standings(entrants), small_print)
+
+
+def _safe_alpha(lab: Lab, method: Method) -> float:
+    alpha = round_down(method.suggested_alpha(lab.problem, lab.start))
+    return alpha if method.rescales_steps else min(alpha, gentle_alpha(lab.problem))
+
+
+def _methods_sentence(entrants: Sequence[Entrant]) -> str:
+    """Each clause is there only if the runs bear it out."""
+    parts = [f"{first_to_arrive(entrants) or 'None of them arrives within this race'}."]
+    waving = {
+        name: run
+        for name, _, run in entrants
+        if run.verdict is not gd.Verdict.DIVERGED
+        and (np.diff(run.costs) > 1e-9 * run.costs[0]).any()
+    }
+    if sampled := [name for name, run in waving.items() if run.method.samples_rows(run.problem)]:
+        parts.append(f"{labels.listed(sampled)} can step uphill, for lack of the other rows.")
+    if coasting := [name for name in waving if name not in sampled]:
+        ending = "s" * (len(coasting) == 1)
+        parts.append(
+            f"{labels.listed(coasting)} coast{ending} past the bottom and swing{ending} back."
+        )
+    return " ".join(parts)

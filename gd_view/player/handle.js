@@ -1,0 +1,87 @@
+// Dragging the start: a point on the map, or the line itself.
+import { times, valuesAt } from "./motion.js";
+import { plotArea } from "./plotly_internals.js";
+
+const FINGER = 48; // pixels; a touch further from the handle scrolls the page
+
+/**
+ * @param {any} chart
+ * @returns {{pointAt: (event: MouseEvent) => number[], perPixel: number[], holds: (event: MouseEvent) => boolean}}
+ */
+function rulerOf(chart) {
+  const box = plotArea(chart);
+  const ranges = [[...chart.layout.xaxis.range], [...chart.layout.yaxis.range]];
+  const shares = ({ clientX, clientY }) => [
+    (clientX - box.left) / box.width,
+    (box.bottom - clientY) / box.height,
+  ];
+  return {
+    pointAt: (event) =>
+      shares(event).map((share, i) => {
+        const [low, high] = ranges[i];
+        return low + Math.min(Math.max(share, 0), 1) * (high - low);
+      }),
+    perPixel: ranges.map(([low, high], i) => (high - low) / (i ? box.height : box.width)),
+    holds: (event) => shares(event).every((share) => share >= 0 && share <= 1),
+  };
+}
+
+/**
+ * @param {Handle} handle
+ * @param {number[]} heights of the line at its two ends
+ * @param {number} grabbedAt
+ * @returns {(point: number[]) => number[]} the middle lifts it; either side tilts it about the other
+ */
+function movingLine({ ends: [left, right], isPinned }, [first, second], grabbedAt) {
+  const share = (x) => (x - left) / (right - left);
+  if (isPinned) return ([, y]) => [left, right].map((end) => (end * y) / (grabbedAt || 1));
+  const at = share(grabbedAt);
+  if (at < 0.3) return ([, y]) => [(y - at * second) / (1 - at), second];
+  if (at > 0.7) return ([, y]) => [first, (y - (1 - at) * first) / at];
+  return ([, y]) => [first, second].map((end) => end + y - first - at * (second - first));
+}
+
+/**
+ * @param {import("./panel.js").Panel} panel
+ * @param {import("./player.js").Player} player
+ */
+export function listenForDrags(panel, player) {
+  const { chart } = panel;
+  let isDragging = false;
+  chart.addEventListener("touchstart", (event) => isDragging && event.preventDefault(), {
+    passive: false,
+  });
+  chart.addEventListener("pointerdown", (down) => {
+    const handle = panel.view?.handle;
+    if (!handle || !chart.layout || down.button) return;
+    let ruler = rulerOf(chart);
+    if (!ruler.holds(down)) return;
+    const [x, y] = ruler.pointAt(down);
+    const { position } = player;
+    const isLine = handle.kind === "line";
+    const isKnown = isLine && (position.trial || position.step !== null);
+    const now = isKnown ? valuesAt(handle, position.moment(0, position.trial)) : handle.at;
+    const move = isLine ? movingLine(handle, now, x) : (point) => point;
+    const off = move([x, y]).map((value, i) => (value - now[i]) / ruler.perPixel[isLine ? 1 : i]);
+    isDragging = down.pointerType !== "touch" || Math.hypot(...off) < FINGER;
+    const drag = new AbortController();
+    const follow = (event) => {
+      if (isDragging && !panel.isStale) ruler = rulerOf(chart); // the view may have come back in
+      const values = move(ruler.pointAt(event));
+      const changes = values.map((value, i) => value - handle.at[i]);
+      if (isDragging) player.tryOut({ shift: times(handle.inverse, changes) });
+      return values;
+    };
+    const end = (event) => {
+      drag.abort();
+      const values = follow(event);
+      isDragging = false;
+      if (event.type === "pointerup") player.onPick([handle.kind, ...values]);
+      else player.endTrial();
+    };
+    window.addEventListener("pointermove", follow, drag);
+    window.addEventListener("pointerup", end, drag);
+    window.addEventListener("pointercancel", end, drag);
+    follow(down);
+  });
+}

@@ -1,0 +1,59 @@
+// The one formula in the browser. Along a direction of curvature λ, t steps of batch descent
+// multiply the error by (1 − αλ)ᵗ. All else here applies matrices that were sent with the show.
+
+/**
+ * Where a run is after some steps, along each of the bowl's directions.
+ * @param {RunMotion} run
+ * @param {number} step
+ * @param {Trial | null} trial
+ * @returns {Moment}
+ */
+export function momentOf(run, step, trial = null) {
+  const [first] = run.places;
+  const start = first.map((place, k) => place + (trial?.shift?.[k] ?? 0));
+  const alpha = trial?.alpha ?? run.alpha;
+  const place =
+    run.alpha === null && step > 0
+      ? run.places[step]
+      : start.map((error, k) => error * (1 - alpha * run.curvatures[k]) ** step);
+  const excess = place.reduce((sum, error, k) => sum + (run.curvatures[k] * error ** 2) / 2, 0);
+  return { step, excess, moved: place.map((value, k) => value - first[k]) };
+}
+
+/**
+ * @param {number[][]} matrix
+ * @param {number[]} vector
+ * @returns {number[]}
+ */
+export function times(matrix, vector) {
+  return matrix.map((row) => row.reduce((sum, entry, k) => sum + entry * vector[k], 0));
+}
+
+/**
+ * @param {Follow} follow
+ * @param {Moment} moment
+ * @returns {number[]}
+ */
+export function valuesAt({ step, lowest, at, matrix, largest, limits }, moment) {
+  if (step) return [moment.step];
+  let values = matrix
+    ? times(matrix, moment.moved).map((change, i) => at[i] + change)
+    : [lowest + moment.excess];
+  if (largest) values = [Math.max(...values.map(Math.abs))];
+  return limits ? values.map((value) => Math.min(Math.max(value, limits[0]), limits[1])) : values;
+}
+
+/**
+ * The steps of a run that is being tried by hand, until it is far beyond any chart.
+ * @param {Motions} motions
+ * @param {Trial} trial
+ * @returns {Moment[]}
+ */
+export function trialMoments({ runs: [run], trialSteps }, trial) {
+  const moments = [momentOf(run, 0, trial)];
+  const isNear = () => moments.at(-1).excess <= 1e3 * moments[0].excess;
+  while (run.alpha !== null && moments.length <= trialSteps && isNear()) {
+    moments.push(momentOf(run, moments.length, trial));
+  }
+  return moments;
+}

@@ -1,0 +1,29 @@
+// Numbers between frames, written as gd_view/wording/numbers.py writes those of the frames.
+
+/**
+ * @param {number} value
+ * @param {number} digits at least this many are significant
+ * @returns {string}
+ */
+function written(value, digits) {
+  const size = Math.abs(value);
+  const sign = value < 0 ? "−" : "";
+  if (size === 0 || !Number.isFinite(size)) return size ? `${sign}∞` : "0";
+  if (size < 1e-3 || size >= 1e7) {
+    return sign + size.toExponential(digits - 1).replace(/\.?0*e\+?/, "e");
+  }
+  const maximumFractionDigits = Math.max(0, digits - 1 - Math.floor(Math.log10(size)));
+  return sign + size.toLocaleString("en-US", { maximumFractionDigits });
+}
+
+/**
+ * @param {number[]} values
+ * @param {Follow} follow
+ * @returns {string}
+ */
+export function readoutText(values, { digits = 7, listed }) {
+  const speck = 1e-13 * Math.max(...values.map(Math.abs));
+  const texts = values.map((value) => written(Math.abs(value) < speck ? 0 : value, digits));
+  if (!listed) return texts[0];
+  return `(${texts.slice(0, listed).join("; ")}${texts.length > listed ? "; …" : ""})`;
+}
