@@ -25,6 +25,23 @@ MEASURE = """async () => {
     }
     return shown / (performance.now() - began) * 1000;
 }"""
+# Moves the thumb at every refresh, and counts the refreshes that showed another α.
+DRAG = """async () => {
+    const root = document.querySelector('.gd-player');
+    const slider = document.querySelector('.gd-alpha input');
+    slider.dispatchEvent(new PointerEvent('pointerdown'));
+    let shown = 0, last = null, moves = 0;
+    const began = performance.now();
+    while (performance.now() - began < 2000) {
+        slider.value = 20 + Math.abs((moves++ % 120) - 60);
+        slider.dispatchEvent(new Event('input'));
+        await new Promise(requestAnimationFrame);
+        if (root.dataset.trial !== last) shown++;
+        last = root.dataset.trial;
+    }
+    return shown / (performance.now() - began) * 1000;
+}"""
+DRAGGED = {"houses": "", "one feature": "?data=single", "200 features": "?columns=200&rows=1000"}
 
 
 def main() -> None:
@@ -35,6 +52,10 @@ def main() -> None:
             wait_for_player(page)
             rates = [page.evaluate(MEASURE) for _ in range(3)]
             print(f"{name:30} {statistics.median(rates):5.1f} frames a second")
+        for name, link in DRAGGED.items():
+            page.goto(f"{server.url}/{link}")
+            wait_for_player(page)
+            print(f"dragging α, {name:18} {page.evaluate(DRAG):5.1f} pictures a second")
 
 
 if __name__ == "__main__":

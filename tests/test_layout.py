@@ -31,6 +31,5 @@ def test_undocumented_names_are_in_one_place_for_each_library():
 
 
 def test_every_part_of_a_plan_is_a_setting_with_the_same_default():
-    settings = {entry.name: entry.default for entry in fields(Settings)}
     for entry in fields(Plan):
-        assert settings[entry.name] in (entry.default, None)
+        assert getattr(Settings(), entry.name) in (entry.default, None)

@@ -35,8 +35,6 @@ SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 EXAM_TABLE = "x1 x2 y\n1 2 6\n2 1 5\n3 3 10"
 DIALS = tuple(dial.name for dial in fields(Dials))
-# Standardised, this valley would be a round bowl.
-OPENS_WITH: dict[str, dict[str, Any]] = {"valley": {"scaling": "none"}}
 _ALWAYS_IN_LINKS = ("data", "seed", "scaling")
 _LEARNING_RATE = real(1e-200, 1e150)
 
@@ -147,7 +145,7 @@ def from_link(parameters: Mapping[str, Sequence[str]]) -> tuple[Settings, list[s
                 values[name] = tuple(dict.fromkeys(parse(name, text) for text in texts if text))
         except ValueError as expected:
             notices.append(ignored(name, texts[-1], str(expected)))
-    return Settings(**OPENS_WITH.get(values.get("data", ""), {}) | values), notices
+    return Settings(**values), notices
 
 
 def ignored(name: str, value: object, expected: str) -> str:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from gd_core import DataError
 from gd_ui.session import sources, state
-from gd_ui.session.settings import DEFAULTS, DIALS, MAX_TYPED, OPENS_WITH, Settings
+from gd_ui.session.settings import DEFAULTS, DIALS, MAX_TYPED, Settings
 from gd_ui.session.sources import READING
 from gd_ui.session.visit import Upload
 from gd_view.wording.labels import quoted
@@ -16,6 +16,8 @@ from gd_view.wording.labels import quoted
 # These describe one table's columns, and mean nothing for the next.
 TIED_TO_COLUMNS = ("target", "features", "alpha", "start", "axes")
 TIED_TO_TABLE = (*DIALS, *READING, *TIED_TO_COLUMNS, "file")
+# Standardised, this valley would be a round bowl.
+OPENS_WITH: dict[str, dict[str, Any]] = {"valley": {"scaling": "none"}}
 MOST_UPLOADS = 3  # kept, so that Back can return to them
 
 

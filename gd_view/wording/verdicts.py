@@ -191,7 +191,7 @@ def _overflow(run: gd.Run) -> str:
     if not run.plan.is_forecastable(run.problem):
         return ""
     at = overflow_iteration(run.problem, run.alpha, run.betas[0])
-    return f"Your own program would print J = inf at iteration {roughly(at)}." if at else ""
+    return f"Your own program would print “inf” for J at iteration {roughly(at)}." if at else ""
 
 
 def _why_slow(run: gd.Run) -> str:

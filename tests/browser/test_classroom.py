@@ -88,7 +88,7 @@ def test_when_presenting_the_clicker_goes_on_to_the_next_view(visit):
     page = visit("learning_rate?present=1", reduced_motion="reduce")
     settle(page)
     page.keyboard.press("PageDown")
-    expect(page.locator(".gd-readout")).to_contain_text("drag α")
+    expect(page.locator(".gd-readout")).to_contain_text("steepest slope")
     page.get_by_role("button", name="Share").click()
     expect(page.locator(".gd-qr")).to_be_in_viewport(ratio=1)
 

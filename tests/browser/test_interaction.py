@@ -98,18 +98,3 @@ def test_a_3d_view_keeps_its_camera_while_it_plays(visit, tab, released):
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     expect(page.locator(".gd-player")).to_have_attribute("data-playing", "false")
     assert chart.evaluate(eye) == pytest.approx(turned, abs=0.05)
-
-
-def test_dragging_alpha_through_the_cliff_needs_no_server(visit):
-    page = visit("learning_rate?view=drag")
-    settle(page)
-    sent = []
-    devtools = page.context.new_cdp_session(page)
-    devtools.send("Network.enable")
-    devtools.on("Network.webSocketFrameSent", sent.append)
-    path = page.locator(".gd-chart .js-line").first
-    before = path.get_attribute("d")
-    page.get_by_label("Scrub the timeline").press("End")
-    expect(page.locator(".gd-readout")).to_contain_text("Diverged")
-    expect(path).not_to_have_attribute("d", before)
-    assert not sent

@@ -5,10 +5,14 @@ from hypothesis import strategies as st
 
 import gd_core as gd
 from gd_core.analysis.landscape import coefficient_plane, steep_and_flat_plane
-from gd_view.charts.figure import pack
-from gd_view.charts.timeline import spaced, timeline_of
+from gd_view.charts.cost_curve import cost_curves
+from gd_view.charts.packing import pack
+from gd_view.charts.palette import PENS, RED
+from gd_view.charts.path_map import path_map, plane_for
+from gd_view.charts.runner import alone, on_one_clock
+from gd_view.charts.timeline import spaced
 from gd_view.wording.numbers import exact, number, roughly, told_apart
-from tests.apps import unpack
+from tests.apps import open_app, settings_of, shows, table_of, unpack, value
 from tests.tables import H, design_matrix, problem_of, random_frame
 
 
@@ -26,7 +30,7 @@ def test_a_long_zigzag_is_drawn_as_one_and_a_smooth_run_is_not():
     problem = problem_of(H[["size", "price"]])
     for alpha, sign in ((1.9999, -1), (1e-4, 1)):
         run = gd.descend(problem, alpha)
-        error = run.betas[timeline_of(run).points, 0] - H.price.mean()
+        error = alone(run).runners[0].betas[:, 0] - H.price.mean()
         assert run.iterations > 100_000
         assert (np.sign(error[1:] * error[:-1]) == sign).all()
 
@@ -40,9 +44,14 @@ def test_every_point_of_an_ellipse_has_its_cost(scaling, pair):
     best = np.linalg.lstsq(X, y)[0]
     plane = coefficient_plane(problem, best, pair) if pair else steep_and_flat_plane(problem, best)
     corners = plane.centre + np.array([[-9, -9], [9, 9], [9, -9]])
-    betas = np.array([plane.moved_to(best, point) for point in plane.ellipse(2.5, corners)])
+    bezier = [
+        [(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3]
+        for t in np.linspace(0, 1, 9)
+    ]
+    points = (bezier @ plane.ellipse(2.5, corners)).reshape(-1, 2)
+    betas = np.array([plane.moved_to(best, point) for point in points])
     costs = ((betas @ X.T - y) ** 2).mean(axis=1) / 2
-    np.testing.assert_allclose(costs - ((X @ best - y) ** 2).mean() / 2, 2.5, rtol=1e-6)
+    np.testing.assert_allclose(costs - ((X @ best - y) ** 2).mean() / 2, 2.5, rtol=6e-4)
 
 
 def test_packing_keeps_small_differences_between_large_numbers():
@@ -70,3 +79,53 @@ def test_numbers_read_well():
 @given(st.floats(1e-200, 1e150))
 def test_an_alpha_reads_back_as_itself(alpha):
     assert float(exact(alpha)) == alpha
+
+
+def range_at(figure, frame, name):
+    stage = next((stage for stage in figure.stages if frame < stage["until"]), figure.layout)
+    return stage[name]["range"]
+
+
+@pytest.mark.parametrize("alpha", [0.003, 0.03, 0.3])
+def test_the_fall_of_the_cost_fills_much_of_its_axis(alpha):
+    run = gd.descend(problem_of(H), alpha)
+    heat = alone(run)
+    figure = cost_curves(heat, "linear")
+    fallen = np.argmax(run.costs < 0.01 * run.costs[0])
+    assert fallen < figure.layout["xaxis"]["range"][1] < 3 * fallen
+    for frame, step in enumerate(heat.clock[heat.clock <= fallen]):
+        assert step < range_at(figure, frame, "xaxis")[1] < max(32, 3.3 * step)
+
+
+@pytest.mark.parametrize(("scaling", "alpha"), [("none", 0.1), ("standard", 1.6), ("standard", 50)])
+def test_each_of_eight_overshoots_is_in_view_and_away_from_the_middle(scaling, alpha):
+    run = gd.descend(problem_of(H, scaling=scaling), alpha)
+    plane = plane_for(run.problem, run.betas[0])
+    figure = path_map(alone(run).runners, plane, "β")
+    assert figure.layout["yaxis"]["title"]["text"].startswith("β")
+    for step in range(1, 9):
+        low, high = np.array([range_at(figure, step, name) for name in ("xaxis", "yaxis")]).T
+        shares = (run.betas[step, list(plane.pair)] - low) / (high - low)
+        assert 0.05 < abs(shares - 0.5).max() < 0.5
+
+
+def test_red_means_divergence_and_a_name_waits_for_its_line():
+    runs = [gd.descend(problem_of(H), alpha, max_iter=60) for alpha in (0.01, 0.3, 3)]
+    heat = on_one_clock(
+        [(f"α = {run.alpha}", pen, run) for run, pen in zip(runs, PENS, strict=False)]
+    )
+    assert [runner.pen.colour == RED for runner in heat.runners] == [False, False, True]
+    figure = cost_curves(heat, "linear")
+    assert len(figure.shown_during) == 3
+    for index, (first, _) in figure.shown_during.items():
+        assert heat.clock[first] >= figure.layout["annotations"][index]["x"] - 1e-9
+
+
+def test_the_valley_is_one_and_momentum_wins_the_race_in_it():
+    app = open_app()
+    app.selectbox(key="data").set_value("valley").run()
+    curvatures = unpack(shows(app)[0]["motions"]["runs"][0]["curvatures"])
+    assert curvatures[0] > 30 * curvatures[-1]
+    assert settings_of(app.selectbox(key="data").set_value("houses").run()).scaling == "standard"
+    batch, _, _, momentum, adam = table_of(open_app("methods"))["Iterations needed"]
+    assert value(batch) > 3 * max(value(momentum), value(adam))

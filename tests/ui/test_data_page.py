@@ -19,7 +19,7 @@ def test_the_upload_and_settings_survive_a_page_switch():
     upload(app, "h.csv", H.to_csv(index=False).encode())
     app.text_input(key="alpha").set_value("0.37").run()
     app.switch_page("pages/data.py").run()
-    assert "“size” spans 667 times the range of “beds”" in words(app)
+    assert "“size” says most about “price”" in words(app)
     assert app.text_input(key="alpha").value == "0.37"
 
 

@@ -24,7 +24,7 @@ def test_it_opens_on_a_smooth_descent_of_a_few_seconds():
 
 def test_the_readout_is_a_plain_loops():
     (show,) = shows(with_h(alpha=0.1))
-    (_, steps), (_, costs), _ = show["readout"]
+    (_, steps, _), (_, costs, _), _ = show["readout"]
     _, expected = plain_loop(*design_matrix(H), 0.1, 25)
     assert steps[:26] == [str(step) for step in range(26)]
     np.testing.assert_allclose([float(c.replace(",", "")) for c in costs[:26]], expected, rtol=1e-5)

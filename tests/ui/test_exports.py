@@ -3,12 +3,15 @@ import io
 import re
 import subprocess
 import sys
+from itertools import islice
 
 import numpy as np
 import pytest
 
 import gd_core as gd
 from gd_core.problem.predictions import predict_rows
+from gd_core.running.plan import Plan
+from gd_core.teaching.worked import worked_steps
 from gd_view.documents.script import DATA_FILE, numpy_script
 from gd_view.documents.solution import worked_solution
 from gd_view.documents.spreadsheet import history_csv, to_csv, training_csv, with_predictions
@@ -65,7 +68,9 @@ def test_users_text_cannot_become_a_formula_and_numbers_stay_numbers():
 
 def test_the_worked_solution_has_the_exams_answers():
     problem = problem_of(EXAM.rename(columns={"x1": "<b>x</b>"}), scaling="none")
-    page = worked_solution(Tex(problem, "theta", 6), 0.01, np.zeros(3), 2, np.zeros(3))
+    plan = Plan.on(problem, alpha=0.01)
+    _, second = islice(worked_steps(plan, problem), 2)
+    page = worked_solution(Tex(problem, "theta", 6), plan, second)
     for answer in ("0.153333", "0.156667", "0.1331", "0.291322", "0.297978", "26.833333"):
         assert f"<mn>{answer}</mn>" in page
     assert "θ₁" in page

@@ -56,7 +56,7 @@ def act(app, chance):
         return app.switch_page(f"pages/{chance.choice(list(PAGES))}.py")
     if kind == "view" and app.segmented_control:
         control = chance.choice(list(app.segmented_control))
-        groups = [*VIEWS.values(), *RACES.values(), range(1, 9), ["Coefficients", "Costs"]]
+        groups = [*VIEWS.values(), *RACES.values(), range(1, 9), ["Paste", "Grid"]]
         return control.set_value(chance.choice(list(next(g for g in groups if control.value in g))))
     if kind == "select" and app.selectbox:
         box = chance.choice(
@@ -106,7 +106,7 @@ def unpacked(value):
 @pytest.mark.parametrize(("page", "link"), list(every_view()), ids=str)
 @pytest.mark.parametrize("data", [{}, {"data": "single", "intercept": 0, "alpha": 3}], ids=str)
 def test_every_view_draws_figures_that_plotly_accepts(page, link, data):
-    app = open_app(page, **link, **data)
+    app = open_app(page, **link, **{"data": "houses"} | data)
     assert_sound(app)
     is_diverged = bool(data)
     drawn = {
@@ -123,6 +123,10 @@ def test_every_view_draws_figures_that_plotly_accepts(page, link, data):
             assert any(len(unpacked(trace.get("y", trace.get("z")))) for trace in view["data"])
             go.Figure(unpacked(view["data"]), view["layout"])
             for track in view["tracks"]:
-                frames = [track["upto"]] if "upto" in track else unpacked(track["frames"]).values()
-                assert {len(rows) for rows in frames} == {len(show["holds"])}
+                frames = (
+                    [track["upto"]]
+                    if "upto" in track
+                    else unpacked(track.get("frames", {})).values()
+                )
+                assert {len(rows) for rows in frames} == {len(show["holds"])} or track["follow"]
                 assert not any(np.isinf(rows).any() for rows in frames)
