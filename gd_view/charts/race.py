@@ -34,7 +34,8 @@ def bowls_show(entrants: Sequence[Entrant], symbol: str) -> Show:
     costs = [cost_curves(heat, scale, LOW_AND_WIDE) for scale in ("linear", "excess")]
     low_and_wide = costs[1].layout["yaxis"]
     low_and_wide["dtick"] = 2 * low_and_wide.get("dtick", 0.5)
-    return Show([*panels, costs], [heat.readout], "gallery", **heat.timing)
+    # On plain cost, a crawl along the valley's floor would pass for arrival.
+    return Show([*panels, costs], [heat.readout], "gallery", {len(panels): 1}, **heat.timing)
 
 
 def bowl_of(runner: Runner, symbol: str) -> Figure:

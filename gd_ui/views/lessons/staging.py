@@ -51,6 +51,7 @@ def picked(scene: Scene, start: Start, handle: str, at: tuple[float, float]) -> 
 
 
 def _at_start(run: gd.Run) -> gd.Run:
+    """With an α too small to move it, so that a dragged start gives no path away."""
     first = {name: getattr(run, name)[:1] for name in ("steps", "costs", "betas")}
     return replace(run, **first, plan=run.plan.but(alpha=1e-200), ending=Ending.EXHAUSTED)
 
