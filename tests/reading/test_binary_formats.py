@@ -193,6 +193,29 @@ def test_hidden_rows_are_read_and_named():
     assert "hides row 3" in table.notes[0]
 
 
+def test_hidden_rows_of_an_xls_sheet_are_read_and_named():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("S")
+    for row, column in np.ndindex(len(ROWS), 2):
+        sheet.write(row, column, ROWS[row][column])
+    sheet.row(2).hidden = True
+    book.save(file := io.BytesIO())
+    table = read_table(file.getvalue())
+    assert table.frame.to_dict("list") == EXPECTED
+    assert "hides row 3" in table.notes[0]
+
+
+def test_endless_row_is_refused_before_it_is_held():
+    cells = b"<c><v>1</v></c>" * 200_000
+    data = with_sheet_edit(xlsx({"S": ROWS}), b'(?<=<row r="2">)', cells)
+    tracemalloc.start()
+    with pytest.raises(DataError, match="the limit is 16,384"):
+        read_table(data, limits=Limits(30))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20_000_000  # a tree of the row's XML would take several times that
+
+
 def merged(rows, *ranges):
     book = openpyxl.load_workbook(io.BytesIO(xlsx({"S": rows})))
     for cells in ranges:

@@ -5,7 +5,7 @@ import io
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gd_core.data import files
@@ -46,6 +46,28 @@ def test_blocks_are_not_cut_inside_quotes(lines):
     assert set(frame["one two"]) == {"one\ntwo"}
 
 
+@pytest.mark.parametrize("row", [3, 5_000, 7_999])
+@pytest.mark.parametrize("footer", ["", "\nSource: a shop"], ids=["even", "uneven"])
+def test_one_stray_quotation_mark_is_text(lines, row, footer):
+    items = ["radio"] * len(VALUES)
+    items[row] = '15" tv'
+    text = "\n".join(map(",".join, zip(["item", *items], lines, strict=True)))
+    frame = read_table((text + footer).encode()).frame
+    assert frame["item"].tolist() == items
+    assert np.array_equal(frame[["a", "b", "c"]], VALUES)
+
+
+@pytest.mark.parametrize("row", [3, 5_000])
+@pytest.mark.parametrize("footer", ["", "\nSource: a shop"], ids=["even", "uneven"])
+def test_a_null_byte_does_not_cut_a_number_short(lines, row, footer):
+    lines[row + 1] = "1,2\x005,3"
+    table = read_table(("\n".join(lines) + footer).encode())
+    expected = VALUES.copy()
+    expected[row] = 1, np.nan, 3
+    np.testing.assert_array_equal(table.frame, expected)
+    assert f"in row {row + 2}" in " ".join(table.notes)
+
+
 @pytest.mark.parametrize("encoding", ["ascii", "utf-8-sig", "utf-16"])
 def test_mapped_file(lines, encoding, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAPPED_BYTES", 0)
@@ -61,6 +83,21 @@ def test_long_category_column_with_a_marker_and_a_total(lines):
     frame = read_table("\n".join(map(",".join, zip(groups, lines, strict=True))).encode()).frame
     assert frame["group"].fillna("NA").tolist() == groups[1:-1]
     assert frame["group"].isna().sum() == 2_000
+
+
+def test_many_empty_rows_in_a_wide_table():
+    rows = [",".join(map(str, range(start, start + 80, 2))) for start in (7, 300, 11)]
+    header = ",".join(f"x{place}" for place in range(40))
+    table = read_table((header + "\n" + ("\n" * 60).join(rows)).encode())
+    assert table.frame.to_numpy().tolist() == [list(map(int, row.split(","))) for row in rows]
+    assert table.notes == ["Skipped 118 empty rows."]
+
+
+@pytest.mark.parametrize("row", [5, 1_000, 7_990])
+def test_open_quotation_mark_is_found_by_row(lines, row):
+    lines[row - 1] = '"' + lines[row - 1]
+    with pytest.raises(DataError, match=f"quotation mark in row {row} is never closed"):
+        read_table("\n".join(lines).encode())
 
 
 def test_decimal_commas(lines):
@@ -104,12 +141,15 @@ def test_written_numbers_come_back(rows, marks, line_end, quoting, has_header, h
 @given(
     pieces=st.lists(
         st.sampled_from(
-            [*"\n\n\n,,,; \t|\"'-.#12é\r", "2020", "x", "Total", "NA", "1e999", "5 kg"]
+            [*"\n\n\n,,,; \t|\"'-.#12é\r\0", "2020", "x", "Total", "NA", "1e999", "5 kg"]
         ),
         max_size=30,
     ),
     header_row=st.sampled_from([None, None, 0, 1, 2]),
 )
+@example(pieces=[",\f"], header_row=0)
+@example(pieces=["1 2 \x1a"], header_row=0)
+@example(pieces=["|\n\r,"], header_row=None)
 def test_any_text_gives_a_sound_table_or_a_message(pieces, header_row):
     try:
         frame = read_table("".join(pieces).encode(), header_row=header_row).frame

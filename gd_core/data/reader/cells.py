@@ -21,7 +21,7 @@ Floats = NDArray[np.float64]
 TEXT = pa.large_string()
 VOTING_CELLS = 200
 MULTIPLIERS = ("k", "m", "b", "bn", "mn", "million", "billion")
-PADDING = " \t\r\n\0\xa0\u2007\u2009\u202f\u3000\u200b\ufeff"
+PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\0\u200b\ufeff"
 PLAIN_NUMBER = {
     ".": r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$",
     ",": r"^-?\d+(,\d+)?([eE][-+]?\d+)?$",

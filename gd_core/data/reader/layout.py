@@ -253,7 +253,7 @@ def _are_positions(row: _Row, below: list[_Row], places: list[int]) -> bool:
 
 def _value(row: _Row, place: int) -> float | None:
     cell = row.cells[place] if place < len(row.cells) else ""
-    return read_number(cell, "," if "," in cell and "." not in cell else ".")
+    return read_number(cell, "," if cell.rfind(",") > cell.rfind(".") else ".")
 
 
 def _steps(values: list[float | None]) -> list[float]:

@@ -1,6 +1,5 @@
 """What the training table says about a file of new cases: its separator, header and columns."""
 
-import csv
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
@@ -37,7 +36,7 @@ class Training:
         def fit(mark: str) -> tuple[int, int, float]:
             try:
                 rows = [row for row, _ in Dialect(mark).split(lines) if any(row)]
-            except csv.Error:
+            except DataError:
                 return -1, 0, 0
             header = max(rows, key=self._names_in, default=[])
             named = self._names_in(header)

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from gd_core.data.reader.spelling import is_number
+from gd_core.errors import DataError
 
 WHITESPACE = " "
 CANDIDATES = ("\t", ";", "|", ",", WHITESPACE)  # earlier ones win ties
 SAMPLED_CHARACTERS = 300  # of each line
 QUOTED_CELL = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"')
 BETWEEN_WORDS = re.compile(r"(?<=[^\W\d])[ ,;|]+(?=[^\W\d])")
+LONG_CELL = "A quotation mark in row {row} is never closed, or a cell there is far too long."
 
 
 @dataclass(frozen=True)
@@ -19,20 +21,26 @@ class Dialect:
     separator: str
     quote: str = '"'
 
-    def split(self, lines: Iterable[str]) -> Iterator[tuple[list[str], int]]:
+    def split(self, lines: Iterable[str], first_row: int = 1) -> Iterator[tuple[list[str], int]]:
         """Each row, and how many lines have been used so far: a quoted cell can span several."""
         if self.separator == WHITESPACE:
             lines = (line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines)
         reader = csv.reader(
             lines, delimiter=self.separator, quotechar=self.quote, skipinitialspace=True
         )
-        return ((row, reader.line_num) for row in reader)
+        number = first_row
+        try:
+            for row in reader:
+                yield row, reader.line_num
+                number += 1
+        except csv.Error as error:
+            raise DataError(LONG_CELL.format(row=number)) from error
 
 
 def find_dialect(lines: list[str], separator: str | None) -> Dialect:
     import clevercsv
 
-    text = "".join(lines)
+    text = "".join(lines).replace("\0", "")  # clevercsv stops at one
     found = clevercsv.Detector().detect(_sample(text), [separator] if separator else CANDIDATES)
     quote = "'" if found and found.quotechar == "'" and '"' not in text else '"'
     return Dialect(separator or (found and found.delimiter) or ",", quote)

@@ -45,10 +45,8 @@ class Sheet:
             if not is_filled[top : top + 1, left : left + 1].any():
                 continue
             if is_filled[top].sum() > 1:
-                self.grid[top:bottom, left], is_filled[top:bottom, left] = (
-                    self.grid[top, left],
-                    True,
-                )
+                self.grid[top:bottom, left] = self.grid[top, left]
+                is_filled[top:bottom, left] = True
                 self.merged.append((top, bottom, left, right))
             elif right > left + 1:  # it could pass for a header with a blank name
                 self.title_ends[top] = left + 1

@@ -1,6 +1,5 @@
 """Read a table from delimited text, saved or typed."""
 
-import csv
 import re
 from collections import Counter
 from dataclasses import replace
@@ -17,7 +16,7 @@ from gd_core.data.reader.options import Options
 from gd_core.data.reader.phrases import counted
 from gd_core.data.reader.separators import WHITESPACE, Dialect, find_dialect
 from gd_core.data.reader.spelling import decimal_votes, is_word
-from gd_core.data.reader.splitting import LONG_CELL, UNCLOSED_QUOTE, Splitter
+from gd_core.data.reader.splitting import UNCLOSED_QUOTE, Splitter
 from gd_core.data.reader.typed_text import without_decoration
 from gd_core.data.table import Reading, Table
 from gd_core.errors import DataError
@@ -30,9 +29,8 @@ SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 def read_text(data: bytes | mmap, options: Options) -> Table:
     training = options.training
-    data, encoding = to_utf8(
-        data, options.encoding, training.reading.encoding if training else None
-    )
+    likely = training.reading.encoding if training else None
+    data, encoding = to_utf8(data, options.encoding, likely)
     if MARKUP.match(data):
         raise DataError("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
     if declared := SEPARATOR_LINE.match(data):
@@ -44,12 +42,9 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
     separator = options.separator or (training.separator(lines) if training else None)
     dialect = find_dialect(lines[max(0, (options.header_row or 0) - 1) :], separator)
     head, lines_used = [], [0]
-    try:
-        for row, used in dialect.split(lines):
-            head.append([cell.strip() for cell in row])
-            lines_used.append(used)
-    except csv.Error as error:
-        raise DataError(LONG_CELL.format(row=len(head) + 1)) from error
+    for row, used in dialect.split(lines):
+        head.append([cell.strip() for cell in row])
+        lines_used.append(used)
     options.limits.check_cells(1, max(map(len, head)))
     reading = Reading("text", dialect.separator, encoding=encoding)
     if table := assemble_across(head, reading, options):
@@ -75,8 +70,9 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
     start = len("".join(lines[: lines_used[layout.body_start]]).encode())
     splitter = Splitter(data, start, layout.body_start + 1, dialect, width or 1, plain, options)
     columns, lengths = splitter.split()
-    layout = replace(layout, width=len(layout.names) or width or 1, lengths=lengths)
-    columns += [Cells(np.full(len(lengths), np.nan)) for _ in layout.names[len(columns) :]]
+    width = len(layout.names) or width or 1
+    layout = replace(layout, width=width, lengths=lengths)
+    columns += [Cells(np.full(len(lengths), np.nan)) for _ in range(len(columns), width)]
     _check_quotes(columns, layout, dialect)
     if layout.names and not is_spaced:
         layout = replace(layout, may_end_early=_may_end_early(layout, head))
