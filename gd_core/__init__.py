@@ -2,6 +2,7 @@
 
 from gd_core.analysis.assumptions import Assumptions, assumptions
 from gd_core.analysis.closed_form import forecast
+from gd_core.analysis.inference import inference
 from gd_core.analysis.stability import Stability, stability
 from gd_core.analysis.verdict import Verdict
 from gd_core.data.files import read_table
@@ -28,6 +29,7 @@ __all__ = [
     "descend",
     "diagnose",
     "forecast",
+    "inference",
     "read_table",
     "solve",
     "stability",

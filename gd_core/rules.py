@@ -32,3 +32,8 @@ def adam(beta: Floats, slope: Floats, alpha: float, memory: Any) -> tuple[Floats
     t += 1
     step = (mean / (1 - 0.9**t)) / (np.sqrt(square / (1 - 0.999**t)) + 1e-8)
     return beta - alpha * step, (mean, square, t)
+
+
+def decayed(alpha: float, tau: float | None, t: int) -> float:
+    """The α of update t = 0, 1, …: α / (1 + t/τ), or α itself with no τ."""
+    return alpha if tau is None else alpha / (1 + t / tau)

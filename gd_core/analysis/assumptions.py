@@ -11,7 +11,7 @@ from gd_core.analysis.scores import residuals, scores
 from gd_core.arrays import Floats
 from gd_core.problem.least_squares import least_squares
 from gd_core.problem.model import Model, solve
-from gd_core.problem.problem import Problem
+from gd_core.problem.problem import Problem, require_problem
 from gd_core.problem.rows import Rows
 from gd_core.problem.summary import summarise
 
@@ -31,6 +31,8 @@ class Assumptions:
 def assumptions(problem: Problem) -> Assumptions:
     from scipy.special import chdtrc
 
+    require_problem(problem, "assumptions")
+    problem = problem.unpenalised
     rows = problem.require_rows("Checking the assumptions")
     model, n = solve(problem), problem.n_rows
     rmse = scores(model, problem.summary).rmse

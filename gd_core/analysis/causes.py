@@ -71,7 +71,7 @@ def valley_cause(problem: Problem) -> Cause | None:
         return None
     standard = problem.rescaled("standard")
     if condition > 5 * stability(standard).condition or len(problem.design.terms) == 1:
-        sizes = np.linalg.norm(problem.compact[0], axis=0) / np.sqrt(problem.n_rows)
+        sizes = np.linalg.norm(problem.unpenalised.compact[0], axis=0) / np.sqrt(problem.n_rows)
         large = int(sizes.argmax())
         # Blame a feature before the intercept, if one is much smaller than the largest.
         features = np.arange(int(problem.intercept), len(sizes))

@@ -7,7 +7,7 @@ import numpy as np
 from gd_core.analysis.stability import is_past, stability
 from gd_core.arrays import Bools, Floats, Ints
 from gd_core.errors import DataError
-from gd_core.problem.problem import Problem
+from gd_core.problem.problem import Problem, require_problem
 from gd_core.running.start import Start, starting_point
 from gd_core.running.stopping import auto_gap, check_rule
 
@@ -25,6 +25,7 @@ def forecast(
     seed: int = 0,
 ) -> int | None:
     """The iteration at which batch descent stops by this rule; None if it never does."""
+    require_problem(problem, "forecast")
     check_alpha(alpha)
     check_rule(stop, tol)
     if stop == "iterations" or is_past(alpha, stability(problem).alpha_limit):

@@ -5,9 +5,11 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import cast
 
+from gd_core.analysis.causes import NARROW, Correlated, Overlapping, UnequalScales, valley_cause
 from gd_core.analysis.closed_form import forecast
 from gd_core.analysis.stability import stability
-from gd_core.analysis.verdict import Verdict
+from gd_core.analysis.verdict import CONVERGED_GAP, Verdict
+from gd_core.cost import weight
 from gd_core.methods import Batch
 from gd_core.problem.problem import Problem
 from gd_core.running.execute import execute
@@ -15,11 +17,12 @@ from gd_core.running.plan import Plan
 from gd_core.running.run import Run
 
 COMFORTABLE = 1_000  # iterations that nobody minds
+_TRIAL_LENGTHS = (5_000, 20_000, 80_000)
 
 
 @dataclass(frozen=True)
 class Cure:
-    """A plan that arrives, in `iterations`."""
+    """A plan that arrives in `iterations` or, if its steps are noisy, is all but there by then."""
 
     plan: Plan
     iterations: int
@@ -57,9 +60,14 @@ def first_alpha(plan: Plan, problem: Problem) -> float:
 
 def find_cure(run: Run, seconds: float) -> Cure | None:
     """A cure whose run takes no more than about `seconds`; None if there is no such thing."""
-    problem, plan = run.problem, run.plan.but(stop="auto", max_iter=None)
+    problem, plan = run.problem, run.plan.but(stop="auto", max_iter=None, decay=None)
     is_batch = run.method.is_batch(problem)
-    if not (is_batch or run.method.samples_rows(problem)) and (kept := _by_trial(plan, problem)):
+    if run.method.samples_rows(problem):
+        if run.verdict is Verdict.CONVERGED:
+            return None
+        if kept := _by_decay(plan, problem, seconds):
+            return kept
+    elif not is_batch and (kept := _by_trial(plan, problem)):
         return kept
     plan = plan.but(method=Batch.name)
     budget, standard = Batch().affordable(problem, seconds), problem.rescaled("standard")
@@ -83,6 +91,48 @@ def find_cure(run: Run, seconds: float) -> Cure | None:
                 plan.but(features=rest, alpha=alpha, scaling="standard", start=None), needed
             )
     return None
+
+
+def settling_decay(plan: Plan, problem: Problem) -> float:
+    """The τ with which the flattest direction's error still fades like 1/t²."""
+    size = plan.how.rows_per_step(problem)
+    share = weight(problem.cost, size) * size / (problem.weight * problem.n_rows)
+    return round_down(
+        max(2.5 / (plan.alpha_on(problem) * share * problem.bowl.curvatures[-1]), 1), 1
+    )
+
+
+def _by_decay(plan: Plan, problem: Problem, seconds: float) -> Cure | None:
+    """Noise dies down with α. No forecast holds, so ever longer runs are really tried."""
+    most = plan.how.affordable(problem, seconds / 2)
+    for scaling in dict.fromkeys([problem.scaling, "standard"]):
+        posed = problem.rescaled(scaling)
+        safe = round_down(plan.but(alpha=None).alpha_on(posed))
+        alpha = plan.alpha_on(problem)
+        tried = plan.but(scaling=scaling, alpha=alpha if safe / 4 <= alpha <= 2 * safe else safe)
+        decay = settling_decay(tried, posed)
+        for count in (count for count in _TRIAL_LENGTHS if 30 * decay <= count <= most):
+            run = execute(tried.but(decay=decay, max_iter=count), posed)
+            if run.verdict is Verdict.CONVERGED:
+                return Cure(run.plan, run.iterations)
+            if run.gap > CONVERGED_GAP * most / count:  # it fades no faster than 1/t
+                break
+    return None
+
+
+def ridge_cure(problem: Problem, plan: Plan) -> Cure | None:
+    """For nearly dependent columns, a penalty that widens the valley. It changes the answer."""
+    cause = valley_cause(problem)
+    is_dependent = isinstance(cause, Correlated | Overlapping) or not problem.bowl.is_unique
+    if problem.ridge or not is_dependent or isinstance(cause, UnequalScales):
+        return None
+    ridge = round_down(problem.bowl.curvatures[0] / problem.weight / NARROW, 1)
+    plan = plan.but(ridge=ridge, method=Batch.name, decay=None, stop="auto", max_iter=None)
+    alpha = suggested_alpha(posed := plan.pose(problem))
+    needed = forecast(posed, alpha, plan.start, seed=plan.seed)
+    return (
+        None if needed is None or needed > 5 * COMFORTABLE else Cure(plan.but(alpha=alpha), needed)
+    )
 
 
 def _by_trial(plan: Plan, problem: Problem) -> Cure | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gd_core.problem.problem import Problem
+from gd_core.problem.problem import Problem, require_problem
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Stability:
 
 
 def stability(problem: Problem) -> Stability:
+    require_problem(problem, "stability")
     steepest, flattest = map(float, problem.bowl.curvatures[[0, -1]])
     limit, best = 2 / steepest, 2 / (steepest + flattest)
     return Stability(1 / steepest, limit, best, min(best, 0.9 * limit), steepest / flattest)

@@ -10,6 +10,7 @@ from gd_core.arrays import Floats, Ints
 from gd_core.cost import weight
 from gd_core.methods import Method
 from gd_core.problem.problem import Problem
+from gd_core.rules import decayed
 from gd_core.running.stopping import auto_gap
 
 CONVERGED_GAP = 1e-3
@@ -34,15 +35,16 @@ def judge(
     *,
     blew_up: bool = False,
     tolerance_fired: bool = False,
+    decay: float | None = None,
 ) -> Verdict:
-    limit = method.alpha_limit(problem)
-    if blew_up or (limit is not None and is_past(alpha, limit)):
+    limit, last_alpha = method.alpha_limit(problem), decayed(alpha, decay, int(steps[-1]))
+    if blew_up or (limit is not None and is_past(last_alpha, limit)):
         return Verdict.DIVERGED
     gap = problem.gap(betas[-1])
     if gap < CONVERGED_GAP or gap <= auto_gap(problem, alpha):
         return Verdict.CONVERGED
-    if method.samples_rows(problem):
-        # Mini-batches have no sharp limit: too large an α shows as bursts, which may die down.
+    if method.samples_rows(problem) or decay:
+        # These have no sharp limit: too large an α shows as bursts, which may die down.
         costs = problem.costs(betas)
         if costs.max() > BURST * ordinary_cost(problem, costs[0]):
             return Verdict.DIVERGED
@@ -52,10 +54,12 @@ def judge(
         return Verdict.NOISY if _circles(problem, betas) else Verdict.SLOW
     if method.samples_rows(problem):
         size = method.rows_per_step(problem)
-        alpha *= weight(problem.cost, size) * size / (problem.weight * problem.n_rows)
-        if _is_mostly_noise(problem, alpha, steps, betas):
+        share = weight(problem.cost, size) * size / (problem.weight * problem.n_rows)
+        count, last_alpha = max(int(steps[-1]), 1), share * last_alpha
+        mean_alpha = alpha * (decay * np.log1p(count / decay) / count if decay else 1)
+        if _is_mostly_noise(problem, share * mean_alpha, steps, betas):
             return Verdict.NOISY
-    if overshooting_share(problem, method, alpha, betas) > 0.5:
+    if overshooting_share(problem, method, last_alpha, betas) > 0.5:
         return Verdict.OSCILLATING
     return Verdict.SLOW
 

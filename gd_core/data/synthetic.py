@@ -27,6 +27,7 @@ PRESETS = {
     "round": Dials(),
     "valley": Dials(ratio=6),
     "collinear": Dials(correlation=0.999, noise=0.1),
+    "curve": Dials(rows=30, columns=1, noise=0.45, curvature=1),
 }
 
 
@@ -44,10 +45,14 @@ def synthesise(preset: str = "houses", dials: Dials | None = None, seed: int = 0
     p = dials.columns
     spreads = dials.ratio ** np.linspace(1, 0, p)
     X = _correlated(for_features, dials)
+    if preset == "curve":  # evenly spread, so that no lone row at an edge decides a high power
+        X = (X.argsort(axis=0).argsort(axis=0) / (dials.rows - 1) * 2 - 1).round(6) * 1.5
     X += dials.offset
     X *= spreads
     names, target = [f"x{j + 1}" for j in range(p)], "y"
     intercept, slopes = 4.0, np.resize([3.0, -2.0, 1.5, 2.5, -1.0], p) / spreads
+    if preset == "curve" and p == 1:
+        names = ["x"]
     if preset == "collinear":
         slopes = abs(slopes)
     if preset == "houses":
@@ -61,7 +66,7 @@ def synthesise(preset: str = "houses", dials: Dials | None = None, seed: int = 0
         if dials.offset >= 3:
             X[:, :2] = np.maximum(X[:, :2], 1)
     signal = intercept + X @ slopes
-    y = signal + signal.std() * _errors(for_errors, for_outliers, dials, signal)
+    y = signal + signal.std() * _errors(for_errors, for_outliers, dials, signal, preset == "curve")
     frame = pd.DataFrame(X, columns=names, copy=False)
     frame[target] = y.round(1 if preset == "houses" else 3) if dials.noise else y
     return Synthetic(frame, intercept, pd.Series(slopes, names))
@@ -81,13 +86,19 @@ def _correlated(generator: np.random.Generator, dials: Dials) -> Floats:
 
 
 def _errors(
-    for_errors: np.random.Generator, for_outliers: np.random.Generator, dials: Dials, signal: Floats
+    for_errors: np.random.Generator,
+    for_outliers: np.random.Generator,
+    dials: Dials,
+    signal: Floats,
+    is_wavy: bool,
 ) -> Floats:
     """In units of the signal's σ."""
     position = (signal - signal.mean()) / (signal.std() or 1)
     errors = dials.noise * for_errors.standard_normal(len(signal))
     errors *= np.exp(0.8 * dials.variance * position)
-    errors += 0.5 * dials.curvature * (position**2 - 1)
+    errors += dials.curvature * (
+        -1.8 * np.sin(1.9 * position) if is_wavy else 0.5 * (position**2 - 1)
+    )
     count = int(np.ceil(dials.outliers * len(signal)))
     far = for_outliers.choice(len(signal), count, replace=False)
     size = max(8 * dials.noise, 1.0) * for_outliers.uniform(1, 1.5, count)

@@ -1,15 +1,17 @@
 """From chosen columns to the columns of the model: complete rows, indicators, no constants."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from gd_core.arrays import Floats
 from gd_core.errors import DataError
+from gd_core.problem.formulas import Formula, inputs_of
 from gd_core.problem.levels import in_order, match_levels
-from gd_core.problem.rows import EncodedColumn, Rows, Term, encode
+from gd_core.problem.rows import Derived, EncodedColumn, Rows, Term, derive, encode
 from gd_core.problem.summary import Summary, summarise
 
 MAX_COLUMNS = 500
@@ -25,7 +27,9 @@ class Design:
     terms: tuple[Term, ...]
     levels: dict[Hashable, tuple[Hashable, ...]]  # of each category; the first is the baseline
     constant: tuple[Hashable, ...]  # left out
-    dropped_rows: int  # for a missing or infinite value
+    dropped_rows: int  # for a missing, infinite or undefined value
+    formulas: dict[Hashable, Formula] = field(default_factory=dict)  # of the derived features
+    undefined: dict[Hashable, int] = field(default_factory=dict)  # the rows in which each was
 
     @property
     def names(self) -> list[str]:
@@ -34,6 +38,12 @@ class Design:
     @property
     def features(self) -> list[Hashable]:
         return list(dict.fromkeys(term.column for term in self.terms))
+
+    @property
+    def inputs(self) -> list[Hashable]:
+        """The table's own columns that a prediction needs."""
+        each = (self.formulas[n].inputs if n in self.formulas else [n] for n in self.features)
+        return list(dict.fromkeys(column for columns in each for column in columns))
 
     def matrix(self, frame: pd.DataFrame, strict: bool = True) -> Floats:
         """New raw rows as the model's columns. A row with a missing value is all NaN.
@@ -47,6 +57,9 @@ class Design:
         return matrix
 
     def encode_new(self, frame: pd.DataFrame, name: Hashable, strict: bool) -> EncodedColumn:
+        if name in self.formulas:
+            values = derive(frame, name, self.formulas[name]).values[:]
+            return EncodedColumn(np.where(abs(values) <= LARGEST, values, np.nan))
         if name not in self.levels or name not in frame.columns:
             column = encode(frame, name)
             if column.codes:
@@ -73,6 +86,8 @@ class Part:
     terms: tuple[Term, ...]  # the target comes last
     summary: Summary | None  # None if no row was complete
     dropped_rows: int
+    formulas: dict[Hashable, Formula] = field(default_factory=dict)
+    undefined: Counter[Hashable] = field(default_factory=Counter)
 
     @property
     def varies(self) -> bool:
@@ -81,12 +96,17 @@ class Part:
         return not (target or all(terms))
 
     def merged(self, other: "Part") -> "Part":
-        dropped = self.dropped_rows + other.dropped_rows
+        counts = (
+            self.dropped_rows + other.dropped_rows,
+            self.formulas | other.formulas,
+            self.undefined + other.undefined,
+        )
         if self.summary is None or other.summary is None:
-            return replace(other if self.summary is None else self, dropped_rows=dropped)
+            kept = other if self.summary is None else self
+            return Part(kept.terms, kept.summary, *counts)
         terms = _in_order([*self.terms[:-1], *other.terms[:-1]], self.terms[-1])
         first = self.summary.select(_places(terms, self.terms))
-        return Part(terms, first.merged(other.summary.select(_places(terms, other.terms))), dropped)
+        return Part(terms, first.merged(other.summary.select(_places(terms, other.terms))), *counts)
 
 
 def chosen_features(
@@ -101,9 +121,9 @@ def complete_rows(frame: pd.DataFrame, target: Hashable, features: Sequence[Hash
     """The rows that have a finite value in every chosen column."""
     if not features:
         raise DataError("Choose at least one feature.")
-    if target in features:
-        raise DataError(f"“{target}” cannot be both the target and a feature.")
     _check_width(len(features))
+    if target in inputs_of(features, frame.columns):
+        raise DataError(f"“{target}” cannot be both the target and a feature, or part of one.")
     columns = {name: encode(frame, name) for name in (*features, target)}
     if columns[target].codes:
         raise DataError(f"The target “{target}” must hold numbers, but holds text.")
@@ -128,8 +148,13 @@ def split(rows: Rows, test_share: float, seed: int) -> tuple[Rows, Rows | None]:
 
 
 def summarise_rows(rows: Rows, dropped_rows: int) -> Part:
+    derived = {n: one.values for n, one in rows.columns.items() if isinstance(one.values, Derived)}
+    undefined = Counter(
+        {n: int(one.undefined().sum()) for n, one in derived.items() if dropped_rows}
+    )
+    counts = dropped_rows, {name: one.formula for name, one in derived.items()}, +undefined
     if not len(rows):
-        return Part((), None, dropped_rows)
+        return Part((), None, *counts)
     *features, target = rows.columns
     found: list[Term] = []
     for name in features:
@@ -138,7 +163,7 @@ def summarise_rows(rows: Rows, dropped_rows: int) -> Part:
             found.append(Term(name))
             continue
         whole = isinstance(rows.positions, range)
-        met = np.bincount(column.values if whole else column.values[rows.positions])
+        met = np.bincount(column.values[slice(None) if whole else np.asarray(rows.positions)])
         if np.count_nonzero(met) > MAX_COLUMNS + 1:
             raise DataError(
                 f"“{name}” has {np.count_nonzero(met):,} different values, and a model may have "
@@ -147,7 +172,7 @@ def summarise_rows(rows: Rows, dropped_rows: int) -> Part:
         found += [Term(name, level) for level, count in zip(column.codes, met) if count]  # noqa: B905
     terms = _in_order(found, Term(target))
     with np.errstate(over="ignore", invalid="ignore"):  # `settle` names the column that is too big
-        return Part(terms, summarise(rows.with_terms(terms).blocks()), dropped_rows)
+        return Part(terms, summarise(rows.with_terms(terms).blocks()), *counts)
 
 
 def settle(whole: Part, keep_constants: bool = False) -> tuple[Design, Summary]:
@@ -157,9 +182,10 @@ def settle(whole: Part, keep_constants: bool = False) -> tuple[Design, Summary]:
         raise DataError(
             f"At least {'1 row' if keep_constants else '2 rows'} must have a value in every chosen "
             f"column; {'1 has' if summary else 'none has'}."
+            + "".join(f" “{n}” needs {whole.formulas[n].domain}." for n in whole.undefined)
         )
     *found, target = whole.terms
-    _check_sizes(whole.terms, summary)
+    check_sizes(whole.terms, summary)
     is_constant = {
         term: is_so and not (keep_constants and term.level is None)
         for term, is_so in zip(whole.terms, summary.is_constant, strict=True)
@@ -176,7 +202,15 @@ def settle(whole: Part, keep_constants: bool = False) -> tuple[Design, Summary]:
     if not terms:
         named = ", ".join(f"“{name}”" for name in constant)
         raise DataError(f"Every chosen feature is constant: {named}.")
-    design = Design(target.column, terms, levels, constant, whole.dropped_rows)
+    design = Design(
+        target.column,
+        terms,
+        levels,
+        constant,
+        whole.dropped_rows,
+        whole.formulas,
+        dict(whole.undefined),
+    )
     if len(set(design.names)) < len(terms):
         twice = next(name for name in design.names if design.names.count(name) > 1)
         raise DataError(f"Two columns of the model would be named “{twice}”. Rename one.")
@@ -209,9 +243,12 @@ def _check_width(width: int) -> None:
         raise DataError(f"These features make {width:,} columns; a model may have {MAX_COLUMNS}.")
 
 
-def _check_sizes(terms: Sequence[Term], summary: Summary) -> None:
+def check_sizes(terms: Sequence[Term], summary: Summary) -> None:
     for term, low, high in zip(terms, summary.minimum, summary.maximum, strict=True):
         if max(-low, high) > LARGEST:
-            raise DataError(f"“{term.name}” has values beyond {LARGEST:g}, too large to square.")
+            lower = " Use a lower power, or smaller units." * ("^" in term.name)
+            raise DataError(
+                f"“{term.name}” has values beyond {LARGEST:g}, too large to square.{lower}"
+            )
         if 0 < high - low < SMALLEST_SPREAD:
             raise DataError(f"“{term.name}” varies by less than {SMALLEST_SPREAD:g}. Rescale it.")

@@ -26,11 +26,25 @@ class LeastSquares:
         return len(self.slopes) - self.free.shape[1]
 
 
-def least_squares(summary: Summary, intercept: bool) -> LeastSquares:
+def factor_of(summary: Summary, intercept: bool) -> Floats:
+    """Of the terms and the target, once the intercept has taken its part."""
     if intercept:
-        R = summary.centred
-    else:
-        R = triangle(summary.about(np.zeros_like(summary.shift))[:, 1:])
+        return summary.centred
+    return triangle(summary.about(np.zeros_like(summary.shift))[:, 1:])
+
+
+def penalised(summary: Summary, intercept: bool, weights: Floats) -> LeastSquares:
+    """With (weight × slope)² added for each slope. There is then only one answer."""
+    penalty = np.pad(np.diag(weights), ((0, 0), (0, 1)))
+    rows = np.vstack([factor_of(summary, intercept), penalty])
+    # Householder's method keeps the small rows' digits if the large rows come first.
+    R = triangle(rows[np.argsort(-abs(rows[:, :-1]).max(axis=1))])
+    slopes = solve_triangular(R[:-1, :-1], R[:-1, -1])
+    return LeastSquares(slopes, float(R[-1, -1] ** 2), np.zeros((len(slopes), 0)))
+
+
+def least_squares(summary: Summary, intercept: bool) -> LeastSquares:
+    R = factor_of(summary, intercept)
     lengths = np.linalg.norm(R[:-1, :-1], axis=0)
     lengths[lengths == 0] = 1
     unit, y = R[:-1, :-1] / lengths, R[:-1, -1]

@@ -1,13 +1,15 @@
 """A fitted equation in the user's own units."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gd_core.arrays import Floats
+from gd_core.problem.arrays_in import table_of_cases
 from gd_core.problem.design import Design
-from gd_core.problem.problem import Problem
+from gd_core.problem.problem import Problem, require_problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +33,9 @@ class Model:
     def intercept(self) -> float:
         return float(self.apply(np.zeros_like(self.origin)))
 
-    def predict(self, frame: pd.DataFrame) -> Floats:
-        """Predictions for raw, unscaled rows; NaN where a feature is missing."""
-        return self.apply(self.design.matrix(frame))
+    def predict(self, frame: Any) -> Floats:
+        """For raw, unscaled rows in a DataFrame or an array. NaN where a value is missing."""
+        return self.apply(self.design.matrix(table_of_cases(frame, self.design.inputs)))
 
     def apply(self, raw: Floats) -> Floats:
         return self.at_origin + (raw - self.origin) @ self.coef.to_numpy(np.float64)
@@ -41,6 +43,7 @@ class Model:
 
 def solve(problem: Problem) -> Model:
     """The exact least-squares model; of many equally good ones, the shortest in scaled space."""
+    require_problem(problem, "solve")
     model, summary = Model.from_beta(problem, problem.bowl.optimum), problem.summary
     if not problem.intercept:
         return model

@@ -1,5 +1,6 @@
 """A table of cases with a prediction for each, or the reason why it has none."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ class Predictions:
     values: Floats  # NaN where there is none
     outside: "pd.Series[str]"  # the features that lie outside the training range
     reasons: "pd.Series[str]"  # why a row has no prediction
+    ends: Floats | None = None  # of each 95% interval: the low ones, then the high ones
 
 
 def outside_training(problem: Problem, raw: Floats) -> Bools:
@@ -25,21 +27,27 @@ def outside_training(problem: Problem, raw: Floats) -> Bools:
 
 
 def predict_rows(
-    problem: Problem, model: Model, frame: pd.DataFrame, written: pd.DataFrame | None = None
+    problem: Problem,
+    model: Model,
+    frame: pd.DataFrame,
+    written: pd.DataFrame | None = None,
+    margins: Callable[[Floats], Floats] | None = None,
 ) -> Predictions:
     """`written` holds the cells as they were typed, so that a reason can quote them."""
     design = problem.design
-    values = np.empty(len(frame))
+    values, reach = np.empty((2, len(frame)))
     outside, reasons = (np.full(len(frame), "", dtype=object) for _ in range(2))
     for first in range(0, len(frame), _BLOCK_ROWS):
         part = slice(first, first + _BLOCK_ROWS)
         raw = design.matrix(frame.iloc[part], strict=False)
-        values[part] = model.apply(raw)
+        values[part], reach[part] = model.apply(raw), margins(raw) if margins else 0
         for name, is_outside in zip(design.names, outside_training(problem, raw).T, strict=True):
             outside[part][is_outside] += f", {name}"
     failed = np.flatnonzero(np.isnan(values))
-    for feature in design.features:
-        rows = failed[~design.encode_new(frame.iloc[failed], feature, strict=False).present()]
+    is_whole = np.ones(len(failed), dtype=bool)
+    for feature in design.inputs:
+        is_present = design.encode_new(frame.iloc[failed], feature, strict=False).present()
+        rows, is_whole = failed[~is_present], is_whole & is_present
         cells = (frame if written is None else written)[feature].iloc[rows]
         fault = "not a level of the training rows" if feature in design.levels else "not a number"
         reasons[rows] += [
@@ -48,4 +56,9 @@ def predict_rows(
             else f"; {feature} is “{cell}”, {fault}"
             for cell in cells
         ]
-    return Predictions(values, *(pd.Series(t, dtype="str").str[2:] for t in (outside, reasons)))
+    whole = failed[is_whole]
+    for feature in filter(design.formulas.__contains__, design.features):
+        is_defined = design.encode_new(frame.iloc[whole], feature, strict=False).present()
+        reasons[whole[~is_defined]] += f"; {feature} is undefined or too large"
+    beyond, why = (pd.Series(t, dtype="str").str[2:] for t in (outside, reasons))
+    return Predictions(values, beyond, why, values + np.outer([-1, 1], reach) if margins else None)

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,19 +13,22 @@ from gd_core.cost import CONVENTIONS, weight
 from gd_core.errors import DataError, require_choice
 from gd_core.lazy import lazy
 from gd_core.problem import streams
+from gd_core.problem.arrays_in import require_frame, table_of_arrays
 from gd_core.problem.bowl import Bowl, curvatures_of
 from gd_core.problem.design import (
+    LARGEST,
     Design,
+    check_sizes,
     chosen_features,
     complete_rows,
     settle,
     split,
     summarise_rows,
 )
-from gd_core.problem.least_squares import LeastSquares, intercept_changes, least_squares
+from gd_core.problem.least_squares import LeastSquares, intercept_changes, least_squares, penalised
 from gd_core.problem.rows import Rows, Term
 from gd_core.problem.scaling import SCALINGS, Scaler, learn_scaler
-from gd_core.problem.summary import Summary
+from gd_core.problem.summary import Summary, summarise
 
 QUESTION_ROWS = 10
 
@@ -38,11 +43,15 @@ class Problem:
     cost: str = "half-mse"
     rows: Rows | None = None  # the training rows, if they were kept
     test_rows: Rows | None = None
+    test_summary: Summary | None = None
+    ridge: float = 0.0  # λ: SSE becomes SSE + λ Σβⱼ², over the scaled slopes
 
     def __post_init__(self) -> None:
         require_choice("scaling", self.scaling, SCALINGS)
         require_choice("ddof", self.ddof, (0, 1))
         require_choice("cost", self.cost, CONVENTIONS)
+        if not (isinstance(self.ridge, Real) and 0 <= float(self.ridge) <= LARGEST):
+            raise DataError(f"The ridge penalty λ must be a number from 0 up, not {self.ridge!r}.")
         if not (self.intercept or self.summary.rms[:-1].any()):
             raise DataError(
                 "Every feature is 0 and there is no intercept, so nothing can be fitted."
@@ -63,6 +72,7 @@ class Problem:
         cost: str = "half-mse",
         test_share: float = 0.0,
         seed: int = 0,
+        ridge: float = 0.0,
         keep_constants: bool | None = None,
     ) -> "Problem":
         """Summarise a pandas or Dask DataFrame. `features` defaults to all but the target.
@@ -77,7 +87,8 @@ class Problem:
                     "with random_split."
                 )
             whole = streams.summarise_partitions(frame, target, features)
-            return cls(*settle(whole), scaling, ddof, intercept, cost)
+            return cls(*settle(whole), scaling, ddof, intercept, cost, ridge=ridge)
+        require_frame(frame)
         complete = complete_rows(frame, target, chosen_features(frame, target, features))
         train, test = split(complete, test_share, seed)
         whole = summarise_rows(train, len(frame) - len(complete))
@@ -87,9 +98,18 @@ class Problem:
         design, summary = settle(whole, keep_constants)
         terms = (*design.terms, Term(target))
         held_out = None if test is None else test.with_terms(terms)
-        return cls(
-            design, summary, scaling, ddof, intercept, cost, train.with_terms(terms), held_out
-        )
+        with np.errstate(over="ignore", invalid="ignore"):
+            tested = None if held_out is None else summarise(held_out.blocks())
+        if tested is not None:
+            check_sizes(terms, tested)
+        posed = scaling, ddof, intercept, cost
+        return cls(design, summary, *posed, train.with_terms(terms), held_out, tested, ridge)
+
+    @classmethod
+    def from_arrays(cls, X: Any, y: Any, **options: Any) -> "Problem":
+        """With the options of `from_frame`. Unnamed columns are x1, x2, … and y."""
+        frame, target = table_of_arrays(X, y)
+        return cls.from_frame(frame, target, **options)
 
     @classmethod
     def from_batches(
@@ -101,10 +121,11 @@ class Problem:
         ddof: int = 0,
         intercept: bool = True,
         cost: str = "half-mse",
+        ridge: float = 0.0,
     ) -> "Problem":
         """Summarise DataFrames one after another, in constant memory. The rows are not kept."""
         whole = streams.summarise_batches(batches, target, features)
-        return cls(*settle(whole), scaling, ddof, intercept, cost)
+        return cls(*settle(whole), scaling, ddof, intercept, cost, ridge=ridge)
 
     def rescaled(self, scaling: str) -> "Problem":
         """The same rows under another scaling, without reading them again."""
@@ -116,8 +137,18 @@ class Problem:
         design = replace(self.design, terms=tuple(self.design.terms[j] for j in kept))
         terms = (*design.terms, Term(design.target))
         train, test = (rows and rows.with_terms(terms) for rows in (self.rows, self.test_rows))
-        summary = self.summary.select([*kept, len(self.design.terms)])
-        return replace(self, design=design, summary=summary, rows=train, test_rows=test)
+        places = [*kept, len(self.design.terms)]
+        summary, tested = (
+            self.summary.select(places),
+            self.test_summary and self.test_summary.select(places),
+        )
+        return replace(
+            self, design=design, summary=summary, rows=train, test_rows=test, test_summary=tested
+        )
+
+    @property
+    def unpenalised(self) -> "Problem":
+        return replace(self, ridge=0.0) if self.ridge else self
 
     @property
     def n_rows(self) -> int:
@@ -126,6 +157,11 @@ class Problem:
     @property
     def n_parameters(self) -> int:
         return len(self.design.terms) + self.intercept
+
+    @property
+    def is_slope(self) -> Floats:
+        """1 for each coefficient, but 0 for the intercept."""
+        return (np.arange(self.n_parameters) >= self.intercept).astype(np.float64)
 
     @property
     def parameter_names(self) -> list[str]:
@@ -155,15 +191,31 @@ class Problem:
     @lazy
     def compact(self) -> tuple[Floats, Floats]:
         """An X and y of a few rows, with the same cost and gradient as the real ones."""
-        R = self.summary.about(np.append(self.scaler.centre, 0.0))
+        return self.with_penalty(*self._stand_in_for(self.summary), self.n_rows)
+
+    def _stand_in_for(self, summary: Summary) -> tuple[Floats, Floats]:
+        R = summary.about(np.append(self.scaler.centre, 0.0))
         R[:, 1:-1] /= self.scaler.spread
         return np.ascontiguousarray(R[:, int(not self.intercept) : -1]), R[:, -1].copy()
 
+    def with_penalty(self, X: Floats, y: Floats, rows: int) -> tuple[Floats, Floats]:
+        """Ridge is one more row for each slope. X stands for `rows` rows, and gets their share."""
+        if not self.ridge:
+            return X, y
+        slopes = np.eye(self.n_parameters)[int(self.intercept) :]
+        more = np.sqrt(self.ridge * rows / self.n_rows) * slopes
+        return np.vstack([X, more]), np.append(y, np.zeros(len(more)))
+
     def costs(self, betas: Floats) -> Floats:
         """J at each row of `betas`."""
-        X, y = self.compact
-        errors = betas @ X.T - y
-        return np.einsum("ij,ij->i", errors, errors) * self.weight / 2
+        return _squared_errors(*self.compact, betas) * self.weight / 2
+
+    def test_costs(self, betas: Floats) -> Floats | None:
+        """The cost over the held-out rows, with no penalty. None if there are none."""
+        if self.test_summary is None:
+            return None
+        squares = _squared_errors(*self._stand_in_for(self.test_summary), betas)
+        return squares * weight(self.cost, self.test_summary.n) / 2
 
     @lazy
     def spreads(self) -> Floats:
@@ -187,18 +239,23 @@ class Problem:
 
     @lazy
     def fit(self) -> LeastSquares:
+        """Without the penalty."""
         return least_squares(self.summary, self.intercept)
 
     @lazy
     def bowl(self) -> Bowl:
-        flat = self.fit.free * self.scaler.spread[:, None]
+        if self.ridge:
+            fit = penalised(self.summary, self.intercept, np.sqrt(self.ridge) * self.scaler.spread)
+        else:
+            fit = self.fit
+        flat = fit.free * self.scaler.spread[:, None]
         if self.intercept:
             means = self.scaled_means * self.scaler.spread
-            flat = np.vstack([intercept_changes(self.fit, means), flat])
+            flat = np.vstack([intercept_changes(fit, means), flat])
         rank = self.n_parameters - flat.shape[1]
         return Bowl(
-            self._shortest_optimum(flat),
-            self.fit.squared_error * self.weight / 2,
+            self._shortest_optimum(fit, flat),
+            fit.squared_error * self.weight / 2,
             *curvatures_of(self.compact[0], self.weight, rank),
             np.linalg.qr(flat).Q,
         )
@@ -210,9 +267,8 @@ class Problem:
             return scaled
         return np.append(self.summary.mean[-1] - self.scaled_means @ scaled, scaled)
 
-    def _shortest_optimum(self, flat: Floats) -> Floats:
+    def _shortest_optimum(self, fit: LeastSquares, flat: Floats) -> Floats:
         """The shortest, unless its coefficients are so large that rounding would spoil the fit."""
-        fit = self.fit
         optimum = self._best_with(fit.slopes)
         if not flat.shape[1]:
             return optimum
@@ -237,3 +293,16 @@ class Problem:
         """How far each β is from the optimum: its largest error in standard units."""
         largest: Floats = abs(self.bowl.error(betas) @ self.standard_units.T).max(axis=-1)
         return largest
+
+
+def _squared_errors(X: Floats, y: Floats, betas: Floats) -> Floats:
+    errors = betas @ X.T - y
+    return np.einsum("ij,ij->i", errors, errors)
+
+
+def require_problem(given: object, call: str) -> None:
+    if not isinstance(given, Problem):
+        raise DataError(
+            f"{call} takes a Problem first, not a {type(given).__name__}. Make one with "
+            "Problem.from_arrays(X, y) or Problem.from_frame(frame, target)."
+        )

@@ -11,6 +11,7 @@ from pandas.api import types
 
 from gd_core.arrays import Bools, Floats, Ints
 from gd_core.errors import DataError
+from gd_core.problem.formulas import Formula, formula_of
 
 BLOCK_CELLS, LEAST_BLOCK_ROWS = 150_000, 2_048  # small enough for the processor's cache
 
@@ -28,21 +29,41 @@ class Term:
 
 
 @dataclass(frozen=True, eq=False)
+class Derived:
+    """A formula's values. They are worked out when asked for, so that they take no memory."""
+
+    formula: Formula
+    inputs: "dict[Hashable, EncodedColumn]"
+
+    def __getitem__(self, where: slice | Ints) -> Floats:
+        return self.formula.of({name: one.values[where] for name, one in self.inputs.items()})
+
+    def undefined(self) -> Bools:
+        """Where it has all its inputs, and still no value."""
+        return np.isnan(self[:]) & np.all([one.present() for one in self.inputs.values()], axis=0)
+
+
+@dataclass(frozen=True, eq=False)
 class EncodedColumn:
     """Numbers, or a category's codes (−1 where missing) with the code of each level."""
 
-    values: NDArray[Any]
+    values: NDArray[Any] | Derived
     codes: dict[Hashable, int] | None = None
     # While this lives, pandas copies before an edit to the table instead of changing `values`.
     viewed: object = None
 
     def present(self) -> Bools:
-        return np.isfinite(self.values) if self.codes is None else self.values >= 0
+        return np.isfinite(self.values[:]) if self.codes is None else self.values[:] >= 0
 
 
 def encode(frame: pd.DataFrame, name: Hashable) -> EncodedColumn:
+    if formula := formula_of(name, frame.columns):
+        return derive(frame, name, formula)
     if name not in frame.columns:
-        raise DataError(f"The table has no column named “{name}”.")
+        how = " A derived feature is written x^2, a*b, log(a) or sqrt(a), with a power up to 100."
+        raise DataError(
+            f"The table has no column named “{name}”.{how * bool(set(str(name)) & set('^*('))}"
+        )
     series = frame[name]
     if isinstance(series, pd.DataFrame):
         raise DataError(f"The table has more than one column named “{name}”.")
@@ -64,6 +85,14 @@ def encode(frame: pd.DataFrame, name: Hashable) -> EncodedColumn:
     if kind != "categorical":
         _refuse_numbers_as_text(name, pd.Series(levels, dtype=object))
     return EncodedColumn(codes, {level: code for code, level in enumerate(levels)})
+
+
+def derive(frame: pd.DataFrame, name: Hashable, formula: Formula) -> EncodedColumn:
+    inputs = {column: encode(frame, column) for column in formula.inputs}
+    for column, encoded in inputs.items():
+        if encoded.codes:
+            raise DataError(f"“{name}” needs numbers, but “{column}” holds text.")
+    return EncodedColumn(Derived(formula, inputs))
 
 
 def _refuse_numbers_as_text(name: Hashable, levels: "pd.Series[Any]") -> None:
@@ -105,6 +134,12 @@ class Rows:
             is_number = column.codes is None
             block[:, j] = values if is_number else values == (column.codes or {}).get(term.level)
         return block
+
+    def input(self, name: Hashable, which: Ints) -> Floats:
+        """A numeric column of the table in the rows `which`, even one that only formulas use."""
+        derived = (one.values for one in self.columns.values() if isinstance(one.values, Derived))
+        columns = {k: one for values in derived for k, one in values.inputs.items()} | self.columns
+        return Rows(columns, (Term(name),), self.positions).take(which)[:, 0]
 
     def blocks(self) -> Iterator[Floats]:
         size = max(BLOCK_CELLS // len(self.terms), LEAST_BLOCK_ROWS)

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from gd_core.problem.design import Part, chosen_features, complete_rows, summarise_rows
+from gd_core.problem.formulas import inputs_of
 
 _NOTHING = Part((), None, 0)
 _MERGED_AT_ONCE = 16
@@ -32,7 +33,8 @@ def summarise_partitions(frame: Any, target: Hashable, features: Sequence[Hashab
     from dask.delayed import delayed
 
     features = chosen_features(frame, target, features)
-    needed = [name for name in frame.columns if name == target or name in features]
+    inputs = inputs_of([*features, target], frame.columns)
+    needed = [name for name in frame.columns if name in inputs]
     parts = [delayed(_summarise)(part, target, features) for part in frame[needed].to_delayed()]
     while len(parts) > 1:
         groups = (parts[i : i + _MERGED_AT_ONCE] for i in range(0, len(parts), _MERGED_AT_ONCE))

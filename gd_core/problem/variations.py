@@ -32,7 +32,9 @@ def with_copied_term(problem: Problem) -> Problem:
     terms = (*design.terms, Term(f"copy of {design.names[0]}"))
     summary = problem.summary.select([*range(count), 0, count])
     design = replace(design, terms=terms)
-    return replace(problem, design=design, summary=summary, rows=None, test_rows=None)
+    return replace(
+        problem, design=design, summary=summary, rows=None, test_rows=None, test_summary=None
+    )
 
 
 def with_twin(problem: Problem, rows: Floats, seed: int) -> Problem:
@@ -59,4 +61,6 @@ def _from_rows(like: Problem, rows: Floats) -> Problem:
         ddof=like.ddof,
         intercept=like.intercept,
         cost=like.cost,
+        ridge=like.ridge,
+        keep_constants=any(like.summary.is_constant),
     )

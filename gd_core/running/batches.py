@@ -37,4 +37,5 @@ def _some_rows(problem: Problem, size: int, seed: int | None) -> Iterator[RowsOf
             which = order[first : first + fetch]
             X, y = scaled(which) if whole is None else (whole[0][which], whole[1][which])
             for i in range(0, len(y), size):
-                yield X[i : i + size], y[i : i + size], min(size, len(y) - i)
+                count = min(size, len(y) - i)
+                yield *problem.with_penalty(X[i : i + size], y[i : i + size], count), count

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from gd_core.analysis.closed_form import check_alpha, forecast
 from gd_core.errors import DataError
 from gd_core.methods import MAX_ITERATIONS
-from gd_core.problem.problem import Problem
+from gd_core.problem.problem import Problem, require_problem
 from gd_core.running.history import run_the_loop
 from gd_core.running.plan import Plan
 from gd_core.running.run import Ending, Run
@@ -69,12 +69,15 @@ def descend(
     seed: int = 0,
     progress: Progress | None = None,
     shuffle: bool = True,
+    decay: float | None = None,
 ) -> Run:
     """Run gradient descent. Divergence is a verdict, never an exception.
 
     `alpha` defaults to the suggested one, and `max_iter` to as many iterations as the forecast
-    needs if that is quick, else 1,000. `start` is in the scaled space, or "random".
+    needs if that is quick, else 1,000. `start` is in the scaled space, or "random". With
+    `decay` τ, update t = 0, 1, … uses α / (1 + t/τ).
     """
+    require_problem(problem, "descend")
     plan = Plan.on(
         problem,
         alpha=alpha,
@@ -87,6 +90,7 @@ def descend(
         momentum=momentum,
         seed=seed,
         shuffle=shuffle,
+        decay=decay,
     )
     return execute(
         plan, problem, watch=(lambda _: nullcontext(progress)) if progress else _unwatched
@@ -104,11 +108,15 @@ def _iterations(plan: Plan, problem: Problem, seconds: float) -> int:
     alpha, stop, asked = plan.alpha_on(problem), plan.stop, plan.max_iter
     check_alpha(alpha)
     check_rule(stop, plan.tol)
+    if plan.decay is not None and not 0 < plan.decay < math.inf:
+        raise DataError(
+            f"decay must be a positive number of iterations, or None, not {plan.decay}."
+        )
     if asked is not None:
         if not 0 <= asked <= MAX_ITERATIONS or asked != int(asked):
             raise DataError(f"max_iter must be a whole number from 0 to {MAX_ITERATIONS:,}.")
         return int(asked)
-    if not plan.how.is_batch(problem):
+    if not plan.is_forecastable(problem):
         return DEFAULT_ITERATIONS
     rule = "auto" if stop == "iterations" else stop
     needed = forecast(problem, alpha, plan.start, rule, plan.tol, plan.seed)

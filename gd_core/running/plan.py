@@ -12,6 +12,7 @@ from gd_core.descent import RowsOfStep, gradient_descent
 from gd_core.errors import require_choice
 from gd_core.methods import METHODS, Method
 from gd_core.problem.problem import Problem
+from gd_core.rules import decayed
 from gd_core.running.batches import batches
 from gd_core.running.start import starting_point
 
@@ -32,11 +33,13 @@ class Plan:
     ddof: int = field(default=0, metadata=_PROBLEM)
     intercept: bool = field(default=True, metadata=_PROBLEM)
     cost: str = field(default="half-mse", metadata=_PROBLEM)
+    ridge: float = field(default=0.0, metadata=_PROBLEM)
     method: str = "batch"
     batch_size: int = 32
     momentum: float = 0.9
     shuffle: bool = True  # False: mini-batches take the rows in the table's order
     alpha: float | None = None  # None for the suggested one
+    decay: float | None = None  # τ: update t uses α / (1 + t/τ)
     start: str | tuple[float, ...] = "zeros"  # or "random", or values in the scaled space
     stop: str = "auto"
     tol: float = 1e-6
@@ -81,7 +84,11 @@ class Plan:
 
     def is_forecastable(self, problem: Problem) -> bool:
         """Whether its steps are those of batch descent with a steady α."""
-        return self.how.is_batch(problem)
+        return self.how.is_batch(problem) and self.decay is None
+
+    def alpha_limit(self, problem: Problem) -> float | None:
+        """None where there is no sharp limit. A decaying α may start past it, and recover."""
+        return None if self.decay else self.how.alpha_limit(problem)
 
     def first_beta(self, problem: Problem) -> Floats:
         return starting_point(problem, self.start, self.seed)
@@ -93,7 +100,10 @@ class Plan:
 
     def alphas(self, problem: Problem) -> Iterator[float]:
         """The α of each step."""
-        return itertools.repeat(self.alpha_on(problem))
+        alpha = self.alpha_on(problem)
+        if self.decay is None:
+            return itertools.repeat(alpha)
+        return (decayed(alpha, self.decay, t) for t in itertools.count())
 
     def rows_of_steps(self, problem: Problem) -> Iterator[RowsOfStep]:
         size = self.how.rows_per_step(problem)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from gd_core.analysis.specks import shown_betas, shown_costs
 from gd_core.analysis.verdict import Verdict, judge
 from gd_core.arrays import Floats, Ints
@@ -58,6 +60,7 @@ class Run:
             self.betas,
             blew_up=self.ending is Ending.BLEW_UP,
             tolerance_fired=self.ending is Ending.TOLERANCE,
+            decay=self.plan.decay,
         )
 
     @property
@@ -71,6 +74,16 @@ class Run:
         return shown_betas(problem, self.betas[entries], self.alpha), shown_costs(
             problem, self.costs[entries]
         )
+
+    @property
+    def is_forecastable(self) -> bool:
+        return self.plan.is_forecastable(self.problem)
+
+    @lazy
+    def test_costs(self) -> Floats | None:
+        """Over the held-out rows, without the penalty. None if there are none."""
+        with np.errstate(over="ignore"):
+            return self.problem.test_costs(self.betas)
 
     @property
     def gap(self) -> float:

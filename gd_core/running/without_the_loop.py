@@ -15,7 +15,7 @@ _MOST_CELLS = 250_000
 def has_closed_form(plan: Plan, problem: Problem) -> bool:
     """A tolerance rule may fire on rounding alone, which only the loop itself can tell."""
     is_stable = not is_past(plan.alpha_on(problem), stability(problem).alpha_limit)
-    return plan.how.is_batch(problem) and is_stable and plan.stop in ("auto", "iterations")
+    return plan.is_forecastable(problem) and is_stable and plan.stop in ("auto", "iterations")
 
 
 def run_from_closed_form(plan: Plan, problem: Problem, max_iter: int) -> Run:

@@ -12,6 +12,7 @@ from gd_core.arrays import Floats
 from gd_core.cost import cost, predict, weight
 from gd_core.methods import Batch
 from gd_core.problem.problem import Problem
+from gd_core.rules import decayed
 from gd_core.running.plan import Plan
 
 ALL_ROWS_UP_TO, FIRST_ROWS = 10, 4
@@ -21,6 +22,8 @@ ALL_ROWS_UP_TO, FIRST_ROWS = 10, 4
 class WorkedStep:
     iteration: int  # the step leads from iteration − 1 to this one
     alpha: float
+    first_alpha: float
+    decay: float | None
     rows: range  # the training rows that it uses
     beta: Floats
     X: Floats
@@ -31,6 +34,8 @@ class WorkedStep:
     step_cost: float  # likewise
     cost: float  # over all rows
     error_sums: Floats  # Xᵀe
+    ridge: float  # those rows' share of λ
+    slopes: Floats  # β with 0 for the intercept, which the penalty spares
     gradient: Floats
     momentum: float
     velocity: Floats
@@ -70,13 +75,14 @@ def work_step(
     plan: Plan, problem: Problem, iteration: int, beta: Floats, before: Floats
 ) -> WorkedStep:
     """The step from `beta`. The β `before` that one gives momentum its velocity."""
-    how, alpha = by_hand(plan).how, plan.alpha_on(problem)
+    how, first_alpha = by_hand(plan).how, plan.alpha_on(problem)
+    alpha, earlier = (decayed(first_alpha, plan.decay, max(iteration - t, 0)) for t in (1, 2))
     size = how.rows_per_step(problem)
     first = (iteration - 1) % math.ceil(problem.n_rows / size) * size
     rows = range(first, min(first + size, problem.n_rows))
     listed = first_rows(problem, rows)
     X, y = shown_rows(problem, listed), listed[:, -1]
-    whole_X, whole_y = problem.compact
+    whole_X, whole_y = problem.unpenalised.compact
     if how.samples_rows(problem):
         own = problem.require_rows("A worked step").take(slice(rows.start, rows.stop))
         whole_X, whole_y = shown_rows(problem, own), own[:, -1]
@@ -85,14 +91,18 @@ def work_step(
     all_errors = without_specks(predict(whole_X, beta) - whole_y, sizes / 10)
     sums = without_specks(whole_X.T @ all_errors, abs(whole_X.T) @ sizes / 10)
     momentum = how.carried_over or 0.0
-    velocity = without_specks(before - beta, abs(beta)) / alpha
-    next_velocity = momentum * velocity + factor * sums
+    velocity = without_specks(before - beta, abs(beta)) / earlier
+    ridge, slopes = problem.ridge * len(rows) / problem.n_rows, beta * problem.is_slope
+    gradient = factor * without_specks(sums + ridge * slopes, abs(sums))
+    next_velocity = momentum * velocity + gradient
     next_beta = shown_betas(problem, beta - alpha * next_velocity, alpha)
     now, after = shown_costs(problem, problem.costs(np.array([beta, next_beta])))
     squared_error, row_sizes = float(all_errors @ all_errors), abs(X) @ abs(beta)
     return WorkedStep(
         iteration,
         alpha,
+        first_alpha,
+        plan.decay,
         rows,
         beta,
         X,
@@ -100,10 +110,12 @@ def work_step(
         without_specks(predict(X, beta), row_sizes),
         without_specks(predict(X, beta) - y, row_sizes + abs(y)),
         squared_error,
-        squared_error * factor / 2,
+        float(squared_error + ridge * slopes @ slopes) * factor / 2,
         float(now),
         sums,
-        factor * sums,
+        ridge,
+        slopes,
+        gradient,
         momentum,
         velocity,
         next_velocity,
@@ -114,7 +126,7 @@ def work_step(
 
 def cross_products(problem: Problem) -> tuple[Floats, Floats, float]:
     """XᵀX, Xᵀy and yᵀy, for display. The exact answer is never computed from them."""
-    X, y = problem.compact
+    X, y = problem.unpenalised.compact
     lengths = np.linalg.norm(X, axis=0)
     gram = without_specks(X.T @ X, np.outer(lengths, lengths))
     return gram, without_specks(X.T @ y, lengths * np.linalg.norm(y)), float(y @ y)

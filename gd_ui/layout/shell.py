@@ -12,7 +12,7 @@ from gd_ui.layout.sidebar import show_sidebar
 from gd_ui.layout.sidebar.data import take_new_upload
 from gd_ui.layout.site_map import HOME, MERGED, PAGES, views
 from gd_ui.layout.top_bar import show_top_bar
-from gd_ui.session import exam_question, state, switching_tables
+from gd_ui.session import examples, state, switching_tables
 from gd_ui.session.absent_visitors import release_on_leaving, rerun_on_return
 from gd_ui.session.heavy_jobs import light_work
 from gd_ui.session.lab import Lab, reconciled
@@ -30,7 +30,7 @@ def run_app() -> None:
     _follow_merged_view(page.url_path)
     if destination := st.session_state.pop("go_to", None):
         st.switch_page(f"pages/{destination}.py")
-    exam_question.lend_on(page.url_path)
+    examples.lend_on(page.url_path)
     release_on_leaving(state.visit())
     is_presenting = state.settings().present
     st.html(_styles(is_presenting))
@@ -83,6 +83,9 @@ def _show_view(page: str, lab: Lab) -> None:
                 widgets.switch("Variant", "race", shown.variants, first=first)
             if shown.controls:
                 shown.controls(lab)
+    elif shown.controls:
+        with st.container(horizontal=True, gap="large", key="dials"):
+            shown.controls(lab)
     shown.draw(lab)
 
 

@@ -21,6 +21,7 @@ PAGES = {
     "learning_rate": "Learning rate",
     "scaling": "Scaling",
     "methods": "Methods",
+    "overfitting": "Overfitting",
     "step_by_step": "Step by step",
     "model": "Model",
 }

@@ -10,7 +10,7 @@ from gd_ui.layout.sharing import share
 from gd_ui.layout.sidebar import alpha, data
 from gd_ui.layout.site_map import HOME, PAGES
 from gd_ui.session import state
-from gd_ui.session.exam_question import exam_question
+from gd_ui.session.examples import exam_question
 from gd_ui.session.lab import Lab
 from gd_view.wording.symbols import ON_PAGE, explained
 

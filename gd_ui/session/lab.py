@@ -9,6 +9,7 @@ from gd_core.analysis.cure import first_alpha
 from gd_core.arrays import Floats
 from gd_core.lazy import lazy
 from gd_core.methods import Batch
+from gd_core.problem.formulas import formula_of, inputs_of
 from gd_core.running.plan import Plan, Stage
 from gd_ui.session import sources, state
 from gd_ui.session.heavy_jobs import progress, run_within_bounds
@@ -42,7 +43,8 @@ class Lab:
     @property
     def features(self) -> tuple[str, ...]:
         chosen = self.dataset.features if self.settings.features is None else self.settings.features
-        return tuple(name for name in chosen if name != self.target)
+        columns = self.dataset.table.frame.columns
+        return tuple(name for name in chosen if self.target not in inputs_of([name], columns))
 
     @property
     def problem(self) -> gd.Problem:
@@ -76,7 +78,7 @@ class Lab:
 
     def race(self, problem: gd.Problem | None = None, **changes: Any) -> gd.Run:
         """One of several runs: batch descent to the optimum, unless `changes` say otherwise."""
-        plan = self.plan.but(**{"method": Batch.name, "stop": "auto"} | changes)
+        plan = self.plan.but(**{"method": Batch.name, "stop": "auto", "decay": None} | changes)
         if problem is not None:
             plan = plan.but(scaling=problem.scaling)
         return run_within_bounds(plan, problem or self.problem, RACE_SHARE)
@@ -123,10 +125,10 @@ def reconciled() -> Lab:
         if lab.target not in columns:
             state.notify(f"target={labels.short(lab.target)} was ignored: there is no such column.")
             state.change(target=None)
-        if unknown := [name for name in lab.features if name not in columns]:
+        if unknown := [n for n in lab.features if n not in columns and not formula_of(n, columns)]:
             named = labels.listed(map(labels.quoted, unknown))
             state.notify(f"features: {named} was ignored, as there is no such column.")
-            state.change(features=tuple(n for n in lab.features if n in columns) or None)
+            state.change(features=tuple(n for n in lab.features if n not in unknown) or None)
         lab = Lab(state.settings(), state.visit())
         start, size = lab.settings.start, lab.problem.n_parameters
         if isinstance(start, tuple) and len(start) != size:

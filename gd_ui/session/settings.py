@@ -79,8 +79,10 @@ class Settings:
     ddof: int = field(default=0, metadata=_read(whole(0, 1)))
     intercept: bool = field(default=True, metadata=_read(switch))
     cost: str = field(default="half-mse", metadata=_read(one_of(CONVENTIONS)))
+    ridge: float = field(default=0.0, metadata=_read(real(0, 1e70)))
     # The run
     alpha: float | None = field(default=None, metadata=_read(_LEARNING_RATE))
+    decay: float | None = field(default=None, metadata=_read(real(1e-6, 1e12)))
     method: str = field(default="batch", metadata=_read(one_of(METHODS)))
     batch_size: int = field(default=32, metadata=_read(whole(1, 1_000_000)))
     momentum: float = field(default=0.9, metadata=_read(real(0, 0.999)))

@@ -2,6 +2,7 @@
 
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.player import play
+from gd_ui.layout.ridge_offer import offer_ridge
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
@@ -25,3 +26,4 @@ def descend(lab: Lab) -> None:
 
     show_banner(lab, invite=True)
     play(lab.remember_view(build), on_pick=start_at)
+    offer_ridge(lab)

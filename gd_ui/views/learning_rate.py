@@ -50,8 +50,8 @@ def _tolerance(lab: Lab) -> None:
 
 
 def _only_batch(lab: Lab) -> str:
-    is_other = not lab.plan.how.is_batch(lab.problem)
-    return "This page shows batch descent, whichever method the sidebar has. " * is_other
+    is_other = not lab.plan.is_forecastable(lab.problem)
+    return "This page shows batch descent at a steady α, whatever the sidebar has. " * is_other
 
 
 @picture("learning_rate", "race", "Race", 1, variants=RACES, controls=_rates)

@@ -69,7 +69,9 @@ def formulas(lab: Lab) -> Picture:
         ["In original units", *(vector(shown_coefficients(lab.problem, m), 3, 3) for m in models)],
     ]
     sentence = "Scaling changes the road, not the destination: in original units, all four agree."
-    if not lab.problem.bowl.is_unique:
+    if lab.problem.ridge:
+        sentence = "Ridge shrinks the scaled slopes, so with it the scaling changes the answer too."
+    elif not lab.problem.bowl.is_unique:
         sentence = f"{columns.dependence(lab.problem)} So the four can end at different ones."
     return Picture(
         show.to_json(), f"{columns.ranges_sentence(lab.problem)} {sentence}", table, KAPPA

@@ -9,6 +9,7 @@ from gd_core.arrays import Floats
 from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line, literal, padded
 from gd_view.charts.line_labels import SQUARE, label_lines
 from gd_view.charts.motion import STEP, TRIAL_STEPS
+from gd_view.charts.palette import TEST
 from gd_view.charts.runner import Heat, Runner
 from gd_view.wording.numbers import number
 
@@ -30,9 +31,17 @@ def cost_curves(heat: Heat, scale: str, letter: tuple[float, float] = SQUARE) ->
     ]
     ys = [heights(r.run, scale)[r.timeline.points] for r in runners]
     lowest = runners[0].run.problem.bowl.lowest
-    extent = _extent(runners, ys, scale, lowest)
+    tested = runners[0].run.test_costs if len(runners) == 1 and scale != "excess" else None
+    beside = (
+        [] if tested is None else [tested[runners[0].timeline.points].clip(1e-250 * is_log, 1e290)]
+    )
+    extent = _extent(runners, ys + beside, scale, lowest)
     last = max(float(heat.clock[-1]), 1e-9 if heat.by_passes else 1)
-    end = last if is_log else min(last, _end_of_the_story(heat, xs, ys, extent))
+    end = (
+        last
+        if is_log
+        else min(last, _end_of_the_story(heat, xs * (1 + len(beside)), ys + beside, extent))
+    )
     figure = Figure(tab, note, {"xaxis": _across(heat, end), "yaxis": axis(title, extent, is_log)})
     figure.stages = _growing(heat, end)
     if end < last and any(y[-1] <= extent[1] for y in ys):
@@ -56,6 +65,19 @@ def cost_curves(heat: Heat, scale: str, letter: tuple[float, float] = SQUARE) ->
         )
         front = {"x": x[upto], "y": y[upto]}
         figure.add_moving(front, follow=follow, mode="markers", marker=head(runner.pen))
+    for y in beside:
+        upto = runners[0].timeline.upto
+        figure.add(
+            x=xs[0],
+            y=y,
+            upto=upto,
+            mode="lines",
+            line=line(TEST),
+            name="test",
+            hoverinfo="x+y+name",
+        )
+        named = [("training", runners[0].pen.colour, xs[0], ys[0]), ("test", TEST.colour, xs[0], y)]
+        label_lines(figure, named, letter, [upto, upto])
     if len(runners) == 1:
         figure.trial = _trial_stage(ys[0][0], lowest, scale)
     else:
@@ -117,9 +139,9 @@ def _extent(runners: Sequence[Runner], ys: list[Floats], scale: str, lowest: flo
     blows_up = any(runner.run.verdict is Verdict.DIVERGED for runner in runners)
     if scale == "linear":
         if blows_up:
-            top = min(top, max(12 * first, ys[0][:2].max()) if len(ys) == 1 else 2.5 * first)
+            top = min(top, max(12 * first, ys[0][:2].max()) if len(runners) == 1 else 2.5 * first)
         return padded([min(lowest, *(y.min() for y in ys)), top])
-    if blows_up and len(ys) > 1:
+    if blows_up and len(runners) > 1:
         top = min(top, 1e4 * first)
     bottom = min(y.min() for y in ys)
     if scale == "log" and lowest > 1e-8 * bottom:

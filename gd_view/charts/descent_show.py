@@ -6,6 +6,7 @@ from gd_core import Run, Verdict
 from gd_core.analysis.landscape import Plane
 from gd_core.arrays import Floats
 from gd_view.charts.cost_curve import cost_curves
+from gd_view.charts.curve import curve_input
 from gd_view.charts.figure import Figure
 from gd_view.charts.fit import coefficient_chart, fit_chart
 from gd_view.charts.parabola import parabola
@@ -28,6 +29,13 @@ def descent_show(
     else:
         large = _large_views(runner, sample, symbol, plane, by_hand)
         small = [fit, (parabola if blows_up else coefficient_chart)(runner, symbol)]
+    if (
+        plane
+        and run.problem.design.formulas
+        and curve_input(run.problem) is not None
+        and not blows_up
+    ):
+        large, small = [fit], [large[0], *small[1:]]  # the bending curve is the story
     costs = [cost_curves(heat, scale) for scale in ("linear", "log" if blows_up else "excess")]
     return Show(
         [large, costs, small],

@@ -6,6 +6,7 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.arrays import Floats
+from gd_view.charts.curve import curve_input, points_along, rows_and_curve
 from gd_view.charts.figure import Figure, axis, head, iteration_axis, line, literal, padded
 from gd_view.charts.motion import STEP
 from gd_view.charts.packing import Json, pack
@@ -25,6 +26,8 @@ def sample_note(shown: int, total: int) -> str:
 def fit_chart(runner: Runner, sample: Floats, by_hand: bool = False) -> Figure:
     """`sample` holds raw rows, the target last. With `by_hand`, a line can be dragged."""
     problem = runner.run.problem
+    if problem.design.formulas and curve_input(problem) is not None:
+        return curve_chart(runner)
     rows = sample[:: -(-len(sample) // MOST_POINTS)]
     X, y = problem.scale(rows[:, :-1]), rows[:, -1]
     predicted = runner.run.betas[runner.timeline.frames] @ X.T
@@ -34,6 +37,14 @@ def fit_chart(runner: Runner, sample: Floats, by_hand: bool = False) -> Figure:
     else:
         figure = _through_the_rows(runner, rows, extent, line_ends(sample) if by_hand else None)
     figure.note += sample_note(len(rows), problem.n_rows)
+    return figure
+
+
+def curve_chart(runner: Runner) -> Figure:
+    figure, (low, high) = rows_and_curve(runner.run.problem)
+    x, X = points_along(runner.run.problem)
+    limits, figure.trial = [low - 100 * (high - low), high + 100 * (high - low)], {}
+    _add_predictions(figure, runner, X, limits, x=x, mode="lines", line=line(runner.pen, 2.5))
     return figure
 
 
@@ -51,7 +62,9 @@ def _add_predictions(
         figure.add(y=(X @ runner.run.betas[0]).clip(limits[0], limits[1]), follow=follow, **still)
     else:
         frames = (runner.run.betas[runner.timeline.frames] @ X.T).clip(limits[0], limits[1])
-        figure.add_moving({"y": frames}, follow=follow if X.shape[1] <= 2 else None, **still)
+        figure.add_moving(
+            {"y": frames}, follow=follow if X.shape[1] <= MOST_FOLLOWED else None, **still
+        )
 
 
 def _against_the_actual(

@@ -4,15 +4,16 @@ from statistics import NormalDist
 
 import numpy as np
 
-from gd_core import Model, Problem
+from gd_core import Model, Problem, inference
 from gd_core.analysis.assumptions import Assumptions
+from gd_core.analysis.inference import why_no_intervals
 from gd_core.analysis.scores import residuals
 from gd_core.arrays import Floats
 from gd_core.problem.predictions import outside_training
 from gd_view.charts.columns import MOST_BARS, names_axis
 from gd_view.charts.figure import Figure, axis, line, padded
 from gd_view.charts.fit import sample_note
-from gd_view.charts.palette import BLUE, CONTOUR, MUTED, RED, Pen
+from gd_view.charts.palette import AMBER, BLUE, CONTOUR, MUTED, PAPER, Pen
 from gd_view.charts.show import Show
 from gd_view.wording import labels
 from gd_view.wording.assumptions import HIGH_VIF
@@ -23,7 +24,38 @@ def fit_show(problem: Problem, model: Model, sample: Floats, name: str) -> Show:
     actual, predicted = sample[:, -1], model.apply(sample[:, :-1])
     titles = f"actual {labels.short(problem.design.target)}", "predicted"
     note = "Perfect is on the dashed line." + sample_note(len(sample), problem.n_rows)
-    return Show([[_scatter(name, note, titles, actual, predicted, slope=1)]])
+    fit = _scatter(name, note, titles, actual, predicted, slope=1)
+    has_intervals = not why_no_intervals(problem) and problem.fit.squared_error > 0
+    return Show([[_intervals(problem), fit] if has_intervals else [fit]])
+
+
+def _intervals(problem: Problem) -> Figure:
+    """Each on its own scale, since each has its own units. Those least sure are never left out."""
+    found = inference(problem)
+    found = found.iloc[np.sort(np.argsort(-found.p_value.to_numpy(), kind="stable")[:MOST_BARS])]
+    sizes = abs(found[["low", "high"]].to_numpy()).max(axis=1)
+    low, middle, high = (found[name].to_numpy() / sizes for name in ("low", "estimate", "high"))
+    across = axis("each on its own scale", [-1.1, 1.1], tickvals=[0], ticktext=["0"])
+    down = names_axis(list(found.index)) | {"showgrid": False}
+    some = f" The {len(found)} least sure." * (len(found) < problem.n_parameters)
+    note = f"A hollow dot's interval holds zero.{some}"
+    figure = Figure("95% intervals", note, {"xaxis": across, "yaxis": down}).rule("x", 0)
+    places, is_unsure = np.arange(len(found), dtype=np.float64), (low <= 0) & (high >= 0)
+    for chosen, colour, inside in ((~is_unsure, BLUE, BLUE), (is_unsure, MUTED, PAPER)):
+        bars = np.column_stack([low, high, low * np.nan])[chosen].ravel()
+        figure.add(
+            x=bars, y=np.repeat(places[chosen], 3), mode="lines", line={"color": colour, "width": 3}
+        )
+        figure.add(
+            x=middle[chosen],
+            y=places[chosen],
+            mode="markers+text",
+            marker={"color": inside, "size": 10, "line": {"color": colour, "width": 2}},
+            text=[number(value, 4) for value in found.estimate[chosen]],
+            textposition="top center",
+            cliponaxis=False,
+        )
+    return figure
 
 
 def assumptions_show(problem: Problem, exact: Model, found: Assumptions, sample: Floats) -> Show:
@@ -59,7 +91,7 @@ def new_row_show(problem: Problem, raw: Floats) -> Show:
     marks = {
         "size": 14,
         "symbol": ["x" if outside else "circle" for outside in is_outside[shown]],
-        "color": [RED if outside else BLUE for outside in is_outside[shown]],
+        "color": [AMBER if outside else BLUE for outside in is_outside[shown]],
     }
     return Show([[figure.add(x=places, y=lines, mode="markers", marker=marks)]])
 
@@ -87,12 +119,12 @@ def _inflation(found: Assumptions) -> Figure:
         "xaxis": axis("VIF", [0.7, right], log=True),
         "yaxis": names_axis(list(worst.index)),
     }
-    figure = Figure("Independent features", "", layout).rule("x", HIGH_VIF, RED)
+    figure = Figure("Independent features", "", layout).rule("x", HIGH_VIF, AMBER)
     return figure.add(
         x=values.clip(max=right / 1.3),
         y=np.arange(len(values), dtype=np.float64),
         mode="markers+text",
         text=[number(value) for value in values.tolist()],
         textposition="top center",
-        marker={"size": 11, "color": [RED if value > HIGH_VIF else BLUE for value in values]},
+        marker={"size": 11, "color": [AMBER if value > HIGH_VIF else BLUE for value in values]},
     )

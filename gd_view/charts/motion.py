@@ -28,7 +28,7 @@ class Motion:
 
     @property
     def has_closed_form(self) -> bool:
-        return self.run.plan.is_forecastable(self.run.problem)
+        return self.run.is_forecastable
 
     @property
     def knows_every_step(self) -> bool:

@@ -51,3 +51,4 @@ PENS = (
     Pen(BLUE, "2px,5px", "cross"),
     Pen(GREEN, "8px,3px,2px,3px,2px,3px", "pentagon"),
 )
+TEST = Pen(PURPLE, DASHED, "diamond")  # whatever belongs to the held-out rows

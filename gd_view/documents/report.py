@@ -7,12 +7,17 @@ from gd_view.charts.show import Show
 from gd_view.documents.document import document, tag
 from gd_view.documents.table import table_html
 from gd_view.player import assets, plotly_internals
+from gd_view.wording.assumptions import CHECKED, Finding
 from gd_view.wording.model import Results
 from gd_view.wording.verdicts import Account
 
 
 def report(
-    account: Account, settings: Sequence[Sequence[str]], results: Results, show: Show
+    account: Account,
+    settings: Sequence[Sequence[str]],
+    results: Results,
+    checks: Sequence[Finding],
+    show: Show,
 ) -> str:
     plotly = plotly_internals.script_file().read_text(encoding="utf-8")
     # Escaped, so that no column name can close the script element.
@@ -24,8 +29,15 @@ def report(
         tag("h2", "Results"),
         tag("p", results.equation),
         tag("p", results.sentence),
+        tag("p", results.uncertainty),
         *(table_html(table[0], table[1:]) for table in (results.coefficients, results.scores)),
         tag("p", results.small_print),
+        tag("h2", "Assumptions of the least-squares fit"),
+        table_html(
+            ["Assumption", "Finding", "Why"],
+            ([name, one.title, one.sentence] for name, one in zip(CHECKED, checks, strict=True)),
+            words=3,
+        ),
         tag("h2", "Settings"),
         table_html(["Setting", "Value"], settings, words=2),
         f'<script type="application/json" id="show">{content}</script>',

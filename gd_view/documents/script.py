@@ -78,6 +78,15 @@ def numpy_script(run: Run) -> str:
     is_shifted = problem.intercept and problem.scaling != "none"
     scaled = "(raw - centre) / spread"
     cost, gradient = _COSTS[problem.cost]
+    if problem.ridge:
+        slopes = "np.append(0, beta[1:])" if problem.intercept else "beta"
+        share = f"{problem.ridge!r} * len(y) / {problem.n_rows}"  # of the penalty
+        cost = cost.replace("error @ error", f"(error @ error + {share} * np.sum({slopes} ** 2))")
+        gradient = gradient.replace(
+            "X.T @ (X @ beta - y)", f"(X.T @ (X @ beta - y) + {share} * {slopes})"
+        )
+    if run.plan.decay:
+        step = f"alpha = {run.alpha!r} / (1 + (t - 1) / {run.plan.decay!r})\n{step}"
     return _SCRIPT.format(
         verdict=run.verdict,
         names=repr(problem.design.names),

@@ -35,12 +35,13 @@ def with_predictions(
     """The table and its predictions. Cells that the model does not use stay as written."""
     design = run.problem.design
     table = frame.copy() if written is None else written.copy()
-    for name in (*design.features, design.target):
+    for name in (*design.inputs, design.target):
         if name in frame.columns and frame[name].dtype.kind in "fiu":
             table[name] = frame[name]
     is_finished = run.verdict is Verdict.CONVERGED
     added: dict[str, Any] = {
         f"predicted {design.target}{'' if is_finished else ' (unfinished descent)'}": found.values,
+        **({} if found.ends is None else {"95% low": found.ends[0], "95% high": found.ends[1]}),
         "outside the training range": found.outside.array,
         **(
             {"why there is no prediction": found.reasons.array}
@@ -56,6 +57,8 @@ def with_predictions(
 def history_csv(run: Run) -> bytes:
     scaled = " (scaled)" * (run.problem.scaling != "none")
     frame = pd.DataFrame(run.betas, columns=[n + scaled for n in run.problem.parameter_names])
+    if run.test_costs is not None:
+        frame.insert(frame.shape[1], "test cost", run.test_costs, allow_duplicates=True)
     frame.insert(0, "cost", run.costs, allow_duplicates=True)
     frame.insert(0, "iteration", run.steps, allow_duplicates=True)
     return to_csv(frame)

@@ -9,6 +9,7 @@ from gd_view.wording.numbers import number, told_apart
 
 HIGH_VIF = 10
 SIGNIFICANCE = 0.05
+CHECKED = ("Linearity", "Constant variance", "Normal errors", "Independent features")
 FEWEST_ROWS = 20  # with fewer, these tests pass almost anything
 
 

@@ -13,8 +13,12 @@ def rows_used(problem: Problem) -> str:
     if problem.test_rows is not None:
         parts.append(f"{len(problem.test_rows):,} held out for testing")
     if problem.design.dropped_rows:
-        parts.append(f"{problem.design.dropped_rows:,} dropped for missing or infinite values")
+        kinds = "missing or undefined" if problem.design.undefined else "missing or infinite"
+        parts.append(f"{problem.design.dropped_rows:,} dropped for {kinds} values")
     text = ", ".join(parts) + "."
+    for name, count in problem.design.undefined.items():
+        domain = problem.design.formulas[name].domain
+        text += f" {quoted(name)} needs {domain}, and has none in {counted(count, 'row')}."
     if problem.design.constant:
         text += f" Left out as constant: {listed(map(quoted, problem.design.constant))}."
     return text

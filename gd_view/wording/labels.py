@@ -53,7 +53,9 @@ def method_by_hand(plan: Plan, problem: Problem) -> str:
         told = f"Mini-batch descent, {how.rows_per_step(problem):,} rows at a time"
     order = " in the table's order," * how.samples_rows(problem)
     mu = f", μ = {exact(how.momentum)}" * ("momentum" in how.options)
-    return f"{told}{order} with α = {exact(plan.alpha_on(problem))}{mu}"
+    decay = f" / (1 + t/{exact(plan.decay)})" if plan.decay else ""
+    ridge = f", ridge λ = {exact(problem.ridge)}" * bool(problem.ridge)
+    return f"{told}{order} with α = {exact(plan.alpha_on(problem))}{decay}{mu}{ridge}"
 
 
 def stops(symbol: str) -> dict[str, str]:

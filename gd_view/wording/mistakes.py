@@ -65,6 +65,12 @@ _ADVICE = {
         "Your steps are those of plain batch descent. If that is what your exercise asks for, "
         "choose it under “Method, start and stopping”.",
     ),
+    "no-penalty": (
+        "The penalty is left out",
+        "With ridge, add λ times each slope to its sum before dividing, and λ Σβ² to the SSE.",
+    ),
+    "penalised-intercept": ("The intercept is penalised too", "Ridge shrinks the slopes alone."),
+    "no-decay": ("α does not decay", "Update t, counted from 0, uses α / (1 + t/τ)."),
     "broadcast": (
         "A column minus a flat array",
         "Shape (n, 1) minus shape (n,) makes an n × n table of errors. Give the predictions and y "

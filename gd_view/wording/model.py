@@ -4,13 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 import gd_core as gd
+from gd_core.analysis.inference import why_no_intervals
 from gd_core.analysis.scores import mean_absolute_error, scores
 from gd_core.analysis.specks import shown_coefficients
 from gd_core.data.synthetic import Synthetic
 from gd_core.problem.summary import Summary
 from gd_view.wording import columns, labels
-from gd_view.wording.numbers import agreeing, counted, number, told_apart
+from gd_view.wording.numbers import agreeing, apart, counted, number, told_apart
+from gd_view.wording.numbers import exact as exact_text
 
 MOST_TERMS = 8
 
@@ -22,6 +26,7 @@ class Results:
     coefficients: list[list[str]]
     scores: list[list[str]]
     small_print: str
+    uncertainty: str
 
 
 def equation(target: object, names: Sequence[str], values: Sequence[str]) -> str:
@@ -49,10 +54,8 @@ def coefficient_texts(run: gd.Run, digits: int = 5) -> tuple[list[str], list[str
     return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
 
 
-def results_of(
-    run: gd.Run, symbol: str, truth: Synthetic | None, test: Summary | None, with_mae: bool
-) -> Results:
-    problem = run.problem
+def results_of(run: gd.Run, symbol: str, truth: Synthetic | None, with_mae: bool) -> Results:
+    problem, test = run.problem, run.problem.test_summary
     models = {"Descent": run.model, "Exact": gd.solve(problem)}
     written = equation(problem.design.target, problem.design.names, coefficient_texts(run)[0])
     if run.verdict is gd.Verdict.DIVERGED:
@@ -64,6 +67,7 @@ def results_of(
         _coefficients(run, symbol, truth),
         _scores(problem, models, test, with_mae),
         _small_print(problem),
+        _uncertainty(problem),
     )
 
 
@@ -86,7 +90,11 @@ def _quality(problem: gd.Problem, test: Summary | None) -> str:
     exact, target = gd.solve(problem), labels.quoted(problem.design.target)
     trained = scores(exact, problem.summary)
     best, n, rank = trained.r_squared, problem.n_rows, len(problem.bowl.curvatures)
-    if best < 0.5:
+    if math.isnan(best):
+        return f"{target} does not vary, so there is no variance to explain."
+    if problem.ridge:
+        fit = f"The exact ridge fit has R² = {_r_squared(best)}"
+    elif best < 0.5:
         fit = f"Even the best linear model fits {target} badly, with R² = {_r_squared(best)}"
     else:
         fit = f"The best linear model explains {_percent(best)} of the variance in {target}"
@@ -103,6 +111,10 @@ def _quality(problem: gd.Problem, test: Summary | None) -> str:
         if tested.rmse > 1.25 * trained.rmse and lost > 0.1 and n < 20 * rank:
             return f"{fit} on the training rows, but it overfits: on {held_out}, {score}."
         return f"{fit} on the training rows; on {held_out}, {score}."
+    if problem.ridge:
+        return (
+            f"{fit}. Its penalty, λ = {exact_text(problem.ridge)}, shrinks the slopes on purpose."
+        )
     if n <= rank:
         return (
             f"With {counted(problem.n_parameters, 'coefficient')} for {n} rows, any target is "
@@ -111,9 +123,23 @@ def _quality(problem: gd.Problem, test: Summary | None) -> str:
     if (1 - best) * (rank - 1) / (n - rank) > 0.05:  # what adjusted R² takes off
         return (
             f"{fit}. With {rank} coefficients for {n:,} rows, part of that is chance: hold rows "
-            "out on the Data page to see how much."
+            "out in the sidebar to see how much."
         )
     return f"{fit}."
+
+
+def _uncertainty(problem: gd.Problem) -> str:
+    if reason := why_no_intervals(problem):
+        return reason
+    if not problem.fit.squared_error:
+        return "The fit is perfect, so there is no noise from which to make intervals."
+    found = gd.inference(problem)
+    unsure = np.flatnonzero((found.low <= 0) & (found.high >= 0)).tolist()
+    if not unsure:
+        return "No coefficient's 95% interval holds zero."
+    names = labels.listed(labels.parameter(problem, j) for j in unsure)
+    own = "its 95% interval holds" if len(unsure) == 1 else "their 95% intervals hold"
+    return f"{names[0].upper()}{names[1:]} cannot be told from zero: {own} it."
 
 
 def _small_print(problem: gd.Problem) -> str:
@@ -149,7 +175,11 @@ def _coefficients(run: gd.Run, symbol: str, truth: Synthetic | None) -> list[lis
             table[f"Scaled {symbol}"] = [number(value, 5) for value in run.shown()[0][-1]]
         table["Original units"] = found
     table["Exact"] = exact
-    if truth and problem.design.target == truth.frame.columns[-1] and not problem.design.levels:
+    if not why_no_intervals(problem) and problem.fit.squared_error:
+        ends = gd.inference(problem)[["low", "high"]].to_numpy().tolist()
+        table["95% interval"] = [" to ".join(apart(low, high)) for low, high in ends]
+    is_plain = not (problem.design.levels or problem.design.formulas)
+    if truth and problem.design.target == truth.frame.columns[-1] and is_plain:
         true = [truth.intercept] * problem.intercept + list(truth.coef[problem.design.names])
         table["True"] = [number(value, 5) for value in true]
     rows = zip(labels.distinct(problem.parameter_names, 40), *table.values(), strict=True)

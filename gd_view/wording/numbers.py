@@ -37,6 +37,16 @@ def told_apart(value: float, other: float) -> str:
     return number(value)
 
 
+def apart(low: float, high: float) -> tuple[str, str]:
+    """An interval's ends, with digits enough to show its width."""
+    digits = (
+        min(max(4, 2 + int(math.log10(max(abs(low), abs(high)) / (high - low) or 1))), 15)
+        if high > low
+        else 4
+    )
+    return number(low, digits), number(high, digits)
+
+
 def agreeing(found: float, exact_value: float, digits: int = 5) -> tuple[str, str]:
     """A finished descent's value and the exact one, to the digits that the descent has settled."""
     if exact_value == 0:

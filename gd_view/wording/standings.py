@@ -22,7 +22,7 @@ def standings(entrants: Sequence[Entrant], with_alpha: bool = True) -> list[list
     if with_alpha:
         rows.append(["α", *(exact(run.alpha) for run in runs)])
     rows.append(["Verdict", *map(labels.verdict_of, runs)])
-    if all(run.method.is_batch(run.problem) for run in runs):
+    if all(run.is_forecastable for run in runs):
         rows[-1][0] = f"After {max(run.iterations for run in runs):,}"
     return [*rows, ["Iterations needed", *map(_arrival, runs)]]
 
@@ -30,7 +30,7 @@ def standings(entrants: Sequence[Entrant], with_alpha: bool = True) -> list[list
 def _arrival(run: gd.Run) -> str:
     if run.arrival is not None:
         return roughly(run.arrival)
-    if run.method.is_batch(run.problem):
+    if run.is_forecastable:
         return needed(run.problem, run.alpha, run.betas[0])
     return "–" if run.verdict is gd.Verdict.DIVERGED else f"over {run.iterations:,}"
 

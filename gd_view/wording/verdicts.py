@@ -16,7 +16,8 @@ from gd_core.analysis.closed_form import overflow_iteration
 from gd_core.analysis.cure import COMFORTABLE, Cure, suggested_alpha
 from gd_core.analysis.specks import shown_costs
 from gd_core.analysis.stability import is_past
-from gd_core.analysis.verdict import Verdict, zigzags
+from gd_core.analysis.verdict import CONVERGED_GAP, Verdict, zigzags
+from gd_core.rules import decayed
 from gd_core.running.run import Ending
 from gd_view.wording import columns, labels
 from gd_view.wording.labels import listed, parameter, quoted
@@ -34,7 +35,7 @@ def account_of(run: gd.Run, cure: Cure | None) -> Account:
     headline = labels.verdict_of(run)
     if run.arrival is not None:
         headline += f" in {counted(run.arrival, 'iteration')}"
-        if run.method.is_batch(run.problem) and zigzags(run.problem, run.alpha, run.betas[0]):
+        if run.is_forecastable and zigzags(run.problem, run.alpha, run.betas[0]):
             headline += ", zigzagging"
     elif run.verdict is Verdict.STALLED:
         headline += f", at iteration {run.iterations:,}"
@@ -64,6 +65,8 @@ def cure_label(run: gd.Run, cure: Cure) -> str:
         steps.append("standardise")
     if cure.alpha != run.alpha:
         steps.append(f"set α = {exact(cure.alpha)}")
+    if cure.plan.decay != run.plan.decay:
+        steps.append("let α decay" if cure.plan.decay else "drop the decay")
     label = ", ".join(steps) or "run to the optimum"
     return label[0].upper() + label[1:]
 
@@ -74,7 +77,7 @@ def valley_sentence(problem: gd.Problem) -> str:
         case UnequalScales(large, large_size, small, small_size) if large_size > 3 * small_size:
             return (
                 f"The scales are to blame: {_sized(problem, large, large_size)} dwarfs "
-                f"{_sized(problem, small, small_size)}."
+                f"{_sized(problem, small, small_size)}.{_of_powers(problem, large)}"
             )
         case UnequalScales():
             floor = leading_parameters(problem.bowl.directions[:, -1])
@@ -107,6 +110,11 @@ def valley_sentence(problem: gd.Problem) -> str:
     return ""
 
 
+def _of_powers(problem: gd.Problem, index: int) -> str:
+    formula = problem.design.formulas.get(problem.parameter_names[index])
+    return " Powers are the best case for scaling." if formula and formula.power else ""
+
+
 def _sized(problem: gd.Problem, index: int, size: float) -> str:
     if problem.intercept and index == 0:
         return "the intercept's column of ones"
@@ -120,7 +128,7 @@ def _steepest(problem: gd.Problem) -> str:
 
 def _cause(run: gd.Run) -> str:
     problem, alpha = run.problem, exact(run.alpha)
-    limit, lowest = run.method.alpha_limit(problem), problem.bowl.lowest
+    limit, lowest = run.plan.alpha_limit(problem), problem.bowl.lowest
     left = float(shown_costs(problem, problem.bowl.excess(run.betas[-1])))
     above = f"J is still {number(left)} above its minimum"
     match run.verdict:
@@ -159,8 +167,7 @@ def _cause(run: gd.Run) -> str:
             late = run.costs[len(run.costs) * 3 // 4 :]
             return (
                 f"Each step sees only {rows}, so the cost wavers between {number(late.min())} and "
-                f"{number(late.max())}, above its minimum of {number(lowest)}. A lower α or a "
-                "larger batch hovers closer."
+                f"{number(late.max())}, above its minimum of {number(lowest)}."
             )
         case Verdict.OSCILLATING if run.method.coasts:
             return f"Momentum {run.method.momentum:g} carries the run past the optimum and back."
@@ -180,7 +187,7 @@ def _why_diverged(run: gd.Run, limit: float | None) -> str:
         peak = f": the cost shot up to {number(run.costs.max(), 2)}" * bool(run.iterations)
         return f"α = {alpha} is too large for these steps{peak}. {valley_sentence(problem)}".strip()
     past = f"α = {alpha} is past this data's limit of {told_apart(limit, run.alpha)}"
-    if run.method.is_batch(problem):
+    if run.is_forecastable:
         growth = told_apart(2 * run.alpha / limit - 1, 1)
         past += f": each step overshoots, and the error along {_steepest(problem)} grows {growth}×"
     blame = valley_sentence(problem) if isinstance(valley_cause(problem), UnequalScales) else ""
@@ -188,7 +195,7 @@ def _why_diverged(run: gd.Run, limit: float | None) -> str:
 
 
 def _overflow(run: gd.Run) -> str:
-    if not run.plan.is_forecastable(run.problem):
+    if not run.is_forecastable:
         return ""
     at = overflow_iteration(run.problem, run.alpha, run.betas[0])
     return f"Your own program would print “inf” for J at iteration {roughly(at)}." if at else ""
@@ -196,7 +203,10 @@ def _overflow(run: gd.Run) -> str:
 
 def _why_slow(run: gd.Run) -> str:
     problem = run.problem
-    if not run.method.is_batch(problem):
+    if not run.is_forecastable:
+        if run.plan.decay:
+            last = decayed(run.alpha, run.plan.decay, run.iterations)
+            return f"By now α has decayed to {number(last, 2)}. {valley_sentence(problem)}".strip()
         return valley_sentence(problem) or "Its steps are short for the way it has to go."
     room = suggested_alpha(problem)
     valley = valley_sentence(problem)
@@ -210,24 +220,27 @@ def _why_slow(run: gd.Run) -> str:
 
 def _outlook(run: gd.Run, cure: Cure | None) -> str:
     parts = []
-    if (
-        run.method.is_batch(run.problem)
-        and run.arrival is None
-        and run.verdict is not Verdict.DIVERGED
-    ):
+    if run.is_forecastable and run.arrival is None and run.verdict is not Verdict.DIVERGED:
         needed = gd.forecast(run.problem, run.alpha, run.betas[0])
         if needed is None:
             parts.append("At this α it never arrives")
         elif needed > run.iterations and run.ending is not Ending.ARRIVED:
             more = needed - run.iterations
             parts.append(f"It needs {roughly(more)} more iteration{'s' * (more != 1)}")
-    elif run.verdict is Verdict.DIVERGED and run.plan.is_forecastable(run.problem):
+    elif run.verdict is Verdict.DIVERGED and run.is_forecastable:
         safe = suggested_alpha(run.problem)
         needed = gd.forecast(run.problem, safe, run.betas[0])
         if needed is not None and (cure is None or cure.alpha != safe):
             count = f"{roughly(needed)} iteration{'s' * (needed != 1)}"
             parts.append(f"A safe α = {exact(safe)} would take {count}")
-    if cure is not None and (change := _condition(run, cure)):
+    if cure is not None and cure.plan.decay:
+        rescaled = "standardising and " * (cure.plan.scaling != run.problem.scaling)
+        parts.append(
+            f"In a trial, {rescaled}α = {exact(cure.alpha)} / (1 + t/{exact(cure.plan.decay)}) "
+            "brought it "
+            f"within {number(CONVERGED_GAP)} σ of the optimum in {cure.iterations:,} iterations"
+        )
+    elif cure is not None and (change := _condition(run, cure)):
         count = roughly(cure.iterations)
         noun = "iteration" if cure.iterations == 1 else "iterations"
         parts.append(f"{count} {change}" if parts else f"It converges in {count} {noun} {change}")
@@ -238,9 +251,19 @@ def _condition(run: gd.Run, cure: Cure) -> str:
     if dropped := _dropped(run, cure):
         return f"without {listed(map(quoted, dropped), 3)}"
     if cure.plan.scaling != run.problem.scaling:
-        return "if you standardise" + " and use batch descent" * (
-            cure.plan.method != run.method.name
+        batch = " and use batch descent" * (cure.plan.method != run.method.name)
+        return f"if you standardise{batch}" + ", which with ridge changes the answer" * bool(
+            run.problem.ridge
         )
     if cure.plan.method != run.method.name:
         return "with batch descent"
-    return f"at α = {exact(cure.alpha)}" if cure.alpha != run.alpha else ""
+    steady = "with no decay" * bool(run.plan.decay)
+    return f"at α = {exact(cure.alpha)} {steady}".strip() if cure.alpha != run.alpha else steady
+
+
+def ridge_offer(cure: Cure) -> str:
+    return (
+        f"Ridge with λ = {exact(cure.plan.ridge)} settles such columns, in "
+        f"{counted(cure.iterations, 'iteration')}. But it changes the answer: it shrinks the "
+        "slopes."
+    )

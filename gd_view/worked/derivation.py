@@ -10,7 +10,15 @@ def derivation_stages(tex: Tex, at: Floats) -> list[Stage]:
     b, half, whole = tex.beta, tex.cost_factor("n"), tex.gradient_factor("n")
     gram, moments, squares = cross_products(tex.problem)
     terms = [tex.number(value) for value in (float(at @ gram @ at), squares)]
-    cost = float(shown_costs(tex.problem, tex.problem.costs(at[None]))[0])
+    cost = float(shown_costs(tex.problem, tex.problem.unpenalised.costs(at[None]))[0])
+    ridge = Stage(
+        "Add the penalty",
+        "That was the errors' part. Ridge adds a sum of squared slopes, and so its own gradient.",
+        [
+            rf"J = {half} (e^\top e + \lambda {b}^\top {tex.slopes_only} {b}) \qquad"
+            rf" \nabla J = {whole} [ X^\top (X{b} - y) + \lambda {tex.slopes_only} {b} ]"
+        ],
+    )
     return [
         Stage(
             "Write the cost with the errors",
@@ -39,4 +47,5 @@ def derivation_stages(tex: Tex, at: Floats) -> list[Stage]:
             "",
             [rf"\nabla J = {half} (2 X^\top X {b} - 2 X^\top y) = {whole} X^\top (X{b} - y)"],
         ),
+        *[ridge] * bool(tex.problem.ridge),
     ]

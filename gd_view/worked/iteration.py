@@ -85,6 +85,19 @@ def _cost(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     sentence = f"The cost J squares the errors and adds them over {_rows_named(tex, step)}."
     if len(step.rows) < tex.problem.n_rows:
         sentence += f" So n is {n} here. Over the whole table, J is {tex.plain(step.cost)}."
+    if step.ridge:
+        share = " times this step's share of the rows" * (len(step.rows) < tex.problem.n_rows)
+        ridge, slopes = (
+            tex.number(step.ridge),
+            step.slopes[int(tex.problem.intercept) : MOST_COLUMNS],
+        )
+        shrunk = added([f"{tex.factor(slope)}^2" for slope in slopes], tex.has_more_columns)
+        return f"{sentence} Ridge adds the squared slopes, times λ{share}.", [
+            rf"J = {tex.cost_factor('n')} [ e^\top e + \lambda \sum_j {tex.beta}_j^2 ]"
+            rf" = {tex.cost_factor(n)} [ {squares} + {ridge} ( {shrunk} ) ]",
+            rf"J = {tex.cost_factor(n)} [ {tex.number(step.squared_error)} + {ridge} \cdot"
+            rf" {tex.number(float(step.slopes @ step.slopes))} ] = {tex.number(step.step_cost)}",
+        ]
     return sentence, [
         rf"J = {tex.cost_factor('n')} e^\top e = {tex.cost_factor(n)} [ {squares} ]",
         rf"J = {tex.cost_factor(n)} \cdot {tex.number(step.squared_error)}"
@@ -112,22 +125,43 @@ def _sums(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
 def _gradient(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     factor = tex.gradient_factor(str(len(step.rows)))
     times = rf"{factor} \cdot" if factor else ""
-    return "The gradient ∇J holds the cost's slope along each coefficient. It points uphill.", [
-        rf"\nabla J = {tex.gradient_factor('n')} X^\top (X{tex.beta} - y)"
-        rf" = {factor} {tex.coefficients(step.error_sums)} = {tex.coefficients(step.gradient)}",
+    sentence = "The gradient ∇J holds the cost's slope along each coefficient. It points uphill."
+    formula, sums = rf"X^\top (X{tex.beta} - y)", tex.coefficients(step.error_sums)
+    entries = [tex.factor(value) for value in step.error_sums[:MOST_COLUMNS]]
+    if step.ridge:
+        ridge = tex.number(step.ridge)
+        sentence += (
+            " Ridge pulls each slope towards zero."
+            + " D drops the intercept." * tex.problem.intercept
+        )
+        formula = rf"[ {formula} + \lambda {tex.slopes_only} {tex.beta} ]"
+        sums = f"( {sums} + {ridge} {tex.coefficients(step.slopes)} )"
+        entries = [
+            rf"( {entry} + {ridge} \cdot {tex.factor(step.slopes[j])} )" if tex.index(j) else entry
+            for j, entry in enumerate(entries)
+        ]
+    return sentence, [
+        rf"\nabla J = {tex.gradient_factor('n')} {formula} = {factor} {sums}"
+        f" = {tex.coefficients(step.gradient)}",
         *(
-            rf"\partial J / \partial {tex.entry(j)}"
-            rf" = {times} {tex.factor(step.error_sums[j])} = {tex.number(step.gradient[j])}"
-            for j in tex.shown
+            rf"\partial J / \partial {tex.entry(j)} = {times} {entry} = "
+            rf"{tex.number(step.gradient[j])}"
+            for j, entry in enumerate(entries)
         ),
     ]
 
 
 def _update(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
-    alpha, beta, t = powered(exact(step.alpha)), tex.beta, step.iteration
+    alpha, beta, t = powered(exact(step.first_alpha)), tex.beta, step.iteration
     went = "falls" if step.next_cost < step.cost else "goes"
     sentence = "All coefficients step downhill at once, from the same gradient."
     along, formulas = r"\nabla J", []
+    if step.decay:
+        now = powered(exact(float(f"{step.alpha:.{max(tex.decimals, 3) + 2}g}")))
+        formulas.append(
+            rf"\alpha = \frac{{{alpha}}}{{1 + {t - 1} / {powered(exact(step.decay))}}} = {now}"
+        )
+        alpha = now
     if step.momentum:
         sentence = (
             "The velocity v keeps the share μ of itself and gains the gradient. It sets the step."

@@ -1,10 +1,13 @@
 """The normal equation in numbers, and the way back to original units."""
 
+import numpy as np
+
 from gd_core import Model
 from gd_core.analysis.specks import shown_coefficients, shown_optimum, without_specks
 from gd_core.arrays import Floats
 from gd_core.teaching.worked import cross_products, first_rows, shown_rows
 from gd_view.wording import columns
+from gd_view.wording.numbers import exact
 from gd_view.worked.tex import MOST_COLUMNS, Stage, Tex
 
 
@@ -18,6 +21,15 @@ def normal_equation_stages(tex: Tex) -> list[Stage]:
     k = tex.index(j)
     scaled = "" if problem.scaling == "none" else " X is scaled, as in the descent."
     solved = columns.dependence(problem) or "At the optimum the gradient is zero, which means:"
+    system, added = r"X^\top X", left
+    if problem.ridge:
+        system = rf"(X^\top X + \lambda {tex.slopes_only})"
+        ridged = gram + problem.ridge * np.diag(problem.is_slope)
+        added = tex.matrix(ridged[:MOST_COLUMNS, :MOST_COLUMNS], more, more)
+        solved = (
+            f"At the optimum the gradient is zero. Ridge adds λ = {exact(problem.ridge)} to each "
+            "slope's place on the diagonal:"
+        )
     stages = [
         Stage(
             "Multiply out",
@@ -34,7 +46,7 @@ def normal_equation_stages(tex: Tex) -> list[Stage]:
             "Solve",
             solved + " The shortest solution is shown." * (not problem.bowl.is_unique),
             [
-                rf"X^\top X {beta} = X^\top y \quad \Rightarrow \quad {left} {beta}"
+                rf"{system} {beta} = X^\top y \quad \Rightarrow \quad {added} {beta}"
                 rf" = {tex.coefficients(moments)} \quad \Rightarrow \quad"
                 rf" {beta} = {tex.coefficients(shown_optimum(problem))}"
             ],

@@ -30,6 +30,11 @@ class Tex:
         """The vector of all coefficients."""
         return r"\mathbf{w}" if self.symbol == "wb" else rf"\{self.symbol}"
 
+    @property
+    def slopes_only(self) -> str:
+        """The identity matrix, less the intercept's 1 if there is one."""
+        return "D" if self.problem.intercept else "I"
+
     def entry(self, j: int) -> str:
         if self.symbol == "wb":
             return f"w_{self.index(j)}" if self.index(j) else "b"

@@ -31,6 +31,12 @@ AWKWARD = ['"""\nimport os', "=1+1 {x}\\", "@temp °C'", "+y"]
         (20, {"ddof": 1, "cost": "half-sse"}, {"method": "minibatch", "batch_size": 6, "seed": 4}),
         (20, {}, {"method": "stochastic", "max_iter": 70}),
         (20, {}, {"method": "momentum", "momentum": 0.7}),
+        (20, {"ridge": 4}, {"method": "minibatch", "batch_size": 6, "shuffle": False, "decay": 9}),
+        (
+            20,
+            {"ridge": 0.5, "intercept": False, "cost": "mse"},
+            {"method": "momentum", "decay": 50},
+        ),
         (20, {}, {"method": "adam", "max_iter": 80}),
     ],
 )

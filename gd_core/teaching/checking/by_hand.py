@@ -81,11 +81,14 @@ def _rounded_throughout(right: Recipe, decimals: int) -> Series:
     def rule(rows: Iterator[RowsOfStep]) -> Rule:
         def update(beta: Floats, slope: Floats, alpha: float, memory: Any) -> tuple[Floats, Any]:
             some_X, some_y, n = next(rows) if plan.how.samples_rows(problem) else (X, y, len(y))
+            if not plan.how.samples_rows(problem):
+                some_X, some_y = problem.with_penalty(some_X, some_y, n)
             slope = tidy(some_X.T @ tidy(some_X @ beta - some_y) * weight(plan.cost, n))
             return plan.how.rule(beta, slope, alpha, memory)
 
         return update
 
     series = replace(right, rule=rule, carry=partial(_rounded, decimals)).run(MOST_ITERATIONS)
-    squares = tidy(tidy(series.betas @ X.T - y) ** 2)
+    whole_X, whole_y = problem.with_penalty(X, y, len(y))
+    squares = tidy(tidy(series.betas @ whole_X.T - whole_y) ** 2)
     return replace(series, costs=squares.sum(axis=1) * problem.weight / 2)

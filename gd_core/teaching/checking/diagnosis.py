@@ -8,7 +8,7 @@ import pandas as pd
 
 from gd_core.analysis.closed_form import check_alpha
 from gd_core.errors import DataError
-from gd_core.problem.problem import Problem
+from gd_core.problem.problem import Problem, require_problem
 from gd_core.running.plan import Plan
 from gd_core.running.start import Start, starting_point
 from gd_core.teaching.checking.blocks import parts_of
@@ -28,17 +28,19 @@ def diagnose(
     method: str = "batch",
     batch_size: int = 32,
     momentum: float = 0.9,
+    decay: float | None = None,
 ) -> Diagnosis:
     """`betas` (in the scaled space) or `costs`: numbers, or the text that was printed.
 
     Everything in either is checked, whichever it was given as. Nothing in it is ever run as code.
     Stochastic and mini-batch steps take the rows in the table's order.
     """
+    require_problem(problem, "diagnose")
     given: dict[Hint, Any] = {"betas": betas, "costs": costs}
     texts = {hint: _as_text(one) for hint, one in given.items() if one is not None}
     if not texts:
         raise DataError("Give betas or costs.")
-    how = {"method": method, "batch_size": batch_size, "momentum": momentum}
+    how = {"method": method, "batch_size": batch_size, "momentum": momentum, "decay": decay}
     plan = Plan.on(problem, alpha=alpha, start=starting_point(problem, start), **how)
     if len(texts) == 2:
         return check(plan, problem, f"coefficients:\n{texts['betas']}\ncosts:\n{texts['costs']}")

@@ -100,7 +100,7 @@ def _fits(right: Recipe, match: Match, steps: Ints) -> Iterator[tuple[float, flo
             yield 1.0, float(ratio)
     slopes = {c: role for c, role in match.roles.items() if role.kind is Kind.COEFFICIENT}
     roles = slopes or {column: match.roles[column] for column in costs}
-    if not (roles and len(rows) and right.plan.how.is_batch(right.problem)):
+    if not (roles and len(rows) and right.plan.is_forecastable(right.problem)):
         return
     orders = [roles]
     if slopes and right.problem.intercept:  # the intercept may have been printed last

@@ -9,7 +9,7 @@ import numpy as np
 
 from gd_core import rules
 from gd_core.arrays import Floats
-from gd_core.cost import gradient
+from gd_core.cost import gradient, weight
 from gd_core.descent import RowsOfStep
 from gd_core.methods import Batch, Stochastic
 from gd_core.problem.problem import Problem
@@ -66,6 +66,12 @@ def suspects(right: Recipe) -> Iterator[Suspect]:
                 )
     if problem.scaling == "standard":
         yield named("other-ddof", _under(right, ddof=1 - problem.ddof))
+    if problem.ridge:
+        yield named("no-penalty", _under(right, ridge=0.0))
+        if problem.intercept:
+            yield named("penalised-intercept", replace(right, rule=partial(_shrinking_all, right)))
+    if plan.decay:
+        yield named("no-decay", _under(right, decay=None))
     if plan.how.is_batch(problem):
         yield from _of_batch_descent(right)
     else:
@@ -122,8 +128,22 @@ def _without_x(right: Recipe, rows: Iterator[RowsOfStep]) -> rules.Rule:
     def update(beta: Floats, slope: Floats, alpha: float, memory: Any) -> tuple[Floats, Any]:
         X, y, n = next(rows)
         ones = np.ones(n) if plan.how.samples_rows(problem) else problem.summary.R[:, 0]
+        ones = np.pad(ones, (0, len(y) - len(ones)))  # a penalty's rows have none
         of_ones = gradient(ones[:, None], y - X @ beta, np.zeros(1), plan.cost, n)
         return plan.how.rule(beta, np.repeat(of_ones, len(beta)), alpha, memory)
+
+    return update
+
+
+def _shrinking_all(right: Recipe, rows: Iterator[RowsOfStep]) -> rules.Rule:
+    problem = right.problem
+
+    def update(beta: Floats, slope: Floats, alpha: float, memory: Any) -> tuple[Floats, Any]:
+        n = next(rows)[2]
+        pull = weight(problem.cost, n) * problem.ridge * n / problem.n_rows
+        return right.plan.how.rule(
+            beta, slope + pull * beta * (1 - problem.is_slope), alpha, memory
+        )
 
     return update
 
@@ -148,7 +168,12 @@ def _scaled_target(problem: Problem, scaling: str) -> Floats:
     twice = problem.summary.select([target, target])
     scaler = learn_scaler(twice, scaling, problem.ddof, problem.intercept)
     R = problem.summary.about(np.full(target + 1, scaler.centre[0]))
-    return R[:, -1] / scaler.spread[0]
+    return _as_a_column(problem, R[:, -1] / scaler.spread[0])
+
+
+def _as_a_column(problem: Problem, values: Floats) -> Floats:
+    """With zeros for the penalty's rows."""
+    return np.pad(values, (0, len(problem.compact[1]) - len(values)))
 
 
 def _broadcast(right: Recipe, variant: str, summed: int, iterations: int) -> Series:
@@ -158,7 +183,8 @@ def _broadcast(right: Recipe, variant: str, summed: int, iterations: int) -> Ser
     each column of which fits one target. `summed` is n if she sums the table, and 1 for its mean.
     """
     problem, summary = right.problem, right.problem.summary
-    ones, mean, variance = summary.R[:, 0], summary.mean[-1], summary.sd()[-1] ** 2
+    ones = _as_a_column(problem, summary.R[:, 0])
+    mean, variance = summary.mean[-1], summary.sd()[-1] ** 2
     if variant == "matrix":
         series = replace(right, target=ones * summary.rms[-1]).run(iterations)
         return replace(series, costs=series.costs * summed, betas=series.betas * np.nan)

@@ -5,7 +5,7 @@ import contextlib
 import streamlit as st
 
 from gd_core import DataError
-from gd_ui.layout.sidebar import alpha, data, rare_options
+from gd_ui.layout.sidebar import alpha, curves, data, rare_options
 from gd_ui.session.lab import Lab
 
 
@@ -19,4 +19,5 @@ def show_sidebar(lab: Lab) -> None:
             data.scaling(lab)
             alpha.learning_rate(lab)
         rare_options.method_and_stopping(lab)
+        curves.curves_and_overfitting(lab)
         rare_options.conventions(lab)

@@ -118,7 +118,7 @@ def _zones(lab: Lab, stops: list[float]) -> tuple[list[tuple[str, float]], float
     def place(alpha: float) -> float:
         return round(float(np.interp(alpha, stops, np.linspace(0, 100, len(stops)))), 2)
 
-    limit, best = lab.plan.how.alpha_limit(lab.problem), None
+    limit, best = lab.plan.alpha_limit(lab.problem), None
     ends = {"smooth": limit, "diverges": math.inf} if limit else {"crawls": math.inf}
     if limit and lab.plan.is_forecastable(lab.problem):
         found = gd.stability(lab.problem)
@@ -134,7 +134,7 @@ def _crawl(found: gd.Stability) -> float:
 
 
 def _legend(lab: Lab) -> dict[str, str]:
-    limit = lab.plan.how.alpha_limit(lab.problem)
+    limit = lab.plan.alpha_limit(lab.problem)
     if not (limit and lab.plan.is_forecastable(lab.problem)):
         return {"diverges": f"> {number(limit)}"} if limit else {}
     found = gd.stability(lab.problem)

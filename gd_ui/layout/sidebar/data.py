@@ -6,6 +6,7 @@ import streamlit as st
 
 from gd_core import DataError
 from gd_core.data.samples import SAMPLES
+from gd_core.problem.formulas import inputs_of
 from gd_ui.layout import widgets
 from gd_ui.layout.text import aside
 from gd_ui.session import state, switching_tables
@@ -19,6 +20,7 @@ SOURCE_TITLES = {
     "round": "Synthetic: a round bowl",
     "valley": "Synthetic: a narrow valley",
     "collinear": "Synthetic: nearly collinear",
+    "curve": "Synthetic: a curve",
     **{name: sample.title for name, sample in SAMPLES.items()},
     "typed": "Type or paste a table",
 }
@@ -66,7 +68,7 @@ def columns(lab: Lab) -> None:
     usable, numeric = lab.dataset.usable, lab.dataset.numeric
 
     def retarget(target: str) -> None:
-        kept = tuple(name for name in lab.features if name != target)
+        kept = tuple(name for name in lab.features if target not in inputs_of([name], usable))
         state.change(target=target, features=kept or (lab.target,), alpha=None, start="zeros")
 
     st.selectbox(

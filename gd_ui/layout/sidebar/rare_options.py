@@ -34,6 +34,7 @@ def method_and_stopping(lab: Lab) -> None:
         with contextlib.suppress(DataError):
             if lab.plan.how.samples_rows(lab.problem):
                 st.toggle("Shuffle the rows", **widgets.bound("shuffle", settings.shuffle))
+        widgets.typed("Decay τ", "decay", placeholder="None", help="Update t uses α / (1 + t/τ).")
         _start(lab)
         widgets.choice("Stop", "stop", labels.stops(lab.symbol))
         if settings.stop in TOLERANCE_RULES:

@@ -110,17 +110,6 @@ def _overrides(
     st.text_input("Also means missing", max_chars=30, placeholder="-200", **binding("missing"))
 
 
-def test_share(lab: Lab) -> None:
-    share = lab.settings.test_share
-    st.select_slider(
-        "Rows held out for testing",
-        sorted({0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, share}),
-        format_func=lambda stop: f"{number(100 * stop, 6)}%" if stop else "none",
-        help="Chosen by the seed. The scaling and the model learn from the other rows alone.",
-        **widgets.bound("test_share", share),
-    )
-
-
 def column_kinds(lab: Lab) -> None:
     """Any column can be a category, and any of the visitor's own can be numbers."""
     settings, dataset = lab.settings, lab.dataset

@@ -105,4 +105,3 @@ def _origin(lab: Lab) -> None:
     elif dataset.table.reading:
         controls.reading_report(lab, dataset.table.reading)
     controls.column_kinds(lab)
-    controls.test_share(lab)

@@ -50,7 +50,9 @@ def normal_equation(lab: Lab) -> None:
 
 def _same_answer(lab: Lab) -> Picture:
     problem, run = lab.problem, lab.run
-    to_the_end = lab.plan.but(method=Batch.name, start="zeros", stop="auto", max_iter=None)
+    to_the_end = lab.plan.but(
+        method=Batch.name, start="zeros", stop="auto", max_iter=None, decay=None
+    )
     if lab.settings.race == "singular":
         problem = with_copied_term(problem)
         run = run_within_bounds(to_the_end.but(alpha=suggested_alpha(problem)), problem)
@@ -98,9 +100,10 @@ def _versus_sentence(runs: list[gd.Run]) -> str:
         )
     if run.verdict is gd.Verdict.DIVERGED:
         return "This descent diverged. The normal equation has no α to get wrong."
+    system = "With λ added to the diagonal, XᵀXβ = Xᵀy" if run.problem.ridge else "XᵀXβ = Xᵀy"
     gap = number(float(without_specks(np.array(run.gap), 1.0)), 2)
     return (
-        f"XᵀXβ = Xᵀy gives the optimum at once; after {counted(run.iterations, 'iteration')}, "
+        f"{system} gives the optimum at once; after {counted(run.iterations, 'iteration')}, "
         f"descent's worst coefficient is {gap} standard deviations from it."
     )
 

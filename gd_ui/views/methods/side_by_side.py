@@ -8,8 +8,9 @@ from itertools import cycle
 import numpy as np
 
 import gd_core as gd
-from gd_core.analysis.cure import gentle_alpha, round_down
-from gd_core.methods import MAX_ITERATIONS, METHODS, Method
+from gd_core.analysis.cure import gentle_alpha, round_down, settling_decay
+from gd_core.analysis.specks import shown_costs
+from gd_core.methods import MAX_ITERATIONS, METHODS, Method, Stochastic
 from gd_ui.layout.site_map import picture
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import DEFAULTS, DIALS, Settings, plan_of
@@ -20,14 +21,17 @@ from gd_view.charts.race import race_show
 from gd_view.charts.runner import Entrant
 from gd_view.picture import Picture
 from gd_view.wording import labels
+from gd_view.wording.numbers import exact, number
 from gd_view.wording.standings import cut_short, first_to_arrive, standings
 
 SHORTEST_RACE, LONGEST_RACE, PASSES = 100, 1_000, 15
 RACES = {
-    "valley": "In a narrow valley",
+    "valley": "In a valley",
     "iterations": "On my data",
-    "passes": "By passes over my data",
+    "passes": "By passes",
+    "decay": "With a decay",
 }
+DECAY_RACE = 3_000
 NARROW_VALLEY = Settings(data="valley", ratio=15.0, scaling="none")
 
 
@@ -40,6 +44,8 @@ def _first_race(settings: Settings) -> str:
 @picture("methods", "methods", "Side by side", 1, variants=RACES, first_variant=_first_race)
 def side_by_side(lab: Lab) -> Picture:
     variant = lab.settings.race if lab.settings.race in RACES else _first_race(lab.settings)
+    if variant == "decay":
+        return _with_and_without_decay(lab)
     if variant == "valley":
         kept = {name: getattr(lab.settings, name) for name in ("symbol", "batch_size", "momentum")}
         lab = Lab(replace(NARROW_VALLEY, **kept), Visit())
@@ -56,7 +62,10 @@ def side_by_side(lab: Lab) -> Picture:
         if by_passes:
             budget = PASSES * math.ceil(problem.n_rows / method.rows_per_step(problem))
         budget = min(budget, MAX_ITERATIONS)
-        return lab.race(method=method.name, batch_size=size, alpha=alpha, max_iter=budget)
+        decay = settings.decay if method.name == settings.method else None
+        return lab.race(
+            method=method.name, batch_size=size, alpha=alpha, decay=decay, max_iter=budget
+        )
 
     # Long enough for those that can arrive to do so.
     trials = (race(method, LONGEST_RACE) for method in methods if not method.samples_rows(problem))
@@ -78,6 +87,38 @@ def side_by_side(lab: Lab) -> Picture:
         )
     small_print = " ".join([driven, note, cut_short(entrants)])
     return Picture(show.to_json(), sentence, standings(entrants), small_print)
+
+
+def _with_and_without_decay(lab: Lab) -> Picture:
+    problem, settings = lab.problem, lab.settings
+    plan = lab.plan
+    if not plan.how.samples_rows(problem):
+        plan = plan.but(method=Stochastic.name, alpha=_safe_alpha(lab, Stochastic()))
+    decay = settings.decay or settling_decay(plan, problem)
+    count = settings.max_iter or DECAY_RACE
+    steady, decaying = (
+        lab.race(method=plan.method, alpha=plan.alpha, max_iter=count, decay=tau)
+        for tau in (None, decay)
+    )
+    entrants = [("steady α", PENS[0], steady), ("decaying α", PENS[1], decaying)]
+    show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol)
+    show.selected = {0: 1}  # on plain cost, neither's noise can be seen
+    left = [
+        float(
+            shown_costs(problem, problem.bowl.excess(run.betas[len(run.betas) * 9 // 10 :]).mean())
+        )
+        for _, _, run in entrants
+    ]
+    sentence = (
+        f"Over the last tenth of each run, J is on average {number(left[0])} above its minimum "
+        f"with a steady α, and {number(left[1])} with a decaying one."
+    )
+    if left[1] < left[0] / 2:
+        sentence += " As the steps shrink, so does the noise."
+    how_told = (
+        f"{plan.how.label} descent. Update t uses α / (1 + t/{exact(decay)}). {cut_short(entrants)}"
+    )
+    return Picture(show.to_json(), sentence, standings(entrants), how_told)
 
 
 def _safe_alpha(lab: Lab, method: Method) -> float:

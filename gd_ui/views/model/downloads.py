@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from gd_core import Verdict
+from gd_core import Verdict, assumptions
 from gd_core.problem.predictions import predict_rows
 from gd_ui.layout import text
 from gd_ui.layout.banner import cure_for, show_banner
@@ -13,13 +13,13 @@ from gd_ui.layout.site_map import view
 from gd_ui.session import sources
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import as_text
-from gd_ui.views.model.fit import held_out_summary
 from gd_view.charts.descent_show import descent_show
 from gd_view.charts.path_map import plane_for
 from gd_view.documents import script
 from gd_view.documents.report import report
 from gd_view.documents.spreadsheet import history_csv, to_csv, training_csv, with_predictions
 from gd_view.wording import columns, labels
+from gd_view.wording.assumptions import findings
 from gd_view.wording.model import results_of
 from gd_view.wording.verdicts import account_of
 
@@ -30,7 +30,7 @@ _TYPES = {"html": "text/html", "csv": "text/csv", "py": "text/x-python"}
 def downloads(lab: Lab) -> None:
     problem, run, settings = lab.problem, lab.run, lab.settings
     # Downloads are made outside the visitor's session, so all they need is gathered here.
-    sample, symbol, dataset, test = lab.sample, lab.symbol, lab.dataset, held_out_summary(lab)
+    sample, symbol, dataset = lab.sample, lab.symbol, lab.dataset
     plane, described = plane_for(problem, lab.start, settings.axes), _described(lab)
     account = account_of(run, cure_for(run))
     read_written = sources.cells_as_written(settings, lab.visit)
@@ -39,8 +39,11 @@ def downloads(lab: Lab) -> None:
         show_banner(lab)
 
     def make_report() -> str:
-        results = results_of(run, symbol, dataset.truth, test, with_mae=True)
-        return report(account, described, results, descent_show(run, sample, symbol, plane))
+        results = results_of(run, symbol, dataset.truth, with_mae=True)
+        checks = findings(
+            assumptions(problem), problem.n_rows, len(problem.unpenalised.bowl.curvatures)
+        )
+        return report(account, described, results, checks, descent_show(run, sample, symbol, plane))
 
     def make_predictions() -> bytes:
         frame, written = dataset.table.frame, read_written()
@@ -50,7 +53,7 @@ def downloads(lab: Lab) -> None:
     _offer(
         "Report",
         "report.html",
-        "The settings, verdict, results and player. It opens offline.",
+        "The settings, verdict, results, intervals, checks and player. It opens offline.",
         make_report,
     )
     _offer(
@@ -110,6 +113,8 @@ def _described(lab: Lab) -> list[list[str]]:
         "Cost J": labels.COSTS[settings.cost],
         "Method": ", ".join([method.title, *options]),
         "Learning rate α": lab.alpha,
+        **({"Decay τ": settings.decay} if settings.decay else {}),
+        **({"Ridge λ": settings.ridge} if settings.ridge else {}),
         "Start": settings.start,
         "Stop": labels.stops(lab.symbol)[settings.stop].replace("tolerance", as_text(settings.tol)),
         "Most iterations": "as needed" if settings.max_iter is None else settings.max_iter,

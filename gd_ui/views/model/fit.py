@@ -3,26 +3,26 @@
 import streamlit as st
 
 import gd_core as gd
-from gd_core.problem.summary import Summary, summarise
+from gd_core.analysis.bends import best_term
+from gd_core.analysis.scores import scores
 from gd_ui.layout import text
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.player import play
+from gd_ui.layout.ridge_offer import offer_ridge
+from gd_ui.layout.sidebar.data import choose_features
 from gd_ui.layout.site_map import view
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.views.step_by_step.worked import show_stages, tex_for
 from gd_view.charts.model import assumptions_show, fit_show
 from gd_view.wording.assumptions import findings
+from gd_view.wording.labels import quoted
 from gd_view.wording.model import results_of
 from gd_view.worked.normal_equation import conversion_stages
 
 # MAE alone needs the rows read again for every new run, so on a large table it waits to be asked.
 MAE_UNASKED_CELLS = 500_000
-
-
-def held_out_summary(lab: Lab) -> Summary | None:
-    rows = lab.problem.test_rows
-    return lab.remember("test", "rows", lambda: summarise(rows.blocks()) if rows else None)
+MOST_TRIED = 200  # coefficients, of a model for which one more term is looked for
 
 
 @view("model", "equation", "Equation", 1)
@@ -30,18 +30,18 @@ def equation(lab: Lab) -> None:
     problem, run = lab.problem, lab.run
     is_small = problem.n_rows * problem.n_parameters <= MAE_UNASKED_CELLS
     with_mae = is_small or bool(st.session_state.get("mae"))
-    results = results_of(run, lab.symbol, lab.dataset.truth, held_out_summary(lab), with_mae)
+    results = results_of(run, lab.symbol, lab.dataset.truth, with_mae)
     if run.verdict is not gd.Verdict.CONVERGED:
         show_banner(lab)
     if results.equation:
         text.say(results.equation, "equation")
-    text.say(results.sentence)
-    picture, tables = st.columns(2, gap="large")
+    text.say(f"{results.sentence} {results.uncertainty}")
+    picture, tables = st.columns([2, 3], gap="large")
     with picture:
         model, name = (
             (run.model, "The descent") if results.equation else (gd.solve(problem), "The exact fit")
         )
-        play(fit_show(problem, model, lab.sample, name), height=480)
+        play(fit_show(problem, model, lab.sample, name), height=420)
     with tables:
         for table in (results.coefficients, results.scores):
             text.table(table[0], table[1:])
@@ -55,7 +55,7 @@ def equation(lab: Lab) -> None:
 
 @view("model", "assumptions", "Assumptions", 2)
 def assumptions(lab: Lab) -> None:
-    problem = lab.problem
+    problem = lab.problem.unpenalised
 
     def check() -> gd.Assumptions:
         with progress("Reading the residuals…", heavy=problem.n_rows * problem.n_parameters > 3e6):
@@ -68,4 +68,37 @@ def assumptions(lab: Lab) -> None:
         with column:
             kind = {True: "converged", False: "slow", None: "unknown"}[finding.holds]
             text.verdict(kind, finding.title, finding.sentence)
-    text.aside("These are checks of the exact fit, so they do not depend on the descent.")
+    if checks[0].holds is False:
+        _offer_a_term(lab)
+    if checks[-1].holds is False:
+        offer_ridge(lab)
+    plain = ", without its penalty" * bool(lab.problem.ridge)
+    text.aside(f"These are checks of the exact fit{plain}, so they do not depend on the descent.")
+
+
+def _offer_a_term(lab: Lab) -> None:
+    problem, frame = lab.problem.unpenalised, lab.dataset.table.frame
+
+    def find() -> tuple[str, float] | None:
+        with progress("Trying terms…", heavy=problem.n_rows * problem.n_parameters > 1e5):
+            if problem.n_parameters > MOST_TRIED or not (term := best_term(problem, frame)):
+                return None
+            plan = lab.plan.but(features=(*lab.features, term), ridge=0.0)
+            bent = plan.pose(plan.summarise(frame))
+            return term, scores(gd.solve(bent), bent.summary).r_squared
+
+    if found := lab.remember("term", "rows", find, problem.intercept):
+        before = scores(gd.solve(problem), problem.summary).r_squared
+        with st.container(horizontal=True, vertical_alignment="center"):
+            chosen = [*lab.features, found[0]]
+            st.button(
+                "Add that term",
+                key="bend",
+                type="primary",
+                on_click=choose_features,
+                args=(chosen,),
+            )
+            text.say(
+                f"{quoted(found[0])} helps most: it lifts R² from {round(before, 3) + 0:g} to "
+                f"{found[1]:.3f}."
+            )

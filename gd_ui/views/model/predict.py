@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,14 @@ import pandas as pd
 import streamlit as st
 
 import gd_core as gd
+from gd_core.analysis.inference import prediction_margins, why_no_intervals
 from gd_core.analysis.specks import without_specks
+from gd_core.arrays import Floats
 from gd_core.data.files import read_new_cases
 from gd_core.data.reader.spelling import read_number
 from gd_core.problem.design import LARGEST
 from gd_core.problem.predictions import Predictions, outside_training, predict_rows
+from gd_core.problem.rows import sample_positions
 from gd_ui.layout import text, widgets
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.player import play
@@ -24,7 +28,7 @@ from gd_ui.session.lab import Lab
 from gd_view.charts.model import new_row_show
 from gd_view.documents.spreadsheet import to_csv, with_predictions
 from gd_view.wording import labels
-from gd_view.wording.numbers import counted, exact, number
+from gd_view.wording.numbers import apart, counted, exact, number
 
 MOST_TYPED = 30
 PREVIEW_ROWS = 200
@@ -41,8 +45,8 @@ def predict(lab: Lab) -> None:
         return
     if run.verdict is not gd.Verdict.CONVERGED:
         text.aside("These predictions come from an unfinished descent.")
-    if len(lab.problem.design.features) <= MOST_TYPED:
-        _typed_row(lab, run.model)
+    if len(lab.problem.design.inputs) <= MOST_TYPED:
+        _typed_row(lab, run)
     if file := widgets.take_file("new_rows"):
         lab.visit.other_files["new_rows"] = file
     widgets.uploader("Or predict every row of a table with the same columns", "new_rows")
@@ -50,24 +54,43 @@ def predict(lab: Lab) -> None:
         _uploaded_rows(lab, run, *file)
 
 
-def _typed_row(lab: Lab, model: gd.Model) -> None:
-    problem = lab.problem
+def _typed_row(lab: Lab, run: gd.Run) -> None:
+    problem, model = lab.problem, run.model
     entry, result = st.columns([2, 3], gap="large")
     with entry:
-        row = {name: _ask(lab, name) for name in problem.design.features}
+        row = {name: _ask(lab, name) for name in problem.design.inputs}
     with result:
         if unread := [name for name, value in row.items() if value is None]:
             text.say(f"There is no prediction without {labels.listed(map(labels.quoted, unread))}.")
             return
         raw = problem.design.matrix(pd.DataFrame([row]))[0]
+        if np.isnan(raw).any():
+            (reason,) = predict_rows(problem, model, pd.DataFrame([row])).reasons
+            text.say(f"There is no prediction: {labels.short(reason, 200)}.")
+            return
         value = without_specks(model.apply(raw), problem.summary.rms[-1])
         text.say(f"{labels.short(problem.design.target)} ≈ {number(float(value), 5)}", "equation")
+        if margins := _margins(run):
+            (reach,) = margins(raw[None])
+            low, high = apart(float(value) - reach, float(value) + reach)
+            text.say(
+                f"If the model's assumptions hold, 95% of such cases lie between {low} and {high}."
+            )
+        elif reason := why_no_intervals(problem):
+            text.aside(reason)
         if outside := [
             problem.design.names[j] for j in np.flatnonzero(outside_training(problem, raw))
         ]:
             names = labels.listed(map(labels.quoted, outside))
             text.notice(f"Outside the training range: {names}. The model is only extrapolating.")
         play(new_row_show(problem, raw), height=150 + 35 * len(raw))
+
+
+def _margins(run: gd.Run) -> Callable[[Floats], Floats] | None:
+    """Intervals belong to the exact fit, so an unfinished descent gets none."""
+    problem = run.problem
+    has_none = run.arrival is None or why_no_intervals(problem) or not problem.fit.squared_error
+    return None if has_none else partial(prediction_margins, problem)
 
 
 def _ask(lab: Lab, name: Hashable) -> Any:
@@ -80,7 +103,7 @@ def _ask(lab: Lab, name: Hashable) -> Any:
     entry = lab.settings.data, lab.settings.digest, name, name in design.levels
 
     def box(shown: object) -> dict[str, Any]:
-        key = f"new_value_{design.features.index(name)}_{entry[-1]}"
+        key = f"new_value_{design.inputs.index(name)}_{entry[-1]}"
         binding = widgets.bound(key, shown, lambda value: entered.update({entry: value}))
         return binding | {"label_visibility": "collapsed"}
 
@@ -89,16 +112,23 @@ def _ask(lab: Lab, name: Hashable) -> Any:
             label, levels, **box(entered[entry] if entered.get(entry) in levels else levels[0])
         )
     mark = table.spellings[str(name)].decimal if name in table.spellings else None
-    typical = _typical(lab.problem, design.names.index(str(name))).replace(".", mark or ".")
+    typical = _typical(lab.problem, name).replace(".", mark or ".")
     typed = st.text_input(label, max_chars=40, **box(entered.get(entry, typical)))
     with st.container():
         return _read(typed, mark)
 
 
-def _typical(problem: gd.Problem, term: int) -> str:
+def _typical(problem: gd.Problem, name: Hashable) -> str:
     """The mean, to about a hundredth of the feature's spread."""
-    decimals = 2 - math.floor(math.log10(problem.spreads[term]))
-    return exact(round(float(problem.summary.mean[term]), max(decimals, 0)) + 0.0)
+    if name in problem.design.features:
+        term = problem.design.names.index(str(name))
+        mean, spread = problem.summary.mean[term], problem.spreads[term]
+    else:  # only formulas use it
+        values = problem.require_rows("A typical value").input(
+            name, sample_positions(problem.n_rows, 1000)
+        )
+        mean, spread = values.mean(), values.std() or 1.0
+    return exact(round(float(mean), max(2 - math.floor(math.log10(spread)), 0)) + 0.0)
 
 
 def _read(typed: str, mark: str | None) -> float | None:
@@ -122,7 +152,7 @@ def _read(typed: str, mark: str | None) -> float | None:
 
 def _uploaded_rows(lab: Lab, run: gd.Run, name: str, content: bytes) -> None:
     def predicted() -> tuple[pd.DataFrame, list[str]]:
-        features = [name for name in lab.dataset.usable if name in lab.problem.design.features]
+        features = [name for name in lab.dataset.usable if name in lab.problem.design.inputs]
         with sources.reading_progress(content) as report:
             table = read_new_cases(
                 content,
@@ -132,7 +162,7 @@ def _uploaded_rows(lab: Lab, run: gd.Run, name: str, content: bytes) -> None:
                 limits=sources.limits(),
                 progress=report,
             )
-            found = predict_rows(run.problem, run.model, table.frame, table.written)
+            found = predict_rows(run.problem, run.model, table.frame, table.written, _margins(run))
             frame = with_predictions(run, found, table.frame, table.written)
         return frame, [_summary(name, found), *_reasons(found), *table.notes]
 

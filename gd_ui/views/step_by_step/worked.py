@@ -12,7 +12,7 @@ from gd_core.teaching.worked import by_hand, check_gradient, work_step
 from gd_ui.layout import text, widgets
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
-from gd_ui.session.exam_question import exam_question
+from gd_ui.session.examples import exam_question
 from gd_ui.session.heavy_jobs import run_within_bounds
 from gd_ui.session.lab import Lab
 from gd_view.documents.solution import history_table, worked_solution

@@ -1,0 +1,59 @@
+"""Training and test cost, along a descent and across models. Neither holds the penalty."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+
+from gd_core.analysis.closed_form import forecast, iterates
+from gd_core.analysis.cure import suggested_alpha
+from gd_core.analysis.specks import shown_costs
+from gd_core.arrays import Floats
+from gd_core.problem.problem import Problem
+
+LONGEST = 10**12  # iterations
+_LOOKED_AT = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Costs:
+    along: Floats  # iterations, degrees or values of λ
+    training: Floats
+    test: Floats
+
+    @property
+    def best(self) -> int:
+        """The first place with the lowest test cost, to within rounding."""
+        return int(np.argmax(self.test <= self.test.min() * (1 + 1e-6)))
+
+
+@dataclass(frozen=True, eq=False)
+class Learning:
+    """Batch descent from zeros at its best safe α, from the closed form."""
+
+    alpha: float
+    betas: Floats
+    costs: Costs
+    arrives: bool
+
+
+def _both(problem: Problem, betas: Floats) -> Floats:
+    both = [problem.unpenalised.costs(betas), cast(Floats, problem.test_costs(betas))]
+    return shown_costs(problem, np.array(both))
+
+
+def learning(problem: Problem) -> Learning:
+    alpha = suggested_alpha(problem)
+    needed = forecast(problem, alpha)
+    arrives = needed is not None and needed <= LONGEST
+    last = max(needed or 0, 2) if arrives else LONGEST
+    steps = np.unique(np.geomspace(1, last, _LOOKED_AT).round())
+    betas = iterates(problem, alpha, steps, np.zeros(problem.n_parameters))
+    return Learning(alpha, betas, Costs(steps, *_both(problem, betas)), arrives)
+
+
+def exact_costs(along: Sequence[float], problems: Sequence[Problem]) -> Costs:
+    """Of each problem's exact fit."""
+    both = np.hstack([_both(problem, problem.bowl.optimum[None]) for problem in problems])
+    return Costs(np.array(along, dtype=np.float64), *both)

@@ -1,0 +1,89 @@
+"""The Overfitting page: one model, on rows that it learnt from and rows that it did not."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+import gd_core as gd
+from gd_core.analysis.overfitting import exact_costs, learning
+from gd_core.problem.design import LARGEST
+from gd_ui.layout import widgets
+from gd_ui.layout.sidebar import curves
+from gd_ui.layout.site_map import picture
+from gd_ui.session.heavy_jobs import progress
+from gd_ui.session.lab import Lab
+from gd_view.charts.overfitting import overfitting_show
+from gd_view.picture import Picture
+from gd_view.wording.numbers import counted, exact
+from gd_view.wording.overfitting import judgement
+
+TEST_SHARE = 0.3  # if the visitor holds no rows out
+MOST_TERMS = 100
+RIDGES = [float(f"{digit}e{power}") for power in range(-6, 3) for digit in (1, 3)]
+
+
+def _highest_degree(lab: Lab) -> int:
+    """As far as there are rows to settle the powers, and doubles to hold them."""
+    problem, now = lab.problem, curves.degree(lab)
+    plain = curves.features_of_degree(lab, 1)
+    powered = len(curves.features_of_degree(lab, 2)) - len(plain)
+    if not powered:
+        raise gd.DataError("Powers need a numeric feature. Choose one in the sidebar.")
+    rows = problem.n_rows * (1 if lab.settings.test_share else 1 - TEST_SHARE)
+    room = min(int(rows) - 1, MOST_TERMS) - len(plain)
+    largest = lab.remember("largest", "rows", lambda: _largest(lab, plain))
+    by_size = int(math.log(LARGEST) / math.log(max(largest, 2)))
+    return max(min(1 + room // powered, by_size, curves.HIGHEST_DEGREE), now, 2)
+
+
+def _largest(lab: Lab, features: tuple[str, ...]) -> float:
+    columns = (
+        lab.dataset.table.frame[name].astype(float).abs()
+        for name in features
+        if name in lab.dataset.numeric
+    )
+    return max((float(column[np.isfinite(column)].max()) for column in columns), default=1.0)
+
+
+def _sliders(lab: Lab) -> None:
+    st.slider("Degree", 1, _highest_degree(lab), **curves.degree_binding(lab, "page_degree"))
+    ridge = lab.settings.ridge
+    stops = sorted({0.0, *RIDGES, ridge})
+    st.select_slider(
+        "Ridge λ", stops, format_func=exact, **widgets.bound("ridge", ridge, key="page_ridge")
+    )
+
+
+@picture("overfitting", "overfitting", "Overfitting", 1, controls=_sliders)
+def overfitting(lab: Lab) -> Picture:
+    degree, highest = curves.degree(lab), _highest_degree(lab)
+    plan = lab.plan.but(test_share=lab.settings.test_share or TEST_SHARE)
+    every = (*curves.features_of_degree(lab, highest), *lab.features)
+    widest = plan.but(features=tuple(dict.fromkeys(every))).up_to("rows")
+    frame = lab.dataset.table.frame
+
+    def summarise() -> gd.Problem:
+        with progress("Summarising the rows…", heavy=len(frame) * len(every) > 3e6):
+            return widest.summarise(frame)
+
+    whole = plan.pose(lab.visit.remember("powers", (lab.dataset.key, widest), summarise))
+
+    def only(features: tuple[str, ...]) -> gd.Problem:
+        return whole.without(*set(every).difference(features))
+
+    with progress("Trying every degree…", heavy=whole.n_parameters > MOST_TERMS):
+        problem, degrees = only(lab.features), range(1, highest + 1)
+        by_degree = exact_costs(degrees, [only(curves.features_of_degree(lab, k)) for k in degrees])
+        ridges = sorted({*RIDGES, problem.ridge} - {0})
+        by_ridge = exact_costs(ridges, [replace(problem, ridge=ridge) for ridge in ridges])
+        learnt = learning(problem)
+    how = (
+        f"Batch descent from zeros at its best safe α = {exact(learnt.alpha)}, on "
+        f"{counted(problem.n_rows, 'row')}, with {len(problem.test_rows or ()):,} held out. "
+        "Neither "
+        "cost includes the penalty. A choice made by the test cost flatters it a little."
+    )
+    show = overfitting_show(problem, learnt, by_degree, by_ridge, degree)
+    return Picture(show.to_json(), judgement(learnt, by_degree, degree), [], how)

@@ -1,0 +1,57 @@
+"""A model of one raw feature, as a curve over the rows."""
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+
+from gd_core import Problem
+from gd_core.arrays import Floats
+from gd_core.problem.rows import Rows, sample_positions
+from gd_view.charts.figure import Figure, Json, axis, padded
+from gd_view.charts.palette import INK, TEST
+from gd_view.wording import labels
+
+MOST_ROWS, CURVE_POINTS = 100, 90
+TEST_ROWS: Json = {"color": TEST.colour, "size": 8, "symbol": "circle-open", "line": {"width": 2}}
+
+
+def curve_input(problem: Problem) -> Hashable | None:
+    """The one numeric column from which every feature is made, if there is just one."""
+    (first, *others), design = problem.design.inputs, problem.design
+    return None if others or first in design.levels or problem.rows is None else first
+
+
+def _sample(problem: Problem, rows: Rows) -> tuple[Floats, Floats]:
+    which = sample_positions(len(rows), MOST_ROWS)
+    return rows.input(curve_input(problem), which), rows.take(which)[:, -1]
+
+
+def _samples(problem: Problem) -> list[tuple[Floats, Floats]]:
+    return [_sample(problem, rows) for rows in (problem.rows, problem.test_rows) if rows]
+
+
+def points_along(problem: Problem) -> tuple[Floats, Floats]:
+    """Evenly spaced values of the input, and the row of X that each makes."""
+    seen = np.concatenate([x for x, _ in _samples(problem)])
+    x = np.linspace(seen.min(), seen.max(), CURVE_POINTS)
+    raw = problem.design.matrix(pd.DataFrame({curve_input(problem): x}))
+    return x, problem.scale(raw)
+
+
+def rows_and_curve(problem: Problem) -> tuple[Figure, list[float]]:
+    """The rows, ready for a curve, and the chart's height."""
+    samples = _samples(problem)
+    x, y = (np.concatenate(part) for part in zip(*samples, strict=True))
+    extent = padded(y, 0.3)
+    layout = {
+        "xaxis": axis(labels.short(curve_input(problem)), padded(x, 0.04)),
+        "yaxis": axis(labels.short(problem.design.target, 20), extent),
+    }
+    note = "Dots are training rows, and rings are test rows." * (len(samples) > 1)
+    if problem.n_rows > MOST_ROWS:
+        note += f" Seeded sample: {MOST_ROWS} of {problem.n_rows:,} rows."
+    figure = Figure("Fit", note.strip(), layout)
+    for (x, y), look in zip(samples, ({"color": INK, "size": 6}, TEST_ROWS), strict=False):
+        figure.add(x=x, y=y, mode="markers", marker=look, hoverinfo="x+y")
+    return figure, extent

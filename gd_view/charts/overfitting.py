@@ -1,0 +1,109 @@
+"""A model against rows that it has not seen."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gd_core import Problem
+from gd_core.analysis.overfitting import Costs, Learning
+from gd_core.arrays import Floats, Ints
+from gd_view.charts.curve import TEST_ROWS, curve_input, points_along, rows_and_curve
+from gd_view.charts.figure import Figure, Json, axis, head, line, padded
+from gd_view.charts.fit import MOST_POINTS
+from gd_view.charts.line_labels import label_lines
+from gd_view.charts.palette import BLUE, GREEN, INK, MUTED, TEST, Pen
+from gd_view.charts.show import Readout, Show
+from gd_view.wording import labels
+from gd_view.wording.numbers import number
+
+FRAMES = 90
+_WORST_SHOWN = 100  # times the lowest test cost
+
+
+def overfitting_show(
+    problem: Problem, learnt: Learning, by_degree: Costs, by_ridge: Costs, degree: int
+) -> Show:
+    costs = learnt.costs
+    even = np.searchsorted(costs.along, np.geomspace(1, costs.along[-1], FRAMES) * (1 - 1e-9))
+    frames = np.unique([*even, costs.best])
+    along = Costs(*(values[frames] for values in (costs.along, costs.training, costs.test)))
+    return Show(
+        [
+            [_fit(problem, learnt.betas[frames])],
+            [
+                _costs(
+                    "By iteration", "iteration", along, "best place to stop", np.arange(len(frames))
+                )
+            ],
+            [
+                _here(_costs("By degree", "degree", by_degree, "best", is_log=False), degree),
+                _here(_costs("By λ", "ridge λ", by_ridge, "best"), problem.ridge),
+            ],
+        ],
+        [
+            Readout("iteration", [f"{step:,.0f}" for step in along.along]),
+            Readout("training cost", [number(cost, 4) for cost in along.training]),
+            Readout("test cost", [number(cost, 4) for cost in along.test]),
+        ],
+        "feature",
+        holds=[70] * len(frames),
+    )
+
+
+def _fit(problem: Problem, betas: Floats) -> Figure:
+    if curve_input(problem) is not None:
+        figure, extent = rows_and_curve(problem)
+        x, X = points_along(problem)
+        far = 100 * (extent[1] - extent[0])
+        heights = (betas @ X.T).clip(extent[0] - far, extent[1] + far)
+        return figure.add_moving({"y": heights}, x=x, mode="lines", line=line(Pen(BLUE), 2.5))
+    parts = [rows.sample(MOST_POINTS // 2) for rows in (problem.rows, problem.test_rows) if rows]
+    ends = np.array(padded(np.concatenate([rows[:, -1] for rows in parts]), 0.25))
+    target = labels.short(problem.design.target, 20)
+    layout = {"xaxis": axis(f"actual {target}", ends), "yaxis": axis("predicted", padded(ends))}
+    figure = Figure("Fit", "Rings are test rows. Perfect is on the dashed line.", layout)
+    figure.add(x=ends, y=ends, mode="lines", line=line(Pen(MUTED, "dash"), 1.2))
+    looks: Sequence[Json] = {"color": BLUE, "size": 6}, TEST_ROWS
+    for rows, look in zip(parts, looks, strict=True):
+        predicted = (betas @ problem.scale(rows[:, :-1]).T).clip(ends[0], ends[1])
+        figure.add_moving({"y": predicted}, x=rows[:, -1], mode="markers", marker=look)
+    return figure
+
+
+def _costs(
+    name: str, title: str, costs: Costs, best: str, upto: Ints | None = None, is_log: bool = True
+) -> Figure:
+    top = max(min(costs.test.max(), _WORST_SHOWN * costs.test.min()), costs.training.max()) or 1.0
+    bottom = max(min(costs.training.min(), costs.test.min()), costs.test.min() / 300, top * 1e-6)
+    extent = 10 ** np.array(padded(np.log10([bottom, top]), 0.12))
+    ends = padded(np.log10(costs.along) if is_log else costs.along, 0.04)
+    across = axis(title, 10 ** np.array(ends), log=True) if is_log else axis(title, ends, dtick=1)
+    figure = Figure(
+        name,
+        "" if upto is not None else "Of the exact fit.",
+        {"xaxis": across, "yaxis": axis("cost", extent, log=True)},
+    )
+    lines = []
+    for label, values, pen in (("training", costs.training, Pen(BLUE)), ("test", costs.test, TEST)):
+        y = values.clip(bottom / 1e3, top * 1e3)
+        look: Json = {"mode": "lines" if is_log else "lines+markers", "hoverinfo": "x+y"}
+        figure.add(
+            x=costs.along, y=y, upto=upto, line=line(pen), marker={"color": pen.colour}, **look
+        )
+        if upto is not None:
+            figure.add_moving({"x": costs.along, "y": y}, mode="markers", marker=head(pen))
+        lines.append((label, pen.colour, costs.along, y))
+    arrow: Json = {"showarrow": True, "arrowcolor": GREEN, "arrowhead": 2, "ax": 0, "ay": -34}
+    figure.label(costs.along[costs.best], max(costs.test[costs.best], bottom), best, GREEN, **arrow)
+    if upto is not None:
+        figure.show_label_during(costs.best)
+    label_lines(figure, lines, uptos=() if upto is None else [upto, upto])
+    return figure
+
+
+def _here(figure: Figure, value: float) -> Figure:
+    if value:
+        figure.rule("x", value, INK, "2px,3px").label(
+            value, 1, "now", INK, yref="paper", yanchor="top", xanchor="left"
+        )
+    return figure
