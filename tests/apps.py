@@ -78,6 +78,7 @@ def go_back(app, link):
 
 def every_view():
     yield "descend", {}
+    yield "overfitting", {}
     for page, views in VIEWS.items():
         for view in views:
             for race in RACES.get(view, [None]):

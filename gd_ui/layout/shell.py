@@ -10,14 +10,13 @@ from gd_ui import streamlit_internals
 from gd_ui.layout import text, widgets
 from gd_ui.layout.sidebar import show_sidebar
 from gd_ui.layout.sidebar.data import take_new_upload
-from gd_ui.layout.site_map import HOME, MERGED, PAGES, views
+from gd_ui.layout.site_map import HOME, PAGES, after_mergers, views
 from gd_ui.layout.top_bar import show_top_bar
 from gd_ui.session import examples, state, switching_tables
 from gd_ui.session.absent_visitors import release_on_leaving, rerun_on_return
 from gd_ui.session.heavy_jobs import light_work
 from gd_ui.session.lab import Lab, reconciled
 from gd_ui.session.settings import DEFAULTS, ignored
-from gd_ui.views.lessons.scene import SCENES
 
 _MANNERS = Path(__file__).with_name("page_manners.js").read_text(encoding="utf-8")
 
@@ -90,12 +89,11 @@ def _show_view(page: str, lab: Lab) -> None:
 
 
 def _follow_merged_view(page: str) -> None:
-    for (was_on, name), (now_on, changes) in MERGED.items():
-        if name == state.settings().view:
-            # On any other page the name meant nothing.
-            state.change(**changes if page == was_on else {"view": None})
-            if page == was_on != now_on:
-                state.go_to(now_on)
+    now_on, settings = after_mergers(page, state.settings())
+    if settings != state.settings():
+        state.change(**vars(settings))
+    if now_on != page:
+        state.go_to(now_on)
 
 
 def _drop_what_does_not_exist() -> None:
@@ -106,12 +104,11 @@ def _drop_what_does_not_exist() -> None:
 
 
 @cache
-def _known_values() -> dict[str, list[str] | list[int]]:
+def _known_values() -> dict[str, list[str]]:
     every = [one for page in views().values() for one in page.values()]
     return {
         "view": [one.name for one in every],
         "race": [name for one in every for name in one.variants],
-        "scene": list(range(1, len(SCENES) + 1)),
     }
 
 

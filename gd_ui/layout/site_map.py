@@ -1,7 +1,7 @@
 """The pages, and the views that each offers. Keys are names in links, so they never change."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module
 from pkgutil import walk_packages
@@ -43,6 +43,7 @@ class View:
     draw: Callable[[Lab], None]
     variants: Mapping[str, str] = field(default_factory=dict)  # the setting `race`, likewise
     controls: Callable[[Lab], None] | None = None  # its own widgets, for the toolbar
+    picture: Callable[[Lab], Picture] | None = None  # without widgets, for a lesson's scene
     first_variant: Callable[[Settings], str] | None = None  # if not simply the first
 
 
@@ -70,7 +71,7 @@ def picture(
         def draw(lab: Lab) -> None:
             present(lab.remember_view(lambda: make(lab), page, name))
 
-        _views.append(View(page, name, title, place, draw, **more))
+        _views.append(View(page, name, title, place, draw, picture=make, **more))
         return make
 
     return register
@@ -84,3 +85,20 @@ def views() -> dict[str, dict[str, View]]:
         import_module(module.name)
     in_order = sorted(_views, key=lambda one: one.place)
     return {page: {one.name: one for one in in_order if one.page == page} for page in PAGES}
+
+
+def view_shown(page: str, settings: Settings) -> View:
+    offered = views()[page]
+    return offered.get(settings.view or "", next(iter(offered.values())))
+
+
+def after_mergers(page: str, settings: Settings) -> tuple[str, Settings]:
+    for (was_on, name), (now_on, changes) in MERGED.items():
+        if name == settings.view:
+            # On any other page the name meant nothing.
+            return (
+                (now_on, replace(settings, **changes))
+                if page == was_on
+                else (page, replace(settings, view=None))
+            )
+    return page, settings

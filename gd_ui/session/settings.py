@@ -30,6 +30,8 @@ from gd_view.wording.labels import SYMBOLS, short
 from gd_view.wording.numbers import exact
 
 MAX_TYPED = 2_000  # characters of a table that travels in a link
+MAX_LESSON = 7_000  # likewise, of a packed lesson
+MOST_SCENES = 40
 SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
 # A fixed list, because some of Python's codecs take quadratic time.
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
@@ -91,7 +93,7 @@ class Settings:
     stop: str = field(default="auto", metadata=_read(one_of(STOPS)))
     tol: float = field(default=1e-6, metadata=_read(real(1e-100, 1e100)))
     max_iter: int | None = field(default=None, metadata=_read(whole(0, MAX_ITERATIONS)))
-    # What is shown. The shell checks `view`, `race` and `scene` against those that there are.
+    # What is shown. `view`, `race` and `scene` are checked later, against those that there are.
     view: str | None = field(default=None, metadata=_read(words(40)))
     race: str | None = field(default=None, metadata=_read(words(40)))
     alphas: tuple[float, ...] | None = field(
@@ -100,7 +102,8 @@ class Settings:
     iteration: int = field(default=1, metadata=_read(whole(1, MAX_ITERATIONS)))
     stage: int = field(default=1, metadata=_read(whole(1, 8)))
     decimals: int = field(default=4, metadata=_read(whole(0, 10)))
-    scene: int = field(default=1, metadata=_read(whole(1, 999)))
+    lesson: str | None = field(default=None, metadata=_read(words(MAX_LESSON)))
+    scene: int = field(default=1, metadata=_read(whole(1, MOST_SCENES)))
     reveal: bool = field(default=False, metadata=_read(switch))
     symbol: str = field(default="beta", metadata=_read(one_of(SYMBOLS)))
     axes: tuple[float, ...] | str | None = field(default=None, metadata=_read(map_axes))

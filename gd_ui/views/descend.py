@@ -10,14 +10,22 @@ from gd_view.charts.descent_show import descent_show
 from gd_view.charts.figure import Json
 from gd_view.charts.path_map import plane_for
 from gd_view.charts.picking import picked_start
+from gd_view.picture import Picture
+from gd_view.wording.verdicts import account_of
 
 
-@view("descend", "run", "Descend", 1)
+def _show(lab: Lab, by_hand: bool) -> Json:
+    plane = plane_for(lab.problem, lab.start, lab.settings.axes)
+    return descent_show(lab.run, lab.sample, lab.symbol, plane, by_hand).to_json()
+
+
+def _picture(lab: Lab) -> Picture:
+    account = account_of(lab.run, None)
+    return Picture(_show(lab, by_hand=False), f"{account.headline}. {account.text}")
+
+
+@view("descend", "run", "Descend", 1, picture=_picture)
 def descend(lab: Lab) -> None:
-    def build() -> Json:
-        plane = plane_for(lab.problem, lab.start, lab.settings.axes)
-        return descent_show(lab.run, lab.sample, lab.symbol, plane, by_hand=True).to_json()
-
     def start_at(handle: str, first: float, second: float) -> None:
         axes = lab.settings.axes
         state.change(
@@ -25,5 +33,5 @@ def descend(lab: Lab) -> None:
         )
 
     show_banner(lab, invite=True)
-    play(lab.remember_view(build), on_pick=start_at)
+    play(lab.remember_view(lambda: _show(lab, by_hand=True)), on_pick=start_at)
     offer_ridge(lab)

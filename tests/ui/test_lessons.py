@@ -3,23 +3,26 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from gd_ui.views.lessons.scene import SCENES, figures_of
+from gd_ui.views.lessons.figures import FIGURES
+from gd_ui.views.lessons.lesson_file import built_in
 from tests.apps import open_app, settings_of, shows, value, words
+
+SCENES = built_in()
 
 
 @pytest.mark.parametrize("scene", SCENES, ids=lambda scene: scene.title)
 def test_each_scenes_claims_hold_in_its_runs(scene):
     for written, run in zip(scene.runs, scene.play(), strict=True):
-        assert written["claims"]
-        for name, claim in written["claims"].items():
-            found = figures_of(run)[name]
+        assert written.claims
+        for name, claim in written.claims.items():
+            found = FIGURES[name](run)
             assert claim[0] < found <= claim[1] if isinstance(claim, list) else found == claim, name
 
 
 def test_the_race_scenes_answer_has_the_lowest_cost():
     scene = SCENES[2]
     costs = [run.costs[-1] for run in scene.play()]
-    assert scene.choices[scene.answer] == scene.runs[costs.index(min(costs))]["name"]
+    assert scene.answer == scene.runs[costs.index(min(costs))].name
 
 
 def test_next_walks_through_every_question_and_its_reveal():
@@ -28,7 +31,7 @@ def test_next_walks_through_every_question_and_its_reveal():
         assert scene.question in words(app)
         assert len(shows(app)[0]["holds"]) == 1, "nothing may play before the guess"
         app.button(key="next").click().run()
-        assert scene.choices[scene.answer] in words(app)
+        assert scene.answer in words(app)
         assert len(shows(app)[0]["holds"]) > 1
         if scene is not SCENES[-1]:
             app.button(key="next").click().run()

@@ -11,12 +11,13 @@ from gd_core.analysis.causes import dependent_terms
 from gd_core.data.samples import SAMPLES
 from gd_core.data.synthetic import PRESETS
 from gd_ui.layout import text
-from gd_ui.layout.player import play
+from gd_ui.layout.player import present
 from gd_ui.layout.sidebar.data import choose_features
 from gd_ui.layout.site_map import view
 from gd_ui.session.lab import Lab
 from gd_ui.views.data import controls
 from gd_view.charts.columns import correlation_show, scatter_show
+from gd_view.picture import Picture
 from gd_view.wording import columns
 from gd_view.wording.labels import quoted
 from gd_view.wording.model import equation
@@ -42,21 +43,31 @@ def _beside_its_origin(lab: Lab) -> Iterator[None]:
         _origin(lab)
 
 
-@view("data", "target", "Against the target", 2)
+def _scatter(lab: Lab) -> Picture:
+    return Picture(
+        scatter_show(lab.problem, lab.sample).to_json(), columns.target_sentence(lab.problem)
+    )
+
+
+@view("data", "target", "Against the target", 1, picture=_scatter)
 def against_the_target(lab: Lab) -> None:
     with _beside_its_origin(lab):
-        play(scatter_show(lab.problem, lab.sample))
-        text.say(columns.target_sentence(lab.problem))
+        present(_scatter(lab))
 
 
-@view("data", "correlations", "Correlations", 3)
+def _correlations(lab: Lab) -> Picture:
+    return Picture(
+        correlation_show(lab.problem).to_json(), columns.correlation_sentence(lab.problem)
+    )
+
+
+@view("data", "correlations", "Correlations", 2, picture=_correlations)
 def correlations(lab: Lab) -> None:
     with _beside_its_origin(lab):
-        play(correlation_show(lab.problem))
-        text.say(columns.correlation_sentence(lab.problem))
+        present(_correlations(lab))
 
 
-@view("data", "table", "Table", 4)
+@view("data", "table", "Table", 3)
 def table(lab: Lab) -> None:
     with _beside_its_origin(lab):
         _ = lab.problem  # if that fails, the table is shown under the message

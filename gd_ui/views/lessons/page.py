@@ -1,72 +1,101 @@
 """A guided sequence: guess first, then watch the real run."""
 
+from dataclasses import replace
+from string import ascii_uppercase
+
 import streamlit as st
 
+from gd_core import DataError
 from gd_ui.layout import text
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
-from gd_ui.session import state
+from gd_ui.session import state, switching_tables
 from gd_ui.session.lab import Lab
-from gd_ui.views.lessons.scene import SCENES, Scene
-from gd_ui.views.lessons.staging import picked, stage, staged
+from gd_ui.session.settings import MAX_TYPED, ignored
+from gd_ui.session.sources import READING
+from gd_ui.views.lessons.lesson_file import built_in
+from gd_ui.views.lessons.own_lesson import scenes_on_show, show_editor
+from gd_ui.views.lessons.scene import Scene
+from gd_ui.views.lessons.staging import Staged, picked, stage, staged
 from gd_view.wording.symbols import explained
 
 
 @view("lessons", "lessons", "Lessons", 1)
 def lessons(lab: Lab) -> None:
-    number, is_revealed = lab.settings.scene, lab.settings.reveal
-    scene, starts = SCENES[number - 1], st.session_state.setdefault("starts by hand", {})
-    start = starts.get(number)
-    ready = lab.remember_view(lambda: stage(scene, start), start) if start else staged(number - 1)
+    with st.container():  # so that a notice does not move the player
+        scenes = scenes_on_show()
+        if (number := state.settings().scene) > len(scenes):
+            text.notice(ignored("scene", number, f"from 1 to {len(scenes)}"))
+            state.change(scene=(number := 1))
+    scene, is_revealed = scenes[number - 1], state.settings().reveal
+    starts = st.session_state.setdefault("starts by hand", {})
 
     def start_at(handle: str, first: float, second: float) -> None:
-        starts[number] = picked(scene, start, handle, (first, second))
+        starts[scene] = picked(scene, starts.get(scene), handle, (first, second))
 
     words, charts = st.columns([1, 2], gap="large")
-    with words, st.container(key="lesson"):
-        text.aside(f"Lesson {number} of {len(SCENES)}, on data of its own")
-        text.say(scene.title, "equation")
-        if not is_revealed:
-            text.say(ready.text)
-        if scene.formula:
-            st.latex(scene.formula, width="content")
-        text.heading(scene.question)
-        if is_revealed:
-            guess = st.session_state.get("guesses", {}).get(number)
-            headline = "Yes: " * (guess == scene.answer) + scene.choices[scene.answer]
-            missed = (
-                f"You guessed “{scene.choices[guess]}”. "
-                if guess not in (None, scene.answer)
-                else ""
-            )
-            text.verdict("converged", headline, missed + ready.reveal)
+    try:
+        if scenes is built_in() and scene not in starts:
+            ready: Staged | None = staged(number - 1)
         else:
-            for index, choice in enumerate(scene.choices):
-                st.button(
-                    choice, key=f"guess_{index}", on_click=_guess, args=(index,), width="stretch"
-                )
-        _buttons(scene, number, is_revealed)
-    with charts:
-        play(
-            ready.after if is_revealed else ready.before,
-            page_keys=False,
-            on_pick=start_at if scene.by_hand else None,
-        )
-        text.aside(
-            "; ".join(f"{symbol} — {meaning}" for symbol, meaning in explained(scene.symbols))
-        )
+            key = scene, starts.get(scene)
+            ready = lab.visit.remember("view", key, lambda: stage(*key))
+    except DataError as error:
+        ready = None
+        with charts:
+            text.notice(f"Scene {number}, link: {error}")
+    with words, st.container(key="lesson"):
+        kind = "Lesson" if scenes is built_in() else "Question"
+        text.aside(f"{kind} {number} of {len(scenes)}, on data of its own")
+        if ready:
+            _question(scene, ready, is_revealed)
+        _buttons(scenes, number, is_revealed, can_explore=bool(ready) and is_revealed)
+    if ready:
+        with charts:
+            show = ready.after if is_revealed else ready.before
+            play(show, page_keys=False, on_pick=start_at if scene.by_hand else None)
+            text.aside(
+                "; ".join(f"{symbol} — {meaning}" for symbol, meaning in explained(scene.symbols))
+            )
+    show_editor()
 
 
-def _buttons(scene: Scene, number: int, is_revealed: bool) -> None:
-    is_first, is_last = (
-        (number, is_revealed) == (1, False),
-        (number, is_revealed) == (len(SCENES), True),
-    )
+def _question(scene: Scene, ready: Staged, is_revealed: bool) -> None:
+    if scene.title:
+        text.say(scene.title, "equation")
+    if ready.text and not is_revealed:
+        text.say(ready.text)
+    if scene.formula:
+        st.latex(scene.formula, width="content")
+    text.heading(scene.question)
+    if is_revealed:
+        guess = st.session_state.get("guesses", {}).get(scene)
+        missed = f"You guessed “{guess}”. " * (guess not in (None, scene.answer))
+        text.verdict(
+            "converged", "Yes: " * (guess == scene.answer) + scene.answer, missed + ready.reveal
+        )
+        return
+    # A button's label is read as Markdown, so a choice stands beside its letter.
+    for index, (letter, choice) in enumerate(zip(ascii_uppercase, scene.choices, strict=False)):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.button(letter, key=f"guess_{index}", on_click=_guess, args=(scene, choice), width=48)
+            text.say(choice)
+
+
+def _buttons(scenes: tuple[Scene, ...], number: int, is_revealed: bool, can_explore: bool) -> None:
+    place = 2 * (number - 1) + is_revealed
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Back", key="back", on_click=_turn, args=(-1,), disabled=is_first)
-        label = "Next" if is_revealed else "Reveal"
-        st.button(label, key="next", on_click=_turn, args=(1,), disabled=is_last, type="primary")
-        if is_revealed:
+        st.button("Back", key="back", on_click=_turn, args=(scenes, -1), disabled=place == 0)
+        st.button(
+            "Next" if is_revealed else "Reveal",
+            key="next",
+            on_click=_turn,
+            args=(scenes, 1),
+            disabled=place == 2 * len(scenes) - 1,
+            type="primary",
+        )
+        if can_explore:
+            scene = scenes[number - 1]
             st.button(
                 "Explore from here",
                 key="explore",
@@ -77,18 +106,26 @@ def _buttons(scene: Scene, number: int, is_revealed: bool) -> None:
 
 
 def _explore(scene: Scene) -> None:
-    state.change(**vars(scene.to_explore(state.settings())))
-    state.go_to(scene.explore["page"])
+    page, settings = scene.to_explore(state.settings())
+    if len(settings.table) > MAX_TYPED:  # too long for a link, so it is treated like a file
+        reading = {name: getattr(settings, name) for name in READING}
+        switching_tables.accept_upload("the lesson's table", settings.table.encode(), reading)
+        as_a_file = {
+            name: getattr(state.settings(), name) for name in ("data", "table", "file", "digest")
+        }
+        settings = replace(settings, **as_a_file)
+    state.change(**vars(settings))
+    state.go_to(page)
 
 
-def _guess(choice: int) -> None:
-    st.session_state.setdefault("guesses", {})[state.settings().scene] = choice
+def _guess(scene: Scene, choice: str) -> None:
+    st.session_state.setdefault("guesses", {})[scene] = choice
     state.change(reveal=True)
 
 
-def _turn(by: int) -> None:
+def _turn(scenes: tuple[Scene, ...], by: int) -> None:
     settings = state.settings()
     place = 2 * (settings.scene - 1) + settings.reveal + by
-    scene, is_revealed = divmod(min(max(place, 0), 2 * len(SCENES) - 1), 2)
-    state.change(scene=scene + 1, reveal=bool(is_revealed))
-    st.session_state.get("guesses", {}).pop(scene + 1, None)
+    index, is_revealed = divmod(min(max(place, 0), 2 * len(scenes) - 1), 2)
+    state.change(scene=index + 1, reveal=bool(is_revealed))
+    st.session_state.get("guesses", {}).pop(scenes[index], None)

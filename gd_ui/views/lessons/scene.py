@@ -1,97 +1,101 @@
-"""A scene as it is written, and the runs and figures that it stands for."""
+"""A scene as it is written, and the runs that it stands for."""
 
-import tomllib
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from string import ascii_lowercase
-from typing import Any
 from urllib.parse import parse_qs
 
 import gd_core as gd
-from gd_core.cost import gradient, weight
+from gd_core.cost import weight
+from gd_ui.layout.site_map import HOME, after_mergers
+from gd_ui.session.heavy_jobs import run_within_bounds
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import Settings, from_link
 from gd_ui.session.visit import Visit
-from gd_view.wording.numbers import number, roughly
 
-_KEPT_WHEN_EXPLORING = ("cost", "ddof", "symbol", "decimals", "present", "table", "scene", "reveal")
+_KEPT_WHEN_EXPLORING = (
+    "cost",
+    "ddof",
+    "symbol",
+    "decimals",
+    "present",
+    "lesson",
+    "scene",
+    "reveal",
+)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class SceneRun:
+    name: str = ""
+    link: str = ""  # added to the scene's
+    claims: dict[str, object] = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True)
+class Destination:
+    page: str = HOME
+    link: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Scene:
-    title: str
-    link: str
-    picture: list[str]
-    symbols: list[str]
-    text: str
-    question: str
-    choices: list[str]
-    answer: int
-    reveal: str
-    runs: list[dict[str, Any]]
+    """docs/lessons.md describes each field."""
+
+    title: str = ""
+    text: str = ""
     formula: str = ""
-    by_hand: bool = False  # the line can be dragged, and descent sets off from there
-    explore: dict[str, str] = field(default_factory=lambda: {"page": "descend", "link": ""})
+    question: str
+    choices: tuple[str, ...]
+    answer: str
+    reveal: str = ""
+    page: str = HOME
+    link: str = ""
+    table: str = ""
+    picture: tuple[str, ...] = ()
+    by_hand: bool = False
+    symbols: tuple[str, ...] = ()
+    runs: tuple[SceneRun, ...] = (SceneRun(),)
+    explore: Destination | None = None
 
     def settings(self, more: str = "") -> Settings:
-        settings, notices = from_link(parse_qs(f"{self.link}&{more}"))
-        if notices:
-            raise ValueError(f"{self.title}: {notices[0]}")
-        return settings
+        return self.opened(self.page, more)[1]
+
+    def opened(self, page: str, more: str = "") -> tuple[str, Settings]:
+        """The page and settings that the scene's link leads to, with `more` in place of its own."""
+        settings = from_link(parse_qs(self.link) | parse_qs(more))[0]
+        if self.table:
+            settings = replace(settings, data="typed", table=self.table)
+        return after_mergers(page, settings)
 
     def play(self, start: tuple[float, ...] | None = None) -> list[gd.Run]:
-        every = (self.settings(run.get("link", "")) for run in self.runs)
-        return [Lab(replace(one, start=start or one.start), Visit()).run for one in every]
+        """Together they may cost what one run may."""
+        visit, runs = Visit(), []
+        for written in self.runs:
+            settings = self.settings(written.link)
+            lab = Lab(replace(settings, start=start or settings.start), visit)
+            runs.append(run_within_bounds(lab.plan, lab.problem, 1 / len(self.runs)))
+        return runs
 
-    def to_explore(self, own: Settings) -> Settings:
-        """The scene under the visitor's conventions, with the α that takes the same steps."""
-        settings = self.settings(self.explore["link"])
+    def to_explore(self, own: Settings) -> tuple[str, Settings]:
+        """Where to carry on from the scene."""
+        where = self.explore or Destination(self.page)
+        page, settings = self.opened(where.page, where.link)
+        kept = {name: getattr(own, name) for name in _KEPT_WHEN_EXPLORING}
+        if settings.data != "typed":
+            kept["table"] = own.table
+        if not self.picture:  # it is a page's picture, so it is explored exactly as it was seen
+            del kept["cost"], kept["ddof"]
+            return page, replace(settings, **kept)
+        # Under the visitor's conventions, with the α that takes the same steps.
         rows = Lab(settings, Visit()).problem.n_rows
         factor = weight(settings.cost, rows) / weight(own.cost, rows)
 
         def converted(alpha: float) -> float:
             return float(f"{alpha * factor:.12g}")
 
-        return replace(
+        return page, replace(
             settings,
-            **{name: getattr(own, name) for name in _KEPT_WHEN_EXPLORING},
+            **kept,
             alpha=settings.alpha and converted(settings.alpha),
             alphas=settings.alphas and tuple(map(converted, settings.alphas)),
             max_iter=None,  # a budget that suits the scene would only get in the way
         )
-
-
-_WRITTEN = tomllib.loads(Path(__file__).with_name("scenes.toml").read_text(encoding="utf-8"))
-SCENES = [Scene(**scene) for scene in _WRITTEN["scene"]]
-
-
-def figures_of(run: gd.Run) -> dict[str, Any]:
-    """What a scene's words may quote and its claims may test."""
-    problem = run.problem
-    return {
-        "verdict": run.verdict,
-        "rows": problem.n_rows,
-        "iterations": run.iterations,
-        "passes": run.passes[-1],
-        "needed": gd.forecast(problem, run.alpha, run.betas[0]),
-        "limit": gd.stability(problem).alpha_limit,
-        "first_cost": run.costs[0],
-        "cost": run.costs[-1],
-        "lowest": problem.bowl.lowest,
-        "cost_ratio": run.costs[-1] / run.costs[0],
-        "over_lowest": run.costs[-1] / problem.bowl.lowest,
-        "gap": run.gap,
-        "slope": gradient(*problem.compact, run.betas[0], problem.cost, problem.n_rows)[-1],
-        "first_step": run.betas[min(1, run.iterations), -1],
-    }
-
-
-def filled(text: str, runs: list[gd.Run]) -> str:
-    return text.format_map(
-        {
-            f"{letter}_{name}": roughly(value) if name == "needed" else number(value)
-            for letter, run in zip(ascii_lowercase, runs, strict=False)
-            for name, value in figures_of(run).items()
-            if name != "verdict" and value is not None
-        }
-    )

@@ -1,4 +1,4 @@
-"""A scene made ready to show. It holds nothing of any visitor's, so a whole class shares it."""
+"""A scene made ready to show. A built-in one holds nothing of a visitor's, so a class shares it."""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -6,8 +6,14 @@ from functools import cache
 import gd_core as gd
 from gd_core.arrays import Floats
 from gd_core.running.run import Ending
-from gd_ui.views.lessons.scene import SCENES, Scene, filled
+from gd_ui.layout.site_map import view_shown
+from gd_ui.session.lab import Lab
+from gd_ui.session.visit import Visit
+from gd_ui.views.lessons.figures import QUOTED, filled
+from gd_ui.views.lessons.lesson_file import built_in
+from gd_ui.views.lessons.scene import Scene
 from gd_view.charts.cost_curve import cost_curves
+from gd_view.charts.curtain import curtained
 from gd_view.charts.figure import Figure, Json
 from gd_view.charts.fit import MOST_POINTS, coefficient_chart, fit_chart
 from gd_view.charts.palette import PENS
@@ -32,17 +38,21 @@ class Staged:
 
 @cache
 def staged(index: int) -> Staged:
-    return stage(SCENES[index])
+    return stage(built_in()[index])
 
 
 def stage(scene: Scene, start: Start = None) -> Staged:
-    runs = scene.play(start)
-    return Staged(
-        filled(scene.text, runs),
-        filled(scene.reveal, runs),
-        _before(scene, runs[0], runs[1:]).to_json(),
-        _after(scene, runs).to_json(),
-    )
+    runs = scene.play(start) if scene.picture or QUOTED.search(scene.text + scene.reveal) else []
+    text, reveal = filled(scene.text, runs), filled(scene.reveal, runs)
+    if scene.picture:
+        return Staged(
+            text, reveal, _before(scene, runs[0], runs[1:]).to_json(), _after(scene, runs).to_json()
+        )
+    page, settings = scene.opened(scene.page)
+    make = view_shown(page, settings).picture
+    assert make is not None  # checked when the scene was read
+    picture = make(Lab(settings, Visit()))
+    return Staged(text, reveal or picture.sentence, curtained(picture.show), picture.show)
 
 
 def picked(scene: Scene, start: Start, handle: str, at: tuple[float, float]) -> Start:
@@ -57,7 +67,7 @@ def _at_start(run: gd.Run) -> gd.Run:
 
 
 def _before(scene: Scene, first: gd.Run, others: list[gd.Run]) -> Show:
-    if scene.picture == ["bowls"]:
+    if "bowls" in scene.picture:
         runners = _heat(scene, [_at_start(run) for run in (first, *others)]).runners
         return Show([[bowl_of(replace(runner, pen=PENS[0]), "β")] for runner in runners])
     heat = alone(_at_start(first))
@@ -73,7 +83,7 @@ def _before(scene: Scene, first: gd.Run, others: list[gd.Run]) -> Show:
 
 def _after(scene: Scene, runs: list[gd.Run]) -> Show:
     heat = _heat(scene, runs)
-    if scene.picture == ["bowls"]:
+    if "bowls" in scene.picture:
         figures = [bowl_of(runner, "β") for runner in heat.runners]
     else:
         figures = [_chart(name, heat) for name in scene.picture]
@@ -82,7 +92,7 @@ def _after(scene: Scene, runs: list[gd.Run]) -> Show:
 
 
 def _heat(scene: Scene, runs: list[gd.Run]) -> Heat:
-    names = [written.get("name", "") for written in scene.runs]
+    names = [written.name for written in scene.runs]
     return on_one_clock(list(zip(names, PENS, runs, strict=False)))
 
 
@@ -94,7 +104,8 @@ def _chart(name: str, heat: Heat, by_hand: bool = False) -> Figure:
     runner = heat.runners[0]
     plane = plane_for(runner.run.problem, runner.run.betas[0])
     if name in ("path", "paths") and plane is not None:
-        figure = path_map(heat.runners, plane, "β", name.capitalize())
+        alike = [one for one in heat.runners if one.run.problem.n_parameters == len(plane.axes)]
+        figure = path_map(alike, plane, "β", name.capitalize())
         return draggable(figure, runner, plane) if by_hand else figure
     if name in ("cost", "log"):
         return cost_curves(heat, "linear" if name == "cost" else name)

@@ -38,7 +38,15 @@ def _shown(lab: Lab) -> Picture:
     return _counted_operations(lab) if lab.settings.race == "quicker" else _same_answer(lab)
 
 
-@view("methods", "normal", "The normal equation", 2, variants=VARIANTS, controls=_timing_switch)
+@view(
+    "methods",
+    "normal",
+    "The normal equation",
+    2,
+    variants=VARIANTS,
+    controls=_timing_switch,
+    picture=_shown,
+)
 def normal_equation(lab: Lab) -> None:
     if lab.settings.race != "quicker" or not st.session_state["time"]:
         present(lab.remember_view(lambda: _shown(lab)))

@@ -15,7 +15,8 @@ from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.views.step_by_step.worked import show_stages, tex_for
 from gd_view.charts.model import assumptions_show, fit_show
-from gd_view.wording.assumptions import findings
+from gd_view.picture import Picture
+from gd_view.wording.assumptions import Finding, findings
 from gd_view.wording.labels import quoted
 from gd_view.wording.model import results_of
 from gd_view.worked.normal_equation import conversion_stages
@@ -25,7 +26,19 @@ MAE_UNASKED_CELLS = 500_000
 MOST_TRIED = 200  # coefficients, of a model for which one more term is looked for
 
 
-@view("model", "equation", "Equation", 1)
+def _fit(lab: Lab) -> Picture:
+    problem, run = lab.problem, lab.run
+    results = results_of(run, lab.symbol, None, with_mae=False)
+    model, name = (
+        (run.model, "The descent") if results.equation else (gd.solve(problem), "The exact fit")
+    )
+    return Picture(
+        fit_show(problem, model, lab.sample, name).to_json(),
+        f"{results.sentence} {results.uncertainty}",
+    )
+
+
+@view("model", "equation", "Equation", 1, picture=_fit)
 def equation(lab: Lab) -> None:
     problem, run = lab.problem, lab.run
     is_small = problem.n_rows * problem.n_parameters <= MAE_UNASKED_CELLS
@@ -35,13 +48,11 @@ def equation(lab: Lab) -> None:
         show_banner(lab)
     if results.equation:
         text.say(results.equation, "equation")
-    text.say(f"{results.sentence} {results.uncertainty}")
+    fit = lab.remember_view(lambda: _fit(lab))
+    text.say(fit.sentence)
     picture, tables = st.columns([2, 3], gap="large")
     with picture:
-        model, name = (
-            (run.model, "The descent") if results.equation else (gd.solve(problem), "The exact fit")
-        )
-        play(fit_show(problem, model, lab.sample, name), height=420)
+        play(fit.show, height=420)
     with tables:
         for table in (results.coefficients, results.scores):
             text.table(table[0], table[1:])
@@ -53,8 +64,7 @@ def equation(lab: Lab) -> None:
             show_stages(stages, titled=False)
 
 
-@view("model", "assumptions", "Assumptions", 2)
-def assumptions(lab: Lab) -> None:
+def _checked(lab: Lab) -> tuple[gd.Assumptions, list[Finding]]:
     problem = lab.problem.unpenalised
 
     def check() -> gd.Assumptions:
@@ -62,8 +72,19 @@ def assumptions(lab: Lab) -> None:
             return gd.assumptions(problem)
 
     found = lab.remember("assumptions", "rows", check, problem.intercept)
-    play(assumptions_show(problem, gd.solve(problem), found, lab.sample))
-    checks = findings(found, problem.n_rows, len(problem.bowl.curvatures))
+    return found, findings(found, problem.n_rows, len(problem.bowl.curvatures))
+
+
+def _residuals(lab: Lab) -> Picture:
+    problem, (found, checks) = lab.problem.unpenalised, _checked(lab)
+    show = assumptions_show(problem, gd.solve(problem), found, lab.sample)
+    return Picture(show.to_json(), " ".join(dict.fromkeys(one.sentence for one in checks)))
+
+
+@view("model", "assumptions", "Assumptions", 2, picture=_residuals)
+def assumptions(lab: Lab) -> None:
+    play(_residuals(lab).show)
+    checks = _checked(lab)[1]
     for column, finding in zip(st.columns(len(checks), gap="medium"), checks, strict=True):
         with column:
             kind = {True: "converged", False: "slow", None: "unknown"}[finding.holds]

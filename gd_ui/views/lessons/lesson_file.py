@@ -1,0 +1,221 @@
+"""Lessons as TOML, in a file or a link. It is untrusted text: bounded, checked and never run."""
+
+import base64
+import re
+import tomllib
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import MISSING, asdict, fields
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import parse_qs
+
+import tomli_w
+
+from gd_core import DataError
+from gd_core.data.reader.decoding import to_utf8
+from gd_ui.layout.site_map import PAGES, view_shown, views
+from gd_ui.session.settings import MOST_SCENES, Settings, from_link
+from gd_ui.views.lessons.figures import FIGURES, QUOTED
+from gd_ui.views.lessons.scene import Destination, Scene, SceneRun
+from gd_view.wording.labels import quoted
+from gd_view.wording.symbols import MEANINGS
+
+T = TypeVar("T")
+VERSION = 1
+MOST_BYTES, MOST_TABLE = 1_000_000, 20_000
+MOST_RUNS, MOST_CHOICES = 4, 6
+CHARTS = ("fit", "cost", "log", "path", "paths", "parabola", "gap", "coefficients", "bowls")
+_LONGEST = {"table": MOST_TABLE, "link": 12_000, "text": 1_000, "reveal": 1_000}  # others: 300
+_LISTS = {"choices": MOST_CHOICES, "picture": 3, "symbols": 12}
+# Nothing that could leave the formula for Markdown, define a macro or name an address.
+_UNSAFE_TEX = re.compile(
+    r"[$`\r\n]|\\(?:[gex]?def|let|futurelet|\w*newcommand|provide|href|url|include|html)"
+)
+
+
+@cache
+def built_in() -> tuple[Scene, ...]:
+    return read_lesson(Path(__file__).with_name("scenes.toml").read_bytes())
+
+
+def read_lesson(content: bytes) -> tuple[Scene, ...]:
+    if len(content) > MOST_BYTES:
+        raise DataError(f"A lesson may be {MOST_BYTES // 10**6} MB at most.")
+    try:
+        written = tomllib.loads(bytes(to_utf8(content, None, None)[0]).decode())
+    except (DataError, RecursionError):
+        raise DataError("It is not a lesson, which is text in TOML.") from None
+    except ValueError as error:
+        raise DataError(f"It is not a lesson in TOML: {str(error)[:200]}.") from None
+    version, scenes = written.pop("version", None), written.pop("scene", None)
+    if version != VERSION:
+        is_newer = isinstance(version, int) and version > VERSION
+        raise DataError(
+            "It needs a newer lab." if is_newer else f"It must begin with version = {VERSION}."
+        )
+    if written:
+        raise DataError(f"{quoted(next(iter(written)))} belongs under a [[scene]] line.")
+    if not isinstance(scenes, list) or not 0 < len(scenes) <= MOST_SCENES:
+        raise DataError(
+            f"A lesson has from 1 to {MOST_SCENES} scenes, each under a [[scene]] line."
+        )
+    checked = []
+    for number, scene in enumerate(scenes, 1):
+        with _within(f"Scene {number}", ", "):
+            checked.append(scene_of(scene))
+    return tuple(checked)
+
+
+def lesson_text(scenes: Sequence[Scene]) -> str:
+    parts = [f"# A lesson for Gradient Descent Lab.\nversion = {VERSION}\n"]
+    for scene in scenes:
+        text = tomli_w.dumps({"scene": _written(scene)}, multiline_strings=True)
+        parts.append("[[scene]]" + text.removeprefix("[scene]"))
+    return "\n".join(parts)
+
+
+def packed(scenes: Sequence[Scene]) -> str:
+    """For a link, where it also keeps the answer from being read off the address."""
+    return (
+        base64.urlsafe_b64encode(zlib.compress(lesson_text(scenes).encode(), 9))
+        .decode()
+        .rstrip("=")
+    )
+
+
+def unpacked(text: str) -> tuple[Scene, ...]:
+    try:
+        inflater = zlib.decompressobj()
+        content = inflater.decompress(base64.urlsafe_b64decode(text + "=="), MOST_BYTES + 1)
+    except (ValueError, zlib.error):
+        content = b""
+    if not content or not (inflater.eof or len(content) > MOST_BYTES):
+        raise DataError("It was cut short or changed on its way. Ask for the link again.")
+    return read_lesson(content)
+
+
+def scene_of(written: Any) -> Scene:
+    """Raises DataError, which names the field."""
+    scene = _made(Scene, written)
+    with _within("choices"):
+        _require(
+            len(set(scene.choices)) == len(scene.choices) > 1, "give two or more, all different"
+        )
+    with _within("answer"):
+        _require(scene.answer in scene.choices, "it must be one of the choices, word for word")
+    with _within("formula"):
+        _require(
+            not _UNSAFE_TEX.search(scene.formula), "write one line of TeX, with no $, macro or link"
+        )
+    for name, known in (("picture", CHARTS), ("symbols", MEANINGS)):
+        with _within(name):
+            _require(set(getattr(scene, name)) <= set(known), f"choose from {', '.join(known)}")
+    with _within("by_hand"):
+        _require(
+            not scene.by_hand or (bool(scene.picture) and len(scene.runs) == 1),
+            "it needs a picture and one run",
+        )
+    for name in ("text", "reveal"):
+        for found in QUOTED.finditer(getattr(scene, name)):
+            with _within(name):
+                _require(
+                    ord(found[1]) - ord("a") < len(scene.runs), f"there is no run for {found[0]}"
+                )
+                _require(found[2] in FIGURES, f"{found[0]} is none of {', '.join(FIGURES)}")
+    with _within("link"):
+        page, settings = scene.opened(scene.page)
+        _require(
+            settings.view in (None, *views()[page]), f"{page} has no view {quoted(settings.view)}"
+        )
+        _require(
+            bool(scene.picture or view_shown(page, settings).picture), "that view has no picture"
+        )
+    return scene
+
+
+def _made(kind: type[T], written: Any) -> T:
+    _require(isinstance(written, dict), "write it as fields, such as name = “value”")
+    known = {entry.name: entry for entry in fields(kind)}  # type: ignore[arg-type]
+    for name in written:
+        with _within(quoted(name)):
+            alike = "".join(f"; is it {one}?" for one in get_close_matches(name[:40], known, 1))
+            _require(name in known, f"there is no such field{alike}")
+    values = {}
+    for name, entry in known.items():
+        with _within(name):
+            is_needed = entry.default is MISSING and entry.default_factory is MISSING
+            _require(not is_needed or written.get(name) not in (None, ""), "it is missing")
+            if name in written:
+                values[name] = _value(name, written[name])
+    return kind(**values)
+
+
+def _value(name: str, value: Any) -> Any:
+    if name == "explore":
+        return _made(Destination, value)
+    if name in ("by_hand", "claims"):
+        _require(
+            isinstance(value, bool if name == "by_hand" else dict),
+            "that is the wrong kind of value",
+        )
+        return value
+    if name == "runs" or name in _LISTS:
+        most = _LISTS.get(name, MOST_RUNS)
+        _require(isinstance(value, list) and 0 < len(value) <= most, f"give a list of 1 to {most}")
+        return tuple(_made(SceneRun, one) if name == "runs" else _value("", one) for one in value)
+    most = _LONGEST.get(name, 300)
+    _require(isinstance(value, str), "it must be text, in quotes")
+    _require(len(value) <= most, f"it may have {most:,} characters, not {len(value):,}")
+    if name == "page":
+        _require(
+            value in PAGES and value != "lessons",
+            f"choose from {', '.join(filter('lessons'.__ne__, PAGES))}",
+        )
+    if name == "link":
+        _check_link(value)
+    return value
+
+
+def _check_link(link: str) -> None:
+    parameters = parse_qs(link, keep_blank_values=True)
+    names = {entry.name for entry in fields(Settings)} - {"lesson"}
+    for name in parameters:
+        _require(
+            name in names, f"{quoted(name)} is no setting; give the part of a link after its ?"
+        )
+    settings, notices = from_link(parameters)
+    _require(
+        not notices,
+        "".join(notices[:1]).replace("The link's ", "").replace(" was ignored", " is wrong"),
+    )
+    _require(settings.data != "upload", "an upload does not travel; put a small table in “table”")
+
+
+def _written(made: Any) -> dict[str, Any]:
+    """The fields that differ from their defaults."""
+    plain = asdict(made)
+    for entry in fields(made):
+        if getattr(made, entry.name) == entry.default:
+            del plain[entry.name]
+    if "runs" in plain:
+        plain["runs"] = [
+            {k: v for k, v in run.items() if v and k != "claims"} for run in plain["runs"]
+        ]
+    return plain
+
+
+def _require(holds: bool, problem: str) -> None:
+    if not holds:
+        raise DataError(problem if problem.endswith((".", "?")) else f"{problem}.")
+
+
+@contextmanager
+def _within(place: str, joint: str = ": ") -> Iterator[None]:
+    try:
+        yield
+    except DataError as error:
+        raise DataError(f"{place}{joint}{error}") from None

@@ -1,0 +1,34 @@
+"""A show before its reveal: the start alone, which gives away as little as it can."""
+
+import json
+
+from gd_view.charts.packing import Json
+from gd_view.charts.palette import BLUE, RED
+
+_NEVER = [10**6, 10**6]
+
+
+def curtained(show: Json) -> Json:
+    """A picture that does not move has nothing to hold back."""
+    moving = [[view for view in panel["views"] if view["tracks"]] for panel in show["panels"]]
+    firsts = [views[0] for views in moving if views]
+    if len(show["holds"]) < 2 or not firsts:
+        return show
+    maps = [view for view in firsts if view["layout"].get("shapes", [{}])[0].get("type") == "path"]
+    still = show | {
+        "id": f"{show['id']} before",
+        "panels": [{"views": [_at_the_start(view)], "selected": 0} for view in maps or firsts[:1]],
+        "holds": [0],
+        "readout": [],
+        "arrangement": "row",
+        "motions": show["motions"] and show["motions"] | {"steps": [0]},
+    }
+    return json.loads(json.dumps(still).replace(f'"{RED}"', f'"{BLUE}"'))
+
+
+def _at_the_start(view: Json) -> Json:
+    notes = view["layout"].get("annotations", [])
+    telling = {
+        str(i): _NEVER for i, note in enumerate(notes) if note["text"] not in ("start", "optimum")
+    }
+    return view | {"note": "", "handle": None, "trial": None, "shown_during": telling}

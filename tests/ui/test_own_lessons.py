@@ -1,0 +1,180 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gd_core import DataError
+from gd_ui.session.lab import Lab
+from gd_ui.views.lessons.asking import picture_fields
+from gd_ui.views.lessons.lesson_file import (
+    built_in,
+    lesson_text,
+    packed,
+    read_lesson,
+    scene_of,
+    unpacked,
+)
+from gd_ui.views.lessons.staging import stage
+from gd_view.charts.palette import RED
+from tests.apps import every_view, open_app, settings_of, shows, upload, words
+from tests.tables import random_frame
+
+# Version 1, as people may have stored it. Never change these.
+STORED = """version = 1
+
+[[scene]]
+question = "What does α = 1.5 do?"
+choices = ["Converges", "Diverges"]
+answer = "Diverges"
+link = "data=houses&alpha=1.5"
+
+[[scene]]
+title = "Our own table"
+text = "It has {a_rows} rows. {a_rows.__class__} {} {0}"
+question = "![i](http://127.0.0.1:9/x)"
+choices = ["**low**", "<b>high</b>"]
+answer = "**low**"
+reveal = "J* is {a_lowest}."
+page = "learning_rate"
+link = "view=cliff&scaling=none&alpha=0.01"
+table = \"""
+x y
+1 1
+2 3
+3 2\"""
+"""
+STORED_LINK = (
+    "eNo9jbEKAjEQRPv9iiWClRxYWAYRD2zsLcIVa7Ka4JFoNqff5Y_4TSYc3DTDvB1mV3jAkUVSxFvKeMrkAseCPYttfq"
+    "ZrB2_OEmpD4xbAmHbhYYDXxFJmri6eCrrEgr9v63W7mvYKrE_BVqrRAFapY4p17s6iNjPow5IHoCgfzm1wwTCG-GjE"
+    "USHt0yQsaxqfnnT9ouAPhXg8hw"
+)
+ASKED = {"question": "?", "choices": ["a", "b"], "answer": "a"}
+
+
+def load(app, text):
+    app.main.file_uploader[0].set_value(("mine.toml", text, "text/plain")).run()
+    assert not app.exception
+    return words(app)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_stored_lesson_is_presented_and_its_text_stays_text(encoding):
+    app = open_app("lessons")
+    assert "Question 1 of 2" in load(app, STORED.replace("\n", "\r\n").encode(encoding))
+    assert RED not in str(shows(app)[0]["panels"]), "the colour would give the answer away"
+    assert "You guessed “Converges”. Diverged. α = 1.5 is past" in words(
+        app.button(key="guess_0").click().run()
+    )
+    app.button(key="next").click().run()
+    assert (
+        "It has 3 rows. {a_rows.__class__} {} {0} ![i](http://127.0.0.1:9/x) **low** <b>high</b>"
+        in words(app)
+    )
+    assert not [button for button in app.button if "low" in button.label]
+    assert "J* is 0.25." in words(app.button(key="next").click().run())
+
+
+def test_a_stored_link_asks_and_reveals():
+    app = open_app("lessons", lesson=STORED_LINK)
+    assert "What does α = 1.5 do?" in words(app)
+    assert "Diverged" not in words(app)
+    assert "Yes: Diverges" in words(app.button(key="guess_1").click().run())
+    assert "cut short" in words(open_app("lessons", lesson=STORED_LINK[:-9]))
+    assert "Load it below" in words(open_app("lessons", lesson="mine"))
+
+
+def test_scenes_are_reordered_and_a_bad_file_loses_none():
+    app = open_app("lessons")
+    load(app, STORED.encode())
+    app.button(key="Down_0").click().run()
+    assert "Scene 2, answer: it must be" in load(
+        app, STORED.replace('answer = "**low**"', "answer = 'x'").encode()
+    )
+    first, second = read_lesson(STORED.encode())
+    assert app.session_state["own scenes"] == [second, first]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("version = 1", "version = 2", "newer lab"),
+        ("version = 1", "", "version = 1"),
+        ("title =", "titel =", "Scene 2, “titel”: there is no such field; is it title"),
+        ('question = "What does α = 1.5 do?"', "", "Scene 1, question: it is missing"),
+        ('answer = "Diverges"', "answer = 2", "Scene 1, answer: it must be text"),
+        ("alpha=1.5", "alpha=fast", "Scene 1, link: alpha=fast is wrong"),
+        ("alpha=1.5", "alhpa=1.5", "Scene 1, link: “alhpa” is no setting"),
+        ("data=houses", "data=upload", "Scene 1, link: an upload does not travel"),
+        ("view=cliff", "view=predict", "Scene 2, link: learning_rate has no view"),
+        ('"learning_rate"', '"lessons"', "Scene 2, page: choose from"),
+        ("{a_lowest}", "{b_lowest}", "Scene 2, reveal: there is no run"),
+        ("{a_lowest}", "{a___class__}", "Scene 2, reveal: .* is none of"),
+        ("title =", "formula = '$$ ![i](//x) $$'\ntitle =", "Scene 2, formula"),
+        ("title =", "runs = [{}, {}, {}, {}, {}]\ntitle =", "Scene 2, runs: give a list of 1 to 4"),
+        ("title =", "runs = [{link = 'rows=1e9'}]\ntitle =", "Scene 2, runs: link: rows"),
+        ("Our own table", "x" * 400, "Scene 2, title: it may have 300"),
+        ("[[scene]]", "[[scene]", "line 3"),
+        ("title =", "x = " + "[" * 5000 + "\ntitle =", "not a lesson"),
+        ("version = 1", "version = 1\n" + "[[scene]]\n" * 50, "1 to 40 scenes"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_mistake_is_named_by_scene_and_field(old, new, said):
+    with pytest.raises(DataError, match=said):
+        read_lesson(STORED.replace(old, new, 1).encode())
+
+
+def test_a_scene_that_cannot_run_says_so_and_the_lesson_goes_on():
+    app = open_app("lessons")
+    text = load(app, STORED.replace("data=houses", "features=nothing").encode())
+    assert "Scene 1, link: The table has no column named “nothing”" in text
+    app.button(key="next").click().run().button(key="next").click().run()
+    assert "Our own table" in words(app)
+
+
+@given(
+    st.lists(
+        st.text(st.characters(exclude_categories=["Cs"], exclude_characters="{\r"), min_size=1),
+        min_size=3,
+        max_size=3,
+        unique=True,
+    )
+)
+def test_what_is_saved_or_packed_reads_back_the_same(texts):
+    scene = scene_of(
+        {"question": texts[0], "choices": texts[1:], "answer": texts[2], "table": texts[0]}
+    )
+    assert unpacked(packed([scene, built_in()[2]])) == (scene, built_in()[2])
+
+
+def test_the_built_in_lessons_survive_saving():
+    assert read_lesson(lesson_text(built_in()).encode()) == built_in()
+
+
+def test_a_scene_on_an_upload_is_the_same_run():
+    frame = random_frame(1, n=25).assign(town=[1, 2, 3, 4, 5] * 5, secret="not for the class")
+    frame.loc[3, "x2"] = None
+    app = open_app(
+        data="upload",
+        test_share=0.2,
+        categories="town",
+        target="y",
+        features=["x1", "x2^2", "town"],
+    )
+    upload(app, "t.csv", frame.to_csv(index=False, sep=";", decimal=",").encode())
+    lab = Lab(settings_of(app), app.session_state["visit"])
+    scene = scene_of(ASKED | picture_fields("descend", lab))
+    assert "secret" not in lesson_text([scene])
+    np.testing.assert_allclose(scene.play()[0].costs, lab.run.costs, rtol=1e-12)
+
+
+def test_every_picture_can_be_asked_about_and_waits_for_the_reveal():
+    asked = 0
+    for page, link in every_view():
+        if page != "step_by_step" and link.get("view") not in ("table", "predict", "downloads"):
+            query = "&".join(f"{name}={value}" for name, value in link.items())
+            ready = stage(scene_of(ASKED | {"page": page, "link": query}))
+            assert len(ready.before["holds"]) == 1
+            assert ready.reveal
+            asked += 1
+    assert asked > 18
