@@ -51,6 +51,8 @@ def axis(
             result["tickformat"] = ",~f"
         if decades > 1.5:
             result["dtick"] = int(np.ceil(decades / 6))
+        elif decades > 0.6:
+            result["dtick"] = "D2"  # at 1, 2 and 5
     return result | more
 
 

@@ -77,7 +77,11 @@ def _costs(
     bottom = max(min(costs.training.min(), costs.test.min()), costs.test.min() / 300, top * 1e-6)
     extent = 10 ** np.array(padded(np.log10([bottom, top]), 0.12))
     ends = padded(np.log10(costs.along) if is_log else costs.along, 0.04)
-    across = axis(title, 10 ** np.array(ends), log=True) if is_log else axis(title, ends, dtick=1)
+    across = (
+        axis(title, 10 ** np.array(ends), log=True)
+        if is_log
+        else axis(title, ends, dtick=1 + (ends[1] > 9), tick0=1)
+    )
     figure = Figure(
         name,
         "" if upto is not None else "Of the exact fit.",

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from gd_core.analysis.landscape import Plane, steep_and_flat_plane
 from gd_core.analysis.stability import stability
 from gd_view.charts.cost_curve import cost_curves
@@ -33,7 +35,7 @@ def bowls_show(entrants: Sequence[Entrant], symbol: str) -> Show:
         figure.layout.pop("annotations", None)  # the first bowl's labels serve for all
     costs = [cost_curves(heat, scale, LOW_AND_WIDE) for scale in ("linear", "excess")]
     low_and_wide = costs[1].layout["yaxis"]
-    low_and_wide["dtick"] = 2 * low_and_wide.get("dtick", 0.5)
+    low_and_wide["dtick"] = int(np.ceil(np.ptp(low_and_wide["range"]) / 3))
     # On plain cost, a crawl along the valley's floor would pass for arrival.
     return Show([*panels, costs], [heat.readout], "gallery", {len(panels): 1}, **heat.timing)
 
