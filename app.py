@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gd_ui import server
+from gd_ui import server, static_files
 from gd_ui.layout.shell import run_app
 
 
@@ -14,4 +14,4 @@ if __name__ == "__main__":  # as a plain script, which is how AppTest runs it
     main()
 else:
     server.prepare()
-    app = st.App(main, lifespan=server.lifespan)
+    app = st.App(main, lifespan=server.lifespan, routes=static_files.routes())

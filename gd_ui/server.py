@@ -2,12 +2,13 @@
 
 import asyncio
 import gc
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from threadpoolctl import threadpool_limits
 
-from gd_ui import streamlit_internals
+from gd_ui import static_files, streamlit_internals
 from gd_ui.layout.site_map import views
 from gd_ui.session import absent_visitors, memory
 
@@ -16,6 +17,8 @@ def prepare() -> None:
     streamlit_internals.keep_uploads_off_the_disk()
     streamlit_internals.never_look_up_own_address()
     streamlit_internals.keep_every_disconnected_session()
+    # Compressing lets go of the interpreter, so it holds nothing up.
+    threading.Thread(target=lambda: static_files.plotly().compressed, daemon=True).start()
     views()
     memory.keep_the_allocator_lean()
     # The matrices are small, and on a busy host BLAS threads only wait for one another.

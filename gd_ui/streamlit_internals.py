@@ -41,13 +41,6 @@ def styles(is_presenting: bool) -> str:
     return "".join(Path(stem + ending).read_text(encoding="utf-8") for ending in endings)
 
 
-def address_of(file: Path) -> str:
-    """Serves a file, as part of a component that is never shown."""
-    from streamlit.components.v1 import declare_component
-
-    return f"component/{declare_component('files', path=file.parent).name}/{file.name}"
-
-
 @_unless_moved
 def keep_uploads_off_the_disk() -> None:
     """Starlette would spool an upload of over 1 MB to a temporary file."""

@@ -4,6 +4,7 @@ import base64
 import html
 import json
 import re
+import zlib
 
 import numpy as np
 from streamlit.components.v2.component_manager import BidiComponentManager
@@ -40,10 +41,8 @@ def words(app):
 
 
 def shows(app):
-    payloads = [
-        json.loads(node.proto.json) for node in app.get("bidi_component") if node.proto.json
-    ]
-    return [payload["show"] for payload in payloads if "show" in payload]
+    packed = [node.proto.bytes for node in app.get("bidi_component") if node.proto.bytes]
+    return [json.loads(zlib.decompress(data.partition(b"\n")[2])) for data in packed]
 
 
 def settings_of(app):

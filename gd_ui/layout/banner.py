@@ -1,5 +1,7 @@
 """The verdict above the charts, with the button that cures a bad run."""
 
+from typing import Any
+
 import streamlit as st
 
 from gd_core import Run
@@ -9,7 +11,7 @@ from gd_ui.layout import text
 from gd_ui.session import state
 from gd_ui.session.heavy_jobs import UNASKED_SECONDS
 from gd_ui.session.lab import Lab
-from gd_view.wording.verdicts import account_of, cure_label
+from gd_view.wording.verdicts import Account, account_of, cure_label
 
 
 def cure_for(run: Run) -> Cure | None:
@@ -24,25 +26,23 @@ def cure_for(run: Run) -> Cure | None:
 
 def show_banner(lab: Lab, invite: bool = False) -> None:
     """With `invite`, a run that needs no cure leaves the button's place to the lessons."""
-    run = lab.run
-    cure = lab.remember("cure", "run", lambda: cure_for(run))
+    account, label, changes = lab.share("advice", "run", lambda: _advice(lab))
     with st.container(horizontal=True, vertical_alignment="center", key="banner"):
-        account = account_of(run, cure)
         text.verdict(account.verdict, account.headline, account.text)
-        if cure:
-            st.button(
-                cure_label(run, cure),
-                key="cure",
-                type="primary",
-                on_click=_apply,
-                args=(lab.plan, cure.plan),
-            )
+        if changes:
+            st.button(label, key="cure", type="primary", on_click=state.change, kwargs=changes)
         elif invite and not lab.settings.present:
             st.page_link("pages/lessons.py", label="New to this? Take the lessons →")
 
 
-def _apply(sick: Plan, cured: Plan) -> None:
+def _advice(lab: Lab) -> tuple[Account, str, dict[str, Any]]:
+    """What happened, and the label and changes of any cure. It is shared, so it holds no run."""
+    run = lab.run
+    if (cure := cure_for(run)) is None:
+        return account_of(run, None), "", {}
+    return account_of(run, cure), cure_label(run, cure), _changes(lab.plan, cure.plan)
+
+
+def _changes(sick: Plan, cured: Plan) -> dict[str, Any]:
     changes = {name: value for name, value in vars(cured).items() if value != getattr(sick, name)}
-    state.change(
-        **changes | {"alpha": cured.alpha}, **{"axes": None} if "features" in changes else {}
-    )
+    return changes | {"alpha": cured.alpha} | ({"axes": None} if "features" in changes else {})

@@ -1,17 +1,17 @@
 """The player as a Streamlit component."""
 
+import json
+import zlib
 from collections.abc import Callable
-from pathlib import Path
 
 import streamlit as st
 
-from gd_ui import streamlit_internals
+from gd_ui import static_files, streamlit_internals
 from gd_ui.layout import text
-from gd_ui.session import state
+from gd_ui.session import shared_results, state
 from gd_view.charts.figure import Json
 from gd_view.charts.show import Show
 from gd_view.picture import Picture
-from gd_view.player import assets, plotly_internals
 
 
 def play(
@@ -24,27 +24,32 @@ def play(
 ) -> None:
     """The charts take the height that the window has left, up to `height` pixels."""
     # Declared on every run: the registry belongs to the running server, not to this module.
-    player = st.components.v2.component(
-        "gd_player",
-        js=assets.script(Path(__file__).with_suffix(".js")),
-        css=assets.styles(),
-        isolate_styles=False,
-    )
+    script = static_files.player().loader("mountPacked")
+    player = st.components.v2.component("gd_player", js=script, isolate_styles=False)
 
     def picked() -> None:
         match st.session_state[key].get("pick"):
             case [str() as handle, int() | float() as first, int() | float() as second] if on_pick:
                 on_pick(handle, first, second)
 
-    data = {
-        "show": show.to_json() if isinstance(show, Show) else show,
-        "plotly": streamlit_internals.address_of(plotly_internals.script_file()),
+    options = {
+        "plotly": static_files.plotly().address,
         "selectors": streamlit_internals.SELECTORS,
         "height": height,
         "pageKeys": page_keys,
         "large": state.settings().present,
     }
-    player(key=key, data=data, on_pick_change=picked)
+    packed = _packed(show.to_json() if isinstance(show, Show) else show)
+    player(key=key, data=json.dumps(options).encode() + b"\n" + packed, on_pick_change=picked)
+
+
+def _packed(show: Json) -> bytes:
+    """Compressing the websocket instead would do this work again for every visitor."""
+
+    def pack() -> bytes:
+        return zlib.compress(json.dumps(show, separators=(",", ":")).encode(), level=4)
+
+    return shared_results.get(show["id"], pack) if shared_results.holds(show) else pack()
 
 
 def present(picture: Picture) -> None:

@@ -1,5 +1,7 @@
 """What surrounds every page: navigation, the link, the sidebar and the handling of bad input."""
 
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from gd_core import DataError
 from gd_ui import streamlit_internals
 from gd_ui.layout import text, widgets
 from gd_ui.layout.sidebar import show_sidebar
+from gd_ui.layout.sidebar.alpha import Control
 from gd_ui.layout.sidebar.data import take_new_upload
 from gd_ui.layout.site_map import HOME, PAGES, after_mergers, views
 from gd_ui.layout.top_bar import show_top_bar
@@ -19,6 +22,16 @@ from gd_ui.session.lab import Lab, reconciled
 from gd_ui.session.settings import DEFAULTS, ignored
 
 _MANNERS = Path(__file__).with_name("page_manners.js").read_text(encoding="utf-8")
+
+
+@dataclass
+class Surroundings:
+    """What a run of the whole app has drawn around the page."""
+
+    lab: Lab
+    controls: list[Control]  # of α, still to be drawn
+    has_notices: bool
+    is_filled: bool = False
 
 
 @light_work()
@@ -41,29 +54,56 @@ def run_app() -> None:
         lab = reconciled()
         switching_tables.note_choices()
     state.write_link(lab.pinned())
-    if not is_presenting:
-        show_sidebar(lab)
+    controls = [] if is_presenting else show_sidebar(lab)
     with st.container(key="chrome"):
-        show_top_bar(lab, page.url_path or HOME)
+        controls += show_top_bar(lab, page.url_path or HOME)
         rerun_on_return()
         st.components.v2.component("gd_manners", js=_MANNERS, isolate_styles=False)(
             key="manners", data=streamlit_internals.SELECTORS
         )
+    notices = state.take_notices()
     with messages:
-        for message in state.take_notices():
+        for message in notices:
             text.notice(message)
-    st.session_state["lab"] = lab
+    st.session_state["surroundings"] = Surroundings(lab, controls, bool(notices))
     page.run()
 
 
 def show_page(page: str) -> None:
     """All that a file in pages/ does."""
-    lab = st.session_state.pop("lab", None)
-    if lab is None:
+    around = st.session_state.pop("surroundings", None)
+    if around is None:
         # Where app.py is run as a plain script, a deep link can run the page without it.
         state.read_link()
         _navigation()
         st.rerun()
+    if page == HOME:
+        _show_home(around)
+    else:
+        _show_what_follows_alpha(page, around.lab, around.controls)
+
+
+@st.fragment
+def _show_home(around: Surroundings) -> None:
+    """A class moves α here, so that reruns this alone. Any other change reruns everything."""
+    if not around.is_filled:
+        around.is_filled = True
+        _show_what_follows_alpha(HOME, around.lab, around.controls)
+        return
+    is_alpha_alone = replace(around.lab.settings, alpha=state.settings().alpha) == state.settings()
+    if not is_alpha_alone or around.has_notices or state.has_notices():
+        st.rerun()
+    with light_work():
+        lab = Lab(state.settings(), state.visit())
+        switching_tables.note_choices()
+        state.write_link(lab.pinned(), is_by_hand=True)
+        _show_what_follows_alpha(HOME, lab, around.controls)
+
+
+def _show_what_follows_alpha(page: str, lab: Lab, controls: list[Control]) -> None:
+    for place, draw in controls:
+        with place, suppress(DataError):  # the page says what is wrong
+            draw(lab)
     try:
         _show_view(page, lab)
     except DataError as error:

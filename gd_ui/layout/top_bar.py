@@ -1,6 +1,7 @@
 """The buttons at the top right, and what stands in for the sidebar when presenting."""
 
 import contextlib
+from functools import partial
 
 import streamlit as st
 
@@ -17,7 +18,9 @@ from gd_view.wording.symbols import ON_PAGE, explained
 STEERED_PAGES = (HOME, "learning_rate", "scaling", "methods", "model")
 
 
-def show_top_bar(lab: Lab, page: str) -> None:
+def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
+    """All but any control of α, which is left to the caller."""
+    controls: list[alpha.Control] = []
     is_presenting = lab.settings.present
     with st.container(horizontal=True, key="top_bar", width="content", gap="small"):
         if is_presenting:
@@ -37,16 +40,16 @@ def show_top_bar(lab: Lab, page: str) -> None:
     if is_presenting and page in STEERED_PAGES:
         with st.container(horizontal=True, key="remote"), contextlib.suppress(DataError):
             data.scaling(lab)
-            alpha.slider(lab)
+            controls.append((st.container(), alpha.slider))
     elif is_presenting and page == "step_by_step":
         with st.container(horizontal=True, key="remote"), st.popover("Type a question"):
             _question(lab)
     elif page == HOME:
         # Shown only on a phone, where the open sidebar would hide what α does.
-        with st.container(key="pocket"), contextlib.suppress(DataError):
-            alpha.slider(lab, "alpha_pocket")
+        controls.append((st.container(key="pocket"), partial(alpha.slider, key="alpha_pocket")))
     if is_sharing:
         share(page, lab.pinned())
+    return controls
 
 
 def _question(lab: Lab) -> None:

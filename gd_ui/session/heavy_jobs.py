@@ -10,7 +10,8 @@ import streamlit as st
 from gd_core import Problem, Run
 from gd_core.running.execute import Allowance, execute
 from gd_core.running.plan import Plan
-from gd_ui.session import absent_visitors, memory
+from gd_ui.session import absent_visitors, memory, shared_results
+from gd_ui.session.line import Line
 from gd_ui.session.visit import ServerFull
 
 UNASKED_SECONDS = 2.0  # for a run whose length the lab chose
@@ -19,6 +20,7 @@ MOST_SECONDS = 10.0  # for any run
 # Heavy jobs queue, so that however many are asked for, light pages keep getting their turn.
 _turn = threading.RLock()
 _light_threads: set[int] = set()
+_line = Line(head_start=0.1)
 
 
 @contextmanager
@@ -26,7 +28,8 @@ def light_work() -> Iterator[None]:
     """While anyone is in here, a heavy job pauses now and then to let them through."""
     _light_threads.add(threading.get_ident())
     try:
-        yield
+        with _line.turn():
+            yield
     finally:
         _light_threads.discard(threading.get_ident())
 
@@ -66,6 +69,7 @@ def progress(
 
 def _make_room(megabytes: float) -> None:
     if not memory.has_room_for(megabytes):
+        shared_results.forget()
         absent_visitors.drop_results_of_the_absent()
     if not memory.has_room_for(megabytes):
         raise ServerFull(

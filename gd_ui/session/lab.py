@@ -11,7 +11,7 @@ from gd_core.lazy import lazy
 from gd_core.methods import Batch
 from gd_core.problem.formulas import formula_of, inputs_of
 from gd_core.running.plan import Plan, Stage
-from gd_ui.session import sources, state
+from gd_ui.session import shared_results, sources, state
 from gd_ui.session.heavy_jobs import progress, run_within_bounds
 from gd_ui.session.settings import Settings, plan_of
 from gd_ui.session.visit import Visit
@@ -87,14 +87,33 @@ class Lab:
         """A result, kept until the table, the plan up to that stage, or `more` changes."""
         return self.visit.remember(slot, (self._keys[stage], more), build)
 
+    def share(self, slot: str, stage: Stage, build: Callable[[], T], *more: Hashable) -> T:
+        """Like `remember`, but on bundled data one visitor's result serves all.
+
+        It must be small, and follow from the table and the settings alone.
+        """
+        if not sources.is_bundled(self.settings):
+            return self.remember(slot, stage, build, *more)
+        key = slot, self._keys[stage], more
+        return self.remember(slot, stage, lambda: shared_results.get(key, build), *more)
+
     def remember_view(self, build: Callable[[], T], *more: Hashable) -> T:
-        """The page's own result, kept until any setting or `more` changes."""
-        return self.remember("view", "run", build, self.settings, build.__qualname__, *more)
+        """The page's own result, kept until any setting or `more` changes.
+
+        `more` and a lesson may be the visitor's own, so only a result without them is shared.
+        """
+        # A typed table stays in the settings for her return. If it is in use, the key has it.
+        settings = replace(self.settings, table="")
+        keep = self.remember if more or settings.lesson else self.share
+        return keep("view", "run", build, settings, build.__module__, build.__qualname__, *more)
 
     def pinned(self) -> Settings:
-        """The settings with α spelt out, so that a link never depends on how it was chosen."""
+        """The settings with α spelt out, so that a link never depends on how it was chosen.
+
+        α is the visitor's latest: it can move without the sidebar's callbacks getting a new Lab.
+        """
         try:
-            return replace(self.settings, alpha=self.alpha)
+            return replace(self.settings, alpha=state.settings().alpha or self.alpha)
         except gd.DataError:
             return self.settings
 

@@ -54,9 +54,13 @@ def limits() -> Limits:
     return Limits(st.get_option("server.maxUploadSize"))
 
 
+def is_bundled(settings: Settings) -> bool:
+    return settings.data in PRESETS or settings.data in SAMPLES
+
+
 def load(settings: Settings, visit: Visit) -> Dataset:
     """The table follows from the settings alone, so one link is one table."""
-    if settings.data in (*PRESETS, *SAMPLES):
+    if is_bundled(settings):
         dials = dials_of(settings) if settings.data in PRESETS else None
         key = settings.data, dials, dials and settings.seed, settings.categories
         return visit.remember("dataset", key, lambda: _bundled(key, settings))

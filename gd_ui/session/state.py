@@ -29,6 +29,10 @@ def notify(message: str) -> None:
     st.session_state.setdefault("notices", []).append(message)
 
 
+def has_notices() -> bool:
+    return bool(st.session_state.get("notices"))
+
+
 def take_notices() -> list[str]:
     return list(dict.fromkeys(st.session_state.pop("notices", [])))
 
@@ -50,10 +54,12 @@ def read_link() -> None:
     st.session_state["went_back"] = went_back
 
 
-def write_link(shown: Settings) -> None:
+def write_link(shown: Settings, is_by_hand: bool = False) -> None:
     # Rewriting an address that Back has just restored would trap the visitor on it.
-    if to_link(shown) != _address_bar() and not st.session_state["went_back"]:
-        st.query_params.from_dict(to_link(shown))
+    if (is_by_hand or not st.session_state["went_back"]) and (
+        new := to_link(shown)
+    ) != _address_bar():
+        st.query_params.from_dict(new)
     link = _address_bar()
     st.session_state["written"] = link, settings()
     links = st.session_state.setdefault("links", {})

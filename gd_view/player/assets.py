@@ -9,10 +9,11 @@ _ENTRY = _FOLDER / "standalone.js"
 
 
 @cache
-def script(entry: Path = _ENTRY) -> str:
-    """One module that ends with `entry`. An inline script cannot import its neighbours."""
+def script(*entries: Path) -> str:
+    """One module that ends with `entries`. An inline script cannot import its neighbours."""
     modules = [file for file in sorted(_FOLDER.glob("*.js")) if file != _ENTRY]
-    text = "\n".join(file.read_text(encoding="utf-8") for file in (*modules, entry))
+    modules += entries or [_ENTRY]
+    text = "\n".join(file.read_text(encoding="utf-8") for file in modules)
     return re.sub(r"^import .*;$", "", text, flags=re.MULTILINE)
 
 

@@ -30,6 +30,13 @@ def watch(event, arguments):
 sys.addaudithook(watch)
 cli.main(["run", "app.py", *sys.argv[1:]])
 """
+SCRIPTS = """performance.getEntriesByType('resource')
+    .map((entry) => entry.name).filter((name) => name.includes('/scripts/'))"""
+IS_KEPT = """async (address) => {
+    const { headers } = await fetch(address, { cache: 'only-if-cached', mode: 'same-origin' });
+    return headers.get('Cache-Control').includes('immutable') && headers.has('Content-Encoding');
+}"""
+STATUS = "async (address) => (await fetch(address)).status"
 KEEP_SOCKETS = """window.WebSocket = class extends WebSocket {
     constructor(...given) { super(...given); window.socket = this; }
 }"""
@@ -80,6 +87,12 @@ def test_behind_nginx_nothing_touches_the_disk_or_an_outside_host(visit, base, t
         assert download.value.path().read_bytes().count(b"\n") == 40_001
         page.get_by_role("link", name="Descend", exact=True).click()
         expect(page.locator(".gd-player[data-frame]")).to_be_visible()
+        scripts = page.evaluate(SCRIPTS)
+        assert len(scripts) == 3
+        for address in scripts:
+            assert re.match(f"{url}/scripts/[0-9a-f]{{12}}/", address)
+            assert page.evaluate(IS_KEPT, address)
+        assert page.evaluate(STATUS, "scripts/0123456789ab/plotly.min.js") == 404
         page.get_by_role("button", name="Share").click()
         expect(page.get_by_role("dialog")).to_contain_text(f"{url}/?data=upload")
     assert log.read_text() == ""

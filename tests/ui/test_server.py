@@ -1,9 +1,14 @@
 import threading
 
+import pytest
+
 from gd_core.lazy import lazy
 from gd_ui import streamlit_internals
-from gd_ui.session import absent_visitors
+from gd_ui.session import absent_visitors, lab, shared_results
+from gd_ui.session.line import Line
 from gd_ui.session.visit import Visit
+from tests.apps import every_view, open_app, settings_of, shows, upload, words
+from tests.tables import H
 
 
 def test_one_visitors_slow_value_does_not_hold_up_anothers():
@@ -43,3 +48,89 @@ def test_results_go_soon_and_files_after_a_quarter_of_an_hour_also_after_a_retur
     assert at(0.1, False) == at(30, True) == {"uploads", "results"}
     assert at(31, False) == at(45.5, False) == {"uploads"}
     assert (at(49, False), closed) == (set(), ["her"])
+
+
+@pytest.mark.parametrize(("head_start", "order"), [(60, [1, 2]), (0.001, [2, 1])])
+def test_the_next_in_line_waits_only_for_a_quick_one(head_start, order):
+    line, finished = Line(head_start), []
+
+    def second():
+        with line.turn():
+            finished.append(2)
+
+    with line.turn():
+        thread = threading.Thread(target=second)
+        thread.start()
+        thread.join(0.05 if head_start > 1 else 60)
+        finished.append(1)
+    thread.join()
+    assert finished == order
+
+
+@pytest.fixture
+def shared():
+    shared_results.forget()
+    return shared_results._kept
+
+
+def test_a_second_visitor_gets_the_same_page_without_a_run(shared, monkeypatch):
+    first = open_app(alpha=1.4)
+    monkeypatch.setattr(lab, "run_within_bounds", None)
+    second = open_app(alpha=1.4)
+    assert (shows(second), words(second)) == (shows(first), words(first))
+
+
+@pytest.mark.parametrize(
+    "other", [{"seed": 1}, {"rows": 50}, {"data": "penguins"}, {"symbol": "theta"}, {"ddof": 1}]
+)
+def test_a_shared_result_is_the_one_that_she_would_have_got_alone(shared, other):
+    alone = open_app(alpha=1.4, **other)
+    shared_results.forget()
+    open_app(alpha=1.4)
+    after = open_app(alpha=1.4, **other)
+    assert (shows(after), words(after)) == (shows(alone), words(alone))
+
+
+def test_nothing_uploaded_or_typed_is_shared(shared):
+    table = "secret y\n1 2\n2 5\n3 6"
+    for page, view in every_view():
+        open_app(page, data="typed", table=table, **view)
+    app = open_app(data="upload")
+    upload(app, "secret.csv", H.add_prefix("secret").to_csv(index=False).encode())
+    assert shows(app)
+    assert not shared
+    app.selectbox(key="data").set_value("typed").run()
+    app.text_area(key="table").set_value(table).run()
+    app.selectbox(key="data").set_value("houses").run()
+    assert shared
+    assert shows(open_app(lesson="secret"))
+    assert "secret" not in repr(shared)
+
+
+def test_shared_results_are_bounded_and_the_least_used_goes_first(shared, monkeypatch):
+    monkeypatch.setattr(shared_results, "MOST_BYTES", 2500)
+    for key in "abac":
+        shared_results.get(key, lambda: bytes(1000))
+    assert list(shared) == ["a", "c"]
+    assert shared_results.get("large", lambda: bytes(3000)) == bytes(3000)
+    assert "large" not in shared
+
+
+def test_a_change_of_alpha_alone_leaves_the_sidebar_undrawn_but_up_to_date(monkeypatch):
+    app, drawn = open_app(), []
+    monkeypatch.setattr("gd_ui.layout.sidebar.data.source", drawn.append)
+    app.text_input(key="alpha").set_value("0.3").run()
+    assert not drawn
+    assert app.query_params["alpha"] in ("0.3", ["0.3"])
+    assert shows(app) == shows(open_app(alpha=0.3))
+    app.selectbox(key="scaling").set_value("mean").run()
+    assert settings_of(app).alpha == 0.3
+    app.text_input(key="alpha").set_value("0.2").run()
+    app.selectbox(key="method").set_value("momentum").run()
+    assert settings_of(app).alpha == 0.2
+
+
+def test_a_notice_comes_and_goes_with_a_change_of_alpha():
+    app = open_app()
+    assert "was not used" in words(app.text_input(key="alpha").set_value("x").run())
+    assert "was not used" not in words(app.text_input(key="alpha").set_value("0.3").run())

@@ -9,7 +9,9 @@ from gd_ui.layout.sidebar import alpha, curves, data, rare_options
 from gd_ui.session.lab import Lab
 
 
-def show_sidebar(lab: Lab) -> None:
+def show_sidebar(lab: Lab) -> list[alpha.Control]:
+    """All but the control of α, which is left to the caller."""
+    controls = []
     with st.sidebar:
         # One container, or a control that comes or goes would move the folds below and shut them.
         # Each control appears as far as the data allows; the page says what is wrong.
@@ -17,7 +19,8 @@ def show_sidebar(lab: Lab) -> None:
             data.source(lab)
             data.columns(lab)
             data.scaling(lab)
-            alpha.learning_rate(lab)
+            controls.append(alpha.learning_rate(lab))
         rare_options.method_and_stopping(lab)
         curves.curves_and_overfitting(lab)
         rare_options.conventions(lab)
+    return controls

@@ -2,10 +2,10 @@
 
 import contextlib
 import math
+from collections.abc import Callable
 from html import escape
 from itertools import groupby
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -15,6 +15,7 @@ from gd_core.analysis.cure import round_down
 from gd_core.analysis.outlook import Outlook, outlook, outlooks
 from gd_core.methods import METHODS
 from gd_core.running.execute import Allowance
+from gd_ui import static_files
 from gd_ui.layout import widgets
 from gd_ui.session import state
 from gd_ui.session.heavy_jobs import MOST_SECONDS, UNASKED_SECONDS, progress
@@ -29,11 +30,30 @@ CRAWL = 0.02  # of the limit: below it even the steepest direction takes hundred
 # Round numbers, about evenly spaced on a log scale.
 _DIGITS = (*range(10, 20), *range(20, 34, 2), 35, 37, 40, 43, 46, *range(50, 100, 5))
 _ALLOWANCE = Allowance(UNASKED_SECONDS, MOST_SECONDS)
-_SCRIPT = Path(__file__).with_name("alpha_slider.js").read_text(encoding="utf-8")
+# A place, and what to draw in it.
+Control = tuple[contextlib.AbstractContextManager[Any], Callable[[Lab], None]]
 
 
-def learning_rate(lab: Lab) -> None:
-    _ = lab.problem  # without one there is no α to set
+class Ruler(NamedTuple):
+    stops: list[float]
+    outlooks: list[Outlook]
+    zones: list[tuple[str, float]]
+    best: float | None
+
+
+def learning_rate(lab: Lab) -> Control:
+    """Draws the legend, and leaves a place above it for what shows α itself."""
+    entries = "".join(
+        f'<span><i class="gd-{zone}"></i>{zone} {escape(text)}</span>'
+        for zone, text in _legend(lab).items()
+    )
+    place = st.container()
+    if entries:
+        st.html(f'<div class="gd-zones">{entries}</div>')
+    return place, _box_and_slider
+
+
+def _box_and_slider(lab: Lab) -> None:
     with st.container(key="alpha_row"):
         widgets.typed(
             "Learning rate α",
@@ -45,12 +65,6 @@ def learning_rate(lab: Lab) -> None:
             ),
         )
     slider(lab)
-    entries = "".join(
-        f'<span><i class="gd-{zone}"></i>{zone} {escape(text)}</span>'
-        for zone, text in _legend(lab).items()
-    )
-    if entries:
-        st.html(f'<div class="gd-zones">{entries}</div>')
 
 
 def slider(lab: Lab, key: str = "alpha_slider") -> None:
@@ -58,30 +72,37 @@ def slider(lab: Lab, key: str = "alpha_slider") -> None:
         with contextlib.suppress(ValueError):
             state.change(alpha=parse("alpha", str(st.session_state[key].get("alpha"))))
 
-    rest = lab.plan.but(alpha=None)
-    stops, seen = map(list, lab.remember("ladder", "problem", lambda: _ladder(lab), rest))
-    zones, best = _zones(lab, stops)
+    ruler = lab.share("ruler", "problem", lambda: _ruler(lab), lab.plan.but(alpha=None))
+    stops, seen = list(ruler.stops), list(ruler.outlooks)
     if lab.alpha not in stops:
         # The nearest stop stands for α itself, so the ruler stays put however α was set.
         nearest = int(np.argmin(abs(np.log(stops) - math.log(lab.alpha))))
         stops[nearest] = lab.alpha
         if seen:
-            seen[nearest] = outlook(lab.plan, lab.problem, _ALLOWANCE)
+            seen[nearest] = lab.remember(
+                "outlook", "run", lambda: outlook(lab.plan, lab.problem, _ALLOWANCE)
+            )
     data = {
         "alpha": lab.alpha,
         "stops": stops,
         "outlooks": _stretches(seen),
-        "zones": zones,
-        "best": best,
+        "zones": ruler.zones,
+        "best": ruler.best,
     }
-    component = st.components.v2.component("gd_alpha", js=_SCRIPT, isolate_styles=False)
+    script = static_files.alpha_slider().loader()
+    component = st.components.v2.component("gd_alpha", js=script, isolate_styles=False)
     component(key=key, data=data, on_alpha_change=released)
 
 
 def keep_alpha_for(lab: Lab, method: str) -> None:
     """Where α is a distance, as Adam's is, no α carries over to or from the method."""
     is_comparable = not any(METHODS[name].rescales_steps for name in (method, lab.settings.method))
-    state.change(method=method, alpha=lab.settings.alpha if is_comparable else None)
+    state.change(method=method, alpha=state.settings().alpha if is_comparable else None)
+
+
+def _ruler(lab: Lab) -> Ruler:
+    stops, seen = _ladder(lab)
+    return Ruler(stops, seen, *_zones(lab, stops))
 
 
 def _ladder(lab: Lab) -> tuple[list[Any], list[Any]]:

@@ -1,0 +1,42 @@
+"""Results that any visitor may be given, because they follow from bundled data and settings alone.
+
+Nothing that a visitor uploaded or typed may be kept here, in a value or in a key.
+"""
+
+import pickle
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, cast
+
+T = TypeVar("T")
+MOST_BYTES = 24 * 2**20  # as pickles; in memory they take up to three times that
+
+_kept: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()  # with sizes, the last used last
+_lock = threading.Lock()
+
+
+def get(key: Hashable, build: Callable[[], T]) -> T:
+    """Whoever gets the value must not change it."""
+    with _lock:
+        if key in _kept:
+            _kept.move_to_end(key)
+            return cast(T, _kept[key][0])
+    value = build()  # outside the lock, so two may build it, but nobody waits for another
+    size = len(pickle.dumps((key, value)))
+    with _lock:
+        _kept[key] = value, size
+        total = sum(size for _, size in _kept.values())
+        while total > MOST_BYTES:
+            total -= _kept.popitem(last=False)[1][1]
+    return value
+
+
+def holds(value: object) -> bool:
+    with _lock:
+        return any(kept is value for kept, _ in reversed(_kept.values()))
+
+
+def forget() -> None:
+    with _lock:
+        _kept.clear()

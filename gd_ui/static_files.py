@@ -1,0 +1,76 @@
+"""Scripts that a browser fetches once and keeps: each address holds a digest of its content."""
+
+import gzip
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from gd_core.lazy import lazy
+from gd_view.player import assets, plotly_internals
+
+_FOLDER = "scripts"
+_LAYOUT = Path(__file__).parent / "layout"
+_KEEP = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+
+
+@dataclass(frozen=True)
+class Script:
+    name: str
+    content: bytes
+
+    @lazy
+    def address(self) -> str:
+        """Relative to any page, so it holds under a base path too."""
+        return f"{_FOLDER}/{hashlib.sha256(self.content).hexdigest()[:12]}/{self.name}"
+
+    @lazy
+    def compressed(self) -> bytes:
+        return gzip.compress(self.content, compresslevel=6)
+
+    def loader(self, export: str = "default") -> str:
+        """A component's own script travels on every rerun, so it only fetches this one."""
+        address = f'new URL("{self.address}", document.baseURI)'
+        return f"const script = await import({address});\nexport default script.{export};"
+
+
+@cache
+def plotly() -> Script:
+    return Script("plotly.min.js", plotly_internals.script_file().read_bytes())
+
+
+@cache
+def player() -> Script:
+    styles = f"const PLAYER_STYLES = {json.dumps(assets.styles())};\n"
+    code = assets.script(_LAYOUT / "player.js", _LAYOUT / "packed_player.js")
+    return Script("player.js", (styles + code).encode())
+
+
+@cache
+def alpha_slider() -> Script:
+    return Script("alpha_slider.js", (_LAYOUT / "sidebar" / "alpha_slider.js").read_bytes())
+
+
+def every_script() -> list[Script]:
+    return [plotly(), player(), alpha_slider()]
+
+
+def routes() -> list[Route]:
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return [Route(f"{'/' * bool(base)}{base}/{_FOLDER}/{{digest}}/{{name}}", _send)]
+
+
+async def _send(request: Request) -> Response:
+    for script in every_script():
+        if request.url.path.endswith(script.address):
+            if "gzip" not in request.headers.get("Accept-Encoding", ""):
+                return Response(script.content, headers=_KEEP, media_type="text/javascript")
+            headers = _KEEP | {"Content-Encoding": "gzip"}
+            return Response(script.compressed, headers=headers, media_type="text/javascript")
+    return Response("There is no such script. Reload the page.", 404)
