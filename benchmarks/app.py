@@ -13,6 +13,7 @@ from playwright.sync_api import Page
 from benchmarks.core import table
 from tests.driving import Server, chromium, new_show, serve, settle, wait_for_player
 
+SHARES = (0.7, 0.55, 0.9, 0.6, 0.4, 0.65, 0.75)  # of the slider's length
 # From the visitor's action to the first paint after the new run is drawn, on the browser's clock.
 WATCH = """() => {
     const root = document.querySelector('.gd-player'), before = root.dataset.show;
@@ -41,7 +42,8 @@ def wait_after(page: Page, action: Callable[[], None]) -> float:
 
 def release_slider(page: Page, share: float) -> None:
     box = page.locator(".st-key-alpha_slider").bounding_box()
-    page.mouse.click(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+    # A hand rests a moment before it lets go.
+    page.mouse.click(box["x"] + share * box["width"], box["y"] + box["height"] / 2, delay=300)
 
 
 def choose(page: Page, key: str, option: str) -> None:
@@ -53,7 +55,7 @@ def changes(page: Page) -> dict[str, int]:
     """The median wait in milliseconds for each kind of change."""
     page.get_by_text("Method, start and stopping").click()
     actions = {
-        "α": [lambda s=s: release_slider(page, s) for s in (0.7, 0.55, 0.9, 0.6, 0.4, 0.65, 0.75)],
+        "α": [lambda s=s: release_slider(page, s) for s in SHARES],
         "scaling": [lambda o=o: choose(page, "scaling", o) for o in ("Mean:", "Standard") * 2],
         "start": [lambda o=o: choose(page, "start_kind", o) for o in ("Random", "All zeros") * 2],
         "stop": [lambda o=o: choose(page, "stop", o) for o in ("|ΔJ|", "At the optimum") * 2],

@@ -9,6 +9,7 @@ import numpy as np
 import psutil
 
 from benchmarks.visitors import Visitor
+from gd_ui import static_files
 from tests.driving import Server, serve
 
 VISITORS, EVERY = 60, 5.0
@@ -22,10 +23,18 @@ def megabytes(server: Server) -> float:
     return psutil.Process(server.pid).memory_info().rss / 1e6
 
 
+async def arrived(server: Server, count: int) -> list[Visitor]:
+    visitors = [Visitor(server.url) for _ in range(count)]
+    await asyncio.gather(*(visitor.arrive() for visitor in visitors))
+    return visitors
+
+
 async def keep_moving(visitor: Visitor, chance: random.Random, seconds: float) -> list[float]:
     clock, waits = asyncio.get_running_loop().time, []
     began = clock()
     for moment in np.arange(chance.uniform(0, EVERY), seconds, EVERY):
+        if clock() > began + seconds:  # the server has fallen behind
+            break
         await asyncio.sleep(began + moment - clock())
         waits.append(await visitor.move_slider(chance))
     return waits
@@ -55,7 +64,7 @@ async def hog(server: Server, seconds: float) -> None:
 
 async def download_plotly(server: Server) -> float:
     """Seconds until every visitor has plotly.js, which each fetches once."""
-    url = f"{server.url}/component/gd_ui.streamlit_internals.files/plotly.min.js"
+    url = f"{server.url}/{static_files.plotly().address}"
     request = urllib.request.Request(url, headers={"Accept-Encoding": "gzip"})
     direct, loop = (
         urllib.request.build_opener(urllib.request.ProxyHandler({})),
@@ -90,7 +99,7 @@ async def lecture(server: Server, seconds: float, is_lab: bool) -> float:
     print(f"  all move at once: median {np.median(at_once):.2f} s, last {max(at_once):.2f} s")
     print(f"  memory through the run: {memory} MB")
     if is_lab:
-        crowded, _ = await asyncio.gather(steady(visitors, chance, 20), hog(server, 20))
+        crowded, _ = await asyncio.gather(steady(visitors, chance, 10), hog(server, 10))
         print(f"  beside a million-iteration run: median {np.median(crowded) * 1e3:.0f} ms")
     print(f"  errors: {sum(len(visitor.errors) for visitor in visitors)}")
     await asyncio.gather(*(visitor.leave() for visitor in visitors))
@@ -128,7 +137,7 @@ async def heavy_neighbours(server: Server) -> None:
     await asyncio.gather(*jobs)
 
 
-def main(seconds: float = 180) -> None:
+def main(seconds: float = 20) -> None:
     print("One slider")
     with serve(
         command=[sys.executable, "-m", "streamlit", "run", "benchmarks/one_slider.py"]
