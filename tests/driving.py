@@ -87,6 +87,16 @@ def chromium():
         browser.close()
 
 
+@contextmanager
+def chromium_with_a_profile():
+    """A context that keeps scripts compiled from page to page, which halves the cost of each."""
+    flags = [*FLAGS, "--process-per-site", "--disable-gpu"]
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
+        launch = playwright.chromium.launch_persistent_context
+        with launch(profile, executable_path=CHROMIUM, args=flags) as context:
+            yield context
+
+
 def wait_for_player(page):
     page.wait_for_selector(".gd-player[data-frame]", timeout=60_000)
 
@@ -122,10 +132,14 @@ def follow(page, link, root):
     """Opens a link without loading Streamlit and Plotly again, as the browser's Back does."""
     page.evaluate(
         """(url) => {
-            const app = document.querySelector('.stApp');
+            // The page's own mark of a running script can come and go between two paints.
+            const { send } = WebSocket.prototype;
             window.hasRun = false;
-            const watching = new MutationObserver(() => { window.hasRun = true; });
-            watching.observe(app, { attributeFilter: ['data-test-script-state'] });
+            WebSocket.prototype.send = function (message) {
+                WebSocket.prototype.send = send;
+                this.addEventListener('message', () => { window.hasRun = true; }, { once: true });
+                send.call(this, message);
+            };
             history.pushState({}, '', url);
             dispatchEvent(new PopStateEvent('popstate'));
         }""",

@@ -3,35 +3,47 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tests.driving import CHROMIUM, chromium, serve
+from tests.driving import CHROMIUM, chromium_with_a_profile, serve
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
-def browser():
+def profile():
     if CHROMIUM is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium: set CHROMIUM")
-    with chromium() as launched:
-        yield launched
+    with chromium_with_a_profile() as context:
+        yield context
 
 
 @pytest.fixture(scope="session")
-def server(browser):
+def browser(profile):
+    return profile.browser
+
+
+@pytest.fixture(scope="session")
+def server(profile):
     with serve() as running:
+        # This tab keeps the site's process alive between tests.
+        profile.pages[0].goto(f"{running.url}/_stcore/health")
         yield running
 
 
 @pytest.fixture
-def visit(browser, server):
-    """Opens a link as a new visitor. Any script error or request to another host fails the test."""
-    contexts, faults = [], []
+def visit(profile, server):
+    """Opens a link as a new visitor. Any script error or request to another host fails the test.
+
+    Only the browser's cache is carried over, and not even that if `options` need a new context.
+    """
+    opened, faults = [], []
 
     def open_link(link="", url=server.url, size=(1280, 720), **options):
-        contexts.append(
-            browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
-        )
-        page = contexts[-1].new_page()
+        media = {"color_scheme": "light", "reduced_motion": "no-preference"}
+        media = {name: options.pop(name, usual) for name, usual in media.items()}
+        page = profile.browser.new_page(**options) if options else profile.new_page()
+        opened.append(page)
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.emulate_media(**media)
         own = ("/".join(url.split("/")[:3]) + "/", "data:", "blob:", "file:")
         page.on("pageerror", lambda error: faults.append(error.stack or error))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
@@ -39,6 +51,8 @@ def visit(browser, server):
         return page
 
     yield open_link
-    for context in contexts:
-        context.close()
+    for page in opened:
+        page.close()
+    profile.clear_cookies()
+    profile.pages[0].evaluate("localStorage.clear()")
     assert not faults, "\n".join(map(str, faults))
