@@ -17,8 +17,11 @@ from tests.site import RACES, VIEWS
 BidiComponentManager.discover_and_register_components = lambda *args, **options: None
 
 
-def open_app(page="descend", **link):
+def open_app(page="descend", visit=None, **link):
+    """With another app's `visit`, it is the same visitor, who keeps her tables and results."""
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+    if visit:
+        app.session_state["visit"] = visit
     for name, value in link.items():
         app.query_params[name] = value if isinstance(value, list) else str(value)
     if page != "descend":

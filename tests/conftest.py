@@ -1,3 +1,4 @@
+import gc
 import os
 
 from hypothesis import settings
@@ -6,3 +7,10 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tests run side by side
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """As on the server: or every full collection walks all of pandas, SciPy and Streamlit."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -16,6 +16,8 @@ import pytest
 from gd_core.data.samples import SAMPLES, load_sample
 from gd_core.data.synthetic import PRESETS, synthesise
 from gd_core.problem.scaling import SCALINGS
+from gd_ui.layout import shell
+from gd_ui.session.visit import Visit
 from tests.apps import every_view, open_app, shows, table_of, upload, value, words
 from tests.tables import design_matrix
 
@@ -131,13 +133,18 @@ def hold_a_race(text, table, truth):
 
 
 @pytest.mark.parametrize(("data", "scaling", "kind"), CASES)
-def test_what_each_view_says_is_true_of_its_run(data, scaling, kind):
+def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch):
     truth = Truth(*design_matrix(frame_of(data), scaling))
     share, more = KINDS[kind]
     alpha = float(f"{share * truth.limit:.3g}")
     link = {"data": data, "scaling": scaling, "alpha": alpha, **more}
+    visit = Visit()
     for page, view in every_view():
-        app = open_app(page, **link, **view)
+        if view.get("race") == "valley" and kind != "converging":
+            continue  # it brings its own table and run
+        app = open_app(page, visit, **link, **view)
+        # The sidebar is the same on every page, so once is enough.
+        monkeypatch.setattr(shell, "show_sidebar", lambda lab: [])
         assert shows(app) or app.latex or page in ("model", "step_by_step") or app.dataframe
         hold_to_the_run(app, truth, alpha, link)
 
