@@ -15,6 +15,7 @@ from gd_core.problem.design import MAX_COLUMNS
 from gd_core.problem.scaling import SCALINGS
 from gd_core.running.plan import Plan
 from gd_core.running.stopping import STOPS
+from gd_core.teaching import questions
 from gd_ui.session.link_values import (
     Parser,
     map_axes,
@@ -31,7 +32,7 @@ from gd_view.wording.numbers import exact
 
 MAX_TYPED = 2_000  # characters of a table that travels in a link
 MAX_LESSON = 7_000  # likewise, of a packed lesson
-MOST_SCENES = 40
+MOST_SCENES, MOST_QUESTIONS = 40, 1_000_000
 SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
 # A fixed list, because some of Python's codecs take quadratic time.
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
@@ -102,6 +103,8 @@ class Settings:
     iteration: int = field(default=1, metadata=_read(whole(1, MAX_ITERATIONS)))
     stage: int = field(default=1, metadata=_read(whole(1, 8)))
     decimals: int = field(default=4, metadata=_read(whole(0, 10)))
+    question: int = field(default=1, metadata=_read(whole(1, MOST_QUESTIONS)))
+    generator: int = field(default=1, metadata=_read(whole(1, questions.VERSION)))
     lesson: str | None = field(default=None, metadata=_read(words(MAX_LESSON)))
     scene: int = field(default=1, metadata=_read(whole(1, MOST_SCENES)))
     reveal: bool = field(default=False, metadata=_read(switch))

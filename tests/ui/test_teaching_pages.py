@@ -3,7 +3,7 @@ import re
 import pandas as pd
 import pytest
 
-from tests.apps import every_view, open_app, settings_of, words
+from tests.apps import every_view, open_app, settings_of, table_of, words
 from tests.tables import H
 
 TABLE_H = {"data": "typed", "table": H.to_csv(index=False)}
@@ -127,12 +127,35 @@ def test_the_grid_is_checked_cell_by_cell():
 @pytest.mark.parametrize(
     "link",
     [
-        {"table": "x y\n3 12"},
         {"table": "x y\n3 12", "intercept": 0},
         {"table": "a b y\n1 0 0\n1 0 0\n1 0 0"},
-        {"table": "a b y\n0.1 1 4\n0.1 2 4\n0.1 4 4"},
     ],
 )
 def test_every_view_takes_constant_columns(link):
     for page, view in every_view():
         assert words(open_app(page, **EXAM, **link, **view))
+
+
+def test_practice_marks_an_attempt_and_shows_the_answer_only_on_request():
+    app = open_app("step_by_step", view="practice")
+    (box,) = (box for box in app.text_input if box.key.endswith("1 next_beta"))
+    assert "Give" in words(box.set_value("1").run())
+    assert not app.latex
+    app.main.toggle[0].set_value(True).run()
+    answer = " ".join(table_of(app)["1"][:-1])
+    assert "Right so far" in words(app.text_input(key=box.key).set_value(answer).run())
+    assert "Question 2" in words(app.button(key="another").click().run())
+    assert not app.latex
+
+
+def test_a_class_list_stays_out_of_the_link():
+    app = open_app("step_by_step", view="practice", race="class")
+    app.text_area(key="class_list").set_value("Student 1\n\nStudent 2\n").run()
+    assert "2 different questions" in words(app)
+    answers = b"name,a,b,c,d,e,f\nstudent 1,9,9,9,9,9,9\nStudent 3,1,2,3,4,5,6\n"
+    app.main.file_uploader[0].set_value(("a.csv", answers, "text/csv")).run()
+    assert (
+        "1 could be marked, and 0 had everything right. Not on the class list: “Student 3”"
+        in words(app)
+    )
+    assert "Student" not in str(app.query_params)

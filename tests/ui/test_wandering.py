@@ -112,6 +112,7 @@ def test_every_view_draws_figures_that_plotly_accepts(page, link, data):
     drawn = {
         "table": app.dataframe,
         "check": app.text_area,
+        "practice": app.main.text_input,
         "downloads": app.get("download_button"),
     }
     if page == "step_by_step" or link.get("view") in drawn:

@@ -1,0 +1,128 @@
+"""Questions that can be done by hand, each made from a key.
+
+Printed sheets and links depend on these draws. Version 1 must never change: add a version 2.
+"""
+
+import hashlib
+import itertools
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+
+from gd_core.errors import DataError
+from gd_core.lazy import lazy
+from gd_core.problem.problem import Problem
+from gd_core.running.plan import Plan
+from gd_core.teaching.worked import WorkedStep, by_hand, worked_steps
+
+VERSION = 1
+ITERATIONS = 2
+MOST_STUDENTS, LONGEST_NAME = 1_000, 100
+_ALPHAS = ("0.1", "0.05", "0.02", "0.01", "0.005")
+
+
+@dataclass(frozen=True)
+class Question:
+    rows: tuple[tuple[int, ...], ...]  # the target last
+    plan: Plan
+
+    @lazy
+    def problem(self) -> Problem:
+        frame = pd.DataFrame(self.rows, columns=[*self.plan.features, self.plan.target])
+        return self.plan.pose(self.plan.summarise(frame))
+
+    @lazy
+    def steps(self) -> list[WorkedStep]:
+        return list(itertools.islice(worked_steps(self.plan, self.problem), ITERATIONS))
+
+    @property
+    def code(self) -> str:
+        """Tells which question an answer is to. Letters, which no spreadsheet alters."""
+        plan = self.plan
+        options = [getattr(plan, name) for name in plan.how.options]
+        digest = _Draws(self.rows, plan.start, plan.alpha, plan.cost, plan.method, options)
+        return f"V{VERSION}-" + "".join(chr(ord("A") + digest.up_to(0, 25)) for _ in range(5))
+
+
+def practice_question(number: int, course: Plan) -> Question:
+    """`course` gives the cost, the intercept and the method."""
+    draws = _Draws("practice", number)
+    return _question(draws, draws.up_to(3, 5), draws.up_to(1, 2), course)
+
+
+def class_set(names: Sequence[str], title: str, course: Plan) -> dict[str, Question]:
+    """A different question for each student, all of one size. The list's order does not matter."""
+    if len(names) > MOST_STUDENTS:
+        raise DataError(f"That is {len(names):,} names; a class may have {MOST_STUDENTS:,}.")
+    by_key: dict[str, str] = {}
+    for name in names:
+        if len(name) > LONGEST_NAME:
+            raise DataError(f"“{name[:30]}…” is too long for a name. Put one on each line.")
+        if name_key(name) in by_key:
+            raise DataError(f"“{name}” is on the list twice. Add a number or an initial to one.")
+        by_key[name_key(name)] = name
+    size = _Draws("size", name_key(title)).up_to(3, 5)
+    taken, questions = set(), {}
+    for key, name in sorted(by_key.items()):
+        draws = _Draws("class", name_key(title), key)
+        while (question := _question(draws, size, 2, course)).rows in taken:
+            pass
+        taken.add(question.rows)
+        questions[name] = question
+    return {name: questions[name] for name in names}
+
+
+def name_key(name: str) -> str:
+    """The same however a name was typed. A spreadsheet may have put an apostrophe in front."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().lstrip("' ").split())
+
+
+class _Draws:
+    """From SHA-256, which no library's release can change."""
+
+    def __init__(self, *key: object) -> None:
+        self._key, self._count = f"{VERSION} {key!a}", itertools.count()
+
+    def up_to(self, low: int, high: int) -> int:
+        digest = hashlib.sha256(f"{self._key} {next(self._count)}".encode()).digest()
+        return low + int.from_bytes(digest[:8]) % (high - low + 1)
+
+
+def _question(draws: _Draws, size: int, features: int, course: Plan) -> Question:
+    highest = 6 if features == 1 else 4
+    while True:
+        X = np.array(
+            [[1, *(draws.up_to(1, highest) for _ in range(features))] for _ in range(size)]
+        )
+        truth = np.array([draws.up_to(1, 3) for _ in X.T])
+        y = X @ truth + [draws.up_to(-1, 2) for _ in X]
+        start = np.array([draws.up_to(0, 1) for _ in X.T])
+        is_varied = len({*map(tuple, X)}) == size and np.linalg.matrix_rank(X) > features
+        # No error is zero, so that a mistake in any row shows.
+        if is_varied and (X @ start < y).all():
+            break
+    X, start = (X, start) if course.intercept else (X[:, 1:], start[1:])
+    # No step of any method can overshoot, since no row alone is steeper than this.
+    steepest = (
+        int((X**2).sum(axis=1).max()) * {"half-mse": 1, "mse": 2, "half-sse": size}[course.cost]
+    )
+    alpha = next(float(text) for text in _ALPHAS if Fraction(text) * steepest <= 1)
+    plan = Plan(
+        "y",
+        ("x",) if features == 1 else ("x1", "x2"),
+        keep_constants=True,
+        scaling="none",
+        intercept=course.intercept,
+        cost=course.cost,
+        method=course.method,
+        batch_size=2,
+        momentum=course.momentum,
+        alpha=alpha,
+        start=tuple(map(float, start)),
+    )
+    rows = np.column_stack([X[:, -features:], y]).tolist()
+    return Question(tuple(map(tuple, rows)), by_hand(plan))

@@ -1,0 +1,97 @@
+"""A problem set for a class. The names stay in the teacher's session, and never enter a link."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from gd_core import DataError, read_table
+from gd_core.teaching.class_answers import Marked, mark_class
+from gd_core.teaching.questions import LONGEST_NAME, MOST_STUDENTS, class_set
+from gd_ui.layout import text, widgets
+from gd_ui.session import sources
+from gd_ui.session.heavy_jobs import progress
+from gd_ui.session.lab import Lab
+from gd_ui.session.settings import plan_of
+from gd_view.documents.problem_set import Questions, answer_key, blank_answers, marks_table, sheet
+from gd_view.documents.spreadsheet import to_csv
+from gd_view.wording import labels
+from gd_view.wording.numbers import counted
+from gd_view.wording.questions import class_summary
+
+MOST_BYTES = 2_000_000
+
+
+def for_a_class(lab: Lab) -> None:
+    entry, result = st.columns([2, 3], gap="large")
+    with entry:
+        title = st.text_input(
+            "Name of the set",
+            "Problem set 1",
+            key="set_name",
+            max_chars=80,
+            persist_state="session",
+        )
+        pasted = st.text_area(
+            "Class list, one name a line",
+            key="class_list",
+            height=260,
+            max_chars=MOST_STUDENTS * LONGEST_NAME,
+            persist_state="session",
+        )
+        st.button("Make the set", type="primary")  # leaving the box sends it
+        text.aside(
+            "Anyone can work a question in the lab, so use sets for practice and supervised tests."
+        )
+    names = [" ".join(line.split()) for line in pasted.splitlines() if line.strip()]
+    with result:
+        if not names:
+            text.say(
+                "Each student gets a different question. The same names, set name, method and "
+                "conventions always give the same questions, so you can mark them another day."
+            )
+            return
+        course = plan_of(lab.settings)
+        key = tuple(names), title, course
+        questions = lab.visit.remember("class set", key, lambda: class_set(names, title, course))
+        _hand_out(title, questions, lab.symbol)
+        if file := widgets.take_file("answers"):
+            lab.visit.other_files["answers"] = file
+        widgets.uploader("Their answers, in the blank table", "answers")
+        if file := lab.visit.other_files.get("answers"):
+            try:
+                marks = lab.visit.remember(
+                    "marks", (key, file), lambda: _marked(questions, file[1])
+                )
+                _show_marks(questions, *marks)
+            except DataError as error:
+                text.notice(f"{labels.quoted(file[0])} was not marked. {error}")
+
+
+def _hand_out(title: str, questions: Questions, symbol: str) -> None:
+    text.say(f"{counted(len(questions), 'different question')}, with a page for each to print.")
+    with st.container(horizontal=True):
+        _offer("Sheet", "sheet.html", lambda: sheet(title, questions, symbol))
+        _offer("Answer key", "answer-key.html", lambda: answer_key(title, questions, symbol))
+        _offer("Blank table for answers", "answers.csv", lambda: blank_answers(questions, symbol))
+
+
+def _offer(label: str, name: str, make: Callable[[], str | bytes]) -> None:
+    st.download_button(label, make, name, f"text/{name.split('.')[-1]}", on_click="ignore")
+
+
+def _marked(questions: Questions, content: bytes) -> tuple[dict[str, Marked], list[str]]:
+    if len(content) > MOST_BYTES:
+        raise DataError(f"A table of answers may be {MOST_BYTES // 10**6} MB at most.")
+    with progress("Marking…") as report:
+        written = read_table(content, keep_written=True, limits=sources.limits()).written
+        assert written is not None
+        return mark_class(questions, written, report)
+
+
+def _show_marks(questions: Questions, marks: dict[str, Marked], strangers: list[str]) -> None:
+    text.say(class_summary(questions, marks))
+    if strangers:
+        text.notice(f"Not on the class list: {labels.listed(map(labels.quoted, strangers))}.")
+    table = marks_table(questions, marks)
+    st.dataframe(table, hide_index=True, height=250, placeholder="", alt="The marks")
+    _offer("Download the marks", "marks.csv", lambda: to_csv(table))

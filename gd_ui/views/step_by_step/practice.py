@@ -1,0 +1,80 @@
+"""Practice: a fresh question, with a hint for a wrong attempt and the answer on request."""
+
+import numpy as np
+import streamlit as st
+
+from gd_core import DataError
+from gd_core.teaching.marking import STAGES, mark, split_numbers
+from gd_core.teaching.questions import Question, practice_question
+from gd_ui.layout import text
+from gd_ui.layout.site_map import view
+from gd_ui.session import state
+from gd_ui.session.lab import Lab
+from gd_ui.session.settings import MOST_QUESTIONS, plan_of
+from gd_ui.views.step_by_step.class_set import for_a_class
+from gd_ui.views.step_by_step.worked import show_stages
+from gd_view.documents.solution import history_table
+from gd_view.wording.questions import STAGE_NAMES, coefficient_names, feedback, statement, table_of
+from gd_view.worked.iteration import iteration_stages
+from gd_view.worked.tex import Tex
+
+
+@view("step_by_step", "practice", "Practice", 6, variants={"own": "For me", "class": "For a class"})
+def practice(lab: Lab) -> None:
+    if lab.settings.race == "class":
+        for_a_class(lab)
+        return
+    number = lab.settings.question
+    question = practice_question(number, plan_of(lab.settings))
+    asked, answered = st.columns([2, 3], gap="large")
+    with asked:
+        text.heading(f"Question {number:,}")
+        text.table(*table_of(question), words=0)
+        text.say(statement(question, lab.symbol))
+        text.aside("The method and your course's conventions come from the sidebar.")
+        following = {"question": number % MOST_QUESTIONS + 1}
+        st.button("Another question", key="another", on_click=state.change, kwargs=following)
+    with answered:
+        _attempt(question, lab.symbol)
+        is_asked_for = st.toggle("Show the answer", key=f"answer {question.code}")
+    if is_asked_for:
+        _answer(question, lab)
+
+
+def _attempt(question: Question, symbol: str) -> None:
+    typed = {}
+    for column, step in zip(st.columns(len(question.steps)), question.steps, strict=True):
+        with column:
+            text.heading(f"Iteration {step.iteration}")
+            for stage in STAGES:
+                is_needed = stage == "next_beta"
+                entry = st.text_input(
+                    STAGE_NAMES[stage],
+                    key=f"attempt {question.code} {step.iteration} {stage}",
+                    max_chars=200,
+                    placeholder="  ".join(coefficient_names(question, symbol))
+                    if is_needed
+                    else "Optional",
+                    persist_state="session",
+                )
+                if entry.strip():
+                    typed[step.iteration, stage] = entry, np.size(getattr(step, stage))
+    st.button("Check", type="primary")  # leaving a box sends it; the button invites that
+    attempt = {}
+    try:
+        for place, (entry, count) in typed.items():
+            attempt[place] = split_numbers(entry, count)
+    except DataError as error:
+        text.notice(f"Iteration {place[0]}, {STAGE_NAMES[place[1]]}: {error}")
+        return
+    if attempt:
+        text.verdict(*feedback(question, mark(question, attempt)))
+
+
+def _answer(question: Question, lab: Lab) -> None:
+    tex = Tex(question.problem, lab.settings.symbol, max(lab.settings.decimals, 4))
+    results = [(step.iteration, step.next_beta, step.next_cost) for step in question.steps]
+    text.table(*history_table(tex, lab.symbol, results))
+    for column, step in zip(st.columns(len(results), gap="large"), question.steps, strict=True):
+        with column:
+            show_stages(iteration_stages(tex, step))

@@ -1,0 +1,121 @@
+"""A generated question in words, and what is said of an answer to it."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from gd_core.teaching.class_answers import Marked
+from gd_core.teaching.marking import MOST_DECIMALS, Mark
+from gd_core.teaching.questions import ITERATIONS, Question
+from gd_view.wording import labels
+from gd_view.wording.mistakes import advice
+from gd_view.wording.numbers import counted, exact, subscript
+
+STAGE_NAMES = {
+    "errors": "Errors",
+    "step_cost": "Cost J",
+    "gradient": "Gradient",
+    "next_beta": "New coefficients",
+}
+_HINTS = {
+    "errors": "Predict each of this step's rows with the coefficients so far, and subtract its y.",
+    "step_cost": "Square each error and add them up. That is the SSE in J = {cost}.",
+    "gradient": "Multiply every error by its row's x (1 for an intercept), and {sums}.",
+    "next_beta": "Subtract α times {along} from each coefficient, all from the same gradient.",
+}
+_SUMS = {
+    "half-mse": "divide the sum by n",
+    "mse": "multiply the sum by 2/n",
+    "half-sse": "add them up",
+}
+# Where each known mistake is made; any other is made in the update.
+_MADE_AT = {
+    "Errors": ("broadcast", "scaled-target", "other-scaling"),
+    "Gradient": (
+        "sum-not-mean", "factor-two", "divided-twice", "divided-by-features", "divided-by-all-rows",
+        "wrong-factor", "missing-x", "stale-gradient", "gradient-not-reset",
+    ),
+}  # fmt: skip
+
+
+def coefficient_names(question: Question, symbol: str) -> list[str]:
+    problem = question.problem
+    return [labels.coefficient_symbol(problem, j, symbol) for j in range(problem.n_parameters)]
+
+
+def table_of(question: Question) -> tuple[list[str], list[list[str]]]:
+    count = len(question.plan.features)
+    features = [subscript("x", j + 1) for j in range(count)]
+    return [*features, "y"], [list(map(str, row)) for row in question.rows]
+
+
+def statement(question: Question, symbol: str) -> str:
+    plan, problem, names = question.plan, question.problem, coefficient_names(question, symbol)
+    factors = [""] * plan.intercept + table_of(question)[0][:-1]
+    model = " + ".join(name + factor for name, factor in zip(names, factors, strict=True))
+    start = ", ".join(
+        f"{n} = {exact(v)}" for n, v in zip(names, question.steps[0].beta, strict=True)
+    )
+    own = ", over each step's own rows" * plan.how.samples_rows(problem)
+    coasting = " The velocity starts at 0: v ← μv + ∇J, and the step is −αv." * plan.how.coasts
+    return (
+        f"Fit ŷ = {model} to these rows, unscaled, with the cost J = "
+        f"{labels.COSTS[plan.cost]}{own}. "
+        f"{labels.method_by_hand(plan, problem)} starts from {start}.{coasting} Find the "
+        "coefficients "
+        f"after each of {ITERATIONS} iterations, to {MOST_DECIMALS} decimals."
+    )
+
+
+def feedback(question: Question, found: Mark) -> tuple[str, str, str]:
+    """A verdict's name for the colour, a headline, and a hint that does not give the answer."""
+    if found.first_wrong is None:
+        if (ITERATIONS, "next_beta") in found.right:
+            return "converged", "Correct", "Every number that you gave is right."
+        return (
+            "unknown",
+            "Right so far",
+            f"Carry on to the coefficients after iteration {ITERATIONS}.",
+        )
+    iteration, stage = found.first_wrong
+    if stage == "next_beta" and len(found.mistakes) == 1:
+        (mistake,) = found.mistakes
+        made = next((at for at, names in _MADE_AT.items() if mistake.names[0] in names), "Update")
+        title, fix = advice(mistake, question.problem)
+        return "diverged", f"Iteration {iteration}: look at the {made.lower()}", f"{title}. {fix}"
+    plan = question.plan
+    along = "the velocity" if plan.how.coasts else "its gradient"
+    hint = _HINTS[stage].format(cost=labels.COSTS[plan.cost], sums=_SUMS[plan.cost], along=along)
+    if stage == "next_beta" and (iteration, "gradient") not in found.right:
+        hint += " The slip may be earlier: give the errors and the gradient too, to find it."
+    return (
+        "diverged",
+        f"First wrong: iteration {iteration}, "
+        f"{STAGE_NAMES[stage][0].lower()}{STAGE_NAMES[stage][1:]}",
+        hint,
+    )
+
+
+def mistake_named(question: Question, found: Mark | None) -> str:
+    if found is None or found.first_wrong is None:
+        return ""
+    titles = [advice(mistake, question.problem)[0] for mistake in found.mistakes]
+    return "; or: ".join(titles) or "No known mistake"
+
+
+def class_summary(questions: Mapping[str, Question], marks: Mapping[str, Marked]) -> str:
+    marked = {name: one.mark for name, one in marks.items() if one.mark}
+    whole = sum(one.right_iterations == ITERATIONS for one in marked.values())
+    told = (
+        f"Of {counted(len(marks), 'student')}, {len(marked):,} could be marked, and {whole:,} had "
+        "everything right."
+    )
+    named = Counter(
+        mistake_named(questions[name], one) for name, one in marked.items() if one.mistakes
+    )
+    if not named:
+        return told
+    most = max(named.values())
+    commonest = [labels.quoted(title) for title, count in named.items() if count == most]
+    each = " each" * (len(commonest) > 1)
+    by = f"by {counted(most, 'student')}{each}"
+    return f"{told} The commonest mistake: {labels.listed(commonest)}, {by}."
