@@ -108,6 +108,8 @@ def _cost(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
 def _sums(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     is_cut = _is_cut(tex, step)
     turned = tex.matrix(step.X.T[:MOST_COLUMNS], tex.has_more_columns, is_cut)
+    if len(step.y) > MOST_COLUMNS:  # on its side it would run off the page
+        turned = rf"{{{_design_matrix(tex, step)}}}^\top"
     return (
         "Each column of X times the errors, added over the rows: that column's share of blame.",
         [

@@ -22,7 +22,7 @@ def scaling_stages(tex: Tex) -> list[Stage]:
         formulas = []
         if problem.scaling != "minmax":
             total = added([tex.factor(value) for value in raw], is_cut)
-            formulas.append(rf"\text{{mean}} = \frac{{{total}}}{{{n}}} = {tex.number(mean)}")
+            formulas.append(rf"\text{{mean}} = \frac{{1}}{{{n}}} ( {total} ) = {tex.number(mean)}")
         if problem.scaling == "standard":
             squares = [f"({tex.number(value)} - {tex.factor(mean)})^2" for value in raw[:3]]
             divisor = f"{n} - 1" if problem.ddof else n
