@@ -82,14 +82,19 @@ async def one_release(server: Server) -> Figures:
 
 async def crowd(server: Server) -> Figures:
     chance, visitors = random.Random(0), await arrived(server, CLASS)
-    at_once = await asyncio.gather(*(visitor.move_slider(chance) for visitor in visitors))
-    figures = {f"{CLASS} move at once, median, s": np.median(at_once)}
+
+    async def at_once() -> float:
+        moves = (visitor.move_slider(chance) for visitor in visitors[:CLASS])
+        return np.median(await asyncio.gather(*moves))
+
+    figures = {f"{CLASS} move at once on a fresh server, median, s": await at_once()}
     for size in (CLASS, HALL):
         visitors += await arrived(server, size - len(visitors))
         waits = await steady(visitors, chance, SECONDS)
         figures[f"{size} move every 5 s, median, s"] = np.median(waits)
         figures[f"  95th percentile of {size}, s"] = np.percentile(waits, 95)
         figures[f"  memory with {size}, MB"] = megabytes(server)
+    figures[f"{CLASS} move at once after that, median, s"] = await at_once()
     await leave(visitors)
     return figures
 

@@ -26,7 +26,11 @@ export function mountPacked(component) {
   const latest = inflated(component.data);
   host.gdLatest = latest;
   latest.then((data) => {
-    if (host.gdLatest === latest) host.gdCleanUp = mount({ ...component, data });
+    if (host.gdLatest !== latest) return;
+    host.gdCleanUp = mount({ ...component, data });
+    // Inflating takes a moment, so this show may replace the trial of an α that is still in hand.
+    for (const slider of document.querySelectorAll(".gd-alpha"))
+      slider.parentElement.gdAlpha.announce();
   });
   return () => {
     host.gdLatest = undefined;
