@@ -13,9 +13,11 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from gd_core.lazy import lazy
+from gd_view.documents.figure_page import figure_page
 from gd_view.player import assets, plotly_internals
 
 _FOLDER = "scripts"
+FIGURE_PAGE = f"{_FOLDER}/figure.txt"  # what a saved HTML figure is made from
 _LAYOUT = Path(__file__).parent / "layout"
 _KEEP = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
 
@@ -63,7 +65,17 @@ def every_script() -> list[Script]:
 
 def routes() -> list[Route]:
     base = st.get_option("server.baseUrlPath").strip("/")
-    return [Route(f"{'/' * bool(base)}{base}/{_FOLDER}/{{digest}}/{{name}}", _send)]
+    root = f"{'/' * bool(base)}{base}"
+    return [
+        Route(f"{root}/{_FOLDER}/{{digest}}/{{name}}", _send),
+        Route(f"{root}/{FIGURE_PAGE}", _send_figure_page),
+    ]
+
+
+def _send_figure_page(request: Request) -> Response:
+    return Response(
+        figure_page(None), headers={"Cache-Control": "no-cache"}, media_type="text/plain"
+    )
 
 
 async def _send(request: Request) -> Response:

@@ -35,8 +35,8 @@ def _unless_moved(use: Callable[P, T]) -> Callable[P, T | None]:
 
 
 @cache
-def styles(is_presenting: bool) -> str:
-    endings = [".css", *["_presenting.css"] * is_presenting]
+def styles(mode: str | None) -> str:
+    endings = [".css", *[f"_{mode}.css"] * bool(mode)]
     stem = str(Path(__file__).with_suffix(""))
     return "".join(Path(stem + ending).read_text(encoding="utf-8") for ending in endings)
 

@@ -14,3 +14,12 @@ class Picture:
     table: list[list[str]] = field(default_factory=list)
     small_print: str = ""
     words: int = 1  # the table's columns that are not numbers
+    caption: str = ""  # its data and settings, where those are not simply the visitor's
+
+    def full_caption(self, usual: str) -> str:
+        """For a saved figure, which has no table under it."""
+        alphas = [
+            zip(self.table[0][1:], row[1:], strict=True) for row in self.table if row[0] == "α"
+        ]
+        raced = "".join(f" α: {'; '.join(map(' '.join, pairs))}." for pairs in alphas)
+        return f"{self.caption or usual}{raced} {self.sentence}"

@@ -1,6 +1,6 @@
 """A fitted equation in the user's own units."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,15 +11,25 @@ from gd_core.problem.arrays_in import table_of_cases
 from gd_core.problem.design import Design
 from gd_core.problem.problem import Problem, require_problem
 
+_MOST_PRINTED = 10
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """Held as its prediction at one point, since an intercept far from the rows rounds badly."""
 
     coef: "pd.Series[float]"
-    origin: Floats = field(repr=False)
-    at_origin: float = field(repr=False)
-    design: Design = field(repr=False)
+    origin: Floats
+    at_origin: float
+    design: Design
+
+    def __repr__(self) -> str:
+        first = self.coef.iloc[:_MOST_PRINTED].items()
+        terms = "".join(
+            f" {'-' if slope < 0 else '+'} {abs(slope):.6g} × {name}" for name, slope in first
+        )
+        more = " + …" * (len(self.coef) > _MOST_PRINTED)
+        return f"Model: {self.design.target} = {self.intercept:.6g}{terms}{more}"
 
     @classmethod
     def from_beta(cls, problem: Problem, beta: Floats) -> "Model":

@@ -13,6 +13,7 @@ from gd_core.methods import Method
 from gd_core.problem.model import Model
 from gd_core.problem.problem import Problem
 from gd_core.running.plan import Plan
+from gd_core.running.printing import summary_of
 
 
 class Ending(StrEnum):
@@ -36,7 +37,7 @@ class Run:
     first_near: int | None = None  # the first iteration at which `auto` would have stopped
 
     def __repr__(self) -> str:
-        return f"Run({self.verdict} after {self.iterations:,} iterations, α = {self.alpha:g})"
+        return summary_of(self)
 
     @lazy
     def method(self) -> Method:

@@ -39,9 +39,9 @@ function lookOf(host, { show, large }) {
 /**
  * Gives the charts the height that the window has left, so that nothing needs scrolling.
  * @param {Player} player
- * @param {{height: number | null, large: boolean, selectors: Record<string, string>}} data
+ * @param {{height: number | null, fills: boolean, selectors: Record<string, string>}} data
  */
-function fitToWindow({ root, stage, controls, look }, { height: most, large, selectors }) {
+function fitToWindow({ root, stage, controls, look }, { height: most, fills, selectors }) {
   const scrolled = root.closest(selectors.scroller).scrollTop;
   const own = root.closest(selectors.element);
   const bottoms = [...own.parentElement.children].map((n) => n.getBoundingClientRect().bottom);
@@ -49,11 +49,11 @@ function fitToWindow({ root, stage, controls, look }, { height: most, large, sel
   const used = stage.getBoundingClientRect().top + scrolled + controls.root.offsetHeight;
   const margin = 18 * look.zoom;
   const left = Math.floor(
-    innerHeight - used - Math.min(below, (large ? 1 : 0.3) * innerHeight) - margin,
+    innerHeight - used - Math.min(below, (fills ? 1 : 0.3) * innerHeight) - margin,
   );
   stage.style.setProperty(
     "--gd-height",
-    `${Math.min((most ?? Infinity) * look.zoom, Math.max(large ? 220 : 280, left))}px`,
+    `${Math.min((most ?? Infinity) * look.zoom, Math.max(fills ? 220 : 280, left))}px`,
   );
 }
 
@@ -113,6 +113,8 @@ export default function mount({ parentElement: host, data, setTriggerValue }) {
     if (isGone()) return;
     const { player } = state;
     player.takesPageKeys = data.pageKeys;
+    player.caption = data.caption;
+    player.pageTemplate = data.pageTemplate;
     player.onPick = (pick) => {
       setTriggerValue("pick", pick);
       // No new show comes if the start is where it was.

@@ -8,7 +8,9 @@ import streamlit as st
 
 from gd_ui import static_files, streamlit_internals
 from gd_ui.layout import text
+from gd_ui.layout.captions import caption_of
 from gd_ui.session import shared_results, state
+from gd_ui.session.lab import Lab
 from gd_view.charts.figure import Json
 from gd_view.charts.show import Show
 from gd_view.picture import Picture
@@ -16,8 +18,9 @@ from gd_view.picture import Picture
 
 def play(
     show: Show | Json,
-    key: str = "player",
+    caption: str,
     *,
+    key: str = "player",
     height: int | None = None,
     page_keys: bool = True,
     on_pick: Callable[[str, float, float], None] | None = None,
@@ -35,9 +38,12 @@ def play(
     options = {
         "plotly": static_files.plotly().address,
         "selectors": streamlit_internals.SELECTORS,
+        "pageTemplate": static_files.FIGURE_PAGE,
+        "caption": caption,
         "height": height,
         "pageKeys": page_keys,
         "large": state.settings().present,
+        "fills": state.settings().present or st.context.is_embedded,
     }
     packed = _packed(show.to_json() if isinstance(show, Show) else show)
     player(key=key, data=json.dumps(options).encode() + b"\n" + packed, on_pick_change=picked)
@@ -52,9 +58,9 @@ def _packed(show: Json) -> bytes:
     return shared_results.get(show["id"], pack) if shared_results.holds(show) else pack()
 
 
-def present(picture: Picture) -> None:
+def present(lab: Lab, picture: Picture) -> None:
     """The charts, then their sentence."""
-    play(picture.show)
+    play(picture.show, picture.full_caption(caption_of(lab)))
     text.say(picture.sentence)
     if picture.table:
         text.table(picture.table[0], picture.table[1:], picture.words)

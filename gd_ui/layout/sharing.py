@@ -1,4 +1,4 @@
-"""A link and a QR code that reproduce what is on the screen."""
+"""A link, a QR code and a frame for another site that reproduce what is on the screen."""
 
 from dataclasses import replace
 from html import escape
@@ -8,14 +8,16 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from gd_ui.layout import text
-from gd_ui.layout.site_map import HOME, PAGES
+from gd_ui.layout.site_map import HOME, PAGES, view_shown
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import Settings, to_link
 from gd_ui.views.lessons.asking import ask_the_class
+from gd_ui.views.lessons.own_lesson import MINE
 from gd_view.wording.labels import quoted
 
-MOST_IN_A_QR_CODE = 2_900
+MOST_IN_A_QR_CODE = 520  # bytes: 77 squares a side, which is four pixels each on a small projector
+LONGEST_LINK = 8_000  # proxies commonly refuse a request line of 8 kB
 _COPY = Path(__file__).with_name("copy_button.js").read_text(encoding="utf-8")
 
 
@@ -30,36 +32,74 @@ def link_to(here: str, page: str, settings: Settings) -> str:
 
 @st.dialog("Share this view", width="medium")
 def share(page: str, settings: Settings) -> None:
-    link_tab, ask_tab = st.tabs(["Link", "Ask the class"])
+    if page != "lessons":
+        settings = replace(settings, lesson=None)
+    link_tab, embed_tab, ask_tab = st.tabs(["Link", "Embed", "Ask the class"])
     with link_tab:
-        _share_the_view(page, settings)
+        stays = settings.present and st.checkbox("Open in presenting mode")
+        show_link(page, replace(settings, present=stays))
+    with embed_tab:
+        _show_snippet(page, replace(settings, present=False))
     with ask_tab:
         ask_the_class(page, Lab(settings, state.visit()), show_link)
-
-
-def _share_the_view(page: str, settings: Settings) -> None:
-    if settings.present and not st.checkbox("Open in presenting mode"):
-        settings = replace(settings, present=False)
-    show_link(page, settings if page == "lessons" else replace(settings, lesson=None))
 
 
 def show_link(page: str, settings: Settings) -> None:
     import segno
 
-    link = link_to(st.context.url or "http://localhost:8501", page, settings)
     if settings.data == "upload":
         text.notice(
             f"Your upload does not travel with the link. Send {quoted(settings.file or 'it')} too: "
             "whoever opens the link is asked for it."
         )
+    if not (link := _usable_link(page, settings)):
+        return
     if len(link) > MOST_IN_A_QR_CODE:
-        text.aside("This link is too long for a QR code.")
+        text.aside(
+            "This link is too long for a QR code that scans from a projector. Send it as text."
+        )
     else:
         picture = segno.make(link, error="l", micro=False).svg_data_uri(light="#fff", omitsize=True)
         st.html(f'<img class="gd-qr" alt="The link as a QR code" src="{escape(picture)}">')
+    _offer_to_copy(link, "Copy link", page)
+
+
+def _show_snippet(page: str, settings: Settings) -> None:
+    if page != "lessons" and not view_shown(page, settings).picture:
+        text.say("Open a page with a chart to embed it.")
+    elif settings.data == "upload" or (page, settings.lesson) == ("lessons", MINE):
+        text.say(
+            "A file of yours does not travel in a link. Save the figure as HTML, from the menu at "
+            "its corner."
+        )
+    elif link := _usable_link(page, settings):
+        text.say(
+            "Paste this into a course page. It shows the figure alone, with α where that moves it."
+        )
+        look = "width: 100%; max-width: 800px; height: 620px; border: 0"
+        source = escape(f"{link}&embed=true")
+        _offer_to_copy(
+            f'<iframe src="{source}" title="Gradient descent" style="{look}"></iframe>',
+            "Copy code",
+            page,
+        )
+
+
+def _usable_link(page: str, settings: Settings) -> str | None:
+    link = link_to(st.context.url or "http://localhost:8501", page, settings)
+    if len(link) <= LONGEST_LINK:
+        return link
+    text.notice(
+        f"This link would have {len(link):,} characters, and many servers refuse more than "
+        f"{LONGEST_LINK:,}. Use a smaller table or fewer features, or send the table as a file."
+    )
+    return None
+
+
+def _offer_to_copy(content: str, label: str, page: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.code(link, language=None)
+        st.code(content, language=None)
         copy = st.components.v2.component("gd_copy", js=_COPY, isolate_styles=False)
-        copy(key=f"copy {page}", data={"label": "Copy link", "text": link}, width="content")
-    if urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"):
+        copy(key=f"{label} {page}", data={"label": label, "text": content}, width="content")
+    if urlsplit(st.context.url or "").hostname in ("localhost", "127.0.0.1", "::1"):
         text.aside("This address works on this computer alone. Host the lab for others to open it.")

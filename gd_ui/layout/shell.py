@@ -14,7 +14,7 @@ from gd_ui.layout.sidebar import show_sidebar
 from gd_ui.layout.sidebar.alpha import Control
 from gd_ui.layout.sidebar.data import take_new_upload
 from gd_ui.layout.site_map import HOME, PAGES, after_mergers, views
-from gd_ui.layout.top_bar import show_top_bar
+from gd_ui.layout.top_bar import embedded_alpha, show_top_bar
 from gd_ui.session import examples, state, switching_tables
 from gd_ui.session.absent_visitors import release_on_leaving, rerun_on_return
 from gd_ui.session.heavy_jobs import light_work
@@ -44,8 +44,10 @@ def run_app() -> None:
         st.switch_page(f"pages/{destination}.py")
     examples.lend_on(page.url_path)
     release_on_leaving(state.visit())
-    is_presenting = state.settings().present
-    st.html(_styles(is_presenting))
+    mode = (
+        "embedded" if st.context.is_embedded else "presenting" if state.settings().present else None
+    )
+    st.html(_styles(mode))
     # One container, so that the page keeps its place, and its player, when a message comes or goes.
     messages = st.container(key="messages")
     with messages:
@@ -54,9 +56,11 @@ def run_app() -> None:
         lab = reconciled()
         switching_tables.note_choices()
     state.write_link(lab.pinned())
-    controls = [] if is_presenting else show_sidebar(lab)
+    controls = [] if mode else show_sidebar(lab)
     with st.container(key="chrome"):
-        controls += show_top_bar(lab, page.url_path or HOME)
+        controls += (embedded_alpha if mode == "embedded" else show_top_bar)(
+            lab, page.url_path or HOME
+        )
         rerun_on_return()
         st.components.v2.component("gd_manners", js=_MANNERS, isolate_styles=False)(
             key="manners", data=streamlit_internals.SELECTORS
@@ -153,9 +157,9 @@ def _known_values() -> dict[str, list[str]]:
 
 
 @cache
-def _styles(is_presenting: bool) -> str:
+def _styles(mode: str | None) -> str:
     own = Path(__file__).with_name("styles.css").read_text(encoding="utf-8")
-    return f"<style>{own}{streamlit_internals.styles(is_presenting)}</style>"
+    return f"<style>{own}{streamlit_internals.styles(mode)}</style>"
 
 
 def _navigation() -> st.Page:

@@ -44,6 +44,7 @@ class View:
     variants: Mapping[str, str] = field(default_factory=dict)  # the setting `race`, likewise
     controls: Callable[[Lab], None] | None = None  # its own widgets, for the toolbar
     picture: Callable[[Lab], Picture] | None = None  # without widgets, for a lesson's scene
+    follows_alpha: Callable[[Settings], bool] = lambda settings: False
     first_variant: Callable[[Settings], str] | None = None  # if not simply the first
 
 
@@ -69,7 +70,7 @@ def picture(
 
     def register(make: Callable[[Lab], Picture]) -> Callable[[Lab], Picture]:
         def draw(lab: Lab) -> None:
-            present(lab.remember_view(lambda: make(lab), page, name))
+            present(lab, lab.remember_view(lambda: make(lab), page, name))
 
         _views.append(View(page, name, title, place, draw, picture=make, **more))
         return make

@@ -9,7 +9,7 @@ from gd_core import DataError
 from gd_ui.layout import text, widgets
 from gd_ui.layout.sharing import share
 from gd_ui.layout.sidebar import alpha, data
-from gd_ui.layout.site_map import HOME, PAGES
+from gd_ui.layout.site_map import HOME, PAGES, view_shown
 from gd_ui.session import state
 from gd_ui.session.examples import exam_question
 from gd_ui.session.lab import Lab
@@ -50,6 +50,13 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
     if is_sharing:
         share(page, lab.pinned())
     return controls
+
+
+def embedded_alpha(lab: Lab, page: str) -> list[alpha.Control]:
+    """In another site's frame there is the figure, and α if that moves it."""
+    settings = lab.settings
+    is_moved = view_shown(page, settings).follows_alpha(settings)
+    return [(st.container(key="embedded_alpha"), alpha.slider)] if is_moved else []
 
 
 def _question(lab: Lab) -> None:

@@ -1,6 +1,7 @@
 """Home: one run, played."""
 
 from gd_ui.layout.banner import show_banner
+from gd_ui.layout.captions import caption_of_the_run
 from gd_ui.layout.player import play
 from gd_ui.layout.ridge_offer import offer_ridge
 from gd_ui.layout.site_map import view
@@ -21,10 +22,14 @@ def _show(lab: Lab, by_hand: bool) -> Json:
 
 def _picture(lab: Lab) -> Picture:
     account = account_of(lab.run, None)
-    return Picture(_show(lab, by_hand=False), f"{account.headline}. {account.text}")
+    return Picture(
+        _show(lab, by_hand=False),
+        f"{account.headline}. {account.text}",
+        caption=caption_of_the_run(lab),
+    )
 
 
-@view("descend", "run", "Descend", 1, picture=_picture)
+@view("descend", "run", "Descend", 1, picture=_picture, follows_alpha=lambda settings: True)
 def descend(lab: Lab) -> None:
     def start_at(handle: str, first: float, second: float) -> None:
         axes = lab.settings.axes
@@ -33,5 +38,9 @@ def descend(lab: Lab) -> None:
         )
 
     show_banner(lab, invite=True)
-    play(lab.remember_view(lambda: _show(lab, by_hand=True)), on_pick=start_at)
+    play(
+        lab.remember_view(lambda: _show(lab, by_hand=True)),
+        caption_of_the_run(lab),
+        on_pick=start_at,
+    )
     offer_ridge(lab)

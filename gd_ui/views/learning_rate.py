@@ -13,6 +13,7 @@ from gd_core.analysis.specks import SPECK, shown_costs, without_specks
 from gd_core.analysis.stability import is_past
 from gd_core.methods import Batch
 from gd_ui.layout import widgets
+from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import picture
 from gd_ui.session.heavy_jobs import MOST_SECONDS, progress
 from gd_ui.session.lab import RACE_SHARE, Lab
@@ -47,6 +48,10 @@ def _rates(lab: Lab) -> None:
 
 def _tolerance(lab: Lab) -> None:
     widgets.typed("Tolerance", "tol", key="page_tol", width=200)
+
+
+def _caption(lab: Lab) -> str:
+    return f"{caption_of(lab)} Batch descent with α = {exact(lab.alpha)}."
 
 
 def _only_batch(lab: Lab) -> str:
@@ -91,7 +96,7 @@ def _race_sentence(runs: list[gd.Run], budget: int) -> str:
     return f"None of these converges in {counted(ran, 'iteration')}. {why}"
 
 
-@picture("learning_rate", "why", "The cliff, and why", 2)
+@picture("learning_rate", "why", "The cliff, and why", 2, follows_alpha=lambda settings: True)
 def why(lab: Lab) -> Picture:
     problem, alpha = lab.problem, lab.alpha
     with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
@@ -112,7 +117,9 @@ def why(lab: Lab) -> Picture:
     if flattest is not steepest:
         sentence += f", and by {flattest[4]} along the flattest, which {flattest[2]}"
     show = why_show(run, cliff, lab.symbol).to_json()
-    return Picture(show, sentence + ".", table, f"{_counts(lab)} {_only_batch(lab)}", 3)
+    return Picture(
+        show, sentence + ".", table, f"{_counts(lab)} {_only_batch(lab)}", 3, _caption(lab)
+    )
 
 
 def _counts(lab: Lab) -> str:
@@ -142,7 +149,14 @@ def _fate(shrink: float) -> str:
     return "crawls" if shrink < 0.02 else "shrinks"
 
 
-@picture("learning_rate", "stopping", "When to stop", 5, controls=_tolerance)
+@picture(
+    "learning_rate",
+    "stopping",
+    "When to stop",
+    5,
+    controls=_tolerance,
+    follows_alpha=lambda settings: True,
+)
 def stopping(lab: Lab) -> Picture:
     problem, settings = lab.problem, lab.settings
     stops = rule_stops(problem, lab.alpha, lab.start, settings.tol, settings.max_iter)
@@ -178,4 +192,11 @@ def stopping(lab: Lab) -> Picture:
             f"With a tolerance of {exact(settings.tol)} no rule is fooled here. Loosen it, or "
             "lower α, and small steps will pass for arrival."
         )
-    return Picture(show, sentence, table if stops else [], _only_batch(lab), 2)
+    return Picture(
+        show,
+        sentence,
+        table if stops else [],
+        _only_batch(lab),
+        2,
+        f"{_caption(lab)} The tolerance is {exact(settings.tol)}.",
+    )

@@ -10,6 +10,7 @@ import gd_core as gd
 from gd_core.analysis.overfitting import exact_costs, learning
 from gd_core.problem.design import LARGEST
 from gd_ui.layout import widgets
+from gd_ui.layout.captions import caption_of
 from gd_ui.layout.sidebar import curves
 from gd_ui.layout.site_map import picture
 from gd_ui.session.heavy_jobs import progress
@@ -86,4 +87,10 @@ def overfitting(lab: Lab) -> Picture:
         "cost includes the penalty. A choice made by the test cost flatters it a little."
     )
     show = overfitting_show(problem, learnt, by_degree, by_ridge, degree)
-    return Picture(show.to_json(), judgement(learnt, by_degree, degree), [], how)
+    return Picture(
+        show.to_json(),
+        judgement(learnt, by_degree, degree),
+        [],
+        how,
+        caption=f"{caption_of(lab, problem)} {how}",
+    )

@@ -10,6 +10,7 @@ from gd_core.analysis.specks import shown_coefficients, shown_optimum
 from gd_core.arrays import Floats
 from gd_core.problem.scaling import SCALINGS
 from gd_core.problem.variations import OUTLIER_RANGES, same_model, with_outlier, with_twin
+from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import picture
 from gd_ui.session.lab import Lab
 from gd_view.charts.columns import ranges_chart
@@ -33,6 +34,7 @@ KAPPA = "κ, the condition number, is the steepest curvature over the flattest: 
     "Four bowls",
     1,
     variants={"best": "Each at its best α", "same": "All at my α"},
+    follows_alpha=lambda settings: settings.race == "same",
 )
 def bowls(lab: Lab) -> Picture:
     problems, starts = _four_scalings(lab)
@@ -48,7 +50,7 @@ def bowls(lab: Lab) -> Picture:
     ]
     sentence = f"{when}, unscaled {fates[0]}; standardised {fates[1]}."
     show = bowls_show(entrants, lab.symbol).to_json()
-    return Picture(show, sentence, standings(entrants), f"{KAPPA} {cut}")
+    return Picture(show, sentence, standings(entrants), f"{KAPPA} {cut}", caption=_caption(lab))
 
 
 @picture("scaling", "formulas", "Before and after", 2)
@@ -74,7 +76,11 @@ def formulas(lab: Lab) -> Picture:
     elif not lab.problem.bowl.is_unique:
         sentence = f"{columns.dependence(lab.problem)} So the four can end at different ones."
     return Picture(
-        show.to_json(), f"{columns.ranges_sentence(lab.problem)} {sentence}", table, KAPPA
+        show.to_json(),
+        f"{columns.ranges_sentence(lab.problem)} {sentence}",
+        table,
+        KAPPA,
+        caption=_caption(lab),
     )
 
 
@@ -100,7 +106,17 @@ def limits(lab: Lab) -> Picture:
         f"{OUTLIER_RANGES} ranges further; min-max then squeezes all other rows into a sliver."
         f"{sample_note(len(rows), problem.n_rows)} {cut}"
     )
-    return Picture(bowls_show(entrants, lab.symbol).to_json(), sentence, [], how)
+    return Picture(
+        bowls_show(entrants, lab.symbol).to_json(),
+        sentence,
+        [],
+        how,
+        caption=f"{_caption(lab)} {how}",
+    )
+
+
+def _caption(lab: Lab) -> str:
+    return caption_of(lab, with_scaling=False)
 
 
 def _four_scalings(lab: Lab) -> tuple[list[gd.Problem], list[Floats]]:

@@ -30,7 +30,8 @@ def cost_curves(heat: Heat, scale: str, letter: tuple[float, float] = SQUARE) ->
         for r in runners
     ]
     ys = [heights(r.run, scale)[r.timeline.points] for r in runners]
-    lowest = runners[0].run.problem.bowl.lowest
+    minima = [runner.run.problem.bowl.lowest for runner in runners]
+    lowest = min(minima)
     tested = runners[0].run.test_costs if len(runners) == 1 and scale != "excess" else None
     beside = (
         [] if tested is None else [tested[runners[0].timeline.points].clip(1e-250 * is_log, 1e290)]
@@ -46,7 +47,7 @@ def cost_curves(heat: Heat, scale: str, letter: tuple[float, float] = SQUARE) ->
     figure.stages = _growing(heat, end)
     if end < last and any(y[-1] <= extent[1] for y in ys):
         figure.note = f"From here to {heat.readout.texts[-1]} it looks flat."
-    if scale != "excess" and lowest >= extent[0]:
+    if scale != "excess" and lowest >= extent[0] and np.allclose(minima, lowest, atol=0):
         place: Json = {"xref": "paper", "xanchor": "right", "yanchor": "bottom", "yshift": 5}
         figure.rule("y", lowest).label(1, lowest, f"minimum J* = {number(lowest, 4)}", **place)
     for runner, x, y in zip(runners, xs, ys, strict=True):

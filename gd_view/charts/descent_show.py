@@ -18,30 +18,30 @@ from gd_view.wording.numbers import vector
 
 
 def descent_show(
-    run: Run, sample: Floats, symbol: str, plane: Plane | None, by_hand: bool = False
+    run: Run, sample: Floats | None, symbol: str, plane: Plane | None, by_hand: bool = False
 ) -> Show:
-    """With `by_hand`, the start can be dragged."""
+    """`sample` holds raw rows, if any were kept. With `by_hand`, the start can be dragged."""
     heat = alone(run)
     (runner,), blows_up = heat.runners, run.verdict is Verdict.DIVERGED
-    fit = fit_chart(runner, sample, by_hand)
+    fits = [] if sample is None else [fit_chart(runner, sample, by_hand)]
     if plane is None:
-        large, small = [parabola(runner, symbol)], [fit]
+        large, small = [parabola(runner, symbol)], fits or [coefficient_chart(runner, symbol)]
     else:
         large = _large_views(runner, sample, symbol, plane, by_hand)
-        small = [fit, (parabola if blows_up else coefficient_chart)(runner, symbol)]
+        small = [*fits, (parabola if blows_up else coefficient_chart)(runner, symbol)]
     if (
         plane
         and run.problem.design.formulas
         and curve_input(run.problem) is not None
         and not blows_up
     ):
-        large, small = [fit], [large[0], *small[1:]]  # the bending curve is the story
+        large, small = fits, [large[0], *small[1:]]  # the bending curve is the story
     costs = [cost_curves(heat, scale) for scale in ("linear", "log" if blows_up else "excess")]
     return Show(
         [large, costs, small],
         [heat.readout, runner.cost_readout(6), _coefficients(runner, symbol)],
         "feature",
-        {1: 1, 2: len(small) - 1 if fit.handle is None else 0} if blows_up else {},
+        {1: 1, 2: 0 if small[0].handle else len(small) - 1} if blows_up else {},
         **heat.timing,
     )
 
@@ -56,11 +56,11 @@ def _coefficients(runner: Runner, symbol: str) -> Readout:
 
 
 def _large_views(
-    runner: Runner, sample: Floats, symbol: str, plane: Plane, by_hand: bool
+    runner: Runner, sample: Floats | None, symbol: str, plane: Plane, by_hand: bool
 ) -> list[Figure]:
     views = [path_map([runner], plane, symbol), bowl_chart(runner, plane, symbol)]
     if by_hand:
         draggable(views[0], runner, plane)
-    if len(runner.run.problem.design.terms) == 2:
+    if sample is not None and len(runner.run.problem.design.terms) == 2:
         views.append(plane_chart(runner, sample))
     return views

@@ -1,12 +1,12 @@
 """One HTML file with the settings, the verdict, the results and the working player."""
 
-import json
 from collections.abc import Sequence
 
 from gd_view.charts.show import Show
 from gd_view.documents.document import document, tag
+from gd_view.documents.figure_page import player_markup
 from gd_view.documents.table import table_html
-from gd_view.player import assets, plotly_internals
+from gd_view.player import assets
 from gd_view.wording.assumptions import CHECKED, Finding
 from gd_view.wording.model import Results
 from gd_view.wording.verdicts import Account
@@ -19,13 +19,10 @@ def report(
     checks: Sequence[Finding],
     show: Show,
 ) -> str:
-    plotly = plotly_internals.script_file().read_text(encoding="utf-8")
-    # Escaped, so that no column name can close the script element.
-    content = json.dumps(show.to_json()).replace("<", "\\u003c")
     parts = [
         tag("h2", account.headline),
         tag("p", account.text),
-        '<div id="player"></div>',
+        player_markup(show.to_json()),
         tag("h2", "Results"),
         tag("p", results.equation),
         tag("p", results.sentence),
@@ -40,8 +37,5 @@ def report(
         ),
         tag("h2", "Settings"),
         table_html(["Setting", "Value"], settings, words=2),
-        f'<script type="application/json" id="show">{content}</script>',
-        f"<script>{plotly}</script>",
-        f'<script type="module">{assets.script()}</script>',
     ]
     return document("Gradient Descent Lab report", "".join(parts), assets.styles())

@@ -14,7 +14,15 @@ def script(*entries: Path) -> str:
     modules = [file for file in sorted(_FOLDER.glob("*.js")) if file != _ENTRY]
     modules += entries or [_ENTRY]
     text = "\n".join(file.read_text(encoding="utf-8") for file in modules)
-    return re.sub(r"^import .*;$", "", text, flags=re.MULTILINE)
+    return _gif_encoder() + re.sub(r"^import .*;$", "", text, flags=re.MULTILINE)
+
+
+def _gif_encoder() -> str:
+    """gifenc 1.0.3 as published, with its licence, since copies of it are given away in figures."""
+    licence, code = (
+        (_FOLDER / "gifenc" / name).read_text(encoding="utf-8") for name in ("LICENSE", "gifenc.js")
+    )
+    return f"/* gifenc\n{licence}*/\nconst gifenc = {{}};\n((exports) => {{\n{code}}})(gifenc);\n"
 
 
 @cache

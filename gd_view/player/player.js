@@ -1,5 +1,6 @@
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
+import { ExportMenu } from "./export_menu.js";
 import { themed } from "./frames.js";
 import { listenForDrags } from "./handle.js";
 import { Panel } from "./panel.js";
@@ -11,8 +12,9 @@ export class Player {
   /**
    * @param {HTMLElement} host
    * @param {any} plotly
+   * @param {{isDouble?: boolean}} options a double is only drawn to be exported
    */
-  constructor(host, plotly) {
+  constructor(host, plotly, { isDouble = false } = {}) {
     this.plotly = plotly;
     /** @type {Panel[]} */
     this.panels = [];
@@ -29,15 +31,20 @@ export class Player {
     this.speed = 1;
     this.isPlaying = false;
     this.takesPageKeys = true;
+    this.caption = "";
+    /** @type {string | null} the address of a page that plays any show offline */
+    this.pageTemplate = null;
     this.stage = element("div");
     this.controls = new Controls(this);
     this.root = element("div", { class: "gd-player" }, this.stage, this.controls.root);
     this.root.append(element("style", {}, labelStyles()));
     host.append(this.root);
     this.lifetime = new AbortController();
+    this.sizes = new ResizeObserver(() => this.render());
+    if (isDouble) return;
+    this.root.append(new ExportMenu(this).root);
     const listening = { capture: true, signal: this.lifetime.signal };
     window.addEventListener("keydown", (event) => this.controls.onKey(event), listening);
-    this.sizes = new ResizeObserver(() => this.render());
   }
 
   /**
@@ -77,11 +84,12 @@ export class Player {
   /**
    * @param {number} frame
    * @param {number | null} step
+   * @returns {Promise<void>} once it is drawn
    */
   seek(frame, step = null) {
     Object.assign(this, { isPlaying: false, step, trial: null });
     this.frame = Math.max(0, Math.min(this.last, frame));
-    this.render();
+    return this.render();
   }
 
   /**
@@ -128,9 +136,13 @@ export class Player {
   }
 
   /** Draws until nothing is left to draw. Calls that arrive meanwhile join the running loop. */
-  async render() {
+  render() {
     this.isDirty = true;
-    if (this.isRendering || !this.show) return;
+    if (this.show && !this.isRendering) this.rendering = this.renderAll();
+    return this.rendering;
+  }
+
+  async renderAll() {
     this.isRendering = true;
     try {
       while ((this.isDirty || this.isPlaying) && !this.lifetime.signal.aborted) {

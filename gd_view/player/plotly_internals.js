@@ -29,6 +29,14 @@ export function labelsOf(chart) {
 }
 
 /**
+ * @param {HTMLElement} chart
+ * @returns {SVGElement[]} the drawings that lie on one another to make it
+ */
+export function layersOf(chart) {
+  return [...chart.querySelectorAll(".main-svg")];
+}
+
+/**
  * A halo keeps a label legible where lines pass behind it.
  * @returns {string} a style sheet
  */

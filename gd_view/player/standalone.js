@@ -1,6 +1,15 @@
-// The player in a downloaded report, where there is no Streamlit.
+// The player in a saved file or a notebook, where there is no Streamlit.
 import { Player } from "./player.js";
+
+const bytes = Uint8Array.from(atob(document.getElementById("plotly").textContent), (letter) =>
+  letter.charCodeAt(0),
+);
+const inflated = new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"));
+const library = { textContent: await new Response(inflated).text() };
+document.head.append(Object.assign(document.createElement("script"), library));
 
 const show = JSON.parse(document.getElementById("show").textContent);
 const look = { colours: {}, font: getComputedStyle(document.body).fontFamily, zoom: 1 };
-new Player(document.getElementById("player"), window.Plotly).load(show, look);
+const player = new Player(document.getElementById("player"), window.Plotly);
+player.caption = document.getElementById("caption").textContent = show.caption;
+player.load(show, look);

@@ -1,9 +1,11 @@
 import os
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.driving import CHROMIUM, chromium_with_a_profile, serve
+from tests.driving import CHROMIUM, ROOT, chromium_with_a_profile, serve
 
 expect.set_options(timeout=30_000)
 
@@ -27,6 +29,15 @@ def server(profile):
         # This tab keeps the site's process alive between tests.
         profile.pages[0].goto(f"{running.url}/_stcore/health")
         yield running
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """A folder with the wheel's contents."""
+    site = tmp_path_factory.mktemp("site")
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, ROOT]
+    subprocess.run(pip, check=True)
+    return site
 
 
 @pytest.fixture

@@ -1,15 +1,12 @@
-import subprocess
 import sys
 
 from playwright.sync_api import expect
 
-from tests.driving import ROOT, serve, wait_for_player
+from tests.driving import serve, wait_for_player
 
 
-def test_the_installed_command_runs_outside_the_checkout(visit, tmp_path):
-    site = tmp_path / "site"
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, ROOT]
-    subprocess.run(pip, check=True)
+def test_the_installed_command_runs_outside_the_checkout(visit, installed, tmp_path):
+    site = installed
     assert {path.name for path in site.iterdir() if "-" not in path.name} == {
         "bin",
         "gd_core",
@@ -17,8 +14,8 @@ def test_the_installed_command_runs_outside_the_checkout(visit, tmp_path):
         "gd_view",
     }
     command = ["env", f"PYTHONPATH={site}", sys.executable, site / "bin" / "gd-lab"]
-    with serve(command=command, cwd=tmp_path) as installed:
-        page = visit("lessons?data=penguins", url=installed.url)
+    with serve(command=command, cwd=tmp_path) as server:
+        page = visit("lessons?data=penguins", url=server.url)
         wait_for_player(page)
         expect(page.locator(".stSidebar")).to_contain_text("500MB")
         expect(page.locator(".stSidebar")).to_contain_text("bill_depth_mm")

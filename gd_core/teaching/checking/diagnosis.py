@@ -13,6 +13,7 @@ from gd_core.running.plan import Plan
 from gd_core.running.start import Start, starting_point
 from gd_core.teaching.checking.blocks import parts_of
 from gd_core.teaching.checking.findings import Diagnosis
+from gd_core.teaching.checking.gradient_function import GradientFunction, check_function
 from gd_core.teaching.checking.inquiry import Inquiry
 from gd_core.teaching.checking.matching import Hint, Reader
 from gd_core.teaching.checking.printout import readings
@@ -29,19 +30,24 @@ def diagnose(
     batch_size: int = 32,
     momentum: float = 0.9,
     decay: float | None = None,
+    gradient: GradientFunction | None = None,
 ) -> Diagnosis:
     """`betas` (in the scaled space) or `costs`: numbers, or the text that was printed.
 
     Everything in either is checked, whichever it was given as. Nothing in it is ever run as code.
     Stochastic and mini-batch steps take the rows in the table's order.
+
+    `gradient` checks a function f(X, y, beta) of your own instead.
     """
     require_problem(problem, "diagnose")
     given: dict[Hint, Any] = {"betas": betas, "costs": costs}
     texts = {hint: _as_text(one) for hint, one in given.items() if one is not None}
-    if not texts:
-        raise DataError("Give betas or costs.")
+    if bool(texts) == (gradient is not None):
+        raise DataError("Give betas or costs, or else gradient.")
     how = {"method": method, "batch_size": batch_size, "momentum": momentum, "decay": decay}
     plan = Plan.on(problem, alpha=alpha, start=starting_point(problem, start), **how)
+    if gradient is not None:
+        return check_function(plan, problem, gradient)
     if len(texts) == 2:
         return check(plan, problem, f"coefficients:\n{texts['betas']}\ncosts:\n{texts['costs']}")
     ((hint, text),) = texts.items()

@@ -20,7 +20,7 @@ class Checked:
     is_right: bool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis:
     """It is correct, or wrong from `first_wrong` on, or neither: then the lab cannot tell."""
 
@@ -28,6 +28,29 @@ class Diagnosis:
     unplaced: list[str]  # numbers that it could not place, as she wrote them
     explanations: list[Mistake]  # each gives exactly her numbers
     is_numbered: bool  # whether she said which iterations they are from
+
+    def __repr__(self) -> str:
+        if self.correct:
+            return f"Diagnosis: correct; all {len(self.checked):,} numbers were checked"
+        lines = ["Diagnosis: cannot tell"]
+        if wrong := next((one for one in self.checked if not one.is_right), None):
+            what = (
+                "the cost"
+                if wrong.kind is Kind.COST
+                else f"{wrong.kind.name.lower()} [{wrong.parameter}]"
+            )
+            lines = [
+                f"Diagnosis: wrong from iteration {wrong.iteration:,}",
+                f"  {what} is {wrong.text}, and should be {wrong.right_value:.6g}",
+            ]
+        for mistake in self.explanations:
+            factor = f" (steps × {mistake.gradient_factor:g})" * (mistake.gradient_factor != 1)
+            lines.append(
+                f"  this mistake gives those numbers: {' and '.join(mistake.names)}{factor}"
+            )
+        if self.unplaced:
+            lines.append(f"  not placed: {', '.join(self.unplaced[:8])}")
+        return "\n".join(lines)
 
     @property
     def first_wrong(self) -> int | None:

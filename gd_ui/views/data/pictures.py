@@ -52,7 +52,7 @@ def _scatter(lab: Lab) -> Picture:
 @view("data", "target", "Against the target", 1, picture=_scatter)
 def against_the_target(lab: Lab) -> None:
     with _beside_its_origin(lab):
-        present(_scatter(lab))
+        present(lab, _scatter(lab))
 
 
 def _correlations(lab: Lab) -> Picture:
@@ -64,7 +64,7 @@ def _correlations(lab: Lab) -> Picture:
 @view("data", "correlations", "Correlations", 2, picture=_correlations)
 def correlations(lab: Lab) -> None:
     with _beside_its_origin(lab):
-        present(_correlations(lab))
+        present(lab, _correlations(lab))
 
 
 @view("data", "table", "Table", 3)

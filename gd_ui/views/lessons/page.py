@@ -53,7 +53,12 @@ def lessons(lab: Lab) -> None:
     if ready:
         with charts:
             show = ready.after if is_revealed else ready.before
-            play(show, page_keys=False, on_pick=start_at if scene.by_hand else None)
+            play(
+                show,
+                ready.caption if is_revealed else ready.data_caption,
+                page_keys=False,
+                on_pick=start_at if scene.by_hand else None,
+            )
             text.aside(
                 "; ".join(f"{symbol} — {meaning}" for symbol, meaning in explained(scene.symbols))
             )

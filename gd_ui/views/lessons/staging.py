@@ -6,6 +6,7 @@ from functools import cache
 import gd_core as gd
 from gd_core.arrays import Floats
 from gd_core.running.run import Ending
+from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import view_shown
 from gd_ui.session.lab import Lab
 from gd_ui.session.visit import Visit
@@ -24,6 +25,7 @@ from gd_view.charts.race import bowl_of
 from gd_view.charts.runner import Heat, alone, on_one_clock
 from gd_view.charts.show import Show
 from gd_view.charts.versus import gap_chart
+from gd_view.wording.captions import of_run
 
 Start = tuple[float, ...] | None  # where a visitor's hand has put it
 
@@ -34,6 +36,8 @@ class Staged:
     reveal: str
     before: Json  # the start alone, which gives nothing away
     after: Json
+    data_caption: str  # for a saved figure, before the reveal
+    caption: str
 
 
 @cache
@@ -44,15 +48,27 @@ def staged(index: int) -> Staged:
 def stage(scene: Scene, start: Start = None) -> Staged:
     runs = scene.play(start) if scene.picture or QUOTED.search(scene.text + scene.reveal) else []
     text, reveal = filled(scene.text, runs), filled(scene.reveal, runs)
-    if scene.picture:
-        return Staged(
-            text, reveal, _before(scene, runs[0], runs[1:]).to_json(), _after(scene, runs).to_json()
-        )
     page, settings = scene.opened(scene.page)
-    make = view_shown(page, settings).picture
+    if scene.picture:
+        labs = [Lab(scene.settings(written.link), Visit()) for written in scene.runs]
+        data = [caption_of(lab, run.problem) for lab, run in zip(labs, runs, strict=True)]
+        each = (part for one, run in zip(data, runs, strict=True) for part in (one, of_run(run)))
+        before, after = _before(scene, runs[0], runs[1:]).to_json(), _after(scene, runs).to_json()
+        return Staged(
+            text,
+            reveal,
+            before,
+            after,
+            " ".join(dict.fromkeys(data)),
+            " ".join(dict.fromkeys(each)),
+        )
+    lab, make = Lab(settings, Visit()), view_shown(page, settings).picture
     assert make is not None  # checked when the scene was read
-    picture = make(Lab(settings, Visit()))
-    return Staged(text, reveal or picture.sentence, curtained(picture.show), picture.show)
+    picture, data_caption = make(lab), caption_of(lab)
+    shows = curtained(picture.show), picture.show
+    return Staged(
+        text, reveal or picture.sentence, *shows, data_caption, picture.full_caption(data_caption)
+    )
 
 
 def picked(scene: Scene, start: Start, handle: str, at: tuple[float, float]) -> Start:

@@ -9,13 +9,14 @@ from gd_core.analysis.cure import suggested_alpha
 from gd_core.analysis.specks import without_specks
 from gd_core.methods import Batch
 from gd_core.problem.variations import with_copied_term
+from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import present
 from gd_ui.layout.site_map import view
 from gd_ui.session.heavy_jobs import progress, run_within_bounds
 from gd_ui.session.lab import Lab
 from gd_view.charts.versus import gap_show, operations_show, timing_show
 from gd_view.picture import Picture
-from gd_view.wording import labels
+from gd_view.wording import captions, labels
 from gd_view.wording.model import coefficient_texts
 from gd_view.wording.numbers import counted, exact, number, roughly
 from gd_view.wording.verdicts import cut_short_note, valley_sentence
@@ -46,14 +47,15 @@ def _shown(lab: Lab) -> Picture:
     variants=VARIANTS,
     controls=_timing_switch,
     picture=_shown,
+    follows_alpha=lambda settings: settings.race != "singular",
 )
 def normal_equation(lab: Lab) -> None:
     if lab.settings.race != "quicker" or not st.session_state["time"]:
-        present(lab.remember_view(lambda: _shown(lab)))
+        present(lab, lab.remember_view(lambda: _shown(lab)))
         return
     if "timings" not in st.session_state:
         st.session_state["timings"] = _timed()
-    present(st.session_state["timings"])
+    present(lab, st.session_state["timings"])
 
 
 def _same_answer(lab: Lab) -> Picture:
@@ -75,6 +77,7 @@ def _same_answer(lab: Lab) -> Picture:
         _answers(problem, runs),
         cut_short_note(run),
         2,
+        f"{caption_of(lab, problem)} {captions.of_run(run)}",
     )
 
 
@@ -160,4 +163,4 @@ def _timed() -> Picture:
     )
     if len(every) < len(timing.MORE_ROWS + timing.MORE_FEATURES):
         how += " The largest sizes were cut by the bound on time."
-    return Picture(timing_show(by_rows, by_features).to_json(), sentence, [], how)
+    return Picture(timing_show(by_rows, by_features).to_json(), sentence, [], how, caption=how)

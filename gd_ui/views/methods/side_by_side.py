@@ -11,6 +11,7 @@ import gd_core as gd
 from gd_core.analysis.cure import gentle_alpha, round_down, settling_decay
 from gd_core.analysis.specks import shown_costs
 from gd_core.methods import MAX_ITERATIONS, METHODS, Method, Stochastic
+from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import picture
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import DEFAULTS, DIALS, Settings, plan_of
@@ -41,9 +42,21 @@ def _first_race(settings: Settings) -> str:
     return "iterations" if chosen or any(getattr(settings, dial) for dial in DIALS) else "valley"
 
 
-@picture("methods", "methods", "Side by side", 1, variants=RACES, first_variant=_first_race)
+def _variant(settings: Settings) -> str:
+    return settings.race if settings.race in RACES else _first_race(settings)
+
+
+@picture(
+    "methods",
+    "methods",
+    "Side by side",
+    1,
+    variants=RACES,
+    first_variant=_first_race,
+    follows_alpha=lambda settings: _variant(settings) in ("iterations", "passes"),
+)
 def side_by_side(lab: Lab) -> Picture:
-    variant = lab.settings.race if lab.settings.race in RACES else _first_race(lab.settings)
+    variant = _variant(lab.settings)
     if variant == "decay":
         return _with_and_without_decay(lab)
     if variant == "valley":
@@ -86,7 +99,9 @@ def side_by_side(lab: Lab) -> Picture:
             "as the other. Each method has a safe α."
         )
     small_print = " ".join([driven, note, cut_short(entrants)])
-    return Picture(show.to_json(), sentence, standings(entrants), small_print)
+    return Picture(
+        show.to_json(), sentence, standings(entrants), small_print, caption=caption_of(lab)
+    )
 
 
 def _with_and_without_decay(lab: Lab) -> Picture:
@@ -118,7 +133,13 @@ def _with_and_without_decay(lab: Lab) -> Picture:
     how_told = (
         f"{plan.how.label} descent. Update t uses α / (1 + t/{exact(decay)}). {cut_short(entrants)}"
     )
-    return Picture(show.to_json(), sentence, standings(entrants), how_told)
+    return Picture(
+        show.to_json(),
+        sentence,
+        standings(entrants),
+        how_told,
+        caption=f"{caption_of(lab)} {how_told}",
+    )
 
 
 def _safe_alpha(lab: Lab, method: Method) -> float:

@@ -7,6 +7,7 @@ from gd_core.analysis.bends import best_term
 from gd_core.analysis.scores import scores
 from gd_ui.layout import text
 from gd_ui.layout.banner import show_banner
+from gd_ui.layout.captions import caption_of, caption_of_the_run
 from gd_ui.layout.player import play
 from gd_ui.layout.ridge_offer import offer_ridge
 from gd_ui.layout.sidebar.data import choose_features
@@ -38,7 +39,7 @@ def _fit(lab: Lab) -> Picture:
     )
 
 
-@view("model", "equation", "Equation", 1, picture=_fit)
+@view("model", "equation", "Equation", 1, picture=_fit, follows_alpha=lambda settings: True)
 def equation(lab: Lab) -> None:
     problem, run = lab.problem, lab.run
     is_small = problem.n_rows * problem.n_parameters <= MAE_UNASKED_CELLS
@@ -52,7 +53,7 @@ def equation(lab: Lab) -> None:
     text.say(fit.sentence)
     picture, tables = st.columns([2, 3], gap="large")
     with picture:
-        play(fit.show, height=420)
+        play(fit.show, fit.full_caption(caption_of_the_run(lab)), height=420)
     with tables:
         for table in (results.coefficients, results.scores):
             text.table(table[0], table[1:])
@@ -83,7 +84,8 @@ def _residuals(lab: Lab) -> Picture:
 
 @view("model", "assumptions", "Assumptions", 2, picture=_residuals)
 def assumptions(lab: Lab) -> None:
-    play(_residuals(lab).show)
+    picture = _residuals(lab)
+    play(picture.show, picture.full_caption(caption_of(lab, lab.problem.unpenalised)))
     checks = _checked(lab)[1]
     for column, finding in zip(st.columns(len(checks), gap="medium"), checks, strict=True):
         with column:

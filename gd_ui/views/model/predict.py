@@ -21,6 +21,7 @@ from gd_core.problem.predictions import Predictions, outside_training, predict_r
 from gd_core.problem.rows import sample_positions
 from gd_ui.layout import text, widgets
 from gd_ui.layout.banner import show_banner
+from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session import sources
@@ -83,7 +84,7 @@ def _typed_row(lab: Lab, run: gd.Run) -> None:
         ]:
             names = labels.listed(map(labels.quoted, outside))
             text.notice(f"Outside the training range: {names}. The model is only extrapolating.")
-        play(new_row_show(problem, raw), height=150 + 35 * len(raw))
+        play(new_row_show(problem, raw), caption_of(lab), height=150 + 35 * len(raw))
 
 
 def _margins(run: gd.Run) -> Callable[[Floats], Floats] | None:

@@ -7,6 +7,7 @@ import gd_core as gd
 from gd_core.teaching.checking.diagnosis import check
 from gd_core.teaching.checking.printout import MOST_CHARACTERS
 from gd_ui.layout import text
+from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session.heavy_jobs import progress
@@ -110,7 +111,7 @@ def _show_diagnosis(lab: Lab, given: str) -> None:
             "then compare that step under “One iteration”."
         )
     if show := checked_show(problem, found, lab.symbol):
-        play(show, height=260)
+        play(show, f"{caption_of(lab)} {_assumed(lab)}", height=260)
     if found.checked:
         header, *rows = what_was_read(found, problem, lab.symbol)
         text.table(header, rows, words=2)

@@ -1,0 +1,95 @@
+"""The player under a notebook's cell, or in a file."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+
+import numpy as np
+
+from gd_core import DataError, Problem, Run
+from gd_view.charts.descent_show import descent_show
+from gd_view.charts.packing import Json
+from gd_view.charts.palette import PENS
+from gd_view.charts.path_map import plane_for
+from gd_view.charts.race import race_show
+from gd_view.documents.figure_page import figure_page
+from gd_view.wording import captions, labels
+from gd_view.wording.numbers import exact
+from gd_view.wording.verdicts import account_of
+
+SAMPLE_ROWS = 1_000
+_HEIGHT = 640
+
+
+@dataclass(frozen=True, repr=False)
+class Animation:
+    show: Json
+    caption: str
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """One HTML file, which plays offline."""
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise DataError(
+                "save writes HTML, so end the name in .html. The player's menu gives a PNG, SVG "
+                "or GIF."
+            )
+        Path(path).write_text(figure_page(self.show, self.caption), encoding="utf-8")
+
+    def __repr__(self) -> str:
+        return f"Animation of {self.caption} To see it outside a notebook: .save('run.html')"
+
+    def _repr_html_(self) -> str:
+        # In a frame of its own, so that it shares no keys, styles or scripts with the notebook.
+        page = escape(figure_page(self.show, self.caption))
+        look = f"width: 100%; height: {_HEIGHT}px; border: 0"
+        return f'<iframe title="Gradient descent" style="{look}" srcdoc="{page}"></iframe>'
+
+
+def play(*runs: Run | Iterable[Run], names: Sequence[str] | None = None) -> Animation:
+    """One run, or a race of up to eight. They share a map if they share a bowl."""
+    given = [one for each in runs for one in (each if isinstance(each, Iterable) else [each])]
+    if not 0 < len(given) <= len(PENS) or not all(isinstance(one, Run) for one in given):
+        raise DataError(
+            f"play takes from 1 to {len(PENS)} runs, as gd.descend(problem) returns them."
+        )
+    racers = [one for one in given if isinstance(one, Run)]
+    first, problem = racers[0], racers[0].problem
+    plane = plane_for(problem, first.betas[0])
+    if len(racers) == 1:
+        sample = problem.rows.sample(SAMPLE_ROWS) if problem.rows else None
+        account = account_of(first, None)
+        caption = f"{captions.of_data(problem)} {captions.of_run(first)} {account.text}"
+        return Animation(descent_show(first, sample, "β", plane).to_json(), caption)
+    names = _told_apart(racers) if names is None else list(map(str, names))
+    if len(names) != len(racers):
+        raise DataError(f"Give {len(racers)} names, one for each run, not {len(names)}.")
+    is_shared = all(_has_the_same_bowl(problem, run.problem) for run in racers)
+    show = race_show(
+        list(zip(names, PENS, racers, strict=False)), plane if is_shared else None, "β"
+    )
+    told = [
+        f"[{name}] {'' if is_shared else captions.of_data(run.problem) + ' '}{captions.of_run(run)}"
+        for name, run in zip(names, racers, strict=True)
+    ]
+    return Animation(show.to_json(), " ".join([*[captions.of_data(problem)] * is_shared, *told]))
+
+
+def _has_the_same_bowl(one: Problem, other: Problem) -> bool:
+    alike = map(np.array_equal, one.compact, other.compact)
+    return all(alike) and one.weight == other.weight
+
+
+def _told_apart(runs: Sequence[Run]) -> list[str]:
+    """By the settings in which they differ."""
+    traits = [
+        (run.method.label, labels.SCALINGS[run.problem.scaling], f"α = {exact(run.alpha)}")
+        for run in runs
+    ]
+    differing = [values for values in zip(*traits, strict=True) if len(set(values)) > 1]
+    for count in (1, 2, 3):
+        names = [", ".join(own) for own in zip(*differing[:count], strict=True)]
+        if len(set(names)) == len(runs):
+            return names
+    return [f"run {place + 1}" for place in range(len(runs))]

@@ -1,0 +1,78 @@
+import { element, icon } from "./dom.js";
+import { gifOf, pngOf, showAsSeen, svgOf } from "./exporting.js";
+
+const DOWNLOAD = "M5 20h14v-2H5zM19 9h-4V3H9v6H5l7 7z";
+const SHOW_GOES_HERE = /(?<=id="show">)null/; // in the page that the server sends
+
+/**
+ * @param {import("./player.js").Player} player
+ * @returns {Promise<Blob>}
+ */
+async function htmlOf(player) {
+  const response = await fetch(player.pageTemplate);
+  if (!response.ok) throw new Error(response.statusText);
+  const show = { ...showAsSeen(player), caption: player.caption };
+  const content = JSON.stringify(show).replaceAll("<", "\\u003c");
+  return new Blob([(await response.text()).replace(SHOW_GOES_HERE, () => content)], {
+    type: "text/html",
+  });
+}
+
+/** One quiet button that saves the figure. */
+export class ExportMenu {
+  /** @param {import("./player.js").Player} player */
+  constructor(player) {
+    this.player = player;
+    this.list = element("div", { class: "gd-menu" });
+    this.status = element("output");
+    const name = "Save this figure";
+    const opener = element("summary", { title: name, "aria-label": name }, icon(DOWNLOAD));
+    opener.onclick = () => this.isBusy || this.fill();
+    this.root = element("details", { class: "gd-export" }, opener, this.list);
+    const close = ({ target, key }) => {
+      const isLeft = key ? key === "Escape" : !this.root.contains(target);
+      if (isLeft && !this.isBusy) this.root.open = false;
+    };
+    for (const name of ["pointerdown", "keydown"]) addEventListener(name, close, player.lifetime);
+  }
+
+  fill() {
+    const { player } = this;
+    const kinds = [
+      ["png", "PNG of this frame", pngOf],
+      ["svg", "SVG of this frame", svgOf],
+      player.last > 0 && ["gif", "GIF of the animation", gifOf],
+      player.pageTemplate && ["html", "HTML that works offline", htmlOf],
+    ];
+    const buttons = kinds.filter(Boolean).map(([ending, label, make]) => {
+      const button = element("button", { type: "button" }, label);
+      button.onclick = () => this.save(ending, make);
+      return button;
+    });
+    this.status.textContent = "";
+    this.list.replaceChildren(...buttons, this.status);
+  }
+
+  /**
+   * @param {string} ending
+   * @param {(player: any, report: (share: number) => void) => Promise<Blob>} make
+   */
+  async save(ending, make) {
+    if (this.isBusy) return;
+    this.isBusy = true;
+    const report = (share) => {
+      this.status.textContent = `Making it… ${Math.round(100 * share)}%`;
+    };
+    report(0);
+    try {
+      const href = URL.createObjectURL(await make(this.player, report));
+      element("a", { href, download: `gradient-descent.${ending}` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      this.root.open = false;
+    } catch (error) {
+      this.status.textContent = `That could not be saved: ${error.message}`;
+    } finally {
+      this.isBusy = false;
+    }
+  }
+}
