@@ -25,8 +25,8 @@ def megabytes(server: Server) -> float:
 
 async def arrived(server: Server, count: int) -> list[Visitor]:
     visitors = [Visitor(server.url) for _ in range(count)]
-    await visitors[0].arrive()  # older commits can fail if the very first come together
-    await asyncio.gather(*(visitor.arrive() for visitor in visitors[1:]))
+    for group in (visitors[:1], visitors[1:]):  # older commits fail if the first come together
+        await asyncio.gather(*(visitor.arrive() for visitor in group))
     return visitors
 
 
