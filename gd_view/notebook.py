@@ -20,7 +20,7 @@ from gd_view.wording.numbers import exact
 from gd_view.wording.verdicts import account_of
 
 SAMPLE_ROWS = 1_000
-_HEIGHT = 640
+_HEIGHT = 600
 
 
 @dataclass(frozen=True, repr=False)

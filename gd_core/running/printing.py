@@ -21,7 +21,7 @@ def summary_of(run: "Run") -> str:
         f"  J: {first:.6g} → {last:.6g}; the lowest possible is {run.problem.bowl.lowest:.6g}",
     ]
     if run.verdict is not Verdict.CONVERGED:
-        lines.append(f"  cause: {'; '.join(filter(None, [_cause(run), _valley(run.problem)]))}")
+        lines += filter(str.strip, [f"  cause: {_cause(run)}", f"  {_valley(run.problem)}"])
     return "\n".join(lines)
 
 

@@ -32,9 +32,10 @@ def get(key: Hashable, build: Callable[[], T]) -> T:
     return value
 
 
-def holds(value: object) -> bool:
+def holds(show: object) -> bool:
+    """Whether it belongs to a picture that is kept here."""
     with _lock:
-        return any(kept is value for kept, _ in reversed(_kept.values()))
+        return any(getattr(kept, "show", None) is show for kept, _ in reversed(_kept.values()))
 
 
 def forget() -> None:

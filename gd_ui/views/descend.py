@@ -8,25 +8,16 @@ from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_view.charts.descent_show import descent_show
-from gd_view.charts.figure import Json
 from gd_view.charts.path_map import plane_for
 from gd_view.charts.picking import picked_start
 from gd_view.picture import Picture
 from gd_view.wording.verdicts import account_of
 
 
-def _show(lab: Lab, by_hand: bool) -> Json:
-    plane = plane_for(lab.problem, lab.start, lab.settings.axes)
-    return descent_show(lab.run, lab.sample, lab.symbol, plane, by_hand).to_json()
-
-
-def _picture(lab: Lab) -> Picture:
-    account = account_of(lab.run, None)
-    return Picture(
-        _show(lab, by_hand=False),
-        f"{account.headline}. {account.text}",
-        caption=caption_of_the_run(lab),
-    )
+def _picture(lab: Lab, by_hand: bool = False) -> Picture:
+    plane, account = plane_for(lab.problem, lab.start, lab.settings.axes), account_of(lab.run, None)
+    show = descent_show(lab.run, lab.sample, lab.symbol, plane, by_hand).to_json()
+    return Picture(show, f"{account.headline}. {account.text}", caption=caption_of_the_run(lab))
 
 
 @view("descend", "run", "Descend", 1, picture=_picture, follows_alpha=lambda settings: True)
@@ -38,9 +29,6 @@ def descend(lab: Lab) -> None:
         )
 
     show_banner(lab, invite=True)
-    play(
-        lab.remember_view(lambda: _show(lab, by_hand=True)),
-        caption_of_the_run(lab),
-        on_pick=start_at,
-    )
+    picture = lab.remember_view(lambda: _picture(lab, by_hand=True))
+    play(picture.show, picture.caption, on_pick=start_at)
     offer_ridge(lab)

@@ -100,7 +100,8 @@ def _notes(figure: Figure) -> list[Json]:
 
 def _clearance(boxes: Floats, half: Floats, points: Floats) -> Floats:
     """From each box to the nearest point; negative if one is inside."""
-    return (abs(boxes[:, :, None] - points) - half).max(axis=-1).min(axis=-1)
+    x, y = (abs(boxes[..., i, None] - points[:, i]) - half[i] for i in (0, 1))
+    return np.maximum(x, y).min(axis=-1)
 
 
 def _evenly(points: Floats) -> tuple[Floats, Floats]:

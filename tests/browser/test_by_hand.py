@@ -66,7 +66,7 @@ def test_a_dragged_alpha_is_answered_in_the_browser_and_sent_on_release(visit):
     assert not sent
     with new_show(page):
         page.mouse.up()
-    expect(page.locator(".gd-verdict")).to_contain_text("Converged in")
+    expect(page.locator(".gd-verdict:not(.gd-tried)")).to_contain_text("Converged in")
     expect(page).to_have_url(re.compile(f"alpha={alpha}(&|$)"))
 
     before = int(slider.input_value())

@@ -67,7 +67,7 @@ def test_upload_drag_past_the_limit_and_cure(visit):
         )
     track = page.locator(".st-key-alpha_slider").bounding_box()
     page.mouse.click(track["x"] + 0.9 * track["width"], track["y"] + track["height"] / 2)
-    expect(page.locator(".gd-verdict")).to_contain_text("Diverged")
+    expect(page.locator(".gd-verdict:not(.gd-tried)")).to_contain_text("Diverged")
     page.locator(".st-key-cure button").click()
     expect(page.locator(".gd-verdict")).to_contain_text("Converged")
 

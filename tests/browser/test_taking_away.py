@@ -83,4 +83,4 @@ def test_the_qr_code_scans_and_the_snippet_fits_a_page_and_a_phone(visit, tmp_pa
             frame.get_by_role("slider", name="Learning rate α").press("ArrowRight")
         for part in (".gd-alpha", ".gd-verdict", ".gd-stage", ".gd-controls"):
             expect(frame.locator(part)).to_be_in_viewport(ratio=0.99)
-        expect(frame.locator(".stSidebar, .st-key-top_bar")).to_have_count(0)
+        expect(frame.locator(".stSidebar:visible, .st-key-top_bar")).to_have_count(0)

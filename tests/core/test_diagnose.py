@@ -249,7 +249,7 @@ def test_what_students_paste_whichever_argument_carries_it(case, given_as):
 @pytest.mark.parametrize(
     ("text", "unplaced"),
     [
-        ("1.5 2.5 3.5 4 5", ["1.5", "2.5", "3.5", "4", "5"]),
+        ("1.5 2.5 3.5 4.5 5.5", ["1.5", "2.5", "3.5", "4.5", "5.5"]),
         ("theta = [0.07 0.1533 0.1567], Zeit 0.0031", ["0.0031"]),
         ("theta: [0.07 0.1533 0.1567], gradient: [7. 15.333 15.667]", ["7.", "15.333", "15.667"]),
     ],

@@ -75,7 +75,7 @@ def test_the_app_cannot_reach_the_check_that_calls_code():
 def test_things_print_as_short_summaries():
     raw = problem_of(H, scaling="none")
     assert re.search(
-        r"diverged.*\n.*\n  cause: α is past this data's limit of 4.44.*scal",
+        r"diverged.*\n.*\n  cause: α is past this data's limit of 4.44.*\n.*scal",
         repr(gd.descend(raw, 0.01)),
     )
     assert "ran out of iterations" in repr(gd.descend(raw, 1e-7))

@@ -10,7 +10,7 @@ from tests.tables import problem_of
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_without_noise_the_true_coefficients_are_found(preset):
-    made = synthesise(preset, replace(PRESETS[preset], noise=0), seed=5)
+    made = synthesise(preset, replace(PRESETS[preset], noise=0, curvature=0), seed=5)
     model = gd.solve(problem_of(made.frame))
     np.testing.assert_allclose([model.intercept, *model.coef], [made.intercept, *made.coef], 1e-8)
 

@@ -101,5 +101,5 @@ def test_a_full_server_refuses_heavy_work_politely_and_serves_light_pages(monkey
     assert "Converged" in words(open_app())
     app = open_app(rows=500_000, seed=3)
     assert "memory is too full" in words(app)
-    monkeypatch.delenv("GD_MEMORY_MB")
+    monkeypatch.undo()
     assert "Converged" in words(app.run())

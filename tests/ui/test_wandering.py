@@ -63,7 +63,7 @@ def act(app, chance):
             [box for box in app.selectbox if box.key != "data" or chance.random() < 0.3]
             or list(app.selectbox)
         )
-        return box.select_index(chance.randrange(len(box.options)))
+        return box.select_index(chance.randrange(len(box.options))) if box.options else box
     if kind == "type":
         boxes = [(box, TYPED[box.key]) for box in app.text_input if box.key in TYPED]
         boxes += [(box, NUMBERS[box.key]) for box in app.number_input if box.key in NUMBERS]
