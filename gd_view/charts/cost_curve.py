@@ -51,12 +51,14 @@ def cost_curves(heat: Heat, scale: str, letter: tuple[float, float] = SQUARE) ->
         place: Json = {"xref": "paper", "xanchor": "right", "yanchor": "bottom", "yshift": 5}
         figure.rule("y", lowest).label(1, lowest, f"minimum J* = {number(lowest, 4)}", **place)
     for runner, x, y in zip(runners, xs, ys, strict=True):
-        upto, limits = runner.timeline.upto, [y.min() / 1e3 * is_log, 1e3 * extent[1]]
+        seen = int(np.searchsorted(x, 1.1 * end)) + 1  # beyond the axis, nothing need be redrawn
+        upto = runner.timeline.upto.clip(max=seen - 1)
+        limits = [y.min() / 1e3 * is_log, 1e3 * extent[1]]
         follow = runner.motion.follow(x=STEP, y=runner.motion.cost(limits, scale == "excess"))
         figure.add(
-            x=x,
-            y=y,
-            upto=upto,
+            x=x[:seen],
+            y=y[:seen],
+            upto=runner.timeline.upto,
             follow=follow,
             mode="lines+markers" if end <= 40 and len(runners) == 1 else "lines",
             line=line(runner.pen),

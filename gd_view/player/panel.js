@@ -19,6 +19,18 @@ const AT_ONCE = {
 };
 const SOLID_FRAME_MS = 140;
 
+/**
+ * @param {Record<string, any>} one
+ * @param {Record<string, any>} other
+ * @returns {boolean}
+ */
+function isSame(one, other) {
+  return Object.entries(one).every(([name, values]) => {
+    const before = other[name];
+    return values.length === before?.length && values.every?.((value, i) => value === before[i]);
+  });
+}
+
 /** One chart, with a tab for each of its views. */
 export class Panel {
   /**
@@ -114,11 +126,16 @@ export class Panel {
       this.moves = untangle(chart, (i) => position.frame >= view.shown_during[i]?.[1]);
     } else if (view.layout.scene) {
       await this.drawSolid(changes, traces, isPassing);
-    } else if (traces.length) {
-      await plotly.animate(chart, { data: changes, traces }, AT_ONCE);
+    } else {
+      // Each trace slows the frame, so those that have not moved are left alone.
+      const hasMoved = (_, i) => !isSame(changes[i], this.changes[i]);
+      const moved = { data: changes.filter(hasMoved), traces: traces.filter(hasMoved) };
+      if (moved.traces.length) await plotly.animate(chart, moved, AT_ONCE);
     }
+    this.changes = changes;
     for (const { index, whole } of labelsOf(chart)) {
-      whole.style.visibility = isLabelShown(view, index, position) ? "" : "hidden";
+      const visibility = isLabelShown(view, index, position) ? "" : "hidden";
+      if (whole.style.visibility !== visibility) whole.style.visibility = visibility;
     }
   }
 

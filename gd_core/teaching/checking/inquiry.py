@@ -21,6 +21,7 @@ from gd_core.teaching.checking.mistakes import Mistake, Suspect, suspects
 from gd_core.teaching.checking.recipes import Recipe, Series
 
 _MISTAKES_REACH = 1_001  # the latest iteration at which an unnumbered mistake is looked for
+_TELLING_DIGITS = 3.5
 Parts = list[list[Layout]]
 
 
@@ -196,6 +197,8 @@ class Inquiry:
                 and not wrong
                 and unplaced <= min(unplaced_before, right - 1)
             )
+            # Among thousands of iterations of each mistake, a few digits are met by luck.
+            fits &= reader.reach <= 2 or (not unplaced and _digits(matches) >= _TELLING_DIGITS)
             if fits and (reader.units < 1 or self._is_far_off(as_right)):
                 found[key] = mistake, matches
         most = max((merit(matches) for _, matches in found.values()), default=())
@@ -296,6 +299,12 @@ def _holds_any(series: Series, values: Floats, units: Floats) -> bool:
     if not len(values) or np.isinf(values).any() or series.step_costs is not None:
         return True
     return bool((abs(every - values[:, None]) <= (2 * units + 1e-4 * abs(values))[:, None]).any())
+
+
+def _digits(matches: Sequence[Match]) -> float:
+    """How many significant digits the right numbers have together."""
+    sizes = ((abs(one.block.values) / one.block.units)[one.is_right] for one in matches)
+    return float(sum(np.log10(size.clip(1, 1e17)).sum() for size in sizes))
 
 
 def _complexity(mistake: Mistake) -> int:
