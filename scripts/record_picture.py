@@ -21,9 +21,26 @@ def film(page: Page, frames: list[int], hold: int) -> list[Frame]:
         scrubber.fill(str(frame))
         scrubber.blur()
         page.wait_for_selector(f".gd-player[data-frame='{frame}']")
-        picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-        pictures.append(picture.resize(SIZE, Image.Resampling.LANCZOS))
+        pictures.append(shot_of(page))
     return [(picture, 2000 if picture is pictures[-1] else hold) for picture in pictures]
+
+
+def drag_alpha(page: Page, shares: list[float]) -> list[Frame]:
+    """Along the slider, with the button still down at the end."""
+    box = page.get_by_role("slider", name="Learning rate α").bounding_box()
+    frames = []
+    for share in shares:
+        page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+        if not frames:
+            page.mouse.down()
+        page.wait_for_timeout(250)
+        frames.append((shot_of(page), 170))
+    return frames
+
+
+def shot_of(page: Page) -> Image.Image:
+    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    return picture.resize(SIZE, Image.Resampling.LANCZOS)
 
 
 def main() -> None:
@@ -31,9 +48,10 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
         page.goto(server.url)
         frames = film(page, [*range(14), *range(14, 130, 8)], 110)
+        frames += drag_alpha(page, [0.42 + 0.025 * step for step in range(17)])
         with new_show(page):
-            page.get_by_role("textbox", name="Learning rate α").fill("1.5")
-            page.keyboard.press("Enter")
+            page.mouse.up()
+        red = len(frames) + 6
         frames += film(page, [*range(10), 14, 20, 30, 42], 330)
         with new_show(page):
             page.locator(".st-key-cure button").click()
@@ -41,7 +59,7 @@ def main() -> None:
     # One palette for all frames lets each store only what changed.
     strip = Image.new("RGB", (SIZE[0], 2 * SIZE[1]))
     strip.paste(frames[20][0], (0, 0))
-    strip.paste(frames[33][0], (0, SIZE[1]))
+    strip.paste(frames[red][0], (0, SIZE[1]))
     palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
     first, *rest = (shot.quantize(palette=palette, dither=Image.Dither.NONE) for shot, _ in frames)
     holds = [hold for _, hold in frames]

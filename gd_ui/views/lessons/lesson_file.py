@@ -27,6 +27,7 @@ from gd_view.wording.symbols import MEANINGS
 T = TypeVar("T")
 VERSION = 1
 MOST_BYTES, MOST_TABLE = 1_000_000, 20_000
+_MOST_UNPACKED = 60_000  # a link is read again at every click
 MOST_RUNS, MOST_CHOICES = 4, 6
 CHARTS = ("fit", "cost", "log", "path", "paths", "parabola", "gap", "coefficients", "bowls")
 _LONGEST = {"table": MOST_TABLE, "link": 12_000, "text": 1_000, "reveal": 1_000}  # others: 300
@@ -90,10 +91,10 @@ def packed(scenes: Sequence[Scene]) -> str:
 def unpacked(text: str) -> tuple[Scene, ...]:
     try:
         inflater = zlib.decompressobj()
-        content = inflater.decompress(base64.urlsafe_b64decode(text + "=="), MOST_BYTES + 1)
+        content = inflater.decompress(base64.urlsafe_b64decode(text + "=="), _MOST_UNPACKED)
     except (ValueError, zlib.error):
         content = b""
-    if not content or not (inflater.eof or len(content) > MOST_BYTES):
+    if not content or not inflater.eof:
         raise DataError("It was cut short or changed on its way. Ask for the link again.")
     return read_lesson(content)
 
