@@ -64,12 +64,6 @@ def ranges_chart(problem: Problem, name: str) -> Figure:
     return figure
 
 
-def ranges_show(problem: Problem) -> Show:
-    after = problem.rescaled("standard") if problem.scaling == "none" else problem
-    title = "If standardised" if problem.scaling == "none" else "After scaling"
-    return Show([[ranges_chart(problem.rescaled("none"), "Raw")], [ranges_chart(after, title)]])
-
-
 def scatter_show(problem: Problem, sample: Floats) -> Show:
     """The target against each feature, the most correlated first."""
     with_target = correlations(problem)[:-1, -1]

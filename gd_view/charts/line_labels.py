@@ -32,7 +32,9 @@ def label_lines(
     for _, _, x, y in lines:
         points = np.column_stack([x, y]).astype(np.float64)
         points[:, is_log] = np.log10(points[:, is_log])
-        curve, position = _evenly((points - low) / (high - low))
+        curve, position = _evenly(
+            (points.clip(3 * low - 2 * high, 3 * high - 2 * low) - low) / (high - low)
+        )
         curves.append(curve)
         positions.append(position)
     taken = [_room_of(note, low, high, letter) for note in _notes(figure)]
@@ -106,7 +108,6 @@ def _clearance(boxes: Floats, half: Floats, points: Floats) -> Floats:
 
 def _evenly(points: Floats) -> tuple[Floats, Floats]:
     """Points evenly spaced along the part of a line that is in view, and their places in it."""
-    points = points.clip(-2, 3)
     length = np.append(0, np.linalg.norm(np.diff(points.clip(0, 1), axis=0), axis=1).cumsum())
     along = np.linspace(0, length[-1], _SAMPLES)
     even = np.column_stack([np.interp(along, length, column) for column in points.T])

@@ -78,10 +78,11 @@ def _judgement(run: gd.Run, test: Summary | None) -> str:
     fit = f"{_quality(problem, test)} {columns.dependence(problem)}".strip()
     if run.verdict is gd.Verdict.CONVERGED:
         return f"The descent is {'all but ' * (run.arrival is None)}finished. {fit}"
-    reached = _r_squared(scores(run.model, problem.summary).r_squared)
+    reached = scores(run.model, problem.summary).r_squared
+    despite = "" if math.isnan(reached) else f", whatever its R² of {_r_squared(reached)} suggests"
     return (
         f"The descent is unfinished ({labels.VERDICTS[run.verdict].lower()}): these are not yet "
-        f"the best coefficients, whatever its R² of {reached} suggests. {fit}"
+        f"the best coefficients{despite}. {fit}"
     )
 
 
