@@ -8,9 +8,11 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gd_core.lazy import lazy
 from gd_view.documents.figure_page import figure_page
@@ -61,6 +63,24 @@ def alpha_slider() -> Script:
 
 def every_script() -> list[Script]:
     return [plotly(), player(), alpha_slider()]
+
+
+def announcing(app: ASGIApp) -> ASGIApp:
+    """Middleware that names the scripts with the page, so they load while Streamlit starts."""
+
+    async def announce(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_links(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if headers.get("Content-Type", "").startswith("text/html"):
+                    headers.append("Link", f"<{plotly().address}>; rel=preload; as=script")
+                    for script in (player(), alpha_slider()):
+                        headers.append("Link", f"<{script.address}>; rel=modulepreload")
+            await send(message)
+
+        await app(scope, receive, send_with_links if scope["type"] == "http" else send)
+
+    return announce
 
 
 def routes() -> list[Route]:
