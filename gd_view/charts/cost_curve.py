@@ -44,7 +44,9 @@ def cost_curves(heat: Heat, scale: str, letter: tuple[float, float] = SQUARE) ->
         else min(last, _end_of_the_story(heat, xs * (1 + len(beside)), ys + beside, extent))
     )
     figure = Figure(tab, note, {"xaxis": _across(heat, end), "yaxis": axis(title, extent, is_log)})
-    figure.stages = _growing(heat, end)
+    figure.stages = (
+        [] if scale == "log" else _growing(heat, end)
+    )  # there, growth is a straight line
     if end < last and any(y[-1] <= extent[1] for y in ys):
         figure.note = f"From here to {heat.readout.texts[-1]} it looks flat."
     if scale != "excess" and lowest >= extent[0] and np.allclose(minima, lowest, atol=0):

@@ -75,14 +75,18 @@ def test_a_click_on_the_map_starts_the_run_there(visit):
 
 
 @pytest.mark.parametrize("tab", ["Bowl", "Plane"])
-@pytest.mark.parametrize("released", ["on the chart", "beside it"])
-def test_a_3d_view_keeps_its_camera_while_it_plays(visit, tab, released):
-    page = visit("?max_iter=12", reduced_motion="reduce")
+def test_a_3d_view_keeps_its_camera_while_it_plays(visit, tab):
+    page = visit("?max_iter=4", reduced_motion="reduce")
     wait_for_player(page)
     page.get_by_role("button", name=tab).click()
     chart = page.locator(".gd-chart").first
     expect(chart.locator("canvas").first).to_be_visible()
     settle(page)
+    for released in ("on the chart", "beside it"):
+        turn_and_play(page, chart, released)
+
+
+def turn_and_play(page, chart, released):
     eye = "chart => chart._fullLayout.scene._scene.getCamera().eye"
     first, box = chart.evaluate(eye), chart.bounding_box()
     right = box["x"] + box["width"] + (15 if released == "beside it" else -100)

@@ -99,9 +99,10 @@ def scaling(lab: Lab) -> None:
         # α is kept as it stands, because what it then does is the lesson.
         state.change(scaling=chosen, alpha=lab.pinned().alpha)
 
-    names = labels.SCALINGS | {"mean": "Mean (some say min-max)"}
+    names = labels.SCALINGS | {"mean": "Mean"}
     options = {
         value: f"{name}: {labels.scaling_formula(value, lab.settings.intercept)}"
         for value, name in names.items()
     }
+    options["mean"] += ", or “min-max”"
     widgets.choice("Scaling", "scaling", options, rescale, help=_SCALING_HELP)
