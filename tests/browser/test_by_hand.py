@@ -109,6 +109,28 @@ def test_late_steps_are_single_and_the_line_can_be_dragged(visit):
     assert (step, value(held)) == ("0", pytest.approx(((X @ start - y) ** 2).mean() / 2, rel=1e-4))
 
 
+def test_a_finger_drags_alpha_and_the_start(visit):
+    page = visit(size=(390, 844), has_touch=True, reduced_motion="reduce")
+    settle(page)
+    devtools = page.context.new_cdp_session(page)
+
+    def drag(x, y, by):
+        for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
+            point = {"x": x + share * by[0], "y": y + share * by[1]}
+            devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        tried(page)
+        with new_show(page):
+            devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        settle(page)
+        return parse_qs(urlsplit(page.url).query)
+
+    box = page.locator(".st-key-pocket input").bounding_box()
+    assert float(drag(box["x"] + 0.43 * box["width"], box["y"] + 14, (50, 0))["alpha"][0]) > 0.2
+    start = drag(*page.locator(".gd-chart").first.evaluate(PIXELS, [0, 0]), (0, -40))["start"][0]
+    _, across, up = map(float, start.split(","))
+    assert abs(across) < 2 < 10 < up
+
+
 def test_on_a_phone_no_label_overprints_and_a_race_can_be_scrubbed(visit):
     page = visit("learning_rate?race=ladder", size=(390, 844), reduced_motion="reduce")
     settle(page)

@@ -36,6 +36,7 @@ IS_KEPT = """async (address) => {
     const { headers } = await fetch(address, { cache: 'only-if-cached', mode: 'same-origin' });
     return headers.get('Cache-Control').includes('immutable') && headers.has('Content-Encoding');
 }"""
+ANNOUNCED = "async () => (await fetch(location.href)).headers.get('Link')"
 STATUS = "async (address) => (await fetch(address)).status"
 KEEP_SOCKETS = """window.WebSocket = class extends WebSocket {
     constructor(...given) { super(...given); window.socket = this; }
@@ -89,7 +90,7 @@ def test_behind_nginx_nothing_touches_the_disk_or_an_outside_host(visit, base, t
         expect(page.locator(".gd-player[data-frame]")).to_be_visible()
         scripts = page.evaluate(SCRIPTS)
         assert len(scripts) == 3
-        assert page.request.get(f"{url}/").headers["link"].count("preload") == 3
+        assert page.evaluate(ANNOUNCED).count("preload") == 3
         for address in scripts:
             assert re.match(f"{url}/scripts/[0-9a-f]{{12}}/", address)
             assert page.evaluate(IS_KEPT, address)

@@ -56,7 +56,14 @@ def test_the_report_plays_offline_and_keeps_text_as_text(visit, tmp_path):
     report.wait_for_function(
         "() => Number(document.querySelector('.gd-player')?.dataset.frame) > 3"
     )
-    for text in ("Converged", "Learning rate α", "</script><i>", *NAMES):
+    for text in (
+        "Converged",
+        "Learning rate α",
+        "95% interval",
+        "Linearity",
+        "</script><i>",
+        *NAMES,
+    ):
         expect(report.locator("main")).to_contain_text(text, use_inner_text=True)
     expect(report.locator("main :is(b, i, u, img)")).to_have_count(0)
 
@@ -75,18 +82,14 @@ def test_a_click_on_the_map_starts_the_run_there(visit):
 
 
 @pytest.mark.parametrize("tab", ["Bowl", "Plane"])
-def test_a_3d_view_keeps_its_camera_while_it_plays(visit, tab):
-    page = visit("?max_iter=4", reduced_motion="reduce")
+@pytest.mark.parametrize("released", ["on the chart", "beside it"])
+def test_a_3d_view_keeps_its_camera_while_it_plays(visit, tab, released):
+    page = visit("?max_iter=12", reduced_motion="reduce")
     wait_for_player(page)
     page.get_by_role("button", name=tab).click()
     chart = page.locator(".gd-chart").first
     expect(chart.locator("canvas").first).to_be_visible()
     settle(page)
-    for released in ("on the chart", "beside it"):
-        turn_and_play(page, chart, released)
-
-
-def turn_and_play(page, chart, released):
     eye = "chart => chart._fullLayout.scene._scene.getCamera().eye"
     first, box = chart.evaluate(eye), chart.bounding_box()
     right = box["x"] + box["width"] + (15 if released == "beside it" else -100)

@@ -1,6 +1,8 @@
 import re
 
+import pandas as pd
 import pytest
+import statsmodels.api as sm
 
 from tests.apps import open_app, settings_of, shows, table_of, upload, words
 from tests.reference import FOLDER
@@ -80,3 +82,12 @@ def test_two_analysts_files():
     app.segmented_control(key="view").set_value("assumptions").run()
     assert re.search(r"(?i)“TV\*Radio” helps most: it lifts R² from 0.897 to 0.968", words(app))
     assert settings_of(app.button(key="bend").click().run()).features[-1].lower() == "tv*radio"
+
+
+def test_predict_gives_statsmodels_interval_only_for_a_finished_fit():
+    frame = pd.DataFrame({"x": [1, 2, 3, 4, 6], "y": [2, 5, 5, 9, 12]})
+    link = {"data": "typed", "table": frame.to_csv(index=False), "view": "predict"}
+    fitted = sm.OLS(frame.y, sm.add_constant(frame.x)).fit()
+    ((low, high),) = fitted.get_prediction([1, 3.2]).conf_int(obs=True)
+    assert f"between {low:.4g} and {high:.4g}" in words(open_app("model", **link))
+    assert "95%" not in words(open_app("model", **link, max_iter=2))

@@ -156,3 +156,18 @@ def test_every_parameter_and_value_is_documented():
     for name in (*(entry.name for entry in fields(Settings)), *values):
         assert f"`{name}`" in manual
     assert to_link(Settings()).keys() == {"data", "seed", "scaling"}
+
+
+@pytest.mark.parametrize(
+    ("table", "said", "has_link"),
+    [
+        ("x y\n" + "1 2\n2 5\n" * 60, "too long for a QR code", True),
+        ("価" * 950 + " y\n1 2\n2 5", "many servers refuse more than 8,000", False),
+    ],
+    ids=["dense", "long"],
+)
+def test_share_says_when_a_code_or_a_link_would_not_work(table, said, has_link):
+    app = open_app(data="typed", table=table).button(key="share").click().run()
+    assert said in words(app)
+    assert not any('gd-qr"' in node.proto.body for node in app.get("html"))
+    assert bool(app.code) == has_link
