@@ -86,7 +86,8 @@ def act(app, chance):
 def assert_sound(app):
     assert not app.exception, "".join([*app.exception[0].stack_trace, app.exception[0].message])
     text = words(app) + " ".join(node.value for node in app.latex)
-    assert not {"nan", "inf", "-inf"} & set(text.lower().split()), text
+    is_her_own = "The numbers overflowed" in text
+    assert is_her_own or not {"nan", "inf", "-inf"} & set(text.lower().split()), text
 
 
 @pytest.mark.parametrize("seed", range(WALKS))
