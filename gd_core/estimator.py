@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from gd_core import DataError, Problem, Verdict, descend
 from gd_core.arrays import Floats
+from gd_core.running.start import Start
 
 
 class GradientDescentRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -34,6 +35,9 @@ class GradientDescentRegressor(RegressorMixin, BaseEstimator):  # type: ignore[m
         tol: float = 1e-6,
         max_iter: int | None = None,
         seed: int = 0,
+        shuffle: bool = True,
+        start: Start = None,
+        ddof: int = 0,
     ) -> None:
         self.alpha = alpha
         self.ridge = ridge
@@ -48,12 +52,15 @@ class GradientDescentRegressor(RegressorMixin, BaseEstimator):  # type: ignore[m
         self.tol = tol
         self.max_iter = max_iter
         self.seed = seed
+        self.shuffle = shuffle
+        self.start = start
+        self.ddof = ddof
 
     def fit(self, X: Any, y: Any) -> Self:
         """A run that diverges raises, and one that is unfinished warns."""
         X, y = validate_data(self, X, y, y_numeric=True, dtype=np.float64)
         how = self.get_params()
-        posed = {name: how.pop(name) for name in ("ridge", "scaling", "cost")}
+        posed = {name: how.pop(name) for name in ("ridge", "scaling", "ddof", "cost")}
         problem = Problem.from_arrays(
             X, y, intercept=how.pop("fit_intercept"), keep_constants=True, **posed
         )

@@ -16,7 +16,7 @@ from gd_view.charts.path_map import plane_for
 from gd_view.charts.race import race_show
 from gd_view.documents.figure_page import figure_page
 from gd_view.wording import captions, labels
-from gd_view.wording.numbers import exact
+from gd_view.wording.numbers import exact, number
 from gd_view.wording.verdicts import account_of
 
 SAMPLE_ROWS = 1_000
@@ -84,7 +84,14 @@ def _has_the_same_bowl(one: Problem, other: Problem) -> bool:
 def _told_apart(runs: Sequence[Run]) -> list[str]:
     """By the settings in which they differ."""
     traits = [
-        (run.method.label, labels.SCALINGS[run.problem.scaling], f"α = {exact(run.alpha)}")
+        (
+            run.method.label,
+            labels.SCALINGS[run.problem.scaling],
+            labels.listed(map(labels.short, run.problem.design.features), 3),
+            f"λ = {exact(run.problem.ridge)}",
+            f"τ = {exact(run.plan.decay)}" if run.plan.decay else "no decay",
+            f"α = {number(run.alpha, 6)}",
+        )
         for run in runs
     ]
     differing = [values for values in zip(*traits, strict=True) if len(set(values)) > 1]

@@ -29,6 +29,7 @@ class Design:
     constant: tuple[Hashable, ...]  # left out
     dropped_rows: int  # for a missing, infinite or undefined value
     formulas: dict[Hashable, Formula] = field(default_factory=dict)  # of the derived features
+    chosen: tuple[Hashable, ...] = ()  # the features, with any that were left out
     undefined: dict[Hashable, int] = field(default_factory=dict)  # the rows in which each was
 
     @property
@@ -42,7 +43,10 @@ class Design:
     @property
     def inputs(self) -> list[Hashable]:
         """The table's own columns that a prediction needs."""
-        each = (self.formulas[n].inputs if n in self.formulas else [n] for n in self.features)
+        return self.inputs_of(self.features)
+
+    def inputs_of(self, features: Iterable[Hashable]) -> list[Hashable]:
+        each = (self.formulas[n].inputs if n in self.formulas else [n] for n in features)
         return list(dict.fromkeys(column for columns in each for column in columns))
 
     def matrix(self, frame: pd.DataFrame, strict: bool = True) -> Floats:
@@ -112,6 +116,10 @@ class Part:
 def chosen_features(
     frame: pd.DataFrame, target: Hashable, features: Sequence[Hashable] | None
 ) -> list[Hashable]:
+    if not isinstance(target, Hashable):
+        raise DataError(
+            "The target is a column's name. To give its values, call from_arrays(X, y)."
+        )
     if features is None:
         return [name for name in frame.columns if name != target]
     return [features] if isinstance(features, str) else list(dict.fromkeys(features))
@@ -209,6 +217,7 @@ def settle(whole: Part, keep_constants: bool = False) -> tuple[Design, Summary]:
         constant,
         whole.dropped_rows,
         whole.formulas,
+        tuple(dict.fromkeys(term.column for term in found)),
         dict(whole.undefined),
     )
     if len(set(design.names)) < len(terms):

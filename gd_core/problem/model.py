@@ -45,7 +45,8 @@ class Model:
 
     def predict(self, frame: Any) -> Floats:
         """For raw, unscaled rows in a DataFrame or an array. NaN where a value is missing."""
-        return self.apply(self.design.matrix(table_of_cases(frame, self.design.inputs)))
+        design = self.design  # an array has the columns that it was trained on, constant ones too
+        return self.apply(design.matrix(table_of_cases(frame, design.inputs_of(design.chosen))))
 
     def apply(self, raw: Floats) -> Floats:
         return self.at_origin + (raw - self.origin) @ self.coef.to_numpy(np.float64)

@@ -47,6 +47,8 @@ class Problem:
     ridge: float = 0.0  # λ: SSE becomes SSE + λ Σβⱼ², over the scaled slopes
 
     def __post_init__(self) -> None:
+        if not isinstance(self.design, Design):
+            raise DataError("Make a Problem with Problem.from_arrays(X, y) or Problem.from_frame.")
         require_choice("scaling", self.scaling, SCALINGS)
         require_choice("ddof", self.ddof, (0, 1))
         require_choice("cost", self.cost, CONVENTIONS)
@@ -77,8 +79,9 @@ class Problem:
     ) -> "Problem":
         """Summarise a pandas or Dask DataFrame. `features` defaults to all but the target.
 
-        Constant columns are left out, unless `keep_constants`. By default they are kept where a
-        small, unscaled question needs them: without an intercept, or if nothing else varies.
+        Constant columns are left out, unless `keep_constants`. By default they are kept
+        without an intercept, whose place they may take, and in a small, unscaled question in which
+        nothing else varies.
         """
         if streams.is_dask(frame):
             if test_share:
@@ -87,14 +90,14 @@ class Problem:
                     "with random_split."
                 )
             whole = streams.summarise_partitions(frame, target, features)
-            return cls(*settle(whole), scaling, ddof, intercept, cost, ridge=ridge)
+            return cls(*settle(whole, not intercept), scaling, ddof, intercept, cost, ridge=ridge)
         require_frame(frame)
         complete = complete_rows(frame, target, chosen_features(frame, target, features))
         train, test = split(complete, test_share, seed)
         whole = summarise_rows(train, len(frame) - len(complete))
         if keep_constants is None:
             is_question = scaling == "none" and len(frame) <= QUESTION_ROWS
-            keep_constants = is_question and not (intercept and whole.varies)
+            keep_constants = not intercept or (is_question and not whole.varies)
         design, summary = settle(whole, keep_constants)
         terms = (*design.terms, Term(target))
         held_out = None if test is None else test.with_terms(terms)
@@ -125,7 +128,7 @@ class Problem:
     ) -> "Problem":
         """Summarise DataFrames one after another, in constant memory. The rows are not kept."""
         whole = streams.summarise_batches(batches, target, features)
-        return cls(*settle(whole), scaling, ddof, intercept, cost, ridge=ridge)
+        return cls(*settle(whole, not intercept), scaling, ddof, intercept, cost, ridge=ridge)
 
     def rescaled(self, scaling: str) -> "Problem":
         """The same rows under another scaling, without reading them again."""
@@ -134,7 +137,10 @@ class Problem:
     def without(self, *features: Hashable) -> "Problem":
         """The same rows, less some features."""
         kept = [j for j, term in enumerate(self.design.terms) if term.column not in features]
-        design = replace(self.design, terms=tuple(self.design.terms[j] for j in kept))
+        chosen = tuple(name for name in self.design.chosen if name not in features)
+        design = replace(
+            self.design, terms=tuple(self.design.terms[j] for j in kept), chosen=chosen
+        )
         terms = (*design.terms, Term(design.target))
         train, test = (rows and rows.with_terms(terms) for rows in (self.rows, self.test_rows))
         places = [*kept, len(self.design.terms)]

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from gd_core.analysis.closed_form import check_alpha, forecast
 from gd_core.errors import DataError
 from gd_core.methods import MAX_ITERATIONS
@@ -78,6 +80,8 @@ def descend(
     `decay` τ, update t = 0, 1, … uses α / (1 + t/τ).
     """
     require_problem(problem, "descend")
+    if np.asarray(alpha).size != 1:
+        raise DataError("alpha is one number. For several, call descend once for each.")
     plan = Plan.on(
         problem,
         alpha=alpha,

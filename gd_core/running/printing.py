@@ -7,6 +7,7 @@ from gd_core.analysis.closed_form import forecast
 from gd_core.analysis.stability import is_past
 from gd_core.analysis.verdict import Verdict
 from gd_core.problem.problem import Problem
+from gd_core.rules import decayed
 
 if TYPE_CHECKING:
     from gd_core.running.run import Run
@@ -39,6 +40,8 @@ def _cause(run: "Run") -> str:
         Verdict.NOISY: "its steps stay too long to settle, so try a decay or a smaller α",
         Verdict.OSCILLATING: "its steps overshoot the bottom",
     }.get(run.verdict, "it ran out of iterations")
+    if run.plan.decay and run.verdict is Verdict.SLOW:
+        return f"α has decayed to {decayed(run.alpha, run.plan.decay, run.iterations):.2g}"
     needed = forecast(run.problem, run.alpha, run.betas[0]) if run.is_forecastable else None
     return cause if needed is None else f"{cause}, and at this α it needs {needed:,}"
 

@@ -70,7 +70,7 @@ def picture(
 
     def register(make: Callable[[Lab], Picture]) -> Callable[[Lab], Picture]:
         def draw(lab: Lab) -> None:
-            present(lab, lab.remember_view(lambda: make(lab), page, name))
+            present(lab, lab.remember_view(lambda: make(lab), name=name))
 
         _views.append(View(page, name, title, place, draw, picture=make, **more))
         return make

@@ -97,7 +97,7 @@ class Lab:
         key = slot, self._keys[stage], more
         return self.remember(slot, stage, lambda: shared_results.get(key, build), *more)
 
-    def remember_view(self, build: Callable[[], T], *more: Hashable) -> T:
+    def remember_view(self, build: Callable[[], T], *more: Hashable, name: str = "") -> T:
         """The page's own result, kept until any setting or `more` changes.
 
         `more` and a lesson may be the visitor's own, so only a result without them is shared.
@@ -105,7 +105,9 @@ class Lab:
         # A typed table stays in the settings for her return. If it is in use, the key has it.
         settings = replace(self.settings, table="")
         keep = self.remember if more or settings.lesson else self.share
-        return keep("view", "run", build, settings, build.__module__, build.__qualname__, *more)
+        return keep(
+            "view", "run", build, settings, build.__module__, build.__qualname__, name, *more
+        )
 
     def pinned(self) -> Settings:
         """The settings with α spelt out, so that a link never depends on how it was chosen.

@@ -13,3 +13,11 @@ const look = { colours: {}, font: getComputedStyle(document.body).fontFamily, zo
 const player = new Player(document.getElementById("player"), window.Plotly);
 player.caption = document.getElementById("caption").textContent = show.caption;
 player.load(show, look);
+
+// In a notebook it has a frame to itself, which takes the height that it needs.
+const frame = window.frameElement;
+if (frame) {
+  new ResizeObserver(() => {
+    frame.style.height = `${document.documentElement.offsetHeight + 2}px`;
+  }).observe(document.documentElement);
+}

@@ -2,7 +2,7 @@
 
 from gd_core import Problem, Run
 from gd_view.wording import labels
-from gd_view.wording.numbers import counted, exact, vector
+from gd_view.wording.numbers import counted, exact, number, vector
 
 
 def of_data(problem: Problem, with_scaling: bool = True) -> str:
@@ -29,4 +29,4 @@ def of_run(run: Run) -> str:
     momentum = f", μ = {exact(plan.momentum)}" * ("momentum" in method.options)
     start = vector(run.betas[0]) if run.betas[0].any() else "zeros"
     verdict = labels.verdict_of(run).lower()
-    return f"{method.label}, α = {exact(run.alpha)}{decay}{momentum}, from {start}: {verdict}."
+    return f"{method.label}, α = {number(run.alpha, 9)}{decay}{momentum}, from {start}: {verdict}."

@@ -39,6 +39,7 @@ def right(X, y, beta):
         (lambda X, y, b: X.T @ (X @ b[:, None] - y) / len(y), ["broadcast"]),
         (lambda X, y, b: (X.T @ (X @ b[:, None] - y)).mean(axis=1) / len(y), ["broadcast"]),
         (lambda X, y, b: np.subtract(b, 0.1 * right(X, y, b), out=b), ["returns-new-beta"]),
+        (lambda X, y, b: -X.T @ np.subtract(y, X @ b, out=y) / len(y), ["changes-its-inputs"]),
     ],
 )
 @pytest.mark.parametrize("scaling", ["none", "standard"])
@@ -55,6 +56,7 @@ def test_a_function_that_is_wrong_in_no_known_way_or_does_not_run():
     for function, said in (
         (lambda X, y, b: None, "must return 4 numbers"),
         (lambda X, y, b: b @ X, "raised ValueError"),
+        (lambda X, y, b: X * y[:, None], r"shape \(2000, 4\)"),
     ):
         with pytest.raises(gd.DataError, match=said):
             gd.diagnose(problem, 0.1, gradient=function)
@@ -127,3 +129,29 @@ def test_the_estimator_in_a_search_chooses_what_ridge_does():
         GradientDescentRegressor(alpha=9).fit(X, y)
     with pytest.warns(ConvergenceWarning):
         GradientDescentRegressor(max_iter=1).fit(X, y)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_her_own_column_of_ones_gives_the_least_squares_fit(intercept):
+    X = np.c_[np.ones(len(FRAME)), FRAME.iloc[:, :-1]]
+    run = gd.descend(gd.Problem.from_arrays(X, FRAME.y, intercept=intercept))
+    np.testing.assert_allclose(run.model.predict(X), X @ np.linalg.lstsq(X, FRAME.y)[0], atol=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_few_steps_that_are_too_long_are_not_taken_for_late_ones(seed):
+    problem = problem_of(random_frame(seed, n=40, p=2, mixing=0))
+    found = gd.diagnose(problem, 0.1, betas=gd.descend(problem, 1.0).betas[:3])
+    assert (found.first_wrong, found.mistakes) == (1, ["wrong-factor"])
+
+
+def test_more_wrong_calls_and_a_decay_s_cause():
+    problem = problem_of(H)
+    assert "α has decayed to 0.0017" in repr(gd.descend(problem, 0.5, 300, decay=1))
+    for wrong in (
+        lambda: gd.Problem(H, H.price),
+        lambda: gd.Problem.from_frame(H, H.price),
+        lambda: gd.descend(problem, [0.1, 0.2]),
+    ):
+        with pytest.raises(gd.DataError, match=r"from_arrays|once for each"):
+            wrong()

@@ -32,15 +32,17 @@ class Diagnosis:
     def __repr__(self) -> str:
         if self.correct:
             return f"Diagnosis: correct; all {len(self.checked):,} numbers were checked"
-        lines = ["Diagnosis: cannot tell"]
+        is_spoiling = self.mistakes == ["changes-its-inputs"]
+        lines = [f"Diagnosis: {'right only once' if is_spoiling else 'cannot tell'}"]
         if wrong := next((one for one in self.checked if not one.is_right), None):
             what = (
                 "the cost"
                 if wrong.kind is Kind.COST
                 else f"{wrong.kind.name.lower()} [{wrong.parameter}]"
             )
+            has_steps = any(one.kind is not Kind.GRADIENT for one in self.checked)
             lines = [
-                f"Diagnosis: wrong from iteration {wrong.iteration:,}",
+                f"Diagnosis: wrong{f' from iteration {wrong.iteration:,}' * has_steps}",
                 f"  {what} is {wrong.text}, and should be {wrong.right_value:.6g}",
             ]
         for mistake in self.explanations:

@@ -3,7 +3,7 @@
 It calls the student's own code, so only the library offers it. The app never gets here.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,15 +55,19 @@ def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> 
     others = np.random.default_rng(0).uniform(0.3, 1, (2, len(sizes))) * sizes * [[1], [-1]]
     probe = _Probe(X, y, np.vstack([plan.first_beta(problem), others]), problem)
     right = probe.slopes()
-    returned = [_call(function, probe, beta) for beta in probe.betas]
+    returned, changed = zip(*(_call(function, probe, beta) for beta in probe.betas), strict=True)
     readings = _readings(returned, probe)
     hers = next((one for one in readings if _agree(one, right).all()), None)
-    mistakes = [] if hers is not None else list(_explaining(readings, probe, plan))
+    if hers is None:
+        mistakes = list(_explaining(readings, probe, plan))
+    else:  # right once, but a loop would give it spoilt arrays next time
+        mistakes = [Mistake(("changes-its-inputs",))] * any(changed)
     if not readings:
-        if np.size(returned[0]) not in (len(y) * len(sizes), len(y) ** 2):
+        shape = getattr(returned[0], "shape", None)
+        if shape not in ((len(sizes), len(y)), (len(y), len(y))):
             raise DataError(
                 f"Your function must return {len(sizes)} numbers, one for each coefficient, but it "
-                f"returned {type(returned[0]).__name__} with {np.size(returned[0]):,}."
+                f"returned {f'the shape {shape}' if shape else repr(returned[0])[:60]}."
             )
         readings, mistakes = [right * np.nan], [Mistake(("broadcast",))]
     hers = readings[0] if hers is None else hers
@@ -84,9 +88,12 @@ def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> 
     return Diagnosis(checked, [], mistakes, True)
 
 
-def _call(function: GradientFunction, probe: _Probe, beta: Floats) -> Any:
+def _call(function: GradientFunction, probe: _Probe, beta: Floats) -> tuple[Any, bool]:
+    """What it returns, and whether it changed what it was given."""
+    given = probe.X, probe.y, beta
+    copies = [one.copy() for one in given]
     try:
-        return function(probe.X.copy(), probe.y.copy(), beta.copy())
+        return function(*copies), not all(map(np.array_equal, copies, given))
     except Exception as error:
         raise DataError(
             f"Your function raised {type(error).__name__}: {error}. It was given X of shape "
@@ -94,7 +101,7 @@ def _call(function: GradientFunction, probe: _Probe, beta: Floats) -> Any:
         ) from error
 
 
-def _readings(returned: list[Any], probe: _Probe) -> list[Floats]:
+def _readings(returned: Sequence[Any], probe: _Probe) -> list[Floats]:
     """Her results as rows. A pair such as (dj_dw, dj_db) may come in either order."""
     is_pair = isinstance(returned[0], tuple) and len(returned[0]) == 2
     readings = []

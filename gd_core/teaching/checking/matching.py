@@ -79,7 +79,9 @@ def match_block(block: Block, series: Series, reader: Reader) -> Match:
     for steps, is_assumed in _clocks(block, series, reader):
         match = _place(block, series, steps, reader)
         # A place far into the run is believed only if most numbers bear it out.
-        is_credible = is_assumed or 2 * match.tally[1] > match.is_right.size
+        slipped = (~match.is_right[:, list(match.roles)]).any(axis=1).sum()
+        is_borne_out = match.tally[2] <= 1 or 4 * slipped <= len(steps) or len(steps) == 1
+        is_credible = is_assumed or (is_borne_out and 2 * match.tally[1] > match.is_right.size)
         if best is None or (is_credible and merit([match]) > merit([best])):
             best = match
         if merit([best])[0]:
