@@ -9,6 +9,7 @@ import numpy as np
 from gd_core.analysis.closed_form import forecast, iterates
 from gd_core.analysis.cure import suggested_alpha
 from gd_core.analysis.specks import shown_costs
+from gd_core.analysis.stability import stability
 from gd_core.arrays import Floats
 from gd_core.problem.problem import Problem
 
@@ -30,7 +31,7 @@ class Costs:
 
 @dataclass(frozen=True, eq=False)
 class Learning:
-    """Batch descent from zeros at its best safe α, from the closed form."""
+    """Batch descent from zeros, from the closed form."""
 
     alpha: float
     betas: Floats
@@ -43,8 +44,10 @@ def _both(problem: Problem, betas: Floats) -> Floats:
     return shown_costs(problem, np.array(both))
 
 
-def learning(problem: Problem) -> Learning:
-    alpha = suggested_alpha(problem)
+def learning(problem: Problem, alpha: float | None = None) -> Learning:
+    """At `alpha`, unless that is missing or never settles: then at the best safe one."""
+    if alpha is None or alpha >= stability(problem).alpha_limit:
+        alpha = suggested_alpha(problem)
     needed = forecast(problem, alpha)
     arrives = needed is not None and needed <= LONGEST
     last = max(needed or 0, 2) if arrives else LONGEST

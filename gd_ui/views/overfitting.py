@@ -79,9 +79,10 @@ def overfitting(lab: Lab) -> Picture:
         by_degree = exact_costs(degrees, [only(curves.features_of_degree(lab, k)) for k in degrees])
         ridges = sorted({*RIDGES, problem.ridge} - {0})
         by_ridge = exact_costs(ridges, [replace(problem, ridge=ridge) for ridge in ridges])
-        learnt = learning(problem)
+        learnt = learning(problem, lab.alpha)
+    whose = "" if learnt.alpha == lab.alpha else ", since yours would blow up"
     how = (
-        f"Batch descent from zeros at its best safe α = {exact(learnt.alpha)}, on "
+        f"Batch descent from zeros at α = {exact(learnt.alpha)}{whose}, on "
         f"{counted(problem.n_rows, 'row')}, with {len(problem.test_rows or ()):,} held out. "
         "Neither "
         "cost includes the penalty. A choice made by the test cost flatters it a little."

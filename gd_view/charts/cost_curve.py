@@ -48,7 +48,7 @@ def cost_curves(heat: Heat, scale: str, letter: tuple[float, float] = SQUARE) ->
         [] if scale == "log" else _growing(heat, end)
     )  # there, growth is a straight line
     if end < last and any(y[-1] <= extent[1] for y in ys):
-        figure.note = f"From here to {heat.readout.texts[-1]} it looks flat."
+        figure.note = f"The first {end:,.0f} of {heat.readout.texts[-1]}; the rest looks flat."
     if scale != "excess" and lowest >= extent[0] and np.allclose(minima, lowest, atol=0):
         place: Json = {"xref": "paper", "xanchor": "right", "yanchor": "bottom", "yshift": 5}
         figure.rule("y", lowest).label(1, lowest, f"minimum J* = {number(lowest, 4)}", **place)

@@ -19,6 +19,8 @@ from gd_view.wording import labels
 from gd_view.wording.assumptions import HIGH_VIF
 from gd_view.wording.numbers import number
 
+MOST_LABELLED = 7  # intervals; more would leave their values no room
+
 
 def fit_show(problem: Problem, model: Model, sample: Floats, name: str) -> Show:
     actual, predicted = sample[:, -1], model.apply(sample[:, :-1])
@@ -49,7 +51,7 @@ def _intervals(problem: Problem) -> Figure:
         figure.add(
             x=middle[chosen],
             y=places[chosen],
-            mode="markers+text",
+            mode="markers+text" if len(found) <= MOST_LABELLED else "markers",
             marker={"color": inside, "size": 10, "line": {"color": colour, "width": 2}},
             text=[number(value, 4) for value in found.estimate[chosen]],
             textposition="top center",

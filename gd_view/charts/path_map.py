@@ -81,6 +81,7 @@ def path_map(
         front = {"x": x[upto], "y": y[upto]}
         figure.add_moving(front, follow=follow, mode="markers", marker=head(runner.pen, 13))
     if blows_up:
+        figure.note += " Late steps are off the chart." * (shown < len(paths[0]))
         _number_the_steps(figure, paths[0], plane, windows, first.pen.colour)
     if not alone:
         label_lines(figure, lines, uptos=[runner.timeline.upto for runner in runners])

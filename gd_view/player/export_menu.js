@@ -18,6 +18,15 @@ async function htmlOf(player) {
   });
 }
 
+/**
+ * @param {import("./player.js").Player} player
+ * @returns {string} such as descent-path-3f2a, the last part telling runs apart
+ */
+function fileName({ panels, show }) {
+  const title = panels[0].view.name.toLowerCase().replace(/[^a-z0-9]+/g, "-");
+  return `descent-${title.slice(0, 24)}-${show.id.slice(0, 4)}`;
+}
+
 /** One quiet button that saves the figure. */
 export class ExportMenu {
   /** @param {import("./player.js").Player} player */
@@ -66,7 +75,7 @@ export class ExportMenu {
     report(0);
     try {
       const href = URL.createObjectURL(await make(this.player, report));
-      element("a", { href, download: `gradient-descent.${ending}` }).click();
+      element("a", { href, download: `${fileName(this.player)}.${ending}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
       this.root.open = false;
     } catch (error) {

@@ -19,6 +19,10 @@ export function showAsSeen({ show, panels }) {
   for (const [i, panel] of seen.panels.entries()) {
     const view = panel.views.find(({ name }) => name === panels[i].view.name);
     if (view.layout.scene) view.layout.scene.camera = cameraOf(panels[i].chart);
+    // A saved figure has no server to run a dragged start.
+    for (const one of panel.views.filter(({ handle }) => handle)) {
+      Object.assign(one, { handle: null, note: one.note.replace(/ ?Drag [^.]*\./, "").trim() });
+    }
     panel.selected = panel.views.indexOf(view);
   }
   return seen;

@@ -58,6 +58,7 @@ async function layers({ chart, view, plotly }) {
     );
     if (whole.style.visibility === "hidden") whole.remove();
   }
+  for (const part of copy.querySelectorAll("[style*=vector-effect]")) part.style.vectorEffect = ""; // or lines stay thin when enlarged
   return [copy];
 }
 

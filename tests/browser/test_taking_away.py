@@ -48,6 +48,7 @@ def test_a_figure_is_saved_in_four_ways(visit, tmp_path):
     offline = visit(saved(page, "HTML", tmp_path).name, url=tmp_path.as_uri(), offline=True)
     expect(offline.locator(".gd-player")).to_have_attribute("data-frame", "9")
     expect(offline.locator("#caption")).to_contain_text("</script><i>")
+    expect(offline.locator(".gd-draggable")).to_have_count(0)
 
     root = page.url.split("/?")[0]
     follow(page, "scaling?data=houses", root)

@@ -91,3 +91,9 @@ def test_predict_gives_statsmodels_interval_only_for_a_finished_fit():
     ((low, high),) = fitted.get_prediction([1, 3.2]).conf_int(obs=True)
     assert f"between {low:.4g} and {high:.4g}" in words(open_app("model", **link))
     assert "95%" not in words(open_app("model", **link, max_iter=2))
+
+
+def test_overfitting_runs_at_the_sidebar_s_alpha_unless_it_blows_up():
+    link = {"data": "curve", "features": ["x", "x^2"]}
+    assert "at α = 0.05, on" in words(open_app("overfitting", **link, alpha=0.05))
+    assert "since yours would blow up" in words(open_app("overfitting", **link, alpha=50))
