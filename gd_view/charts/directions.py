@@ -74,7 +74,10 @@ def _errors(runner: Runner) -> Figure:
     for (name, k), pen in zip(named_directions(run.problem).items(), PENS, strict=False):
         with np.errstate(over="ignore"):
             left = (factors[k] ** steps).clip(-1e4, 1e4)
-        figure.add(x=steps, y=left, upto=runner.timeline.upto, mode="lines", line=line(pen))
-        lines.append((name, pen.colour, steps, left))
+        # Once a line has left for good, more strokes would only blot out the others.
+        shown = int(np.flatnonzero(abs(left) <= top).max()) + 2
+        x, y = steps[:shown], left[:shown]
+        figure.add(x=x, y=y, upto=runner.timeline.upto, mode="lines", line=line(pen))
+        lines.append((name, pen.colour, x, y))
     label_lines(figure, lines, uptos=[runner.timeline.upto] * len(lines))
     return figure

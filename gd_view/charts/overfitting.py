@@ -98,6 +98,8 @@ def _costs(
             figure.add_moving({"x": costs.along, "y": y}, mode="markers", marker=head(pen))
         lines.append((label, pen.colour, costs.along, y))
     arrow: Json = {"showarrow": True, "arrowcolor": GREEN, "arrowhead": 2, "ax": 0, "ay": -34}
+    if costs.best < len(costs.along) / 5:  # or its words would lie over the axis
+        arrow["xanchor"] = "left"
     figure.label(costs.along[costs.best], max(costs.test[costs.best], bottom), best, GREEN, **arrow)
     if upto is not None:
         figure.show_label_during(costs.best)

@@ -120,6 +120,7 @@ def _bare_map(
     stages = []
     for step, window in windows.items():
         across, up = (axis(titles[i], window[:, i], showgrid=False) for i in (0, 1))
+        across["nticks"] = 4 if step else across["nticks"]  # far out, the numbers are long
         up["scaleanchor"] = map_window.is_square(window) and "x"
         rings = map_window.rings(plane, window, path[step], 4 if step else map_window.RINGS)
         stages.append({"xaxis": across, "yaxis": up, "shapes": rings})
