@@ -30,5 +30,5 @@ dev: .venv/requirements-dev.installed
 	touch $@
 
 $(BIN)/python:
-	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14) and "Python 3.11 to 3.14 is needed, as NumPy and SciPy have no wheels for others. Try: make PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv

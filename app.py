@@ -11,13 +11,9 @@ def main() -> None:  # Streamlit looks for pages/ beside the file that defines t
     run_app()
 
 
-if __name__ == "__main__":  # as a plain script, which is how AppTest runs it
+server.prepare()
+if __name__ == "__main__":  # as a plain script, which is how some hosts and AppTest run it
     main()
 else:
-    server.prepare()
-    app = st.App(
-        main,
-        lifespan=server.lifespan,
-        routes=static_files.routes(),
-        middleware=[Middleware(static_files.announcing)],
-    )
+    middleware = static_files.serving_quickly, server.accepting_framed_uploads
+    app = st.App(main, lifespan=server.lifespan, middleware=[Middleware(m) for m in middleware])

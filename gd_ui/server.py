@@ -1,24 +1,29 @@
-"""What the server does before its first visitor, and between visits."""
+"""What the server does before its first visitor, and to each request."""
 
-import asyncio
 import gc
 import threading
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 
+import streamlit as st
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
-from gd_ui import static_files, streamlit_internals
+from gd_ui import addresses, static_files, streamlit_internals
 from gd_ui.layout.site_map import views
-from gd_ui.session import absent_visitors, memory
+from gd_ui.session import memory
 
 
+@cache
 def prepare() -> None:
     streamlit_internals.keep_uploads_off_the_disk()
     streamlit_internals.never_look_up_own_address()
     streamlit_internals.keep_every_disconnected_session()
     # Compressing lets go of the interpreter, so it holds nothing up.
-    threading.Thread(target=lambda: static_files.plotly().compressed, daemon=True).start()
+    threading.Thread(target=lambda: static_files.PLOTLY.compressed, daemon=True).start()
     views()
     memory.keep_the_allocator_lean()
     # The matrices are small, and on a busy host BLAS threads only wait for one another.
@@ -30,6 +35,26 @@ def prepare() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    sweeping = asyncio.create_task(absent_visitors.sweep_for_ever())
+    """Prints the address for a class, and opens a browser unless the server is headless."""
+    for url in addresses.on_the_network():
+        print(f"  Give your class: {url}", flush=True)
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=[addresses.local()], daemon=True).start()
     yield
-    sweeping.cancel()
+
+
+def accepting_framed_uploads(app: ASGIApp) -> ASGIApp:
+    """Middleware for a lab inside another site's frame, where browsers withhold its cookie.
+
+    That cookie shows that an upload comes from the lab's own page. So does the Origin header,
+    which no page can forge. Uploads from any other origin are still refused.
+    """
+
+    async def accept(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and scope["method"] in ("PUT", "DELETE"):
+            headers = MutableHeaders(scope=scope)
+            if headers.get("Origin", "").partition("://")[2] == headers.get("Host"):
+                headers.update(streamlit_internals.xsrf_headers() or {})
+        await app(scope, receive, send)
+
+    return accept

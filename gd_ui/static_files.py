@@ -1,108 +1,117 @@
-"""Scripts that a browser fetches once and keeps: each address holds a digest of its content."""
+"""The folders of scripts that a browser fetches.
+
+Streamlit serves each at `component/<name>/`, so they load on any host. Where the lab's middleware
+runs, it answers the same addresses sooner: compressed, named with the page, and kept for a year.
+"""
 
 import gzip
 import hashlib
-import json
+import mimetypes
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
-from starlette.datastructures import MutableHeaders
-from starlette.requests import Request
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
-from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gd_core.lazy import lazy
-from gd_view.documents.figure_page import figure_page
+from gd_ui import streamlit_internals
 from gd_view.player import assets, plotly_internals
 
-_FOLDER = "scripts"
-FIGURE_PAGE = f"{_FOLDER}/figure.txt"  # what a saved HTML figure is made from
-_LAYOUT = Path(__file__).parent / "layout"
 _KEEP = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+# A component's own script travels on every rerun, so it only fetches the real one. It has no
+# top-level await, on which Safari fails.
+_LOADER = """export default function (component) {
+  const mounted = import(new URL("%s", document.baseURI)).then((m) => m.default(component));
+  mounted.catch(() => component.parentElement.replaceChildren("Not loaded. Reload the page."));
+  return () => mounted.then((cleanUp) => cleanUp?.());
+}"""
 
 
-@dataclass(frozen=True)
-class Script:
-    name: str
-    content: bytes
+@dataclass(frozen=True, eq=False)
+class Folder:
+    path: Path
+    names: tuple[str, ...]  # of the files in it that a browser needs
 
     @lazy
+    def contents(self) -> dict[str, bytes]:
+        return {name: (self.path / name).read_bytes() for name in self.names}
+
+    @lazy
+    def compressed(self) -> dict[str, bytes]:
+        return {name: gzip.compress(content, 6) for name, content in self.contents.items()}
+
+    @lazy
+    def digest(self) -> str:
+        """Of its files, so that a changed file gets a new address."""
+        return hashlib.sha256(b"".join(self.contents.values())).hexdigest()[:12]
+
+    @property
     def address(self) -> str:
         """Relative to any page, so it holds under a base path too."""
-        return f"{_FOLDER}/{hashlib.sha256(self.content).hexdigest()[:12]}/{self.name}"
-
-    @lazy
-    def compressed(self) -> bytes:
-        return gzip.compress(self.content, compresslevel=6)
-
-    def loader(self, export: str = "default") -> str:
-        """A component's own script travels on every rerun, so it only fetches this one."""
-        address = f'new URL("{self.address}", document.baseURI)'
-        return f"const script = await import({address});\nexport default script.{export};"
+        return streamlit_internals.folder_address(self.digest)
 
 
-@cache
-def plotly() -> Script:
-    return Script("plotly.min.js", plotly_internals.script_file().read_bytes())
+_OWN = Path(__file__).with_name("scripts")
+PLOTLY = Folder(plotly_internals.script_file().parent, (plotly_internals.script_file().name,))
+PLAYER = Folder(assets.FOLDER, assets.NAMES)
+COMPONENTS = Folder(_OWN, tuple(sorted(file.name for file in _OWN.glob("*.js"))))
+FOLDERS = PLOTLY, PLAYER, COMPONENTS
 
 
-@cache
-def player() -> Script:
-    styles = f"const PLAYER_STYLES = {json.dumps(assets.styles())};\n"
-    code = assets.script(_LAYOUT / "player.js", _LAYOUT / "packed_player.js")
-    return Script("player.js", (styles + code).encode())
+def register() -> None:
+    """Has Streamlit serve the folders. It must be called while a page runs."""
+    for folder in FOLDERS:
+        streamlit_internals.serve_folder(folder.digest, folder.path)
 
 
-@cache
-def alpha_slider() -> Script:
-    return Script("alpha_slider.js", (_LAYOUT / "sidebar" / "alpha_slider.js").read_bytes())
+def component(name: str) -> Callable[..., Any]:
+    """The component that gd_ui/scripts/<name>.js exports."""
+    # Declared on every run: the registry belongs to the running server, not to this module.
+    loader = _LOADER % f"{COMPONENTS.address}{name}.js"
+    return st.components.v2.component(f"gd_{name}", js=loader, isolate_styles=False)
 
 
-def every_script() -> list[Script]:
-    return [plotly(), player(), alpha_slider()]
+def serving_quickly(app: ASGIApp) -> ASGIApp:
+    """Middleware that sends the scripts from memory, and names them with each page."""
 
-
-def announcing(app: ASGIApp) -> ASGIApp:
-    """Middleware that names the scripts with the page, so they load while Streamlit starts."""
-
-    async def announce(scope: Scope, receive: Receive, send: Send) -> None:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_links(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 if headers.get("Content-Type", "").startswith("text/html"):
-                    headers.append("Link", f"<{plotly().address}>; rel=preload; as=script")
-                    for script in (player(), alpha_slider()):
-                        headers.append("Link", f"<{script.address}>; rel=modulepreload")
+                    headers.append("Link", _preloads())
             await send(message)
 
-        await app(scope, receive, send_with_links if scope["type"] == "http" else send)
+        if scope["type"] != "http":
+            await app(scope, receive, send)
+        else:
+            await (_response_to(scope) or app)(scope, receive, send_with_links)
 
-    return announce
-
-
-def routes() -> list[Route]:
-    base = st.get_option("server.baseUrlPath").strip("/")
-    root = f"{'/' * bool(base)}{base}"
-    return [
-        Route(f"{root}/{_FOLDER}/{{digest}}/{{name}}", _send),
-        Route(f"{root}/{FIGURE_PAGE}", _send_figure_page),
-    ]
+    return serve
 
 
-def _send_figure_page(request: Request) -> Response:
-    return Response(
-        figure_page(None), headers={"Cache-Control": "no-cache"}, media_type="text/plain"
-    )
-
-
-async def _send(request: Request) -> Response:
-    for script in every_script():
-        if request.url.path.endswith(script.address):
-            if "gzip" not in request.headers.get("Accept-Encoding", ""):
-                return Response(script.content, headers=_KEEP, media_type="text/javascript")
+def _response_to(scope: Scope) -> Response | None:
+    for folder in FOLDERS:
+        if (name := scope["path"].partition(folder.address)[2]) in folder.names:
+            kind = "text/javascript" if name.endswith(".js") else mimetypes.guess_type(name)[0]
+            if "gzip" not in Headers(scope=scope).get("Accept-Encoding", ""):
+                return Response(folder.contents[name], 200, _KEEP, kind)
             headers = _KEEP | {"Content-Encoding": "gzip"}
-            return Response(script.compressed, headers=headers, media_type="text/javascript")
-    return Response("There is no such script. Reload the page.", 404)
+            return Response(folder.compressed[name], 200, headers, kind)
+    return None
+
+
+@cache
+def _preloads() -> str:
+    modules = (
+        f"<{folder.address}{name}>; rel=modulepreload"
+        for folder in (COMPONENTS, PLAYER)
+        for name in folder.names
+        if name.endswith(".js") and name != assets.STANDALONE
+    )
+    return ", ".join([f"<{PLOTLY.address}{PLOTLY.names[0]}>; rel=preload; as=script", *modules])

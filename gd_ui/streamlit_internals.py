@@ -3,17 +3,19 @@
 Each is imported where it is used, so that one that has moved costs its own feature and not the app.
 """
 
+import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from functools import cache, partialmethod, wraps
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import streamlit as st
 
 P = ParamSpec("P")
 T = TypeVar("T")
 SELECTORS = {
+    "app": ".stApp",
     "scroller": ".stMain",
     "page": ".block-container",
     "element": ".stElementContainer",
@@ -97,3 +99,30 @@ def discard_uploaded_file(file_id: str) -> None:
     context = get_script_run_ctx()
     if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
         files.remove_file(context.session_id, file_id)
+
+
+def serve_folder(name: str, folder: Path) -> None:
+    """Has Streamlit serve these files at `folder_address(name)`, as it would a component's."""
+    from streamlit.components.v1 import declare_component
+
+    declare_component(name, path=folder)
+
+
+def folder_address(name: str) -> str:
+    return f"component/{__name__}.{name}/"
+
+
+@_unless_moved
+def run_on_the_servers_loop(job: Coroutine[Any, Any, None]) -> None:
+    from streamlit import runtime
+
+    asyncio.run_coroutine_threadsafe(job, runtime.get_instance()._get_async_objs().eventloop)
+
+
+@_unless_moved
+def xsrf_headers() -> dict[str, str]:
+    """The headers with which a request passes Streamlit's check against forged requests."""
+    from streamlit.web.server.starlette.starlette_app_utils import generate_xsrf_token_string
+
+    token = generate_xsrf_token_string()
+    return {"X-Xsrftoken": token, "Cookie": f"_streamlit_xsrf={token}"}

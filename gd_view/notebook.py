@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +13,12 @@ from gd_view.charts.packing import Json
 from gd_view.charts.palette import PENS
 from gd_view.charts.path_map import plane_for
 from gd_view.charts.race import race_show
-from gd_view.documents.figure_page import figure_page
+from gd_view.documents.figure_page import figure_frame, figure_page
 from gd_view.wording import captions, labels
 from gd_view.wording.numbers import exact, number
 from gd_view.wording.verdicts import account_of
 
 SAMPLE_ROWS = 1_000
-_HEIGHT = 600
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,10 +39,7 @@ class Animation:
         return f"Animation of {self.caption} To see it outside a notebook: .save('run.html')"
 
     def _repr_html_(self) -> str:
-        # In a frame of its own, so that it shares no keys, styles or scripts with the notebook.
-        page = escape(figure_page(self.show, self.caption))
-        look = f"width: 100%; height: {_HEIGHT}px; border: 0"
-        return f'<iframe title="Gradient descent" style="{look}" srcdoc="{page}"></iframe>'
+        return figure_frame(self.show, self.caption, theme=None)
 
 
 def play(*runs: Run | Iterable[Run], names: Sequence[str] | None = None) -> Animation:

@@ -26,9 +26,6 @@ def play(
     on_pick: Callable[[str, float, float], None] | None = None,
 ) -> None:
     """The charts take the height that the window has left, up to `height` pixels."""
-    # Declared on every run: the registry belongs to the running server, not to this module.
-    script = static_files.player().loader("mountPacked")
-    player = st.components.v2.component("gd_player", js=script, isolate_styles=False)
 
     def picked() -> None:
         match st.session_state[key].get("pick"):
@@ -36,9 +33,10 @@ def play(
                 on_pick(handle, first, second)
 
     options = {
-        "plotly": static_files.plotly().address,
+        "plotly": static_files.PLOTLY.address + static_files.PLOTLY.names[0],
+        "folder": static_files.PLAYER.address,
         "selectors": streamlit_internals.SELECTORS,
-        "pageTemplate": static_files.FIGURE_PAGE,
+        "files": static_files.PLAYER.names,
         "caption": caption,
         "height": height,
         "pageKeys": page_keys,
@@ -46,7 +44,8 @@ def play(
         "fills": state.settings().present or st.context.is_embedded,
     }
     packed = _packed(show.to_json() if isinstance(show, Show) else show)
-    player(key=key, data=json.dumps(options).encode() + b"\n" + packed, on_pick_change=picked)
+    data = json.dumps(options).encode() + b"\n" + packed
+    static_files.component("player")(key=key, data=data, on_pick_change=picked)
 
 
 def _packed(show: Json) -> bytes:

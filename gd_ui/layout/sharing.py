@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from html import escape
-from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
+from gd_ui import static_files
 from gd_ui.layout import text
 from gd_ui.layout.site_map import HOME, PAGES, view_shown
 from gd_ui.session import state
@@ -18,7 +18,6 @@ from gd_view.wording.labels import quoted
 
 MOST_IN_A_QR_CODE = 520  # bytes: 77 squares a side, which is four pixels each on a small projector
 LONGEST_LINK = 8_000  # proxies commonly refuse a request line of 8 kB
-_COPY = Path(__file__).with_name("copy_button.js").read_text(encoding="utf-8")
 
 
 def link_to(here: str, page: str, settings: Settings) -> str:
@@ -99,7 +98,7 @@ def _usable_link(page: str, settings: Settings) -> str | None:
 def _offer_to_copy(content: str, label: str, page: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.code(content, language=None)
-        copy = st.components.v2.component("gd_copy", js=_COPY, isolate_styles=False)
+        copy = static_files.component("copy_button")
         copy(key=f"{label} {page}", data={"label": label, "text": content}, width="content")
     if urlsplit(st.context.url or "").hostname in ("localhost", "127.0.0.1", "::1"):
         text.aside("This address works on this computer alone. Host the lab for others to open it.")

@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 from gd_core import DataError
-from gd_ui import streamlit_internals
+from gd_ui import static_files, streamlit_internals
 from gd_ui.layout import text, widgets
 from gd_ui.layout.sidebar import show_sidebar
 from gd_ui.layout.sidebar.alpha import Control
@@ -20,8 +20,7 @@ from gd_ui.session.absent_visitors import release_on_leaving, rerun_on_return
 from gd_ui.session.heavy_jobs import light_work
 from gd_ui.session.lab import Lab, reconciled
 from gd_ui.session.settings import DEFAULTS, ignored
-
-_MANNERS = Path(__file__).with_name("page_manners.js").read_text(encoding="utf-8")
+from gd_view.player import assets
 
 
 @dataclass
@@ -37,6 +36,7 @@ class Surroundings:
 @light_work()
 def run_app() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state="auto")
+    static_files.register()
     state.read_link()  # before the navigation appears, since a click on it empties the address
     page = _navigation()
     _follow_merged_view(page.url_path)
@@ -62,9 +62,7 @@ def run_app() -> None:
             lab, page.url_path or HOME
         )
         rerun_on_return()
-        st.components.v2.component("gd_manners", js=_MANNERS, isolate_styles=False)(
-            key="manners", data=streamlit_internals.SELECTORS
-        )
+        static_files.component("page")(key="page_script", data=streamlit_internals.SELECTORS)
     notices = state.take_notices()
     with messages:
         for message in notices:
@@ -159,7 +157,7 @@ def _known_values() -> dict[str, list[str]]:
 @cache
 def _styles(mode: str | None) -> str:
     own = Path(__file__).with_name("styles.css").read_text(encoding="utf-8")
-    return f"<style>{own}{streamlit_internals.styles(mode)}</style>"
+    return f"<style>{assets.read(assets.PALETTE)}{own}{streamlit_internals.styles(mode)}</style>"
 
 
 def _navigation() -> st.Page:

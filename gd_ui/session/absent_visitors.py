@@ -7,6 +7,7 @@ comes or goes, so a quiet server would hold the last class's uploads for ever.
 import asyncio
 import time
 from dataclasses import dataclass
+from functools import cache
 
 import streamlit as st
 
@@ -29,6 +30,7 @@ _watched: dict[str, _Watched] = {}
 def release_on_leaving(visit: Visit) -> None:
     if session := streamlit_internals.session_id():
         _watched[session] = _Watched(visit, time.monotonic())
+        _start_sweeping()
 
 
 def rerun_on_return() -> None:
@@ -43,7 +45,12 @@ def drop_results_of_the_absent() -> None:
     memory.give_back()
 
 
-async def sweep_for_ever() -> None:
+@cache
+def _start_sweeping() -> None:
+    streamlit_internals.run_on_the_servers_loop(_sweep_for_ever())
+
+
+async def _sweep_for_ever() -> None:
     lifetime = st.get_option("server.disconnectedSessionTTL")
     while True:
         await asyncio.sleep(min(10, lifetime / 20))

@@ -56,9 +56,9 @@ def read_link() -> None:
 
 def write_link(shown: Settings, is_by_hand: bool = False) -> None:
     # Rewriting an address that Back has just restored would trap the visitor on it.
-    if (is_by_hand or not st.session_state["went_back"]) and (
-        new := to_link(shown)
-    ) != _address_bar():
+    is_free = is_by_hand or not st.session_state["went_back"]
+    # In a course page's frame, each new address would be a step in that page's history.
+    if is_free and not st.context.is_embedded and (new := to_link(shown)) != _address_bar():
         st.query_params.from_dict(new)
     link = _address_bar()
     st.session_state["written"] = link, settings()

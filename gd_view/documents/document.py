@@ -6,8 +6,8 @@ from pathlib import Path
 _STYLES = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 # The file needs nothing from anywhere, and the browser is told to hold it to that.
 _POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval'; "
-    "img-src data: blob:"
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval' "
+    "data:; img-src data: blob:"
 )
 
 

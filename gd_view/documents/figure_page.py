@@ -4,33 +4,25 @@ import base64
 import gzip
 import json
 from functools import cache
+from html import escape
 
 from gd_view.charts.packing import Json
-from gd_view.documents.document import document
 from gd_view.player import assets, plotly_internals
 
-_ALONE = """
-h1 { display: none; }
-html { background: #fff; }
-body { margin: 0.6rem auto; max-width: 75rem; }
-#caption { color: #5b6573; font-size: 14px; }
-"""
 
-
-def player_markup(show: Json | None, caption: str = "") -> str:
-    """With no show, it is a template: the app's player puts its own in place of the null."""
+def figure_page(show: Json, caption: str = "", theme: str | None = "light") -> str:
+    """`theme` is "light" or "dark"; None follows the page that frames the figure."""
+    files = {name: assets.read(name) for name in assets.NAMES if name != assets.TEMPLATE}
+    content = {"show": show, "caption": caption, "theme": theme, "files": files}
     # Escaped, so that no column name can close the script element.
-    content = json.dumps(show and show | {"caption": caption}).replace("<", "\\u003c")
-    return (
-        f'<div id="player"></div><p id="caption"></p>'
-        f'<script type="application/json" id="show">{content}</script>'
-        f'<script type="text/plain" id="plotly">{_packed_plotly()}</script>'
-        f'<script type="module">{assets.script()}</script>'
-    )
+    text = json.dumps(content | {"plotly": _packed_plotly()}).replace("<", "\\u003c")
+    return assets.read(assets.TEMPLATE).replace("CONTENT", text)
 
 
-def figure_page(show: Json | None, caption: str = "") -> str:
-    return document("Gradient descent", player_markup(show, caption), assets.styles() + _ALONE)
+def figure_frame(show: Json, caption: str = "", theme: str | None = "light") -> str:
+    """For another page, with which it then shares no keys, styles or scripts."""
+    page, look = escape(figure_page(show, caption, theme)), "width: 100%; height: 600px; border: 0"
+    return f'<iframe title="Gradient descent" style="{look}" srcdoc="{page}"></iframe>'
 
 
 @cache

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from gd_view.charts.show import Show
 from gd_view.documents.document import document, tag
-from gd_view.documents.figure_page import player_markup
+from gd_view.documents.figure_page import figure_frame
 from gd_view.documents.table import table_html
-from gd_view.player import assets
 from gd_view.wording.assumptions import CHECKED, Finding
 from gd_view.wording.model import Results
 from gd_view.wording.verdicts import Account
@@ -22,7 +21,7 @@ def report(
     parts = [
         tag("h2", account.headline),
         tag("p", account.text),
-        player_markup(show.to_json()),
+        figure_frame(show.to_json()),
         tag("h2", "Results"),
         tag("p", results.equation),
         tag("p", results.sentence),
@@ -38,4 +37,4 @@ def report(
         tag("h2", "Settings"),
         table_html(["Setting", "Value"], settings, words=2),
     ]
-    return document("Gradient Descent Lab report", "".join(parts), assets.styles())
+    return document("Gradient Descent Lab report", "".join(parts))

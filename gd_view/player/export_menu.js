@@ -2,20 +2,33 @@ import { element, icon } from "./dom.js";
 import { gifOf, pngOf, showAsSeen, svgOf } from "./exporting.js";
 
 const DOWNLOAD = "M5 20h14v-2H5zM19 9h-4V3H9v6H5l7 7z";
-const SHOW_GOES_HERE = /(?<=id="show">)null/; // in the page that the server sends
 
 /**
+ * @param {string} address
+ * @returns {Promise<Response>}
+ */
+async function fetched(address) {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(response.statusText);
+  return response;
+}
+
+/**
+ * Fills figure.html as documents/figure_page.py does.
  * @param {import("./player.js").Player} player
  * @returns {Promise<Blob>}
  */
 async function htmlOf(player) {
-  const response = await fetch(player.pageTemplate);
-  if (!response.ok) throw new Error(response.statusText);
-  const show = { ...showAsSeen(player), caption: player.caption };
-  const content = JSON.stringify(show).replaceAll("<", "\\u003c");
-  return new Blob([(await response.text()).replace(SHOW_GOES_HERE, () => content)], {
-    type: "text/html",
-  });
+  const { folder, files: names, plotly: address } = player.sources;
+  const texts = names.map(async (name) => [name, await (await fetched(folder + name)).text()]);
+  const { "figure.html": template, ...files } = Object.fromEntries(await Promise.all(texts));
+  const packed = (await fetched(address)).body.pipeThrough(new CompressionStream("gzip"));
+  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
+  const plotly = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const theme = Object.keys(player.look.colours).length ? "dark" : "light";
+  const content = { show: showAsSeen(player), caption: player.caption, theme, files, plotly };
+  const text = JSON.stringify(content).replaceAll("<", "\\u003c");
+  return new Blob([template.replace("CONTENT", () => text)], { type: "text/html" });
 }
 
 /**
@@ -51,7 +64,7 @@ export class ExportMenu {
       ["png", "PNG of this frame", pngOf],
       ["svg", "SVG of this frame", svgOf],
       player.last > 0 && ["gif", "GIF of the animation", gifOf],
-      player.pageTemplate && ["html", "HTML that works offline", htmlOf],
+      player.sources && ["html", "HTML that works offline", htmlOf],
     ];
     const buttons = kinds.filter(Boolean).map(([ending, label, make]) => {
       const button = element("button", { type: "button" }, label);

@@ -1,6 +1,6 @@
 // Figures as files. All of it is done in the browser, so no other visitor waits.
-// assets.py defines `gifenc`.
 import { element } from "./dom.js";
+import * as gifenc from "./gifenc/gifenc.js";
 import { Player } from "./player.js";
 import { cameraOf } from "./plotly_internals.js";
 import { SHEET_FONT, snapshot } from "./snapshot.js";

@@ -72,8 +72,11 @@ export function listenForDrags(panel, player) {
       if (isDragging) player.tryOut({ shift: times(handle.inverse, changes) });
       return values;
     };
-    const end = (event) => {
+    const end = async (event) => {
       drag.abort();
+      // A map that had pulled back from a blow-up returns first, so the start stays near the bowl.
+      if (event.type === "pointerup") await player.tryOut(player.trial ?? { shift: [] });
+      ruler = rulerOf(chart);
       const values = follow(event);
       isDragging = false;
       if (event.type === "pointerup") player.onPick([handle.kind, ...values]);

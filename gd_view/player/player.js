@@ -32,8 +32,8 @@ export class Player {
     this.isPlaying = false;
     this.takesPageKeys = true;
     this.caption = "";
-    /** @type {string | null} the address of a page that plays any show offline */
-    this.pageTemplate = null;
+    /** @type {{folder: string, files: string[], plotly: string} | null} to save it as HTML from */
+    this.sources = null;
     this.stage = element("div");
     this.controls = new Controls(this);
     this.root = element("div", { class: "gd-player" }, this.stage, this.controls.root);
@@ -120,10 +120,11 @@ export class Player {
   /**
    * Shows the run that a hand would get by letting go, until a new show comes or `endTrial`.
    * @param {Trial} trial
+   * @returns {Promise<void>} once it is drawn
    */
   tryOut(trial) {
     Object.assign(this, { isPlaying: false, trial });
-    this.render();
+    return this.render();
   }
 
   endTrial() {

@@ -37,13 +37,21 @@ export function layersOf(chart) {
 }
 
 /**
+ * @param {Element} chart
+ * @returns {SVGElement[]} the transparent layers that only catch the pointer
+ */
+export function pointerLayersOf(chart) {
+  return [...chart.querySelectorAll(".draglayer, .hoverlayer, .zoomlayer, .legendtoggle")];
+}
+
+/**
  * A halo keeps a label legible where lines pass behind it.
  * @returns {string} a style sheet
  */
 export function labelStyles() {
   return `.gd-chart .annotation-text {
     paint-order: stroke;
-    stroke: light-dark(#ffffffb0, #11151cb0);
+    stroke: var(--gd-halo);
     stroke-width: 0.22em;
     stroke-linejoin: round;
   }

@@ -1,5 +1,5 @@
 // One frame of a player as a single SVG, with its titles, readout and caption.
-import { labelsOf, layersOf } from "./plotly_internals.js";
+import { labelsOf, layersOf, pointerLayersOf } from "./plotly_internals.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const MARGIN = 16;
@@ -49,6 +49,8 @@ async function layers({ chart, view, plotly }) {
     return [drawn("image", { href, ...size })];
   }
   const copy = drawn("g", {}, ...layersOf(chart).map((layer) => layer.cloneNode(true)));
+  // LibreOffice paints these unseen layers black.
+  for (const layer of pointerLayersOf(copy)) layer.remove();
   for (const { whole, text } of labelsOf(copy)) {
     const [dx = 0, dy = 0] = text.style.translate.split(" ").filter(Boolean).map(parseFloat);
     text.removeAttribute("style");

@@ -21,11 +21,13 @@ def test_a_resize_between_removal_and_cleanup_is_harmless(visit):
 def test_leaving_while_plotly_loads_is_harmless(visit):
     page = visit("step_by_step")
     settle(page)
-    page.evaluate("() => { window.gdPlotly = { then: (loaded) => { window.arrive = loaded; } }; }")
+    page.evaluate(
+        "() => { window.gdLibraries = { then: (loaded) => { window.arrive = loaded; } }; }"
+    )
     page.get_by_role("link", name="Descend", exact=True).click()
     page.wait_for_function("Boolean(window.arrive)")
     page.evaluate(TAKE_OFF_THE_PAGE)
-    page.evaluate("arrive(null)")  # a player that used it now would throw
+    page.evaluate("arrive([])")  # a player that used it now would throw
     page.evaluate(TWO_FRAMES)
     assert not page.page_errors()
 

@@ -33,6 +33,7 @@ def test_one_visitors_slow_value_does_not_hold_up_anothers():
 def test_results_go_soon_and_files_after_a_quarter_of_an_hour_also_after_a_return(monkeypatch):
     connected, closed = {"her"}, []
     monkeypatch.setattr(absent_visitors, "_watched", {})
+    monkeypatch.setattr(absent_visitors, "_start_sweeping", lambda: None)
     monkeypatch.setattr(streamlit_internals, "session_id", lambda: "her")
     monkeypatch.setattr(streamlit_internals, "has_disconnected", lambda who: who not in connected)
     monkeypatch.setattr(streamlit_internals, "close_session", closed.append)

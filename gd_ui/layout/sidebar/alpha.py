@@ -89,9 +89,7 @@ def slider(lab: Lab, key: str = "alpha_slider") -> None:
         "zones": ruler.zones,
         "best": ruler.best,
     }
-    script = static_files.alpha_slider().loader()
-    component = st.components.v2.component("gd_alpha", js=script, isolate_styles=False)
-    component(key=key, data=data, on_alpha_change=released)
+    static_files.component("alpha_slider")(key=key, data=data, on_alpha_change=released)
 
 
 def keep_alpha_for(lab: Lab, method: str) -> None:

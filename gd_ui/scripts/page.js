@@ -1,4 +1,4 @@
-// How keys, focus and menus behave on every page.
+// What every page needs: the clicker's keys, focus, menus, and a mark of the theme.
 
 const CLICKER = { PageDown: ".st-key-next button", PageUp: ".st-key-back button" };
 
@@ -33,12 +33,25 @@ function closeMenu({ target }, selectors) {
 }
 
 /**
+ * For palette.css and the player. The theme that Python sees goes stale on a switch.
+ * @param {HTMLElement} app
+ */
+function markTheme(app) {
+  const isDark = getComputedStyle(app).colorScheme === "dark";
+  document.documentElement.dataset.gdTheme = isDark ? "dark" : "light";
+  dispatchEvent(new Event("gd-theme"));
+}
+
+/**
  * Listens in the capture phase, or a slider that was just touched would take PageDown.
  * @param {{data: Record<string, string>}} component
  */
 export default function mount({ data: selectors }) {
-  if (window.gdHasManners) return;
-  window.gdHasManners = true;
+  if (window.gdIsListening) return;
+  window.gdIsListening = true;
+  const app = document.querySelector(selectors.app);
+  new MutationObserver(() => markTheme(app)).observe(app, { attributeFilter: ["class"] });
+  markTheme(app);
   window.addEventListener("keydown", turnPage, true);
   window.addEventListener("click", releaseFocus, true);
   window.addEventListener("click", (event) => closeMenu(event, selectors), true);

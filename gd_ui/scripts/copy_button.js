@@ -9,13 +9,14 @@ export default function mount({ parentElement: host, data }) {
   });
   button.onclick = () => {
     // The clipboard API is missing on plain http, which is how a classroom's network serves.
-    const copy = (event) => {
-      event.clipboardData.setData("text/plain", data.text);
-      event.preventDefault();
-      button.textContent = "Copied";
-    };
-    document.addEventListener("copy", copy, { once: true });
-    document.execCommand("copy");
+    const box = Object.assign(document.createElement("textarea"), { value: data.text });
+    Object.assign(box, { readOnly: true, style: "position: fixed; opacity: 0" });
+    host.append(box);
+    box.focus();
+    box.setSelectionRange(0, data.text.length);
+    button.textContent = document.execCommand("copy") ? "Copied" : "Copy it by hand";
+    box.remove();
+    button.focus();
   };
   host.querySelector(".gd-copy")?.remove();
   host.append(button);

@@ -1,0 +1,184 @@
+// The player as a Streamlit component. Its data is a line of options, then the deflated show.
+
+const PATIENCE_MS = 4000;
+
+/**
+ * @param {"script" | "link"} tag
+ * @param {Record<string, string>} fields
+ * @returns {Promise<void>} once the browser has loaded it
+ */
+function loaded(tag, fields) {
+  return new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement(tag), fields, { onload, onerror }));
+  });
+}
+
+/**
+ * Loads them once. Streamlit overwrites `window.Plotly`, so the lab keeps its own reference.
+ * @param {{plotly: string, folder: string}} addresses
+ * @returns {Promise<any[]>} plotly.js, and the player's module
+ */
+function libraries({ plotly, folder }) {
+  window.gdLibraries ??= Promise.all([
+    loaded("script", { src: plotly }).then(() => window.Plotly),
+    import(new URL(`${folder}player.js`, document.baseURI)),
+    loaded("link", { rel: "stylesheet", href: `${folder}player.css` }),
+  ]);
+  return window.gdLibraries;
+}
+
+/**
+ * @param {Uint8Array} bytes
+ * @returns {Promise<any>} the options, with the show
+ */
+async function inflated(bytes) {
+  const end = bytes.indexOf(10);
+  const options = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
+  const { body } = new Response(bytes.subarray(end + 1));
+  const show = await new Response(body.pipeThrough(new DecompressionStream("deflate"))).json();
+  return { ...options, show };
+}
+
+/**
+ * Read from the page, because the theme that Python sees goes stale on a switch.
+ * @param {HTMLElement} host
+ * @param {{show: Show, large: boolean}} data
+ * @returns {Look}
+ */
+function lookOf(host, { show, large }) {
+  const style = getComputedStyle(host);
+  return {
+    colours: style.colorScheme === "dark" ? show.dark : {},
+    font: style.fontFamily,
+    zoom: large ? Math.max(1, Math.min(innerWidth / 900, innerHeight / 520)) : 1,
+  };
+}
+
+/**
+ * Gives the charts the height that the window has left, so that nothing needs scrolling.
+ * @param {Player} player
+ * @param {{height: number | null, fills: boolean, selectors: Record<string, string>}} data
+ */
+function fitToWindow({ root, stage, controls, look }, { height: most, fills, selectors }) {
+  const scrolled = root.closest(selectors.scroller).scrollTop;
+  const own = root.closest(selectors.element);
+  const bottoms = [...own.parentElement.children].map((n) => n.getBoundingClientRect().bottom);
+  const below = Math.max(...bottoms) - own.getBoundingClientRect().bottom;
+  const used = stage.getBoundingClientRect().top + scrolled + controls.root.offsetHeight;
+  const margin = 18 * look.zoom;
+  const left = Math.floor(
+    innerHeight - used - Math.min(below, (fills ? 1 : 0.3) * innerHeight) - margin,
+  );
+  stage.style.setProperty(
+    "--gd-height",
+    `${Math.min((most ?? Infinity) * look.zoom, Math.max(fills ? 220 : 280, left))}px`,
+  );
+}
+
+/**
+ * A presenter's clicker goes on to the page's next view or, with none left, plays the run again.
+ * @param {Player} player
+ * @param {number} by
+ */
+function turnView(player, by) {
+  const views = [...document.querySelectorAll(".st-key-view button")];
+  const next = views[views.findIndex((view) => view.ariaChecked === "true") + by];
+  if (next) next.click();
+  else if (by > 0) player.play(0);
+}
+
+/**
+ * While α is dragged, a picture that can be tried by hand follows it, and so does the verdict.
+ * @param {Player} player
+ * @param {{alpha: number, word: string, verdict: string, colour: string} | null} tried
+ */
+function followAlpha(player, tried) {
+  const canFollow = player.motions?.runs[0].alpha && document.querySelector(".st-key-banner");
+  if (!canFollow) return;
+  showTriedVerdict(tried);
+  if (!tried) player.endTrial();
+  else
+    player.tryOut({
+      alpha: tried.alpha,
+      colour: player.look.colours[tried.colour] ?? tried.colour,
+    });
+}
+
+/** @param {{alpha: number, word: string, verdict: string} | null} tried */
+function showTriedVerdict(tried) {
+  document.querySelector(".gd-tried")?.remove();
+  if (!tried) return;
+  const verdict = document.createElement("div");
+  verdict.className = `gd-verdict gd-tried gd-is-${tried.verdict}`;
+  verdict.append(
+    Object.assign(document.createElement("strong"), { textContent: tried.word }),
+    `That will be the verdict at α = ${tried.alpha}. Let go to run it.`,
+  );
+  document.querySelector(".st-key-banner").append(verdict);
+}
+
+/**
+ * @param {any} host
+ * @param {any} data
+ * @param {(name: string, value: any) => void} send
+ */
+function refresh(host, data, send) {
+  const { player } = host.gd;
+  Object.assign(player, { takesPageKeys: data.pageKeys, caption: data.caption, sources: data });
+  player.onPick = (pick) => {
+    send("pick", pick);
+    // No new show comes if the start is where it was.
+    const { trial } = player;
+    if (player.last) setTimeout(() => player.trial === trial && player.endTrial(), PATIENCE_MS);
+  };
+  player.onPast = data.large && data.pageKeys ? (by) => turnView(player, by) : null;
+  if (data.show.id !== player.show?.id) showTriedVerdict(null);
+  player.load(data.show, lookOf(host, data));
+  fitToWindow(player, data);
+}
+
+/**
+ * Called on mounting, and again on new data or a new theme.
+ * @param {{parentElement: any, data: Uint8Array, setTriggerValue: (name: string, value: any) => void}} component
+ * @returns {() => void} what to do on unmounting
+ */
+export default function mount({ parentElement: host, data: packed, setTriggerValue }) {
+  host.gd ??= {};
+  const state = host.gd;
+  state.latest = packed;
+  // Streamlit takes the element off the page some time before it runs the cleanup.
+  const isGone = () => host.gd !== state || !host.isConnected;
+
+  async function show() {
+    const data = await inflated(packed);
+    const [plotly, module] = await libraries(data);
+    if (isGone() || state.latest !== packed) return;
+    state.refresh = () => isGone() || refresh(host, data, setTriggerValue);
+    if (!state.player) {
+      state.player = new module.Player(host, plotly);
+      const { signal } = state.player.lifetime;
+      const soon = () => requestAnimationFrame(() => state.refresh());
+      addEventListener("resize", soon, { signal });
+      addEventListener("gd-theme", soon, { signal });
+      addEventListener("gd-alpha", ({ detail }) => followAlpha(state.player, detail), { signal });
+      state.page = new ResizeObserver(soon);
+      state.page.observe(host.closest(data.selectors.page));
+      state.page.observe(host.closest(data.selectors.element).parentElement);
+    }
+    state.refresh();
+    // This show may have replaced the trial of an α that is still being dragged.
+    for (const slider of document.querySelectorAll(".gd-alpha"))
+      slider.parentElement.gdAlpha.announce();
+  }
+
+  show().catch((error) => {
+    if (state.player) throw error;
+    window.gdLibraries = undefined;
+    host.replaceChildren("The charts could not be loaded. Reload the page.");
+  });
+  return () => {
+    state.page?.disconnect();
+    state.player?.destroy();
+    if (host.gd === state) host.gd = undefined;
+  };
+}
