@@ -15,7 +15,7 @@ from gd_core import rules
 from gd_core.analysis.stability import stability
 from gd_core.arrays import Floats, Ints
 from gd_core.cost import weight
-from gd_core.errors import DataError
+from gd_core.errors import require_number, require_whole
 from gd_core.problem.problem import Problem
 
 MAX_ITERATIONS = 1_000_000
@@ -40,10 +40,8 @@ class Method(ABC):
         METHODS[cls.name] = cls
 
     def __post_init__(self) -> None:
-        if self.batch_size < 1 or self.batch_size != int(self.batch_size):
-            raise DataError(f"batch_size must be a whole number from 1, not {self.batch_size}.")
-        if not 0 <= self.momentum < 1:
-            raise DataError(f"momentum must be at least 0 and below 1, not {self.momentum}.")
+        require_whole("batch_size", self.batch_size, 1, 10**12)
+        require_number("momentum", self.momentum, 0, 1 - 1e-12, "at least 0 and below 1")
 
     @property
     @abstractmethod
@@ -96,7 +94,8 @@ class Method(ABC):
         k = problem.n_parameters
         microseconds = self.microseconds + k * k / 1500
         if self.samples_rows(problem):
-            microseconds += 4 + self.rows_per_step(problem) * (k + 2) / 50
+            rows = self.rows_per_step(problem) + (k if problem.ridge else 0)
+            microseconds += (9 if problem.ridge else 4) + rows * (k + 2) / 50
         return max(1, int(min(MAX_ITERATIONS, seconds * 1e6 / microseconds)))
 
 
@@ -121,7 +120,7 @@ class Stochastic(Batch):
         # A small batch can be far steeper than the whole bowl: allow for the most extreme row.
         size, summary = self.rows_per_step(problem), problem.summary
         corners = problem.scale(np.array([summary.minimum, summary.maximum])[:, :-1])
-        extreme = (corners**2).max(axis=0).sum()
+        extreme = (corners**2).max(axis=0).sum() + problem.ridge / problem.n_rows
         typical = problem.bowl.curvatures[0] / (problem.weight * problem.n_rows)
         return float(0.5 / (weight(problem.cost, size) * ((size - 1) * typical + extreme)))
 
@@ -177,5 +176,10 @@ class Adam(Method):
         return rules.adam
 
     def suggested_alpha(self, problem: Problem, start: Floats) -> float:
-        # No coefficient moves much more than α in a step.
-        return float(abs(problem.bowl.error(start)).max()) / 30 or 1e-3
+        # Every coefficient moves about α in a step, whatever its units. So α must suit the
+        # way that there is to go, and such a step must not climb the steepest side.
+        bowl = problem.bowl
+        by_distance = float(abs(bowl.error(start)).max()) / 30
+        steepest_step = bowl.curvatures @ abs(bowl.directions).sum(axis=0) ** 2
+        slope = bowl.directions @ (bowl.curvatures * bowl.coordinates(start))
+        return min(by_distance, float(abs(slope).sum() / steepest_step)) or 1e-3

@@ -59,7 +59,7 @@ def unpack(packed):
 
 def table_of(app):
     """Each row's cells, by the row's first cell."""
-    markup = "".join(node.proto.body for node in app.get("html"))
+    markup = "".join(n.proto.body for n in app.get("html") if ">Meaning<" not in n.proto.body)
     rows = [
         [html.unescape(re.sub("<.*?>", "", cell)) for cell in re.findall("<t[hd].*?</t[hd]>", row)]
         for row in re.findall("<tr>(.*?)</tr>", markup)

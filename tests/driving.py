@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[1]
@@ -26,6 +27,24 @@ FLAGS = [
     "--disable-sync",
     "--enable-unsafe-swiftshader",  # WebGL without a graphics card
 ]
+
+
+# As a host that does not look for an st.App runs it.
+PLAIN_SCRIPT = [
+    sys.executable,
+    "-c",
+    "from streamlit.web import bootstrap, cli;"
+    "bootstrap.run_asgi_app = lambda path, _, *more: bootstrap.run(path, False, *more);"
+    "cli.main()",
+    "run",
+    "app.py",
+]
+
+
+def needs(program, name):
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {name}")
+    return program
 
 
 @dataclass
@@ -148,3 +167,11 @@ def follow(page, link, root):
     page.wait_for_function("window.hasRun")
     settle(page)
     assert page.url.split("?")[0].rstrip("/") == f"{root}/{link.split('?')[0]}".rstrip("/")
+
+
+def saved(page, label, folder):
+    page.get_by_label("Save this figure").click()
+    with page.expect_download(timeout=90_000) as download:
+        page.get_by_role("button", name=label).click()
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from gd_core.analysis.bends import column_bend_p
 from gd_core.analysis.scores import residuals, scores
 from gd_core.arrays import Floats
 from gd_core.problem.least_squares import least_squares
@@ -26,6 +27,21 @@ class Assumptions:
     jarque_bera_p: float
     mean_residual: float
     residual_sd: float
+    column_p: "pd.Series[float]"  # of adding each term's own square and cube
+
+    @property
+    def bend(self) -> tuple[float, str | None]:
+        """The p-value for any bend, and the term along which it shows; None for the fitted values.
+
+        Half the chance of a false alarm goes to RESET, and the columns share the rest.
+        """
+        tested = self.column_p.dropna()
+        if len(self.column_p) == 1 or tested.empty:  # one column is the fitted values
+            return self.reset_p, None
+        by_column = min(2 * len(tested) * tested.min(), 1.0)
+        if 2 * self.reset_p <= by_column:
+            return 2 * self.reset_p, None
+        return by_column, str(tested.idxmin())
 
 
 def assumptions(problem: Problem) -> Assumptions:
@@ -37,7 +53,8 @@ def assumptions(problem: Problem) -> Assumptions:
     model, n = solve(problem), problem.n_rows
     rmse = scores(model, problem.summary).rmse
     if problem.bowl.lowest == 0 or rmse < 1e-11 * problem.spreads[-1]:
-        return Assumptions(math.nan, variance_inflation(problem), math.nan, math.nan, 0.0, 0.0)
+        vif = variance_inflation(problem)
+        return Assumptions(math.nan, vif, math.nan, math.nan, 0.0, 0.0, vif * math.nan)
     means = problem.summary.mean
     mean = 0.0 if problem.intercept else float(means[-1] - model.apply(means[:-1]))
     moments = np.zeros(3)
@@ -68,6 +85,7 @@ def assumptions(problem: Problem) -> Assumptions:
         float(chdtrc(2, jarque_bera)),
         mean,
         rmse * math.sqrt(second),
+        column_bend_p(problem),
     )
 
 

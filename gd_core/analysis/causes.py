@@ -56,7 +56,28 @@ class RareBaseline:
     baseline_rows: int
 
 
-Cause = UnequalScales | Correlated | Uncentred | Overlapping | RareBaseline
+@dataclass(frozen=True)
+class HeavyPenalty:
+    """Ridge steepens the slopes' directions, and leaves the intercept's as it was."""
+
+
+@dataclass(frozen=True)
+class UncentredPower:
+    """Far from zero, a column's powers are nearly straight lines of it."""
+
+    power: Hashable
+    column: Hashable
+
+
+Cause = (
+    UnequalScales
+    | Correlated
+    | Uncentred
+    | Overlapping
+    | RareBaseline
+    | HeavyPenalty
+    | UncentredPower
+)
 
 
 def leading_parameters(direction: Floats, most: int = 3) -> list[int]:
@@ -69,6 +90,8 @@ def valley_cause(problem: Problem) -> Cause | None:
     condition = stability(problem).condition
     if condition < NARROW:
         return None
+    if problem.ridge * problem.weight > problem.unpenalised.bowl.curvatures[0]:
+        return HeavyPenalty()
     standard = problem.rescaled("standard")
     if condition > 5 * stability(standard).condition or len(problem.design.terms) == 1:
         sizes = np.linalg.norm(problem.unpenalised.compact[0], axis=0) / np.sqrt(problem.n_rows)
@@ -86,6 +109,9 @@ def valley_cause(problem: Problem) -> Cause | None:
         centred = replace(standard, intercept=True)
         if stability(standard).condition > 5 * stability(centred).condition:
             return Uncentred(int(first), int(second))
+    for name in (problem.design.terms[j].column for j in (first, second)):
+        if column := far_from_zero(problem).get(name):
+            return UncentredPower(name, column)
     correlation = float(correlations(problem)[first, second])
     for column in problem.design.levels:
         own = np.array([term.column == column for term in problem.design.terms])
@@ -95,6 +121,22 @@ def valley_cause(problem: Problem) -> Cause | None:
     if abs(correlation) > ALIKE:
         return Correlated(int(first) + lead, int(second) + lead, correlation)
     return Overlapping([int(j) + lead for j in np.argsort(-abs(floor))[:3]])
+
+
+def far_from_zero(problem: Problem) -> dict[Hashable, Hashable]:
+    """The plain powers that centring would free from their own column, each with that column."""
+    design, summary = problem.design, problem.summary
+    far = {
+        term.column
+        for term, mean, sd in zip(design.terms, summary.mean, summary.sd(), strict=False)
+        if abs(mean) > sd and problem.intercept
+    }
+    powers = ((name, design.formulas.get(name)) for name in design.features)
+    return {
+        name: formula.inputs[0]
+        for name, formula in powers
+        if formula and formula.power and not formula.centre and formula.inputs[0] in far
+    }
 
 
 def correlations(problem: Problem) -> Floats:

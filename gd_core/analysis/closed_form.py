@@ -6,7 +6,7 @@ import numpy as np
 
 from gd_core.analysis.stability import is_past, stability
 from gd_core.arrays import Bools, Floats, Ints
-from gd_core.errors import DataError
+from gd_core.errors import require_number
 from gd_core.problem.problem import Problem, require_problem
 from gd_core.running.start import Start, starting_point
 from gd_core.running.stopping import auto_gap, check_rule
@@ -91,8 +91,7 @@ def overflow_iteration(problem: Problem, alpha: float, start: Floats) -> int | N
 
 
 def check_alpha(alpha: float) -> None:
-    if not 1e-200 <= alpha <= 1e150:
-        raise DataError(f"α must be a positive number of sensible size, not {alpha}.")
+    require_number("α", alpha, 1e-200, 1e150, "one positive number of sensible size")
 
 
 def _log_factor(shrink: Floats) -> Floats:

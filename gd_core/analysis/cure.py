@@ -5,18 +5,30 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import cast
 
-from gd_core.analysis.causes import NARROW, Correlated, Overlapping, UnequalScales, valley_cause
+from gd_core.analysis.causes import (
+    NARROW,
+    Correlated,
+    Overlapping,
+    UncentredPower,
+    UnequalScales,
+    far_from_zero,
+    valley_cause,
+)
 from gd_core.analysis.closed_form import forecast
 from gd_core.analysis.stability import stability
 from gd_core.analysis.verdict import CONVERGED_GAP, Verdict
 from gd_core.cost import weight
+from gd_core.errors import DataError
 from gd_core.methods import Batch
+from gd_core.problem.formulas import power_name, round_centre
 from gd_core.problem.problem import Problem
+from gd_core.problem.variations import with_features
 from gd_core.running.execute import execute
 from gd_core.running.plan import Plan
 from gd_core.running.run import Run
 
 COMFORTABLE = 1_000  # iterations that nobody minds
+_FAR_START = 1e4  # times the cost at zeros
 _TRIAL_LENGTHS = (5_000, 20_000, 80_000)
 
 
@@ -61,6 +73,8 @@ def first_alpha(plan: Plan, problem: Problem) -> float:
 def find_cure(run: Run, seconds: float) -> Cure | None:
     """A cure whose run takes no more than about `seconds`; None if there is no such thing."""
     problem, plan = run.problem, run.plan.but(stop="auto", max_iter=None, decay=None)
+    if run.costs[0] > _FAR_START * problem.costs(0 * run.betas[:1])[0]:
+        plan = plan.but(start="zeros")
     is_batch = run.method.is_batch(problem)
     if run.method.samples_rows(problem):
         if run.verdict is Verdict.CONVERGED:
@@ -80,6 +94,8 @@ def find_cure(run: Run, seconds: float) -> Cure | None:
         if (needed := forecast(tried, alpha, plan.start, seed=plan.seed)) is not None
         and needed <= budget
     ]
+    if (centred := centring_cure(standard, plan)) and centred.iterations <= budget:
+        cures.append(centred)
     if cures:
         good_enough = max(COMFORTABLE, 3 * min(cure.iterations for cure in cures))
         return next(cure for cure in cures if cure.iterations <= good_enough)
@@ -120,11 +136,36 @@ def _by_decay(plan: Plan, problem: Problem, seconds: float) -> Cure | None:
     return None
 
 
+def centring_cure(problem: Problem, plan: Plan) -> Cure | None:
+    """Centred powers in place of plain ones. With every lower power, they fit at least as well."""
+    problem, design = problem.rescaled("standard"), problem.design
+    if not isinstance(valley_cause(problem), UncentredPower) or problem.rows is None:
+        return None
+    far, features = far_from_zero(problem), list[Hashable]()
+    for name in design.chosen:
+        if name not in far:
+            features.append(name)
+            continue
+        place = design.names.index(str(far[name]))
+        centre = round_centre(problem.summary.mean[place], problem.spreads[place])
+        powers = range(2, (design.formulas[name].power or 1) + 1)
+        features += [power_name(far[name], k, centre) for k in powers]
+    features = list(dict.fromkeys(features))
+    try:
+        centred = with_features(problem, features)
+    except DataError:  # too many columns
+        return None
+    needed = forecast(centred, alpha := suggested_alpha(centred))
+    changes = {"method": Batch.name, "decay": None, "stop": "auto", "max_iter": None, "start": None}
+    plan = plan.but(features=tuple(features), alpha=alpha, scaling="standard", **changes)
+    return None if needed is None else Cure(plan, needed)
+
+
 def ridge_cure(problem: Problem, plan: Plan) -> Cure | None:
     """For nearly dependent columns, a penalty that widens the valley. It changes the answer."""
     cause = valley_cause(problem)
     is_dependent = isinstance(cause, Correlated | Overlapping) or not problem.bowl.is_unique
-    if problem.ridge or not is_dependent or isinstance(cause, UnequalScales):
+    if problem.ridge or not is_dependent or isinstance(cause, UnequalScales | UncentredPower):
         return None
     ridge = round_down(problem.bowl.curvatures[0] / problem.weight / NARROW, 1)
     plan = plan.but(ridge=ridge, method=Batch.name, decay=None, stop="auto", max_iter=None)

@@ -6,20 +6,19 @@ import numpy as np
 
 from gd_core.analysis.closed_form import forecast, iterates
 from gd_core.analysis.stability import is_past, stability
-from gd_core.analysis.verdict import Verdict, judge
+from gd_core.analysis.verdict import Outcome, Verdict, judge, looks_arrived
 from gd_core.problem.problem import Problem
 from gd_core.running.execute import Allowance, wanted_and_allowed
 from gd_core.running.plan import Plan
 from gd_core.running.stopping import TOLERANCE_RULES
 
-Outlook = tuple[Verdict, bool]  # and whether it arrives
 _STRIDE = 12
 
 
-def outlook(plan: Plan, problem: Problem, allowance: Allowance) -> Outlook:
+def outlook(plan: Plan, problem: Problem, allowance: Allowance) -> Outcome:
     alpha, start = plan.alpha_on(problem), plan.first_beta(problem)
     if is_past(alpha, stability(problem).alpha_limit):
-        return Verdict.DIVERGED, False
+        return Outcome(Verdict.DIVERGED, False, False)
     allowed = wanted_and_allowed(plan, problem, allowance)[1]
     arrival = forecast(problem, alpha, start)
     stop = arrival if plan.stop == "auto" else forecast(problem, alpha, start, plan.stop, plan.tol)
@@ -27,21 +26,22 @@ def outlook(plan: Plan, problem: Problem, allowance: Allowance) -> Outlook:
     fired = plan.stop in TOLERANCE_RULES and stop == steps[1]
     betas = iterates(problem, alpha, steps, start)
     verdict = judge(problem, plan.how, alpha, steps, betas, tolerance_fired=bool(fired))
-    return verdict, bool(arrival is not None and arrival <= steps[1])
+    has_arrived = bool(arrival is not None and arrival <= steps[1])
+    return Outcome(verdict, has_arrived, looks_arrived(problem, start, betas[-1]))
 
 
 def outlooks(
     plan: Plan, problem: Problem, allowance: Allowance, alphas: Sequence[float]
-) -> list[Outlook]:
+) -> list[Outcome]:
     """For rising learning rates. Verdicts come in stretches, so only their ends are looked for."""
-    known: dict[int, Outlook] = {}
+    known: dict[int, Outcome] = {}
 
-    def at(i: int) -> Outlook:
+    def at(i: int) -> Outcome:
         if i not in known:
             known[i] = outlook(plan.but(alpha=alphas[i]), problem, allowance)
         return known[i]
 
-    def between(first: int, last: int) -> list[Outlook]:
+    def between(first: int, last: int) -> list[Outcome]:
         if last - first == 1 or (last - first <= _STRIDE and at(first) == at(last)):
             return [at(first)] * (last - first)
         middle = (first + last) // 2

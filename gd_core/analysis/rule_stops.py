@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gd_core.analysis.closed_form import excess_after, forecast, iterates
-from gd_core.analysis.verdict import Verdict, judge
+from gd_core.analysis.verdict import Outcome, judge, looks_arrived
 from gd_core.arrays import Floats
 from gd_core.methods import Batch
 from gd_core.problem.problem import Problem
@@ -18,8 +18,7 @@ class RuleStop:
     iteration: int
     excess: float  # J − J*
     gap: float
-    verdict: Verdict
-    arrived: bool
+    outcome: Outcome
 
 
 def rule_stops(
@@ -37,5 +36,6 @@ def rule_stops(
         verdict = judge(problem, Batch(), alpha, np.arange(2), betas, tolerance_fired=fired)
         excess, gap = excess_after(problem, alpha, count, start)
         arrived = arrival is not None and arrival <= count
-        stops.append(RuleStop(rule, count, excess, gap, verdict, arrived))
+        outcome = Outcome(verdict, arrived, looks_arrived(problem, start, betas[-1]))
+        stops.append(RuleStop(rule, count, excess, gap, outcome))
     return stops

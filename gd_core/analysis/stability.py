@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from gd_core.problem.problem import Problem, require_problem
 
+CRAWL = 0.02  # of the limit: below it even the steepest direction takes hundreds of steps
+
 
 @dataclass(frozen=True)
 class Stability:

@@ -1,10 +1,12 @@
 """How a run went, judged against the point it is heading for and never by its last step."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
 from gd_core.analysis.closed_form import iterates
+from gd_core.analysis.landscape import natural_plane
 from gd_core.analysis.stability import is_past
 from gd_core.arrays import Floats, Ints
 from gd_core.cost import weight
@@ -14,6 +16,7 @@ from gd_core.rules import decayed
 from gd_core.running.stopping import auto_gap
 
 CONVERGED_GAP = 1e-3
+ON_THE_STAR = 0.025  # of the way from the start: about the star's radius on the map
 BURST = 100
 
 
@@ -24,6 +27,32 @@ class Verdict(StrEnum):
     NOISY = "noisy"
     OSCILLATING = "oscillating"
     SLOW = "slow"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A verdict, with what its headline needs."""
+
+    verdict: Verdict
+    has_arrived: bool
+    looks_arrived: bool
+
+    @property
+    def is_nearly_there(self) -> bool:
+        unfinished = Verdict.SLOW, Verdict.OSCILLATING
+        is_close = self.verdict is Verdict.CONVERGED or (
+            self.looks_arrived and self.verdict in unfinished
+        )
+        return is_close and not self.has_arrived
+
+
+def looks_arrived(problem: Problem, start: Floats, beta: Floats) -> bool:
+    """Whether the dot is on the star: little of the way on the map is left, and little gap."""
+    errors = problem.bowl.error(np.array([start, beta]))
+    if problem.n_parameters > 1:
+        errors = errors @ natural_plane(problem, problem.bowl.optimum).axes
+    whole, left = abs(errors).max(axis=1)
+    return bool(left <= ON_THE_STAR * whole and problem.gap(beta) <= ON_THE_STAR)
 
 
 def judge(
@@ -43,15 +72,20 @@ def judge(
     gap = problem.gap(betas[-1])
     if gap < CONVERGED_GAP or gap <= auto_gap(problem, alpha):
         return Verdict.CONVERGED
-    if method.samples_rows(problem) or decay:
-        # These have no sharp limit: too large an α shows as bursts, which may die down.
+    if limit is None or decay:
+        # These have no sharp limit, so they are judged by what their cost did.
         costs = problem.costs(betas)
-        if costs.max() > BURST * ordinary_cost(problem, costs[0]):
+        of_the_mean = problem.spreads[-1] ** 2 * problem.weight * problem.n_rows / 2
+        if costs[-1] > costs[0] * (1 + 1e-9):
+            return Verdict.DIVERGED if costs[-1] > of_the_mean else Verdict.OSCILLATING
+        # With a steady α, a burst that has died down will come again.
+        bursts = costs.max() > BURST * ordinary_cost(problem, costs[0])
+        if bursts and method.samples_rows(problem) and not decay:
             return Verdict.DIVERGED
     if tolerance_fired:
         return Verdict.STALLED
     if method.rescales_steps:
-        return Verdict.NOISY if _circles(problem, betas) else Verdict.SLOW
+        return _of_rescaled_steps(problem, betas)
     if method.samples_rows(problem):
         size = method.rows_per_step(problem)
         share = weight(problem.cost, size) * size / (problem.weight * problem.n_rows)
@@ -101,9 +135,19 @@ def _is_mostly_noise(problem: Problem, alpha: float, steps: Ints, betas: Floats)
         return bool(excess(betas[tail]).mean() > 2 * excess(noiseless).mean())
 
 
-def _circles(problem: Problem, betas: Floats) -> bool:
-    # Points that surround the optimum have a mean that is much better than they are.
+def _of_rescaled_steps(problem: Problem, betas: Floats) -> Verdict:
+    # Points that surround the valley's floor have a mean that costs much less than they do.
+    # If they surround the optimum, it is also much nearer.
     tail = betas[_tail(len(betas))]
-    excess = problem.bowl.excess(tail)
-    rises = (np.diff(excess) > 0).any()
-    return bool(rises and problem.bowl.excess(tail.mean(axis=0)) < 0.5 * excess.mean())
+    excess, middle = problem.bowl.excess(tail), tail.mean(axis=0)
+    if not ((np.diff(excess) > 0).any() and problem.bowl.excess(middle) < 0.5 * excess.mean()):
+        return Verdict.SLOW
+    errors = np.linalg.norm(problem.bowl.error(np.vstack([middle, tail])), axis=1)
+    return Verdict.NOISY if errors[0] < 0.7 * errors[1:].mean() else Verdict.OSCILLATING
+
+
+def passes_the_optimum(problem: Problem, betas: Floats) -> bool:
+    """Whether a run goes visibly beyond the optimum, as seen from its start, and turns back."""
+    errors = problem.bowl.error(betas)
+    along = errors @ errors[0]
+    return bool(along.min() < -ON_THE_STAR * along[0] and along[-1] > along.min())

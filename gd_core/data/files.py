@@ -65,6 +65,7 @@ def read_new_cases(
     columns: Sequence[str],
     *,
     missing: Sequence[str] = (),
+    sheet: str | None = None,
     limits: Limits = DEFAULT_LIMITS,
     progress: Callable[[float], None] | None = None,
 ) -> Table:
@@ -75,7 +76,9 @@ def read_new_cases(
     """
     training = Training(like, columns)
     lists = _texts(missing), tuple(training.numbers), training.categories
-    return _read(source, Options(limits, progress or _ignore, *lists, True, training=training))
+    return _read(
+        source, Options(limits, progress or _ignore, *lists, True, sheet=sheet, training=training)
+    )
 
 
 def _texts(items: Sequence[str]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gd_core.arrays import Floats
-from gd_core.errors import DataError
+from gd_core.errors import DataError, require_number, require_seed
 from gd_core.problem.formulas import Formula, inputs_of
 from gd_core.problem.levels import in_order, match_levels
 from gd_core.problem.rows import Derived, EncodedColumn, Rows, Term, derive, encode
@@ -143,8 +143,8 @@ def complete_rows(frame: pd.DataFrame, target: Hashable, features: Sequence[Hash
 
 def split(rows: Rows, test_share: float, seed: int) -> tuple[Rows, Rows | None]:
     """Training rows and test rows, each in the table's order."""
-    if not 0 <= test_share < 1:
-        raise DataError(f"test_share must be at least 0 and below 1, not {test_share}.")
+    require_number("test_share", test_share, 0, 1 - 1e-12, "at least 0 and below 1")
+    require_seed(seed)
     if test_share == 0 or not len(rows):
         return rows, None
     count = max(1, round(test_share * len(rows)))

@@ -1,5 +1,6 @@
-"""Derived features: x^3, a*b, log(a) and sqrt(a). Their names are parsed, never evaluated."""
+"""Derived features: x^3, (x-5)^2, a*b, log(a) and sqrt(a). Names are parsed, never evaluated."""
 
+import math
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from gd_core.arrays import Floats
 HIGHEST_POWER = 100
 _MOST_FACTORS = 4
 _POWER = re.compile(r"(.+?) ?\^ ?(\d{1,3})", re.DOTALL)
+_CENTRED = re.compile(r"\((.+?) ?([-+−]) ?(\d{1,20}(?:\.\d{1,20})?(?:e[-+]?\d\d?)?)\)", re.DOTALL)
 _FUNCTION = re.compile(r"(log|sqrt)\((.+)\)", re.DOTALL)
 
 
@@ -20,11 +22,12 @@ class Factor:
     column: Hashable
     power: int = 1
     function: str | None = None  # "log" or "sqrt"
+    centre: float = 0.0  # subtracted before the power is taken
 
     def of(self, values: Floats) -> Floats:
         if self.function == "log":
             return np.log(np.where(values > 0, values, np.nan))
-        return np.sqrt(values) if self.function else values**self.power
+        return np.sqrt(values) if self.function else (values - self.centre) ** self.power
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,10 @@ class Formula:
         """k, if this is one column to the power k."""
         first, *others = self.factors
         return None if others or first.function else first.power
+
+    @property
+    def centre(self) -> float:
+        return self.factors[0].centre
 
     @property
     def domain(self) -> str:
@@ -82,13 +89,30 @@ def degree_of(features: Iterable[Hashable], columns: Iterable[Hashable]) -> int:
 def with_degree(
     features: Sequence[str], columns: Iterable[Hashable], numeric: Sequence[str], degree: int
 ) -> tuple[str, ...]:
-    """Each numeric feature with its powers up to `degree`, in place of the powers that it had."""
+    """Each numeric feature with its powers up to `degree`, about the centre that they had."""
+    formulas = {name: formula_of(name, columns) for name in features}
+    powers = {name: one for name, one in formulas.items() if one and one.power}
+    centres = {str(one.inputs[0]): one.centre for one in powers.values()}
     chosen: list[str] = []
     for name in features:
-        formula = formula_of(name, columns)
-        base = str(formula.inputs[0]) if formula and formula.power else name
-        chosen += [base, *(f"{base}^{k}" for k in range(2, degree + 1) if base in numeric)]
+        base = str(powers[name].inputs[0]) if name in powers else name
+        higher = range(2, degree + 1) if base in numeric else ()
+        chosen += [base, *(power_name(base, k, centres.get(base, 0)) for k in higher)]
     return tuple(dict.fromkeys(chosen))
+
+
+def centred(column: Hashable, centre: float) -> str:
+    """As a factor of a formula: x, or (x-5)."""
+    return f"({column}{-centre:+.15g})" if centre else str(column)
+
+
+def power_name(column: Hashable, power: int, centre: float = 0.0) -> str:
+    return f"{centred(column, centre)}^{power}"
+
+
+def round_centre(mean: float, sd: float) -> float:
+    """A short number near the mean; 0 for a column that lies about zero already."""
+    return round(float(mean), -math.floor(math.log10(sd / 2))) if abs(mean) > sd > 0 else 0.0
 
 
 def simple_formulas(columns: Sequence[Hashable]) -> list[str]:
@@ -114,10 +138,13 @@ def _factor(text: str, columns: Mapping[str, Hashable]) -> Factor | None:
         return Factor(columns[text])
     if (call := _FUNCTION.fullmatch(text)) and call[2] in columns:
         return Factor(columns[call[2]], function=call[1])
-    if (raised := _POWER.fullmatch(text)) and raised[1] in columns:
-        return (
-            Factor(columns[raised[1]], int(raised[2]))
-            if 1 <= int(raised[2]) <= HIGHEST_POWER
-            else None
-        )
+    raised = _POWER.fullmatch(text)
+    base, power = (raised[1], int(raised[2])) if raised else (text, 1)
+    if not 1 <= power <= HIGHEST_POWER:
+        return None
+    if base in columns:
+        return Factor(columns[base], power)
+    if (centred := _CENTRED.fullmatch(base)) and centred[1] in columns:
+        shift = float(centred[3])
+        return Factor(columns[centred[1]], power, centre=-shift if centred[2] == "+" else shift)
     return None

@@ -1,12 +1,13 @@
 """A fitted equation in the user's own units."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Never
 
 import numpy as np
 import pandas as pd
 
 from gd_core.arrays import Floats
+from gd_core.errors import DataError
 from gd_core.problem.arrays_in import table_of_cases
 from gd_core.problem.design import Design
 from gd_core.problem.problem import Problem, require_problem
@@ -52,9 +53,11 @@ class Model:
         return self.at_origin + (raw - self.origin) @ self.coef.to_numpy(np.float64)
 
 
-def solve(problem: Problem) -> Model:
+def solve(problem: Problem, *extra: Never) -> Model:
     """The exact least-squares model; of many equally good ones, the shortest in scaled space."""
     require_problem(problem, "solve")
+    if extra:
+        raise DataError("solve takes the Problem alone. Its options are given when it is made.")
     model, summary = Model.from_beta(problem, problem.bowl.optimum), problem.summary
     if not problem.intercept:
         return model

@@ -1,5 +1,6 @@
 """A regression ready to descend: a summary of the rows, a scaling and a cost convention."""
 
+import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -208,9 +209,14 @@ class Problem:
         """Ridge is one more row for each slope. X stands for `rows` rows, and gets their share."""
         if not self.ridge:
             return X, y
+        slopes, zeros = self._penalty_rows
+        more = math.sqrt(self.ridge * rows / self.n_rows) * slopes
+        return np.concatenate((X, more)), np.concatenate((y, zeros))
+
+    @lazy
+    def _penalty_rows(self) -> tuple[Floats, Floats]:
         slopes = np.eye(self.n_parameters)[int(self.intercept) :]
-        more = np.sqrt(self.ridge * rows / self.n_rows) * slopes
-        return np.vstack([X, more]), np.append(y, np.zeros(len(more)))
+        return slopes, np.zeros(len(slopes))
 
     def costs(self, betas: Floats) -> Floats:
         """J at each row of `betas`."""

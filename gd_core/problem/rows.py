@@ -60,7 +60,8 @@ def encode(frame: pd.DataFrame, name: Hashable) -> EncodedColumn:
     if formula := formula_of(name, frame.columns):
         return derive(frame, name, formula)
     if name not in frame.columns:
-        how = " A derived feature is written x^2, a*b, log(a) or sqrt(a), with a power up to 100."
+        how = " A derived feature is written x^2, (x-5)^2, a*b, log(a) or sqrt(a)."
+        how += " A power goes up to 100."
         raise DataError(
             f"The table has no column named “{name}”.{how * bool(set(str(name)) & set('^*('))}"
         )
@@ -135,11 +136,17 @@ class Rows:
             block[:, j] = values if is_number else values == (column.codes or {}).get(term.level)
         return block
 
-    def input(self, name: Hashable, which: Ints) -> Floats:
-        """A numeric column of the table in the rows `which`, even one that only formulas use."""
+    @property
+    def inputs(self) -> dict[Hashable, EncodedColumn]:
+        """Its columns, and those of the table that only its formulas use."""
         derived = (one.values for one in self.columns.values() if isinstance(one.values, Derived))
-        columns = {k: one for values in derived for k, one in values.inputs.items()} | self.columns
-        return Rows(columns, (Term(name),), self.positions).take(which)[:, 0]
+        return {
+            name: one for values in derived for name, one in values.inputs.items()
+        } | self.columns
+
+    def input(self, name: Hashable, which: Ints) -> Floats:
+        """One of the numeric `inputs`, in the rows `which`."""
+        return Rows(self.inputs, (Term(name),), self.positions).take(which)[:, 0]
 
     def blocks(self) -> Iterator[Floats]:
         size = max(BLOCK_CELLS // len(self.terms), LEAST_BLOCK_ROWS)

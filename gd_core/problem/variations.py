@@ -1,16 +1,18 @@
 """A problem changed on purpose, for a comparison."""
 
 import math
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from gd_core.arrays import Floats
-from gd_core.problem.design import MAX_COLUMNS
+from gd_core.problem.design import MAX_COLUMNS, settle, summarise_rows
+from gd_core.problem.formulas import formula_of
 from gd_core.problem.model import Model
 from gd_core.problem.problem import Problem
-from gd_core.problem.rows import Term
+from gd_core.problem.rows import Derived, EncodedColumn, Term
 
 TWIN_CORRELATION = 0.99
 OUTLIER_RANGES = 20
@@ -63,4 +65,21 @@ def _from_rows(like: Problem, rows: Floats) -> Problem:
         cost=like.cost,
         ridge=like.ridge,
         keep_constants=any(like.summary.is_constant),
+    )
+
+
+def with_features(problem: Problem, features: Sequence[Hashable]) -> Problem:
+    """The same training rows, with other formulas of the columns that they hold."""
+    rows = problem.require_rows("Another term")
+    known = rows.inputs
+    columns = {}
+    for name in (*features, problem.design.target):
+        formula = formula_of(name, known)
+        derived = formula and Derived(formula, {one: known[one] for one in formula.inputs})
+        columns[name] = EncodedColumn(derived) if derived else known[name]
+    rows = replace(rows, columns=columns)
+    design, summary = settle(summarise_rows(rows, 0), any(problem.summary.is_constant))
+    rows = rows.with_terms((*design.terms, Term(design.target)))
+    return replace(
+        problem, design=design, summary=summary, rows=rows, test_rows=None, test_summary=None
     )

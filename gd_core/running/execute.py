@@ -1,14 +1,14 @@
 """The one function that runs a plan, and `descend`, the front door to it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gd_core.analysis.closed_form import check_alpha, forecast
-from gd_core.errors import DataError
+from gd_core.errors import DataError, require_number, require_whole
 from gd_core.methods import MAX_ITERATIONS
 from gd_core.problem.problem import Problem, require_problem
 from gd_core.running.history import run_the_loop
@@ -53,7 +53,7 @@ def execute(
             run = run_from_closed_form(plan, problem, allowed)
     else:
         with watch(allowed > plan.how.affordable(problem, _HEAVY_SECONDS)) as progress:
-            run = run_the_loop(plan, problem, allowed, progress)
+            run = run_the_loop(plan, problem, allowed, progress, allowance.most_seconds)
     is_cut = allowed < wanted and run.ending is Ending.EXHAUSTED
     return replace(run, ending=Ending.CUT_SHORT) if is_cut else run
 
@@ -80,8 +80,12 @@ def descend(
     `decay` τ, update t = 0, 1, … uses α / (1 + t/τ).
     """
     require_problem(problem, "descend")
-    if np.asarray(alpha).size != 1:
+    if isinstance(alpha, Sized) and not isinstance(alpha, str) and np.size(alpha) != 1:
         raise DataError("alpha is one number. For several, call descend once for each.")
+    if alpha is not None:
+        check_alpha(alpha)
+    if not (progress is None or callable(progress)):
+        raise DataError("progress must be a function, which is given the share that is done.")
     plan = Plan.on(
         problem,
         alpha=alpha,
@@ -112,13 +116,12 @@ def _iterations(plan: Plan, problem: Problem, seconds: float) -> int:
     alpha, stop, asked = plan.alpha_on(problem), plan.stop, plan.max_iter
     check_alpha(alpha)
     check_rule(stop, plan.tol)
-    if plan.decay is not None and not 0 < plan.decay < math.inf:
-        raise DataError(
-            f"decay must be a positive number of iterations, or None, not {plan.decay}."
+    if plan.decay is not None:
+        require_number(
+            "decay", plan.decay, 1e-300, 1e300, "a positive number of iterations, or None"
         )
     if asked is not None:
-        if not 0 <= asked <= MAX_ITERATIONS or asked != int(asked):
-            raise DataError(f"max_iter must be a whole number from 0 to {MAX_ITERATIONS:,}.")
+        require_whole("max_iter", asked, 0, MAX_ITERATIONS)
         return int(asked)
     if not plan.is_forecastable(problem):
         return DEFAULT_ITERATIONS

@@ -1,5 +1,6 @@
 """Following the loop: when it ends, and which of its iterations are kept."""
 
+import time
 from collections.abc import Callable
 from itertools import islice
 
@@ -14,17 +15,21 @@ from gd_core.running.stopping import TOLERANCE_RULES, auto_gap, fires
 
 KEEP_ALL_UP_TO = 10_000
 BLOW_UP = 1e12
+LEAST_SECONDS = 2.0  # before the clock may end a run, so that short runs always repeat
 STEPS_OF_A_BLOW_UP = 8  # are taken however fast it grows, as far as doubles allow
 
 
 def run_the_loop(
-    plan: Plan, problem: Problem, max_iter: int, progress: Callable[[float], None]
+    plan: Plan, problem: Problem, max_iter: int, progress: Callable[[float], None], seconds: float
 ) -> Run:
+    """`max_iter` should fit in `seconds`. On a slow machine the run is cut short instead."""
+    deadline = time.thread_time() + max(seconds, LEAST_SECONDS)
     path, beta, how, stop = plan.path(problem), plan.first_beta(problem), plan.how, plan.stop
     steps, betas = np.zeros(1, dtype=np.int64), beta[None]
     costs = problem.costs(betas)
     history = [(steps, costs, betas)]
-    ceiling = BLOW_UP * ordinary_cost(problem, costs[0])
+    # A decaying α can come back from any burst that doubles can hold.
+    ceiling = (1e100 if plan.decay else BLOW_UP) * ordinary_cost(problem, costs[0])
     near = auto_gap(problem, plan.alpha_on(problem))
     first_near = 0 if problem.gap(beta) <= near else None
     ending = Ending.ARRIVED if stop == "auto" and first_near == 0 else None
@@ -53,6 +58,8 @@ def run_the_loop(
         if first_near is None and is_near[:count].any():
             first_near = done + 1 + int(is_near.argmax())
         steps, costs, betas = done + np.arange(count + 1), costs[: count + 1], betas[: count + 1]
+        if ending is None and steps[-1] < max_iter and time.thread_time() > deadline:
+            ending = Ending.CUT_SHORT
         kept = kept_steps(steps, is_last=ending is not None or steps[-1] == max_iter)
         history.append((steps[kept], costs[kept], betas[kept]))
         progress(steps[-1] / max_iter)

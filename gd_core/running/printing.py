@@ -53,6 +53,10 @@ def _valley(problem: Problem) -> str:
             return ""
         case causes.UnequalScales():
             return "the features' scales make a narrow valley, so try scaling='standard'"
+        case causes.HeavyPenalty():
+            return "the ridge penalty is so heavy that it makes a narrow valley"
+        case causes.UncentredPower(power, column):
+            return f"{power!r} moves with {column!r}, so centre it, as in (x-2000)^2"
         case causes.Correlated(first, second, correlation):
             pair = f"{names[first]!r} and {names[second]!r}"
             return f"{pair} move together (correlation {correlation:.6g})"

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 
 from gd_core.analysis.specks import shown_betas, shown_costs
-from gd_core.analysis.verdict import Verdict, judge
+from gd_core.analysis.verdict import Outcome, Verdict, judge, looks_arrived
 from gd_core.arrays import Floats, Ints
+from gd_core.errors import DataError
 from gd_core.lazy import lazy
 from gd_core.methods import Method
 from gd_core.problem.model import Model
@@ -64,6 +66,11 @@ class Run:
             decay=self.plan.decay,
         )
 
+    @lazy
+    def outcome(self) -> Outcome:
+        near = looks_arrived(self.problem, self.betas[0], self.betas[-1])
+        return Outcome(self.verdict, self.arrival is not None, near)
+
     @property
     def arrival(self) -> int | None:
         """The iteration at which it reached the optimum, however long it was then left to run."""
@@ -104,3 +111,9 @@ class Run:
     @lazy
     def model(self) -> Model:
         return Model.from_beta(self.problem, self.betas[-1])
+
+    def predict(self, cases: Any) -> Floats:
+        """With the model at which the run ended, for raw rows in a DataFrame or an array."""
+        if self.verdict is Verdict.DIVERGED:
+            raise DataError("This run diverged, so it gives no model to predict with.")
+        return self.model.predict(cases)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_core.arrays import Floats
-from gd_core.errors import DataError
+from gd_core.errors import DataError, require_seed
 from gd_core.problem.problem import Problem
 
 Start = Sequence[float] | Floats | str | None
@@ -15,6 +15,7 @@ LARGEST_START = 1e70
 
 def starting_point(problem: Problem, start: Start = None, seed: int = 0) -> Floats:
     """Zeros, "random", or the given values in the scaled space, intercept first."""
+    require_seed(seed)
     size = problem.n_parameters
     if start is None or (isinstance(start, str) and start == "zeros"):
         return np.zeros(size)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gd_core.arrays import EPS, Bools, Floats
-from gd_core.errors import DataError, require_choice
+from gd_core.errors import require_choice, require_number
 from gd_core.problem.problem import Problem
 
 TOLERANCE_RULES = ("parameters", "each-parameter", "cost")
@@ -13,8 +13,7 @@ AUTO_GAP = 1e-6
 
 def check_rule(stop: str, tol: float) -> None:
     require_choice("stop", stop, STOPS)
-    if not 0 < tol < np.inf:
-        raise DataError(f"tol must be a positive number, not {tol}.")
+    require_number("tol", tol, 1e-300, 1e300, "a positive number")
 
 
 def auto_gap(problem: Problem, alpha: float) -> float:

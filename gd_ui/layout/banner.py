@@ -28,7 +28,7 @@ def show_banner(lab: Lab, invite: bool = False) -> None:
     """With `invite`, a run that needs no cure leaves the button's place to the lessons."""
     account, label, changes = lab.share("advice", "run", lambda: _advice(lab))
     with st.container(horizontal=True, vertical_alignment="center", key="banner"):
-        text.verdict(account.verdict, account.headline, account.text)
+        text.verdict(account.tone, account.headline, account.text)
         if changes:
             st.button(label, key="cure", type="primary", on_click=state.change, kwargs=changes)
         elif invite and not lab.settings.present:
@@ -40,9 +40,9 @@ def _advice(lab: Lab) -> tuple[Account, str, dict[str, Any]]:
     run = lab.run
     if (cure := cure_for(run)) is None:
         return account_of(run, None), "", {}
-    return account_of(run, cure), cure_label(run, cure), _changes(lab.plan, cure.plan)
+    return account_of(run, cure), cure_label(run, cure), changes_for(lab.plan, cure.plan)
 
 
-def _changes(sick: Plan, cured: Plan) -> dict[str, Any]:
+def changes_for(sick: Plan, cured: Plan) -> dict[str, Any]:
     changes = {name: value for name, value in vars(cured).items() if value != getattr(sick, name)}
     return changes | {"alpha": cured.alpha} | ({"axes": None} if "features" in changes else {})

@@ -1,26 +1,27 @@
-"""Ridge, offered where columns are nearly dependent."""
+"""What is offered where columns are nearly dependent: centring for powers, and otherwise ridge."""
 
 import streamlit as st
 
-from gd_core.analysis.cure import ridge_cure
+from gd_core.analysis.cure import centring_cure, ridge_cure
 from gd_ui.layout import text
+from gd_ui.layout.banner import changes_for
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
-from gd_view.wording.verdicts import ridge_offer
+from gd_view.wording.verdicts import centring_offer, ridge_offer
 
 
 def offer_ridge(lab: Lab) -> None:
     if cure := lab.remember("ridge", "run", lambda: ridge_cure(lab.problem, lab.plan)):
-        changes = {
-            name: value
-            for name, value in vars(cure.plan).items()
-            if value != getattr(lab.plan, name)
-        }
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(
-                "Add ridge",
-                key="add_ridge",
-                on_click=state.change,
-                kwargs=changes | {"alpha": cure.alpha},
-            )
-            text.aside(ridge_offer(cure))
+        _offer("Add ridge", "add_ridge", changes_for(lab.plan, cure.plan), ridge_offer(cure))
+
+
+def offer_centring(lab: Lab) -> None:
+    if cure := lab.remember("centring", "run", lambda: centring_cure(lab.problem, lab.plan)):
+        changes = changes_for(lab.plan, cure.plan)
+        _offer("Centre the powers", "centre", changes, centring_offer(lab.plan.features, cure))
+
+
+def _offer(label: str, key: str, changes: dict[str, object], why: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(label, key=key, on_click=state.change, kwargs=changes)
+        text.aside(why)

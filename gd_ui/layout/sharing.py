@@ -6,14 +6,16 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
+from gd_core import DataError
 from gd_ui import static_files
 from gd_ui.layout import text
 from gd_ui.layout.site_map import HOME, PAGES, view_shown
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import Settings, to_link
+from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings, to_link
 from gd_ui.views.lessons.asking import ask_the_class
-from gd_ui.views.lessons.own_lesson import MINE
+from gd_ui.views.lessons.lesson_file import packed
+from gd_ui.views.lessons.own_lesson import scenes_of
 from gd_view.wording.labels import quoted
 
 MOST_IN_A_QR_CODE = 520  # bytes: 77 squares a side, which is four pixels each on a small projector
@@ -33,6 +35,10 @@ def link_to(here: str, page: str, settings: Settings) -> str:
 def share(page: str, settings: Settings) -> None:
     if page != "lessons":
         settings = replace(settings, lesson=None)
+    elif shared := _of_the_lesson(settings):
+        settings = shared
+    else:
+        return
     link_tab, embed_tab, ask_tab = st.tabs(["Link", "Embed", "Ask the class"])
     with link_tab:
         stays = settings.present and st.checkbox("Open in presenting mode")
@@ -41,6 +47,26 @@ def share(page: str, settings: Settings) -> None:
         _show_snippet(page, replace(settings, present=False))
     with ask_tab:
         ask_the_class(page, Lab(settings, state.visit()), show_link)
+
+
+def _of_the_lesson(settings: Settings) -> Settings | None:
+    """Settings that open the scene on show; of her own lesson, as a question still to be asked."""
+    shared = replace(DEFAULTS, scene=settings.scene, present=settings.present)
+    if not settings.lesson:
+        return replace(shared, reveal=settings.reveal)
+    try:
+        scenes = scenes_of(settings.lesson)
+    except DataError:
+        text.say("There is no lesson on show to share.")
+        return None
+    if len(scenes) == 1 or not st.toggle("The whole lesson, not only this question", key="whole"):
+        scenes = scenes[min(settings.scene, len(scenes)) - 1 :][:1]
+    if len(lesson := packed(scenes)) > MAX_LESSON:
+        text.notice("That is too long for a link. Save the lesson as a file, and send that.")
+        return None
+    if any(scene.table for scene in scenes):
+        text.aside("The link holds your table.")
+    return replace(shared, lesson=lesson, scene=1)
 
 
 def show_link(page: str, settings: Settings) -> None:
@@ -66,7 +92,7 @@ def show_link(page: str, settings: Settings) -> None:
 def _show_snippet(page: str, settings: Settings) -> None:
     if page != "lessons" and not view_shown(page, settings).picture:
         text.say("Open a page with a chart to embed it.")
-    elif settings.data == "upload" or (page, settings.lesson) == ("lessons", MINE):
+    elif settings.data == "upload":
         text.say(
             "A file of yours does not travel in a link. Save the figure as HTML, from the menu at "
             "its corner."

@@ -30,7 +30,10 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
                     st.page_link(f"pages/{name}.py", label=title)
         with st.popover("Symbols", type="tertiary"):
             text.table(["Symbol", "Meaning"], explained(ON_PAGE[page], lab.symbol), words=2)
-        is_sharing = st.button("Share", key="share", type="tertiary")
+        opening = {"is sharing": True}
+        st.button(
+            "Share", "share", type="tertiary", on_click=st.session_state.update, args=[opening]
+        )
         st.button(
             "Leave" if is_presenting else "Present",
             key="leave" if is_presenting else "present",  # or Space would press it again
@@ -47,7 +50,7 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
     elif page == HOME:
         # Shown only on a phone, where the open sidebar would hide what α does.
         controls.append((st.container(key="pocket"), partial(alpha.slider, key="alpha_pocket")))
-    if is_sharing:
+    if st.session_state.pop("is sharing", False):
         share(page, lab.pinned())
     return controls
 

@@ -42,6 +42,18 @@ function markTheme(app) {
   dispatchEvent(new Event("gd-theme"));
 }
 
+/** On a projector, a lesson's words shrink until all of them fit above its buttons. */
+function fitLesson() {
+  const words = document.querySelector(".st-key-lesson");
+  const key = `${words?.textContent} ${words?.scrollHeight} ${innerWidth} ${innerHeight}`;
+  if (!words || words.gdFitted === key) return;
+  for (let fit = 1; fit > 0.5; fit -= 0.05) {
+    words.style.setProperty("--gd-fit", fit);
+    if (words.scrollHeight <= words.clientHeight + 1) break;
+  }
+  words.gdFitted = `${words.textContent} ${words.scrollHeight} ${innerWidth} ${innerHeight}`;
+}
+
 /**
  * Listens in the capture phase, or a slider that was just touched would take PageDown.
  * @param {{data: Record<string, string>}} component
@@ -52,6 +64,7 @@ export default function mount({ data: selectors }) {
   const app = document.querySelector(selectors.app);
   new MutationObserver(() => markTheme(app)).observe(app, { attributeFilter: ["class"] });
   markTheme(app);
+  setInterval(fitLesson, 150);
   window.addEventListener("keydown", turnPage, true);
   window.addEventListener("click", releaseFocus, true);
   window.addEventListener("click", (event) => closeMenu(event, selectors), true);

@@ -26,7 +26,7 @@ from gd_view.charts.stopping_marks import stopping_show
 from gd_view.picture import Picture
 from gd_view.wording import labels
 from gd_view.wording.numbers import counted, exact, number, told_apart
-from gd_view.wording.standings import cut_short, first_to_arrive, needed, standings
+from gd_view.wording.standings import cut_short, leaders, needed, standings
 from gd_view.wording.verdicts import valley_sentence
 
 RACES = {"fates": "Four fates", "ladder": "0.001 to 1", "typed": "My own"}
@@ -76,7 +76,7 @@ def race(lab: Lab) -> Picture:
     show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol)
     table = standings(entrants, with_alpha=is_first)
     return Picture(
-        show.to_json(), _race_sentence(runs, budget), table, _only_batch(lab) + cut_short(entrants)
+        show.to_json(), _race_sentence(runs), table, _only_batch(lab) + cut_short(entrants)
     )
 
 
@@ -86,13 +86,17 @@ def _fate_names(good: gd.Run) -> list[str]:
     return [name if name != "good" or arrives else "best safe α" for name in FATES]
 
 
-def _race_sentence(runs: list[gd.Run], budget: int) -> str:
+def _race_sentence(runs: list[gd.Run]) -> str:
     problem = runs[0].problem
     limit = number(gd.stability(problem).alpha_limit)
-    if won := first_to_arrive([(f"α = {exact(run.alpha)}", PENS[0], run) for run in runs]):
-        return f"From the same start, {won}; past {limit}, no α ever does."
+    if won := leaders([(f"α = {exact(run.alpha)}", PENS[0], run) for run in runs]):
+        return f"{won} Past {limit}, no α converges."
     why = valley_sentence(problem) or f"The limit on α is {limit}."
-    ran = min([budget, *(r.iterations for r in runs if r.verdict is not gd.Verdict.DIVERGED)])
+    if all(run.verdict is gd.Verdict.DIVERGED for run in runs):
+        return (
+            f"None of these ever converges: the limit on α is {limit}. {valley_sentence(problem)}"
+        )
+    ran = max(run.iterations for run in runs)
     return f"None of these converges in {counted(ran, 'iteration')}. {why}"
 
 
@@ -165,7 +169,7 @@ def stopping(lab: Lab) -> Picture:
     table = [["Rule", "Verdict", "Stops at", "J − J* there", "Largest error, in σ"]] + [
         [
             rules[stop.rule],
-            labels.verdict(stop.verdict, stop.arrived),
+            labels.verdict(stop.outcome),
             number(float(stop.iteration), 7),
             *(
                 "overflows" if math.isinf(value) else number(float(value))
@@ -177,7 +181,7 @@ def stopping(lab: Lab) -> Picture:
         ]
         for stop in stops
     ]
-    early = [stop for stop in stops if stop.verdict is gd.Verdict.STALLED]
+    early = [stop for stop in stops if stop.outcome.verdict is gd.Verdict.STALLED]
     if is_past(lab.alpha, gd.stability(problem).alpha_limit) or not stops:
         sentence = f"At α = {exact(lab.alpha)} the run never settles: only a fixed number ends it."
     elif early:

@@ -77,7 +77,7 @@ def overfitting(lab: Lab) -> Picture:
     with progress("Trying every degree…", heavy=whole.n_parameters > MOST_TERMS):
         problem, degrees = only(lab.features), range(1, highest + 1)
         by_degree = exact_costs(degrees, [only(curves.features_of_degree(lab, k)) for k in degrees])
-        ridges = sorted({*RIDGES, problem.ridge} - {0})
+        ridges = sorted({*RIDGES, max(problem.ridge, RIDGES[0])})
         by_ridge = exact_costs(ridges, [replace(problem, ridge=ridge) for ridge in ridges])
         learnt = learning(problem, lab.alpha)
     whose = "" if learnt.alpha == lab.alpha else ", since yours would blow up"
@@ -90,7 +90,7 @@ def overfitting(lab: Lab) -> Picture:
     show = overfitting_show(problem, learnt, by_degree, by_ridge, degree)
     return Picture(
         show.to_json(),
-        judgement(learnt, by_degree, degree),
+        judgement(learnt, by_degree, by_ridge, degree, problem.ridge),
         [],
         how,
         caption=f"{caption_of(lab, problem)} {how}",

@@ -12,13 +12,13 @@ from gd_view.charts.motion import STEP, TRIAL_STEPS
 from gd_view.charts.palette import TEST
 from gd_view.charts.runner import Heat, Runner
 from gd_view.wording.numbers import number
+from gd_view.wording.standings import FLAT
 
 SCALES = {
     "linear": ("Cost", "cost J", "J* is the lowest cost possible."),
     "log": ("Log cost", "cost J", "Each grid line multiplies the cost."),
     "excess": ("J − J*", "J − J*", "What is left to gain, on a log scale."),
 }
-FLAT = 0.01  # of the chart's height
 GROWTH, SHORTEST = 3, 10  # of the axis, which grows with the playhead
 
 
@@ -48,7 +48,11 @@ def cost_curves(heat: Heat, scale: str, letter: tuple[float, float] = SQUARE) ->
         [] if scale == "log" else _growing(heat, end)
     )  # there, growth is a straight line
     if end < last and any(y[-1] <= extent[1] for y in ys):
-        figure.note = f"The first {end:,.0f} of {heat.readout.texts[-1]}; the rest looks flat."
+        is_flat = all(y[-1] <= extent[1] for y in ys + beside)
+        rest = (
+            "; the rest looks flat." if is_flat else " iterations." if not heat.by_passes else "."
+        )
+        figure.note = f"The first {end:,.0f} of {heat.readout.texts[-1]}{rest}"
     if scale != "excess" and lowest >= extent[0] and np.allclose(minima, lowest, atol=0):
         place: Json = {"xref": "paper", "xanchor": "right", "yanchor": "bottom", "yshift": 5}
         figure.rule("y", lowest).label(1, lowest, f"minimum J* = {number(lowest, 4)}", **place)

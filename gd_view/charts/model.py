@@ -16,7 +16,7 @@ from gd_view.charts.fit import sample_note
 from gd_view.charts.palette import AMBER, BLUE, CONTOUR, MUTED, PAPER, Pen
 from gd_view.charts.show import Show
 from gd_view.wording import labels
-from gd_view.wording.assumptions import HIGH_VIF
+from gd_view.wording.assumptions import HIGH_VIF, SIGNIFICANCE
 from gd_view.wording.numbers import number
 
 MOST_LABELLED = 7  # intervals; more would leave their values no room
@@ -66,7 +66,11 @@ def assumptions_show(problem: Problem, exact: Model, found: Assumptions, sample:
     fitted, along = exact.apply(sample[:, :-1]), "fitted"
     if sample.shape[1] == 2:  # the feature shows the same, and also where the best line is flat
         fitted, along = sample[:, 0], labels.short(problem.design.names[0])
-    bend = _scatter("Linearity", note, (along, "residual"), fitted, errors, slope=0)
+    p, column = found.bend
+    x, title = fitted, along
+    if column and p < SIGNIFICANCE:
+        x, title = sample[:, problem.design.names.index(column)], labels.short(column)
+    bend = _scatter("Linearity", note, (title, "residual"), x, errors, slope=0)
     titles = along, "size of residual"
     spread = _scatter("Constant variance", note, titles, fitted, abs(errors), slope=0)
     shares = (np.arange(len(errors)) + 0.5) / len(errors)

@@ -108,7 +108,8 @@ def _costs(
 
 
 def _here(figure: Figure, value: float) -> Figure:
-    if value:
+    across = figure.layout["xaxis"]
+    if value and (np.log10(value) if across.get("type") else value) >= across["range"][0]:
         figure.rule("x", value, INK, "2px,3px").label(
             value, 1, "now", INK, yref="paper", yanchor="top", xanchor="left"
         )

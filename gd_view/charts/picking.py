@@ -8,6 +8,8 @@ from gd_core.running.start import LARGEST_START
 from gd_view.charts.fit import line_ends
 from gd_view.charts.path_map import Axes, plane_for
 
+MOST_MOVED = 20  # times the present start's distance from the optimum, and the optimum's size
+
 
 def picked_start(
     problem: Problem,
@@ -26,6 +28,10 @@ def picked_start(
         # Far from zero, a line is the small difference of a large intercept and a large product.
         digits += int(np.log10(1 + (abs(ends) @ abs(start)).max() / problem.spreads[-1] / 100))
     elif plane := plane_for(problem, start, axes):
-        start = plane.moved_to(start, values)
+        # A map that has pulled back from a blow-up spans 1e44, which is no place to start from.
+        reach = MOST_MOVED * (
+            abs(plane.project(start) - plane.centre).max() + abs(plane.centre).max() or 1.0
+        )
+        start = plane.moved_to(start, values.clip(plane.centre - reach, plane.centre + reach))
     kept = start.clip(-LARGEST_START, LARGEST_START)
     return tuple(float(f"{value:.{min(digits, 17)}g}") for value in kept)

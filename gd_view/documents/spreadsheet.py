@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from gd_core import Problem, Run, Verdict
+from gd_core.data.table import Reading
 from gd_core.problem.predictions import Predictions
 
 # Also after a semicolon, tab or line break, where a spreadsheet set up otherwise starts a new cell.
@@ -19,14 +20,23 @@ def as_text(value: object) -> object:
     return value if is_safe else _FORMULA_START.sub(r"\1'", str(value))
 
 
-def to_csv(frame: pd.DataFrame) -> bytes:
+def to_csv(frame: pd.DataFrame, like: Reading | None = None) -> bytes:
+    """With the semicolons and decimal commas of the file that `like` describes, if it had them."""
     safe = frame.set_axis(range(frame.shape[1]), axis="columns")
+    has_commas = like is not None and like.decimal == ","
+    separator = ";" if has_commas or (like and like.separator == ";") else ","
     for position, dtype in enumerate(frame.dtypes):
         if dtype.kind not in "fiub":
             safe[position] = safe[position].astype(object).map(as_text)
     header = [str(as_text(str(name))) for name in frame.columns]
-    # The byte-order mark is how Excel knows UTF-8.
-    return safe.to_csv(index=False, header=header, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
+    text = safe.to_csv(
+        index=False,
+        header=header,
+        quoting=csv.QUOTE_NONNUMERIC,
+        sep=separator,
+        decimal="," if has_commas else ".",
+    )
+    return text.encode("utf-8-sig")  # the byte-order mark is how Excel knows UTF-8
 
 
 def with_predictions(
@@ -54,14 +64,14 @@ def with_predictions(
     return table.assign(**added)
 
 
-def history_csv(run: Run) -> bytes:
+def history_csv(run: Run, like: Reading | None = None) -> bytes:
     scaled = " (scaled)" * (run.problem.scaling != "none")
     frame = pd.DataFrame(run.betas, columns=[n + scaled for n in run.problem.parameter_names])
     if run.test_costs is not None:
         frame.insert(frame.shape[1], "test cost", run.test_costs, allow_duplicates=True)
     frame.insert(0, "cost", run.costs, allow_duplicates=True)
     frame.insert(0, "iteration", run.steps, allow_duplicates=True)
-    return to_csv(frame)
+    return to_csv(frame, like)
 
 
 def training_csv(problem: Problem) -> bytes:

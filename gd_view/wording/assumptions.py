@@ -31,12 +31,14 @@ def findings(found: Assumptions, rows: int, rank: int) -> list[Finding]:
         if rows <= rank + 1:
             straight = Finding(None, f"{rank} coefficients fit so few rows whatever their shape.")
         return [straight, untested, untested, _overlap(found)]
+    p, column = found.bend
+    along = f" along {quoted(column)}" if column else ""
     linearity = _tested(
-        found.reset_p,
-        "RESET",
+        p,
+        "RESET" if len(found.column_p) == 1 else "adjusted RESET",
         rows,
-        "No bend shows along the fitted values",
-        "The errors follow a curve, so a straight model misses part of the pattern",
+        "No bend shows along the fitted values or any feature",
+        f"The errors follow a curve{along}, so the model misses part of the pattern",
     )
     if linearity.holds is False:
         later = Finding(None, "The missed curve distorts the errors, so mend that first.")

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from gd_core import Problem, Run, Verdict
+from gd_core.analysis.verdict import Outcome
 from gd_core.running.plan import Plan
 from gd_view.wording.numbers import exact, subscript
 
@@ -36,13 +37,18 @@ VERDICTS = {
 }
 
 
-def verdict(found: Verdict, has_arrived: bool) -> str:
+def verdict(outcome: Outcome) -> str:
     """Only a run that has an arrival count is said to have converged."""
-    return "Nearly there" if found is Verdict.CONVERGED and not has_arrived else VERDICTS[found]
+    return "Nearly there" if outcome.is_nearly_there else VERDICTS[outcome.verdict]
+
+
+def tone(outcome: Outcome) -> str:
+    """The name of its colour."""
+    return "near" if outcome.is_nearly_there else outcome.verdict
 
 
 def verdict_of(run: Run) -> str:
-    return verdict(run.verdict, run.arrival is not None)
+    return verdict(run.outcome)
 
 
 def method_by_hand(plan: Plan, problem: Problem) -> str:

@@ -81,7 +81,7 @@ def _judgement(run: gd.Run, test: Summary | None) -> str:
     reached = scores(run.model, problem.summary).r_squared
     despite = "" if math.isnan(reached) else f", whatever its R² of {_r_squared(reached)} suggests"
     return (
-        f"The descent is unfinished ({labels.VERDICTS[run.verdict].lower()}): these are not yet "
+        f"The descent is unfinished ({labels.verdict_of(run).lower()}): these are not yet "
         f"the best coefficients{despite}. {fit}"
     )
 

@@ -1,13 +1,18 @@
 """How the runs of a race went, as a table and in words."""
 
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 import gd_core as gd
 from gd_core.arrays import Floats
 from gd_core.running.run import Ending
-from gd_view.charts.runner import Entrant
 from gd_view.wording import labels
 from gd_view.wording.numbers import counted, exact, roughly
+
+FLAT = 0.01  # of the cost chart's height: a curve this near the floor looks to be on it
+Entrant = tuple[str, Any, gd.Run]  # a name, its pen and its run
 
 
 def cut_short(entrants: Sequence[Entrant]) -> str:
@@ -35,15 +40,38 @@ def _arrival(run: gd.Run) -> str:
     return "–" if run.verdict is gd.Verdict.DIVERGED else f"over {run.iterations:,}"
 
 
-def first_to_arrive(entrants: Sequence[Entrant]) -> str:
-    """Who wins a race by iterations; empty if nobody arrives."""
-    arrivals = {name: run.arrival for name, _, run in entrants if run.arrival is not None}
-    if not arrivals:
+def reaches_the_floor(run: gd.Run) -> int | None:
+    """The iteration from which its cost curve lies on the floor for good."""
+    excess = run.problem.bowl.excess(run.betas)
+    above = np.flatnonzero(excess > FLAT * excess[0])
+    if run.verdict is gd.Verdict.DIVERGED or len(excess) - 1 in above:
+        return None
+    return int(run.steps[above[-1] + 1]) if len(above) else 0
+
+
+def leaders(entrants: Sequence[Entrant]) -> str:
+    """Who reaches the chart's floor first, and who arrives first; empty if none arrives."""
+    arrivers, arrival = _soonest({name: run.arrival for name, _, run in entrants})
+    if not arrivers:
         return ""
-    fewest = min(arrivals.values())
-    winners = [name for name, count in arrivals.items() if count == fewest]
-    verb = "arrives" if len(winners) == 1 else "arrive"
-    return f"{labels.listed(winners)} {verb} first, in {counted(fewest, 'iteration')}"
+    fallers, fall = _soonest({name: reaches_the_floor(run) for name, _, run in entrants})
+    needed = counted(arrival, "iteration")
+    if not fall:
+        return f"{_do(arrivers, 'converge')} first, in {needed}."
+    first = f"{_do(fallers, 'reach')} the floor first, by iteration {fall:,}"
+    if fallers == arrivers:
+        return f"{first}, and converge{'s' if len(fallers) == 1 else ''} in {needed}."
+    return f"{first}. {_do(arrivers, 'settle')} the last digits soonest, in {needed}."
+
+
+def _soonest(counts: dict[str, int | None]) -> tuple[list[str], int]:
+    fewest = min((count for count in counts.values() if count is not None), default=0)
+    return [name for name, count in counts.items() if count == fewest], fewest
+
+
+def _do(names: list[str], verb: str) -> str:
+    ending = "es" if verb.endswith("ch") else "s"
+    return f"{labels.listed(names)} {verb}{ending if len(names) == 1 else ''}"
 
 
 def needed(problem: gd.Problem, alpha: float, start: Floats) -> str:

@@ -1,22 +1,25 @@
 """A run's verdict in words: what happened, why, what lies ahead, and the cure."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import gd_core as gd
 from gd_core.analysis.causes import (
     Correlated,
+    HeavyPenalty,
     Overlapping,
     RareBaseline,
     Uncentred,
+    UncentredPower,
     UnequalScales,
     leading_parameters,
     valley_cause,
 )
 from gd_core.analysis.closed_form import overflow_iteration
-from gd_core.analysis.cure import COMFORTABLE, Cure, suggested_alpha
+from gd_core.analysis.cure import COMFORTABLE, Cure, round_down, suggested_alpha
 from gd_core.analysis.specks import shown_costs
-from gd_core.analysis.stability import is_past
-from gd_core.analysis.verdict import CONVERGED_GAP, Verdict, zigzags
+from gd_core.analysis.stability import CRAWL, is_past
+from gd_core.analysis.verdict import CONVERGED_GAP, Verdict, passes_the_optimum, zigzags
 from gd_core.rules import decayed
 from gd_core.running.run import Ending
 from gd_view.wording import columns, labels
@@ -26,7 +29,7 @@ from gd_view.wording.numbers import counted, exact, number, roughly, told_apart
 
 @dataclass(frozen=True)
 class Account:
-    verdict: Verdict
+    tone: str
     headline: str
     text: str
 
@@ -42,7 +45,7 @@ def account_of(run: gd.Run, cure: Cure | None) -> Account:
     elif run.verdict is not Verdict.DIVERGED:
         headline += f" after {counted(run.iterations, 'iteration')}"
     parts = _cause(run), _outlook(run, cure), cut_short_note(run)
-    return Account(run.verdict, headline, " ".join(filter(None, parts)))
+    return Account(labels.tone(run.outcome), headline, " ".join(filter(None, parts)))
 
 
 def cut_short_note(run: gd.Run) -> str:
@@ -54,10 +57,16 @@ def _dropped(run: gd.Run, cure: Cure) -> list[object]:
     return [name for name in run.plan.features if name not in cure.plan.features]
 
 
+def _centred(run: gd.Run, cure: Cure) -> list[object]:
+    return [name for name in cure.plan.features if name not in run.plan.features]
+
+
 def cure_label(run: gd.Run, cure: Cure) -> str:
     """Names no column, since a button's label is read as Markdown."""
     steps = []
-    if dropped := _dropped(run, cure):
+    if _centred(run, cure):
+        steps.append("centre the powers")
+    elif dropped := _dropped(run, cure):
         steps.append(f"drop {counted(len(dropped), 'feature')}")
     if cure.plan.method != run.method.name:
         steps.append("use batch descent")
@@ -67,6 +76,8 @@ def cure_label(run: gd.Run, cure: Cure) -> str:
         steps.append(f"set α = {exact(cure.alpha)}")
     if cure.plan.decay != run.plan.decay:
         steps.append("let α decay" if cure.plan.decay else "drop the decay")
+    if cure.plan.start == "zeros" and run.betas[0].any():
+        steps.append("start from zeros")
     label = ", ".join(steps) or "run to the optimum"
     return label[0].upper() + label[1:]
 
@@ -99,6 +110,16 @@ def valley_sentence(problem: gd.Problem) -> str:
             return (
                 f"Some features nearly follow from the rest, above all {names}. No scaling "
                 "cures that."
+            )
+        case HeavyPenalty():
+            return (
+                f"Ridge λ = {exact(problem.ridge)} makes the bowl far steeper along the slopes "
+                "than along the intercept, which it spares."
+            )
+        case UncentredPower(power, column):
+            return (
+                f"{quoted(power)} moves almost exactly with {quoted(column)}, which lies far from "
+                "zero. Centring it first cures that."
             )
         case RareBaseline(column, rows):
             levels = problem.design.levels[column]
@@ -134,7 +155,7 @@ def _cause(run: gd.Run) -> str:
     match run.verdict:
         case Verdict.DIVERGED:
             return _why_diverged(run, limit)
-        case Verdict.CONVERGED if run.arrival is None:
+        case _ if run.outcome.is_nearly_there:
             ended = "The stopping rule fired" if run.ending is Ending.TOLERANCE else "It ended"
             return (
                 f"{ended} within {number(run.gap, 2)} σ of the optimum: {above}, "
@@ -164,13 +185,18 @@ def _cause(run: gd.Run) -> str:
             )
         case Verdict.NOISY:
             rows = counted(run.method.rows_per_step(problem), "row")
-            late = run.costs[len(run.costs) * 3 // 4 :]
+            late = problem.bowl.excess(run.betas[len(run.costs) * 3 // 4 :])
             return (
-                f"Each step sees only {rows}, so the cost wavers between {number(late.min())} and "
-                f"{number(late.max())}, above its minimum of {number(lowest)}."
+                f"Each step sees only {rows}, so the cost keeps wavering, up to "
+                f"{number(late.max(), 2)} above its minimum of {number(lowest, 4)}."
             )
+        case Verdict.OSCILLATING if run.costs[-1] > run.costs[0] and not run.is_forecastable:
+            return f"At α = {alpha} the steps are so long that J ends above where it began."
         case Verdict.OSCILLATING if run.method.coasts:
-            return f"Momentum {run.method.momentum:g} carries the run past the optimum and back."
+            way = "past the optimum and back"
+            if not passes_the_optimum(problem, run.betas):
+                way = "from one side of the valley to the other"
+            return f"Its earlier steps carry it {way}. {valley_sentence(problem)}".strip()
         case Verdict.OSCILLATING:
             jumps = f"Each step jumps across the valley, along {_steepest(problem)}"
             if limit is None:
@@ -184,7 +210,8 @@ def _cause(run: gd.Run) -> str:
 def _why_diverged(run: gd.Run, limit: float | None) -> str:
     problem, alpha = run.problem, exact(run.alpha)
     if limit is None or not is_past(run.alpha, limit):
-        peak = f": the cost shot up to {number(run.costs.max(), 2)}" * bool(run.iterations)
+        rise = f"from {number(run.costs[0])} to {told_apart(run.costs.max(), run.costs[0])}"
+        peak = f": the cost shot up {rise}" * bool(run.iterations)
         return f"α = {alpha} is too large for these steps{peak}. {valley_sentence(problem)}".strip()
     past = f"α = {alpha} is past this data's limit of {told_apart(limit, run.alpha)}"
     if run.is_forecastable:
@@ -206,13 +233,17 @@ def _why_slow(run: gd.Run) -> str:
     if not run.is_forecastable:
         if run.plan.decay:
             last = decayed(run.alpha, run.plan.decay, run.iterations)
-            return f"By now α has decayed to {number(last, 2)}. {valley_sentence(problem)}".strip()
+            peak = run.costs.max()
+            burst = f"It first shot up to {number(peak, 2)}. " if peak > 2 * run.costs[0] else ""
+            return f"{burst}By now α has decayed to {number(last, 2)}. {valley_sentence(problem)}"
         return valley_sentence(problem) or "Its steps are short for the way it has to go."
     room = suggested_alpha(problem)
     valley = valley_sentence(problem)
     # Where the scales are to blame, a larger α would only reach the valley's floor sooner.
     if run.alpha < room / (100 if isinstance(valley_cause(problem), UnequalScales) else 3):
-        return f"α = {exact(run.alpha)} takes tiny steps; this data allows {exact(room)}. {valley}"
+        is_tiny = run.alpha < round_down(CRAWL * gd.stability(problem).alpha_limit, 1)
+        steps = "takes tiny steps" if is_tiny else "is safe, but cautious"
+        return f"α = {exact(run.alpha)} {steps}; this data allows {exact(room)}. {valley}"
     if valley or run.verdict is Verdict.CONVERGED:
         return valley
     return "It is on its way, but ran out of iterations."
@@ -248,6 +279,8 @@ def _outlook(run: gd.Run, cure: Cure | None) -> str:
 
 
 def _condition(run: gd.Run, cure: Cure) -> str:
+    if centred := _centred(run, cure):
+        return f"with {listed(map(quoted, centred), 3)} instead"
     if dropped := _dropped(run, cure):
         return f"without {listed(map(quoted, dropped), 3)}"
     if cure.plan.scaling != run.problem.scaling:
@@ -258,6 +291,8 @@ def _condition(run: gd.Run, cure: Cure) -> str:
     if cure.plan.method != run.method.name:
         return "with batch descent"
     steady = "with no decay" * bool(run.plan.decay)
+    if cure.plan.start == "zeros" and run.betas[0].any():
+        steady = f"from zeros {steady}".strip()
     return f"at α = {exact(cure.alpha)} {steady}".strip() if cure.alpha != run.alpha else steady
 
 
@@ -267,3 +302,8 @@ def ridge_offer(cure: Cure) -> str:
         f"{counted(cure.iterations, 'iteration')}. But it changes the answer: it shrinks the "
         "slopes."
     )
+
+
+def centring_offer(features: Sequence[object], cure: Cure) -> str:
+    centred = listed((quoted(name) for name in cure.plan.features if name not in features), 3)
+    return f"The same curve can be drawn with {centred}, which overlaps far less."

@@ -1,19 +1,17 @@
-import os
 import subprocess
 import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.driving import CHROMIUM, ROOT, chromium_with_a_profile, serve
+from tests.driving import CHROMIUM, ROOT, chromium_with_a_profile, needs, serve
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
 def profile():
-    if CHROMIUM is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium: set CHROMIUM")
+    needs(CHROMIUM, "Chromium: set CHROMIUM")
     with chromium_with_a_profile() as context:
         yield context
 

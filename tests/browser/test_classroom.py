@@ -1,10 +1,12 @@
 import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from gd_ui.layout.site_map import PAGES
+from gd_ui.views.lessons.lesson_file import packed, scene_of
 from tests.driving import follow, new_show, serve, settle, wait_for_player
 from tests.site import VIEWS
 
@@ -69,7 +71,10 @@ def test_a_clicker_steps_through_the_lessons_even_after_a_slider(visit):
 
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
 def test_presenting_fits_one_screen_without_chrome(visit, size):
-    lessons = [f"lessons?scene={n}&reveal={r}" for n, r in ((1, 0), (4, 0), (5, 0), (5, 1), (9, 1))]
+    lessons = [
+        f"lessons?scene={n}&reveal={r}"
+        for n, r in ((1, 0), (4, 0), (5, 0), (5, 1), (9, 1), (12, 0))
+    ]
     views = [link for link in EVERY_VIEW if "?" in link]
     page = visit("?present=1", size=size, reduced_motion="reduce")
     wait_for_player(page)
@@ -164,3 +169,23 @@ def test_share_copies_the_link(visit):
     page.get_by_role("button", name="Copy link").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()").endswith("alpha=0.25")
+
+
+def test_the_tallest_scene_keeps_its_buttons_on_a_small_projector(visit):
+    choices = [f"Choice {n}, which takes a good many words to say" for n in range(6)]
+    words = {"title": "A tall scene", "text": "So much to say. " * 40, "question": "Which? " * 12}
+    lesson = packed([scene_of(words | {"choices": choices, "answer": choices[0]})])
+    page = visit(f"lessons?present=1&lesson={lesson}", reduced_motion="reduce")
+    settle(page)
+    for name in ("Back", "Reveal"):
+        expect(page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Choice 5")).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_click_on_a_blown_up_map_starts_near_the_bowl(visit):
+    page = visit("?scaling=none&alpha=0.1", reduced_motion="reduce")
+    settle(page)
+    with new_show(page):
+        page.locator(".gd-draggable").first.click(position={"x": 300, "y": 80})
+    start = parse_qs(urlsplit(page.url).query)["start"][0]
+    assert max(abs(float(value)) for value in start.split(",")) < 1e3

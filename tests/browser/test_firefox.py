@@ -10,7 +10,7 @@ import time
 import pytest
 from websockets.sync.client import connect
 
-from tests.driving import free_port
+from tests.driving import free_port, needs
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 # No request leaves this machine: everything but loopback goes to a port where nothing listens.
@@ -30,8 +30,7 @@ UNTIL = """new Promise((done) => {{
 @pytest.fixture
 def firefox(tmp_path):
     """Sends a command and gives its result."""
-    if FIREFOX is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Firefox")
+    needs(FIREFOX, "Firefox")
     port, numbers = free_port(), itertools.count()
     (tmp_path / "user.js").write_text(PREFERENCES, encoding="utf-8")
     options = ["--headless", "--profile", tmp_path, f"--remote-debugging-port={port}"]

@@ -1,18 +1,30 @@
 """What docs/deploying.md promises about proxies, lost connections, the disk and outside hosts."""
 
+import http.client
 import os
 import re
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.driving import ROOT, free_port, new_show, serve, settle, wait_until_healthy
+from tests.driving import (
+    PLAIN_SCRIPT,
+    ROOT,
+    free_port,
+    needs,
+    new_show,
+    saved,
+    serve,
+    settle,
+    wait_until_healthy,
+)
 from tests.tables import H, random_frame
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
@@ -31,7 +43,7 @@ sys.addaudithook(watch)
 cli.main(["run", "app.py", *sys.argv[1:]])
 """
 SCRIPTS = """performance.getEntriesByType('resource')
-    .map((entry) => entry.name).filter((name) => name.includes('/scripts/'))"""
+    .map((entry) => entry.name).filter((name) => name.includes('/component/'))"""
 IS_KEPT = """async (address) => {
     const { headers } = await fetch(address, { cache: 'only-if-cached', mode: 'same-origin' });
     return headers.get('Cache-Control').includes('immutable') && headers.has('Content-Encoding');
@@ -45,8 +57,7 @@ KEEP_SOCKETS = """window.WebSocket = class extends WebSocket {
 
 @contextmanager
 def nginx_before(server, base, folder):
-    if NGINX is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no nginx")
+    needs(NGINX, "nginx")
     port = free_port()
     block = (ROOT / "deploy" / "nginx.conf").read_text(encoding="utf-8")
     block = block.replace("listen 80", f"listen 127.0.0.1:{port}")
@@ -89,12 +100,12 @@ def test_behind_nginx_nothing_touches_the_disk_or_an_outside_host(visit, base, t
         page.get_by_role("link", name="Descend", exact=True).click()
         expect(page.locator(".gd-player[data-frame]")).to_be_visible()
         scripts = page.evaluate(SCRIPTS)
-        assert len(scripts) == 3
-        assert page.evaluate(ANNOUNCED).count("preload") == 3
+        announced = page.evaluate(ANNOUNCED)
+        assert len(scripts) > 15
         for address in scripts:
-            assert re.match(f"{url}/scripts/[0-9a-f]{{12}}/", address)
+            assert address.removeprefix(f"{url}/") in announced or address.endswith(".css")
             assert page.evaluate(IS_KEPT, address)
-        assert page.evaluate(STATUS, "scripts/0123456789ab/plotly.min.js") == 404
+        assert page.evaluate(STATUS, "component/0123456789ab/plotly.min.js") == 404
         page.get_by_role("button", name="Share").click()
         expect(page.get_by_role("dialog")).to_contain_text(f"{url}/?data=upload")
     assert log.read_text() == ""
@@ -137,3 +148,40 @@ def test_an_upload_and_its_downloads_outlive_a_dropped_connection(visit):
     with page.expect_download() as download:
         page.get_by_role("button", name="Predictions").click()
     assert b'"02856",1,2,' in download.value.path().read_bytes()
+
+
+def test_a_redirect_behind_nginx_keeps_the_visitors_scheme(tmp_path):
+    with serve(base="lab") as server, nginx_before(server, "lab", tmp_path) as url:
+        connection = http.client.HTTPConnection("127.0.0.1", urlsplit(url).port)
+        connection.request("GET", "/lab?alpha=2", headers={"Host": "lab.localhost"})
+        assert connection.getresponse().headers["Location"] == "/lab/?alpha=2"
+
+
+def test_as_a_plain_script_charts_are_drawn_and_saved_through_streamlits_addresses(visit, tmp_path):
+    with serve(command=PLAIN_SCRIPT, base="lab") as server:
+        page = visit("learning_rate", url=server.url, reduced_motion="reduce")
+        settle(page)
+        assert page.evaluate(ANNOUNCED) is None, "none of the lab's middleware runs"
+        page.get_by_role("link", name="Descend", exact=True).click()
+        settle(page)
+        page.get_by_role("slider", name="Learning rate α").first.press("End")
+        expect(page.locator(".gd-verdict").first).to_contain_text("Diverged")
+        settle(page)
+        offline = visit(saved(page, "HTML", tmp_path).name, url=tmp_path.as_uri(), offline=True)
+        expect(offline.locator("#caption")).to_contain_text("diverged")
+        expect(offline.locator(".gd-player[data-frame]")).to_be_visible()
+
+
+def test_a_framed_lab_takes_uploads_but_another_origin_cannot_send_one(visit, server, tmp_path):
+    frame_code = f'<iframe src="{server.url}/" style="width: 1200px; height: 700px"></iframe>'
+    (tmp_path / "site.html").write_text(frame_code, encoding="utf-8")
+    page = visit("_stcore/health", offline=False)  # a context with no cookie yet
+    page.goto((tmp_path / "site.html").as_uri())
+    frame = page.frame_locator("iframe")
+    with page.expect_request(lambda sent: sent.method == "PUT") as upload:
+        frame.locator("input[type=file]").set_input_files(H_FILE)
+    expect(frame.locator(".stSidebar")).to_contain_text("beds")
+    for headers in ({"Origin": "http://other.test"}, {"Origin": "null"}, {}):
+        connection = http.client.HTTPConnection(urlsplit(server.url).netloc)
+        connection.request("PUT", urlsplit(upload.value.url).path, headers=headers)
+        assert connection.getresponse().status == 403

@@ -2,6 +2,8 @@
 
 import io
 import re
+import shutil
+import subprocess
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
@@ -10,19 +12,11 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.driving import follow, new_show, settle
+from tests.driving import follow, needs, new_show, saved, settle
 
 AWKWARD = "data=typed&alpha=0.3&max_iter=9&" + urlencode(
     {"table": "</script><i>,$&y\n1,2\n2,5\n4,6"}
 )
-
-
-def saved(page, label, folder):
-    page.get_by_label("Save this figure").click()
-    with page.expect_download(timeout=90_000) as download:
-        page.get_by_role("button", name=label).click()
-    download.value.save_as(path := folder / download.value.suggested_filename)
-    return path
 
 
 def words_in(path):
@@ -76,7 +70,7 @@ def test_the_qr_code_scans_and_the_snippet_fits_a_page_and_a_phone(visit, tmp_pa
     snippet = page.locator("[role=dialog] code", has_text="iframe").inner_text()
     (tmp_path / "course.html").write_text(f"<body style='margin: 0'>{snippet}", encoding="utf-8")
     page.goto((tmp_path / "course.html").as_uri())
-    frame = page.frames[1]
+    frame, visited = page.frames[1], page.evaluate("history.length")
     for width in (800, 375):
         page.set_viewport_size({"width": width, "height": 700})
         expect(frame.locator(".gd-player")).to_have_attribute("data-frame", re.compile(r"\d"))
@@ -85,3 +79,36 @@ def test_the_qr_code_scans_and_the_snippet_fits_a_page_and_a_phone(visit, tmp_pa
         for part in (".gd-alpha", ".gd-verdict", ".gd-stage", ".gd-controls"):
             expect(frame.locator(part)).to_be_in_viewport(ratio=0.99)
         expect(frame.locator(".stSidebar:visible, .st-key-top_bar")).to_have_count(0)
+    assert page.evaluate("history.length") == visited
+
+
+def test_libreoffice_draws_a_saved_svg_as_the_browser_does(visit, tmp_path):
+    office = needs(shutil.which("lodraw"), "LibreOffice Draw")
+    page = visit("?max_iter=40", reduced_motion="reduce")
+    settle(page)
+    page.get_by_role("button", name="Coefficients").click()
+    svg, png = saved(page, "SVG", tmp_path), saved(page, "PNG", tmp_path)
+    own = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    convert = [office, own, "--headless", "--convert-to", "png", "--outdir", tmp_path / "out", svg]
+    subprocess.run(convert, check=True, capture_output=True)
+    theirs, ours = (
+        np.array(Image.open(path).convert("L").resize((130, 80)), int)
+        for path in (tmp_path / "out" / png.name, png)
+    )
+    assert abs(theirs - ours).mean() < 6
+    assert theirs.min() < 200
+
+
+def test_html_saved_in_the_dark_theme_opens_dark(visit, tmp_path):
+    page = visit(color_scheme="dark", reduced_motion="reduce")
+    settle(page)
+    offline = visit(saved(page, "HTML", tmp_path).name, url=tmp_path.as_uri(), offline=True)
+    expect(offline.locator("html")).to_have_css("background-color", "rgb(17, 21, 28)")
+    expect(offline.locator(".xtitle").first).to_have_css("fill", "rgb(230, 233, 238)")
+
+
+def test_an_embedded_lesson_has_room_for_its_charts_and_no_way_out(visit):
+    page = visit("lessons?scene=3&reveal=1&embed=true", size=(375, 620), reduced_motion="reduce")
+    expect(page.locator(".gd-player[data-frame]")).to_be_visible()
+    assert all(chart.bounding_box()["height"] > 180 for chart in page.locator(".gd-chart").all())
+    expect(page.get_by_role("button", name="Explore")).to_have_count(0)

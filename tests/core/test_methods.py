@@ -108,7 +108,7 @@ def test_the_marked_stops_are_where_real_runs_stop():
     assert len(stops) == 5
     for stop in stops:
         run = gd.descend(problem, 0.05, 77 if stop.rule == "iterations" else None, stop.rule, 0.01)
-        assert (run.iterations, run.verdict) == (stop.iteration, stop.verdict)
+        assert (run.iterations, run.verdict) == (stop.iteration, stop.outcome.verdict)
         assert run.gap == pytest.approx(stop.gap, rel=1e-6)
 
 

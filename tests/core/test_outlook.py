@@ -21,9 +21,7 @@ def test_the_verdict_that_is_foreseen_is_the_one_that_the_loop_gets(scaling, how
     plan = Plan.on(problem, **how)
     alphas = (stability(problem).alpha_limit * np.geomspace(0.005, 3, 30)).tolist()
     runs = [execute(plan.but(alpha=alpha), problem, ALLOWANCE) for alpha in alphas]
-    assert outlooks(plan, problem, ALLOWANCE, alphas) == [
-        (r.verdict, r.arrival is not None) for r in runs
-    ]
+    assert outlooks(plan, problem, ALLOWANCE, alphas) == [run.outcome for run in runs]
 
 
 @pytest.mark.parametrize("past", [1.2, 3, 1e6])

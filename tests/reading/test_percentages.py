@@ -93,3 +93,10 @@ def test_a_bare_number_among_percentages_is_named(save):
 def test_percentages_in_a_table_that_runs_across(save):
     rows = [["x", 1, 2, 4, 5], ["y", *((value, "0%") for value in (0.07, 0.08, 0.1, 0.125))]]
     assert read_table(save(rows)).frame["y"].tolist() == [7, 8, 10, 12.5]
+
+
+@each_format
+def test_a_code_keeps_the_zeros_that_the_sheet_shows(save):
+    rows = [["id", "x", "y"], *([(code, "00000"), code % 5, code % 7] for code in (42, 7, 12345))]
+    table = read_table(save(rows), keep_written=True)
+    assert table.written["id"].tolist() == ["00042", "00007", "12345"]

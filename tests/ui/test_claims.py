@@ -37,6 +37,7 @@ CASES = [
     )
     if (d + k) % len(SCALINGS) == s or os.environ.get("GD_CLAIMS") == "all"
 ]
+approx = pytest.approx
 SPECK = re.compile(r"(?<![\d.])\d(\.\d+)?e-(1[5-7]|3[0-3])\b")
 
 
@@ -77,67 +78,140 @@ def frame_of(data):
     return load_sample(data).frame[[*SAMPLES[data].features, SAMPLES[data].target]].dropna()
 
 
-def numbers(pattern, text):
-    return [
-        value(found)
-        for found in re.findall(pattern.replace("#", r"(−?[\d,.]*\d(?:e-?\d+)?)"), text)
-    ]
+@dataclass
+class Seen:
+    """A page, and the truth about its run."""
+
+    text: str
+    table: dict
+    truth: Truth
+    alpha: float
+    link: dict
+
+    def __post_init__(self):
+        self.is_batch, self.arrival = "method" not in self.link, self.truth.arrival(self.alpha)
+        in_time = self.arrival is not None and self.arrival <= self.link.get("max_iter", 0)
+        self.has_arrived = self.is_batch and in_time
+
+    @property
+    def arrived(self):
+        """The counts of a race's runs that converged."""
+        verdicts = next(v for row, v in self.table.items() if row.startswith(("After", "Verdict")))
+        needed = zip(self.table["Iterations needed"], verdicts, strict=True)
+        return [count for count, said in needed if said == "Converged"]
+
+
+def is_fewest(count, seen):
+    counts = [value(count) for count in seen.arrived if "about" not in count]
+    return count == min(counts) if counts else count >= 10_000
+
+
+def is_floor_leader(alpha, seen):
+    def reaches(alpha):
+        X, y, beta, excess = seen.truth.X, seen.truth.y, 0 * seen.truth.optimum, []
+        while len(excess) < 5000 and not (excess and excess[-1] <= 0.01 * excess[0]):
+            excess.append(seen.truth.cost(beta) - seen.truth.lowest)
+            beta = beta - alpha * X.T @ (X @ beta - y) / len(y)
+        return len(excess)
+
+    raced = [float(name.removeprefix("α = ")) for name in seen.table.get("α", seen.table[""])]
+    return reaches(alpha) == min(reaches(one) for one in raced if one < seen.truth.limit)
+
+
+def are_lowest(_, seen):
+    costs = [value(cells[1]) for row, cells in seen.table.items() if row.startswith("Descent")]
+    return costs == approx([seen.truth.lowest] * 2, rel=1e-4)
+
+
+# What is said, with # for a number; when that is true; and a page and kind of run that say it.
+CLAIMS = [
+    ("Converged in # iteration", lambda n, s: s.has_arrived and n == s.arrival, "", "converging"),
+    ("The descent is finished", lambda _, s: s.has_arrived, "model", "converging"),
+    ("unfinished", lambda _, s: not s.has_arrived, "model", "slow"),
+    *(
+        (said, lambda _, s: not s.is_batch or s.alpha > s.truth.limit, page, "diverging")
+        for said, page in {
+            "This run diverged": "model",
+            "This descent diverged": "methods?view=normal",
+            "Diverged α": "",
+            "diverged run": "model?view=predict",
+        }.items()
+    ),
+    (
+        "Your α = \\S+ needs #",
+        lambda n, s: n == s.arrival or (s.arrival is None and n > 5000),
+        "learning_rate?view=why",
+        "converging",
+    ),
+    *(
+        (said, lambda limit, s: limit == approx(s.truth.limit, rel=6e-3), page, kind)
+        for said, page, kind in [
+            ("limit of #", "", "diverging"),
+            ("Any α past #", "", "converging"),
+            ("Past #, no α", "learning_rate", "converging"),
+            ("limit on α is #", "learning_rate?race=typed&alphas=9", "converging"),
+        ]
+    ),
+    ("its minimum, #", lambda J, s: approx(s.truth.lowest, rel=6e-3) == J, "", "converging"),
+    ("its minimum of #", lambda J, s: approx(s.truth.lowest, rel=6e-3) == J, "", "hovering"),
+    ("takes tiny steps", lambda _, s: s.alpha < 0.02 * s.truth.limit, "", "slow"),
+    (
+        "explains #%",
+        lambda share, s: share == approx(100 - 200 * s.truth.lowest / s.truth.y.var(), abs=0.06),
+        "model",
+        "converging",
+    ),
+    ("many answers fit equally well", are_lowest, "methods?view=normal&race=singular", "slow"),
+    (
+        "and converges in # iteration",
+        is_fewest,
+        "learning_rate?race=typed&alphas=0.1,0.5",
+        "converging",
+    ),
+    ("soonest, in # iteration", is_fewest, "methods?race=valley", "converging"),
+    ("α = # reaches the floor first", is_floor_leader, "learning_rate", "converging"),
+    ("None of the", lambda _, s: not s.arrived, "learning_rate?race=typed&alphas=0.01", "slow"),
+]
+
+
+def found(pattern, text):
+    matches = re.finditer(pattern.replace("#", r"(−?[\d,.]*\d(?:e-?\d+)?)"), text)
+    return [value(match[1]) if "#" in pattern else None for match in matches]
 
 
 def hold_to_the_run(app, truth, alpha, link):
-    text, table = words(app), table_of(app)
-    is_batch = "method" not in link
-    arrival = truth.arrival(alpha)
-    has_arrived = is_batch and arrival is not None and arrival <= link.get("max_iter", 0)
-    for count in numbers("Converged in # iteration", text):
-        assert has_arrived
-        assert count == arrival
-    if "The descent is finished" in text:
-        assert has_arrived
-    if "unfinished" in text:
-        assert not has_arrived
-    if is_batch and re.search("This (run|descent) diverged|Diverged α|diverged run", text):
-        assert alpha > truth.limit
-    for count in numbers("Your α = \\S+ needs #", text):
-        assert count == arrival or (arrival is None and count > 5000)
-    for limit in numbers("(?:limit of|Any α past|; past|limit on α is) #", text):
-        assert limit == pytest.approx(truth.limit, rel=6e-3)
-    for lowest in numbers("its minimum(?:,| of) #", text):
-        assert lowest == pytest.approx(truth.lowest, rel=6e-3)
-    for share in numbers("explains #%", text):
-        assert share == pytest.approx(100 - 200 * truth.lowest / truth.y.var(), abs=0.06)
-    if "many answers fit equally well" in text:
-        costs = [value(cells[1]) for row, cells in table.items() if row.startswith("Descent")]
-        assert costs == pytest.approx([truth.lowest] * 2, rel=1e-4)
-    if "Iterations needed" in table:
-        hold_a_race(text, table, truth)
-    if link["scaling"] != "none" and "J − J* there" not in text:  # where tiny numbers are real
-        assert not SPECK.search(text.replace(str(alpha), "")), text
+    seen = Seen(words(app), table_of(app), truth, alpha, link)
+    for pattern, is_true, *_ in CLAIMS:
+        for number in found(pattern, seen.text):
+            assert is_true(number, seen), (pattern, seen.text)
+    if "Iterations needed" in seen.table:
+        assert not any(count.startswith(("over", "never", "–")) for count in seen.arrived)
+        for name, count in zip(seen.table[""], seen.table["Iterations needed"], strict=True):
+            if name.startswith("α = ") and count[0].isdigit() and value(count) < 1000:
+                assert truth.arrival(float(name[4:]), 1000) == value(count)
+    if link["scaling"] != "none" and "J − J* there" not in seen.text:  # where tiny numbers are real
+        assert not SPECK.search(seen.text.replace(str(alpha), "")), seen.text
 
 
-def hold_a_race(text, table, truth):
-    needed = dict(zip(table[""], table["Iterations needed"], strict=True))
-    verdicts = next(cells for row, cells in table.items() if row.startswith(("After", "Verdict")))
-    arrived = [
-        needed[name] for name, said in zip(needed, verdicts, strict=True) if said == "Converged"
-    ]
-    assert not any(count.startswith(("over", "never", "–")) for count in arrived)
-    counts = [value(count) for count in arrived if "about" not in count]
-    for first in numbers("first, in # iteration", text):
-        assert first == min(counts) if counts else first >= 10_000
-    if "None of the" in text:
-        assert not arrived
-    for name, count in needed.items():
-        if name.startswith("α = ") and count[0].isdigit() and value(count) < 1000:
-            assert truth.arrival(float(name[4:]), 1000) == value(count)
+def run_of(data, scaling, kind):
+    truth = Truth(*design_matrix(frame_of(data), scaling))
+    share, more = KINDS[kind]
+    alpha = float(f"{share * truth.limit:.3g}")
+    return truth, alpha, {"data": data, "scaling": scaling, "alpha": alpha, **more}
+
+
+@pytest.mark.parametrize(("pattern", "where", "kind"), [(p, *rest) for p, _, *rest in CLAIMS])
+def test_every_claim_is_made_somewhere_so_that_rewording_cannot_hide_it(pattern, where, kind):
+    truth, alpha, link = run_of("houses", "standard", kind)
+    page, _, view = where.partition("?")
+    app = open_app(page or "descend", **link | parse_qs(view))
+    assert found(pattern, words(app)), words(app)
+    hold_to_the_run(app, truth, alpha, link)
 
 
 @pytest.mark.parametrize(("data", "scaling", "kind"), CASES)
 def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch):
-    truth = Truth(*design_matrix(frame_of(data), scaling))
-    share, more = KINDS[kind]
-    alpha = float(f"{share * truth.limit:.3g}")
-    link = {"data": data, "scaling": scaling, "alpha": alpha, **more}
+    truth, alpha, link = run_of(data, scaling, kind)
     visit = Visit()
     for page, view in every_view():
         if view.get("race") == "valley" and kind != "converging":
@@ -159,11 +233,11 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
             "Nearly there after 100 .* needs 73 more",
             "Converged",
         ),
-        ("descend", "method=stochastic&alpha=0.6", "Diverged .* shot up to", "Hovering"),
+        ("descend", "method=stochastic&alpha=0.6", "Diverged .* shot up from", "Hovering"),
         (
             "learning_rate",
             "race=typed&alphas=0.05,0.15,1.5",
-            "0.15 arrives first, in 173 ",
+            "0.15 reaches the floor first.* converges in 173 ",
             "in 100",
         ),
         ("learning_rate", "view=stopping&alpha=5&max_iter=1000", "overflows", "e90"),
@@ -190,6 +264,23 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
             "from 0 to 0",
             "e-",
         ),
+        ("descend", "alpha=0.1&max_iter=100", "Nearly there after 100", "Too slow|tiny"),
+        ("descend", "alpha=0.1&max_iter=20", "Too slow .* safe, but cautious", "tiny"),
+        ("model", "alpha=0.1&max_iter=100", "unfinished .nearly there", "too slow"),
+        ("methods", "", "Adam reaches the floor first.* Momentum settles", "arrives first"),
+        ("methods", "scaling=none", "None of them converges", "coast|Hovering"),
+        ("methods", "scaling=none&race=decay", "452 .* 353 .* these runs are slow", "900000"),
+        ("descend", "method=adam&scaling=none&data=longley", "Too slow", "Hovering|circles"),
+        ("descend", "method=adam&scaling=none&alpha=50&max_iter=20", "Diverged", "Hovering"),
+        ("descend", "method=stochastic&alpha=0.001&max_iter=19000", "minimum", "488 and 488"),
+        ("descend", "alpha=3&decay=50", "Converged", "Diverged"),
+        ("descend", "alpha=5&decay=5&max_iter=29", "Too slow.* first shot up|Nearly", "Diverged"),
+        ("descend", "data=round&ridge=10000&max_iter=50", "Ridge λ = 10000 makes", "follow from"),
+        ("descend", "data=typed&method=stochastic&ridge=100", "Hovering", "Diverged"),
+        ("descend", "start=1e44,1e44,1e44&alpha=3", "22 iterations at α = 1 from zeros", "Ridge"),
+        ("learning_rate", "race=ladder&scaling=none", "ever converges.* After 8", "in 100"),
+        ("overfitting", "ridge=300", "The penalty is too heavy", "No other degree"),
+        ("overfitting", "data=auto-mpg", "It underfits", "No other degree"),
         ("learning_rate", "view=stopping&symbol=theta", "‖Δθ‖", "Δβ"),
     ],
 )
@@ -215,3 +306,22 @@ def test_a_category_of_many_levels_is_blamed_as_such():
     upload(app, "shops.csv", "\n".join(["shop,x,y", *rows]).encode())
     assert "“shop” has 150 levels" in words(app)
     assert "correlation" not in words(app)
+
+
+def test_a_cut_cost_chart_calls_the_rest_flat_only_if_nothing_blows_up():
+    def note(page, **link):
+        views = (
+            view for panel in shows(open_app(page, **link))[0]["panels"] for view in panel["views"]
+        )
+        return next(view["note"] for view in views if view["name"] == "Cost")
+
+    assert "looks flat" in note("descend")
+    assert "looks flat" not in note("lessons", scene=4, reveal=1)
+
+
+def test_the_split_follows_the_seed_within_one_visit():
+    app = open_app("model", data="penguins", test_share=0.3)
+    before = table_of(app)["Exact, test rows"]
+    app.number_input(key="seed").set_value(1).run()
+    fresh = table_of(open_app("model", data="penguins", test_share=0.3, seed=1))
+    assert before != table_of(app)["Exact, test rows"] == fresh["Exact, test rows"]

@@ -56,7 +56,7 @@ def test_overfitting_opens_on_a_curve_that_overfits_and_both_cures_work():
     assert "Stopping near iteration" in words(app)
     assert "It underfits" in words(app.slider(key="page_degree").set_value(1).run())
     app.slider(key="page_degree").set_value(9).run()
-    assert "No other degree tests much better" in words(
+    assert "No other degree tests over 5% better" in words(
         app.select_slider(key="page_ridge").set_value(0.1).run()
     )
 

@@ -50,7 +50,7 @@ RELEASED_LINKS = [
     (
         "learning_rate",
         "data=round&view=race&race=typed&alphas=0.5,1,3",
-        "α = 1 arrives first, in 1 it",
+        "α = 1 .* converges in 1 it",
     ),
     ("data", "data=houses&view=ranges", "“size” spans [\\d,]+ times the range of “bedrooms”"),
     ("learning_rate", "alpha=0.3&view=drag", "Converged in \\d+ iterations"),

@@ -1,3 +1,7 @@
+import re
+from dataclasses import replace
+from urllib.parse import parse_qs, urlsplit
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -14,6 +18,7 @@ from gd_ui.views.lessons.lesson_file import (
     scene_of,
     unpacked,
 )
+from gd_ui.views.lessons.proofing import faults_of
 from gd_ui.views.lessons.staging import stage
 from gd_view.charts.palette import RED
 from tests.apps import every_view, open_app, settings_of, shows, upload, words
@@ -178,3 +183,61 @@ def test_every_picture_can_be_asked_about_and_waits_for_the_reveal():
             assert ready.reveal
             asked += 1
     assert asked > 18
+
+
+def test_an_edited_file_replaces_the_lesson_and_the_old_one_can_be_brought_back():
+    app = open_app("lessons")
+    load(app, STORED.encode())
+    shorter = STORED.partition('[[scene]]\ntitle = "Our')[0].replace("What does", "So what does")
+    assert "Question 1 of 1" in load(app, shorter.encode())
+    assert "Question 1 of 2" in words(app.button(key="bring_back").click().run())
+
+
+def test_a_scene_is_edited_in_place():
+    app = open_app("lessons")
+    load(app, STORED.encode())
+    app.button(key="edit_1").click().run()
+    next(box for box in app.text_input if box.label == "Title").set_value("Mended")
+    app.button(key="keep_scene").click().run()
+    first, second = read_lesson(STORED.encode())
+    assert app.session_state["own scenes"] == [first, replace(second, title="Mended")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("2 3\n", "2 3\n4 6O\n5 1\n6 2\n", "Scene 2, table: 1 row would be left out.*6O"),
+        ("x y\n1 1\n2 3\n3 2", "just words", "Scene 2, table: "),
+        ("data=houses", "target=prize", "Scene 1, target: .*“prize”"),
+        ("data=houses", "features=sise", "Scene 1, features: .*“sise”"),
+        ("data=houses", "start=1,2", "Scene 1, start: The start needs 3"),
+        ("view=cliff", "race=laddr", "Scene 2, race: .*“laddr”. Choose from"),
+    ],
+)
+def test_a_mistake_in_a_scenes_data_is_shown_beside_the_uploader_on_loading(old, new, said):
+    app = open_app("lessons")
+    load(app, STORED.replace(old, new).encode())
+    assert re.search(said, words(app.main.expander[0]))
+
+
+def test_the_built_in_lessons_have_no_such_mistake():
+    assert faults_of(built_in()) == []
+
+
+def test_sharing_her_lesson_gives_her_question_unanswered():
+    app = open_app("lessons")
+    load(app, STORED.encode())
+    app.button(key="next").click().run().button(key="share").click().run()
+    text = words(open_app("lessons", **parse_qs(urlsplit(app.code[0].value).query)))
+    assert "What does α = 1.5 do?" in text
+    assert "Diverged" not in text
+    assert not shows(open_app("lessons", lesson="mine", reveal=1))
+
+
+def test_the_next_question_does_not_inherit_the_last_reveal():
+    app = open_app().button(key="share").click().run()
+    app.text_input(key="ask_reveal").set_value("As you see, it converges.")
+    app.button(key="share").click().run()
+    assert app.text_input(key="ask_reveal").value
+    app.selectbox(key="scaling").set_value("none").run().button(key="share").click().run()
+    assert app.text_input(key="ask_reveal").value == ""

@@ -1,8 +1,12 @@
 """From her own table to predictions for another."""
 
+import io
+
 import pandas as pd
 import pytest
 
+from gd_core import read_table
+from gd_view.documents.spreadsheet import to_csv
 from tests.apps import open_app, upload, words
 from tests.tables import H
 
@@ -125,3 +129,21 @@ def test_right_to_left_names_are_isolated_and_long_levels_kept():
     assert "× \u2068שטח\u2069 " in equation
     assert "=Master" in equation
     assert "=PhD" in equation
+
+
+def test_a_file_of_cases_has_its_sheet_chosen_and_is_removed():
+    with pd.ExcelWriter(file := io.BytesIO()) as book:
+        H[:2].to_excel(book, sheet_name="Spring", index=False)
+        H[2:].to_excel(book, sheet_name="Autumn", index=False)
+    app = predicting(H.to_csv(index=False))
+    app.main.file_uploader[0].set_value(("new.xlsx", file.getvalue(), "text/csv")).run()
+    for sheet, prices in (("Autumn", H.price[2:]), ("Spring", H.price[:2])):
+        app.selectbox(key="cases_sheet").set_value(sheet).run()
+        assert predicted(app) == pytest.approx(list(prices), abs=0.01)
+    assert not app.button(key="remove_cases").click().run().dataframe
+
+
+def test_semicolons_and_decimal_commas_come_back():
+    table = read_table(GERMAN.encode())
+    saved = io.BytesIO(to_csv(table.frame, table.reading))
+    assert pd.read_csv(saved, sep=";", decimal=",").rooms.tolist() == [3.5, 2, 4, 2.5]

@@ -1,9 +1,15 @@
+import queue
+import socket
 import threading
+from types import SimpleNamespace
 
+import psutil
 import pytest
+import streamlit as st
+from streamlit.runtime.memory_session_storage import MemorySessionStorage
 
 from gd_core.lazy import lazy
-from gd_ui import streamlit_internals
+from gd_ui import server, streamlit_internals
 from gd_ui.session import absent_visitors, lab, shared_results
 from gd_ui.session.line import Line
 from gd_ui.session.visit import Visit
@@ -135,3 +141,33 @@ def test_a_notice_comes_and_goes_with_a_change_of_alpha():
     app = open_app()
     assert "was not used" in words(app.text_input(key="alpha").set_value("x").run())
     assert "was not used" not in words(app.text_input(key="alpha").set_value("0.3").run())
+
+
+@pytest.mark.parametrize(
+    ("listening", "headless", "printed", "opened"),
+    [("0.0.0.0", False, "http://10.1.2.3:8600/lab", True), ("localhost", True, "", False)],
+)
+def test_starting_opens_a_browser_and_prints_the_address_for_a_class(
+    listening, headless, printed, opened, monkeypatch, capsys
+):
+    options = {"address": listening, "port": 8600, "baseUrlPath": "lab", "headless": headless}
+    cards = {"lo": "127.0.0.1", "wifi": "10.1.2.3"}
+    entries = {n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in cards.items()}
+    monkeypatch.setattr(st, "get_option", lambda name: options.get(name.removeprefix("server.")))
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(
+        psutil, "net_if_stats", lambda: dict.fromkeys(cards, SimpleNamespace(isup=1))
+    )
+    monkeypatch.setattr(server.webbrowser, "open", (urls := queue.SimpleQueue()).put)
+    with pytest.raises(StopIteration):
+        server.lifespan(None).__aenter__().send(None)
+    assert capsys.readouterr().out.partition("class: ")[2].strip() == printed
+    assert urls.get(timeout=60) == "http://localhost:8600/lab" if opened else urls.empty()
+
+
+def test_streamlit_keeps_a_whole_halls_disconnected_sessions():
+    server.prepare()
+    storage = MemorySessionStorage()
+    for number in range(500):
+        storage.save(SimpleNamespace(session=SimpleNamespace(id=str(number))))
+    assert len(storage.list()) == 500

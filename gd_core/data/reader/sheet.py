@@ -2,7 +2,9 @@
 
 import datetime
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -14,17 +16,29 @@ from gd_core.data.reader.cells import TEXT, Cells
 LITERAL_TEXT = re.compile(r'"[^"]*"|\[[^\[\]]*\]|[\\_*].')
 
 
+Display = Callable[[object], object]
+
+
 class Percent(float):
     """A number as it is shown: a sheet stores 7.5% as 0.075."""
 
 
-def shows_percent(number_format: str) -> bool:
-    return "%" in LITERAL_TEXT.sub("", number_format)
+def display_of(number_format: str) -> Display | None:
+    """For a format that changes what a number means: a percentage, or a code such as 00042."""
+    digits = LITERAL_TEXT.sub("", number_format)
+    if "%" in digits:
+        return _as_percent
+    return partial(_as_code, len(digits)) if re.fullmatch("0{2,30}", digits) else None
 
 
-def as_percent(cell: object) -> object:
+def _as_percent(cell: object) -> object:
     # A sheet's own 15 digits, or 7% would be 7.000000000000001.
     return Percent(f"{100 * cell:.15g}") if type(cell) is float or type(cell) is int else cell
+
+
+def _as_code(width: int, cell: object) -> object:
+    is_whole = (type(cell) is float or type(cell) is int) and 0 <= cell < 1e15 and cell % 1 == 0
+    return f"{cell:0{width}.0f}" if is_whole else cell
 
 
 @dataclass

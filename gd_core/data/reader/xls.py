@@ -7,7 +7,7 @@ import xlrd
 
 from gd_core.data.limits import Limits
 from gd_core.data.reader.phrases import quoted
-from gd_core.data.reader.sheet import Sheet, as_percent, shows_percent
+from gd_core.data.reader.sheet import Sheet, display_of
 from gd_core.errors import DataError
 
 LAST_DAY = 2_957_000  # in the year 9999, where dates end
@@ -55,7 +55,7 @@ def _workbook_stream(data: bytes) -> bytes:
 def _sheet(sheet: xlrd.sheet.Sheet, limits: Limits) -> Sheet:
     book = sheet.book
     codes = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
-    percent_styles = {style for style, code in enumerate(codes) if shows_percent(code)}
+    displays = dict(enumerate(map(display_of, codes)))
     # Formatted cells without a value take no room, so they do not count.
     filled = {
         row: places
@@ -68,7 +68,7 @@ def _sheet(sheet: xlrd.sheet.Sheet, limits: Limits) -> Sheet:
     for row, places in filled.items():
         for place in places:
             value = _value(cell := sheet.cell(row, place), book.datemode)
-            grid[row, place] = as_percent(value) if cell.xf_index in percent_styles else value
+            grid[row, place] = shown(value) if (shown := displays.get(cell.xf_index)) else value
     hidden = [row + 1 for row, about in sheet.rowinfo_map.items() if about.hidden and row in filled]
     return Sheet(sheet.name, grid, sheet.merged_cells, hidden)
 

@@ -18,7 +18,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from gd_core.data.limits import MOST_COLUMNS, Limits
 from gd_core.data.reader.phrases import quoted
-from gd_core.data.reader.sheet import Sheet, as_percent, shows_percent
+from gd_core.data.reader.sheet import Display, Sheet, display_of
 from gd_core.errors import DataError
 
 CHUNK_BYTES = 500_000
@@ -63,7 +63,7 @@ class Xlsx:
 
     def sheet(self, name: str) -> Sheet:
         self._check_size(self.paths[name], BYTES_PER_CELL * self.limits.cells)
-        survey = _Survey(f"Sheet {quoted(name)}", self._percent_styles(), self.limits)
+        survey = _Survey(f"Sheet {quoted(name)}", self._displays(), self.limits)
         self._walk(self.paths[name], survey.visit)
         sheet = self.book.get_sheet_by_name(name, load_merged_cells=True)
         grid = np.array(sheet.to_python(False, preserve_errors=True), dtype=object, ndmin=2)
@@ -71,19 +71,20 @@ class Xlsx:
         def holds(row: int, place: int) -> bool:
             return row < grid.shape[0] and place < grid.shape[1] and grid[row, place] != ""
 
-        for place, rows in survey.percents.items():
+        for (place, shown), rows in survey.formatted.items():
             for row in (row for row in rows if holds(row, place)):
-                grid[row, place] = as_percent(grid[row, place])
+                grid[row, place] = shown(grid[row, place])
         bare = {r + 1 for p, rows in survey.formulas.items() for r in rows if not holds(r, p)}
         merged = [(a[0], b[0] + 1, a[1], b[1] + 1) for a, b in sheet.merged_cell_ranges]
         return Sheet(name, grid, merged, sorted(survey.hidden), sorted(bare))
 
-    def _percent_styles(self) -> set[str]:
+    def _displays(self) -> dict[str, Display]:
         codes = BUILT_IN_FORMATS | {
             own["numFmtId"]: own["formatCode"] for own in self._children("xl/styles.xml", "numFmts")
         }
         styles = enumerate(self._children("xl/styles.xml", "cellXfs"))
-        return {str(n) for n, xf in styles if shows_percent(codes.get(xf.get("numFmtId", ""), ""))}
+        found = ((n, display_of(codes.get(xf.get("numFmtId", ""), ""))) for n, xf in styles)
+        return {str(n): shown for n, shown in found if shown}
 
     def _check_size(self, part: str, most_bytes: int) -> None:
         """Refuse a part that is simply too full, in a tenth of the time that parsing takes."""
@@ -126,10 +127,10 @@ class Xlsx:
 class _Survey:
     """Measures a sheet, whose declared span is often false, and finds what calamine omits."""
 
-    def __init__(self, label: str, percent_styles: set[str], limits: Limits) -> None:
-        self.label, self.percent_styles, self.limits = label, percent_styles, limits
+    def __init__(self, label: str, displays: dict[str, Display], limits: Limits) -> None:
+        self.label, self.displays, self.limits = label, displays, limits
         self.hidden: set[int] = set()
-        self.percents: defaultdict[int, list[int]] = defaultdict(list)  # the rows of each column
+        self.formatted: defaultdict[tuple[int, Display], list[int]] = defaultdict(list)  # rows
         self.formulas: defaultdict[int, list[int]] = defaultdict(list)
         self.row = self.place = self.last_row = self.last_place = -1
 
@@ -149,8 +150,8 @@ class _Survey:
                 self.limits.check_cells(self.last_row, self.last_place + 1, self.label)
             if self.is_hidden:
                 self.hidden.add(row + 1)
-            if tag == "v" and self.cell.get("s") in self.percent_styles:
-                self.percents[place].append(row)
+            if tag == "v" and (shown := self.displays.get(self.cell.get("s", ""))):
+                self.formatted[place, shown].append(row)
             elif tag == "f" and self.cell.get("t") != "str":  # whose result may be the empty text
                 self.formulas[place].append(row)
         elif tag == "row":

@@ -12,7 +12,9 @@ import streamlit as st
 
 import gd_core as gd
 from gd_core.analysis.cure import round_down
-from gd_core.analysis.outlook import Outlook, outlook, outlooks
+from gd_core.analysis.outlook import outlook, outlooks
+from gd_core.analysis.stability import CRAWL
+from gd_core.analysis.verdict import Outcome
 from gd_core.methods import METHODS
 from gd_core.running.execute import Allowance
 from gd_ui import static_files
@@ -26,7 +28,6 @@ from gd_view.wording import labels
 from gd_view.wording.numbers import number
 
 DECADES_BELOW, DECADES_ABOVE = 2.3, 0.5  # of the limit
-CRAWL = 0.02  # of the limit: below it even the steepest direction takes hundreds of steps
 # Round numbers, about evenly spaced on a log scale.
 _DIGITS = (*range(10, 20), *range(20, 34, 2), 35, 37, 40, 43, 46, *range(50, 100, 5))
 _ALLOWANCE = Allowance(UNASKED_SECONDS, MOST_SECONDS)
@@ -36,7 +37,7 @@ Control = tuple[contextlib.AbstractContextManager[Any], Callable[[Lab], None]]
 
 class Ruler(NamedTuple):
     stops: list[float]
-    outlooks: list[Outlook]
+    outlooks: list[Outcome]
     zones: list[tuple[str, float]]
     best: float | None
 
@@ -118,16 +119,16 @@ def _ladder(lab: Lab) -> tuple[list[Any], list[Any]]:
         return stops, outlooks(lab.plan, problem, _ALLOWANCE, stops)
 
 
-def _stretches(seen: list[Outlook]) -> list[dict[str, Any]]:
+def _stretches(seen: list[Outcome]) -> list[dict[str, Any]]:
     firsts = ((one, next(same)[0]) for one, same in groupby(enumerate(seen), lambda pair: pair[1]))
     return [
         {
             "from": first,
-            "verdict": verdict,
-            "word": labels.verdict(verdict, arrives),
-            "colour": RED if verdict is gd.Verdict.DIVERGED else BLUE,
+            "verdict": labels.tone(outcome),
+            "word": labels.verdict(outcome),
+            "colour": RED if outcome.verdict is gd.Verdict.DIVERGED else BLUE,
         }
-        for (verdict, arrives), first in firsts
+        for outcome, first in firsts
     ]
 
 

@@ -15,6 +15,7 @@ from gd_ui.layout.site_map import view_shown, views
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings, to_link
 from gd_ui.session.sources import READING
+from gd_ui.views.lessons.editor import lines_of
 from gd_ui.views.lessons.lesson_file import MOST_TABLE, packed, scene_of
 from gd_ui.views.lessons.own_lesson import collect, own_scenes
 from gd_ui.views.lessons.scene import Scene
@@ -27,10 +28,11 @@ def ask_the_class(page: str, lab: Lab, show_link: Callable[[str, Settings], None
     if page == "lessons" or not view_shown(page, lab.settings).picture:
         text.say("A question needs a picture. Open a page with a chart, and ask from there.")
         return
+    _forget_another_pictures_words(page, lab)
     kept: dict[str, Any] = {"persist_state": "session"}
     question = st.text_input("Question", key="ask_question", max_chars=300, **kept)
     lines = st.text_area("Choices, one a line", key="ask_choices", max_chars=1_800, **kept)
-    choices = [line.strip() for line in lines.splitlines() if line.strip()]
+    choices = lines_of(lines)
     answer = st.selectbox("The right one", choices, index=None, key="ask_answer", **kept)
     reveal = st.text_input(
         "What to say after the reveal",
@@ -51,17 +53,26 @@ def ask_the_class(page: str, lab: Lab, show_link: Callable[[str, Settings], None
         }
         scene = scene_of(words | picture_fields(page, lab))
         if st.button("Add to my lesson", key="collect", type="primary"):
-            collect((scene,))
+            collect(scene)
     except DataError as error:
         text.notice(f"That cannot be asked yet. {error}")
         return
     if scene in own_scenes():
         text.aside(
             f"Your lesson has {counted(len(own_scenes()), 'scene')}. Order and save them on "
-            "Lessons, "
-            "under “My own lesson”: they do not outlast a reload."
+            "Lessons, under “My own lesson”: they do not outlast a reload."
         )
     _link(scene, show_link)
+
+
+def _forget_another_pictures_words(page: str, lab: Lab) -> None:
+    """An answer is about one picture. A question stays too, until it is in her lesson."""
+    picture, held = (page, lab.pinned()), st.session_state
+    if held.get("asked about", picture) != picture:
+        held["ask_answer"], held["ask_reveal"] = None, ""
+        if held.get("ask_question", "").strip() in (scene.question for scene in own_scenes()):
+            held["ask_question"] = held["ask_choices"] = ""
+    held["asked about"] = picture
 
 
 def _link(scene: Scene, show_link: Callable[[str, Settings], None]) -> None:

@@ -28,6 +28,12 @@ T = TypeVar("T")
 VERSION = 1
 MOST_BYTES, MOST_TABLE = 1_000_000, 20_000
 _MOST_UNPACKED = 60_000  # a link is read again at every click
+_MOST_DOTS, _MOST_PARTS = 1_000, 10_000
+_STRINGS_AND_COMMENTS = re.compile(
+    r"""\"\"\"(?:\\.|[^\\"]|"(?!""))*+"{0,5}|'''(?:[^']|'(?!''))*+'{0,5}"""
+    r"""|"(?:\\.|[^\\"\n])*+"?|'[^'\n]*+'?|#[^\n]*+""",
+    re.DOTALL,
+)
 MOST_RUNS, MOST_CHOICES = 4, 6
 CHARTS = ("fit", "cost", "log", "path", "paths", "parabola", "gap", "coefficients", "bowls")
 _LONGEST = {"table": MOST_TABLE, "link": 12_000, "text": 1_000, "reveal": 1_000}  # others: 300
@@ -46,12 +52,7 @@ def built_in() -> tuple[Scene, ...]:
 def read_lesson(content: bytes) -> tuple[Scene, ...]:
     if len(content) > MOST_BYTES:
         raise DataError(f"A lesson may be {MOST_BYTES // 10**6} MB at most.")
-    try:
-        written = tomllib.loads(bytes(to_utf8(content, None, None)[0]).decode())
-    except (DataError, RecursionError):
-        raise DataError("It is not a lesson, which is text in TOML.") from None
-    except ValueError as error:
-        raise DataError(f"It is not a lesson in TOML: {str(error)[:200]}.") from None
+    written = _parsed(content)
     version, scenes = written.pop("version", None), written.pop("scene", None)
     if version != VERSION:
         is_newer = isinstance(version, int) and version > VERSION
@@ -71,10 +72,25 @@ def read_lesson(content: bytes) -> tuple[Scene, ...]:
     return tuple(checked)
 
 
+def _parsed(content: bytes) -> dict[str, Any]:
+    try:
+        text = bytes(to_utf8(content, None, None)[0]).decode()
+    except DataError:
+        raise DataError("It is not a lesson, which is text in TOML.") from None
+    # The parser's time and memory grow with the square of a dotted key's length.
+    structure = _STRINGS_AND_COMMENTS.sub("", text)
+    if structure.count(".") > _MOST_DOTS or sum(map(structure.count, "=[{,")) > _MOST_PARTS:
+        raise DataError("It is not a lesson: it has far more fields than a lesson can.")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"It is not a lesson in TOML: {str(error)[:200]}.") from None
+
+
 def lesson_text(scenes: Sequence[Scene]) -> str:
     parts = [f"# A lesson for Gradient Descent Lab.\nversion = {VERSION}\n"]
     for scene in scenes:
-        text = tomli_w.dumps({"scene": _written(scene)}, multiline_strings=True)
+        text = tomli_w.dumps({"scene": written_fields(scene)}, multiline_strings=True)
         parts.append("[[scene]]" + text.removeprefix("[scene]"))
     return "\n".join(parts)
 
@@ -166,7 +182,10 @@ def _value(name: str, value: Any) -> Any:
         return value
     if name == "runs" or name in _LISTS:
         most = _LISTS.get(name, MOST_RUNS)
-        _require(isinstance(value, list) and 0 < len(value) <= most, f"give a list of 1 to {most}")
+        _require(
+            isinstance(value, list | tuple) and 0 < len(value) <= most,
+            f"give a list of 1 to {most}",
+        )
         return tuple(_made(SceneRun, one) if name == "runs" else _value("", one) for one in value)
     most = _LONGEST.get(name, 300)
     _require(isinstance(value, str), "it must be text, in quotes")
@@ -196,7 +215,7 @@ def _check_link(link: str) -> None:
     _require(settings.data != "upload", "an upload does not travel; put a small table in “table”")
 
 
-def _written(made: Any) -> dict[str, Any]:
+def written_fields(made: Any) -> dict[str, Any]:
     """The fields that differ from their defaults."""
     plain = asdict(made)
     for entry in fields(made):

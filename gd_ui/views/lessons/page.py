@@ -13,8 +13,9 @@ from gd_ui.session import state, switching_tables
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import MAX_TYPED, ignored
 from gd_ui.session.sources import READING
+from gd_ui.views.lessons.editor import show_editor, take_lesson_file
 from gd_ui.views.lessons.lesson_file import built_in
-from gd_ui.views.lessons.own_lesson import scenes_on_show, show_editor
+from gd_ui.views.lessons.own_lesson import scenes_of
 from gd_ui.views.lessons.scene import Scene
 from gd_ui.views.lessons.staging import Staged, picked, stage, staged
 from gd_view.wording.symbols import explained
@@ -22,8 +23,20 @@ from gd_view.wording.symbols import explained
 
 @view("lessons", "lessons", "Lessons", 1)
 def lessons(lab: Lab) -> None:
+    refusal = take_lesson_file()
+    with st.container():  # so that the editor keeps its place, and stays open
+        try:
+            scenes = scenes_of(state.settings().lesson)
+        except DataError as error:
+            text.notice(f"The link's lesson cannot be shown. {error}")
+            scenes = ()
+        if scenes:
+            _show_scene(lab, scenes)
+    show_editor(refusal, is_needed=not scenes)
+
+
+def _show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
     with st.container():  # so that a notice does not move the player
-        scenes = scenes_on_show()
         if (number := state.settings().scene) > len(scenes):
             text.notice(ignored("scene", number, f"from 1 to {len(scenes)}"))
             state.change(scene=(number := 1))
@@ -44,12 +57,14 @@ def lessons(lab: Lab) -> None:
         ready = None
         with charts:
             text.notice(f"Scene {number}, link: {error}")
-    with words, st.container(key="lesson"):
-        kind = "Lesson" if scenes is built_in() else "Question"
-        text.aside(f"{kind} {number} of {len(scenes)}, on data of its own")
-        if ready:
-            _question(scene, ready, is_revealed)
-        _buttons(scenes, number, is_revealed, can_explore=bool(ready) and is_revealed)
+    with words:
+        with st.container(key="lesson"):
+            kind = "Lesson" if scenes is built_in() else "Question"
+            text.aside(f"{kind} {number} of {len(scenes)}, on data of its own")
+            if ready:
+                _question(scene, ready, is_revealed)
+        can_explore = bool(ready) and is_revealed and not st.context.is_embedded
+        _buttons(scenes, number, is_revealed, can_explore)
     if ready:
         with charts:
             show = ready.after if is_revealed else ready.before
@@ -62,7 +77,6 @@ def lessons(lab: Lab) -> None:
             text.aside(
                 "; ".join(f"{symbol} — {meaning}" for symbol, meaning in explained(scene.symbols))
             )
-    show_editor()
 
 
 def _question(scene: Scene, ready: Staged, is_revealed: bool) -> None:
@@ -89,7 +103,7 @@ def _question(scene: Scene, ready: Staged, is_revealed: bool) -> None:
 
 def _buttons(scenes: tuple[Scene, ...], number: int, is_revealed: bool, can_explore: bool) -> None:
     place = 2 * (number - 1) + is_revealed
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="turning"):
         st.button("Back", key="back", on_click=_turn, args=(scenes, -1), disabled=place == 0)
         st.button(
             "Next" if is_revealed else "Reveal",

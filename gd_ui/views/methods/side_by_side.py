@@ -10,6 +10,7 @@ import numpy as np
 import gd_core as gd
 from gd_core.analysis.cure import gentle_alpha, round_down, settling_decay
 from gd_core.analysis.specks import shown_costs
+from gd_core.analysis.verdict import passes_the_optimum
 from gd_core.methods import MAX_ITERATIONS, METHODS, Method, Stochastic
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import picture
@@ -23,7 +24,8 @@ from gd_view.charts.runner import Entrant
 from gd_view.picture import Picture
 from gd_view.wording import labels
 from gd_view.wording.numbers import exact, number
-from gd_view.wording.standings import cut_short, first_to_arrive, standings
+from gd_view.wording.standings import cut_short, leaders, standings
+from gd_view.wording.verdicts import valley_sentence
 
 SHORTEST_RACE, LONGEST_RACE, PASSES = 100, 1_000, 15
 RACES = {
@@ -109,8 +111,9 @@ def _with_and_without_decay(lab: Lab) -> Picture:
     plan = lab.plan
     if not plan.how.samples_rows(problem):
         plan = plan.but(method=Stochastic.name, alpha=_safe_alpha(lab, Stochastic()))
-    decay = settings.decay or settling_decay(plan, problem)
     count = settings.max_iter or DECAY_RACE
+    # In a narrow valley, the τ that settles would not act within the race.
+    decay = settings.decay or min(settling_decay(plan, problem), round_down(max(count / 10, 1), 1))
     steady, decaying = (
         lab.race(method=plan.method, alpha=plan.alpha, max_iter=count, decay=tau)
         for tau in (None, decay)
@@ -130,6 +133,8 @@ def _with_and_without_decay(lab: Lab) -> Picture:
     )
     if left[1] < left[0] / 2:
         sentence += " As the steps shrink, so does the noise."
+    elif steady.verdict is gd.Verdict.SLOW:
+        sentence += f" A decay cures noise, but these runs are slow. {valley_sentence(problem)}"
     how_told = (
         f"{plan.how.label} descent. Update t uses α / (1 + t/{exact(decay)}). {cut_short(entrants)}"
     )
@@ -149,7 +154,7 @@ def _safe_alpha(lab: Lab, method: Method) -> float:
 
 def _methods_sentence(entrants: Sequence[Entrant]) -> str:
     """Each clause is there only if the runs bear it out."""
-    parts = [f"{first_to_arrive(entrants) or 'None of them arrives within this race'}."]
+    parts = [leaders(entrants) or "None of them converges within this race."]
     waving = {
         name: run
         for name, _, run in entrants
@@ -158,7 +163,12 @@ def _methods_sentence(entrants: Sequence[Entrant]) -> str:
     }
     if sampled := [name for name, run in waving.items() if run.method.samples_rows(run.problem)]:
         parts.append(f"{labels.listed(sampled)} can step uphill, for lack of the other rows.")
-    if coasting := [name for name in waving if name not in sampled]:
+    coasting = [
+        name
+        for name, run in waving.items()
+        if run.method.coasts and passes_the_optimum(run.problem, run.betas)
+    ]
+    if coasting:
         ending = "s" * (len(coasting) == 1)
         parts.append(
             f"{labels.listed(coasting)} coast{ending} past the bottom and swing{ending} back."

@@ -48,7 +48,7 @@ def downloads(lab: Lab) -> None:
     def make_predictions() -> bytes:
         frame, written = dataset.table.frame, read_written()
         found = predict_rows(problem, run.model, frame, written)
-        return to_csv(with_predictions(run, found, frame, written))
+        return to_csv(with_predictions(run, found, frame, written), dataset.table.reading)
 
     _offer(
         "Report",
@@ -74,7 +74,7 @@ def downloads(lab: Lab) -> None:
         "History",
         "history.csv",
         f"The cost and coefficients at each iteration.{thinned}",
-        lambda: history_csv(run),
+        lambda: history_csv(run, dataset.table.reading),
     )
     if run.verdict is Verdict.DIVERGED:
         text.aside("A diverged run gives no model, so there are no predictions to download.")

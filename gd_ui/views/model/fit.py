@@ -9,9 +9,10 @@ from gd_ui.layout import text
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.captions import caption_of, caption_of_the_run
 from gd_ui.layout.player import play
-from gd_ui.layout.ridge_offer import offer_ridge
+from gd_ui.layout.ridge_offer import offer_centring, offer_ridge
 from gd_ui.layout.sidebar.data import choose_features
 from gd_ui.layout.site_map import view
+from gd_ui.session import state
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.views.step_by_step.worked import show_stages, tex_for
@@ -94,9 +95,16 @@ def assumptions(lab: Lab) -> None:
     if checks[0].holds is False:
         _offer_a_term(lab)
     if checks[-1].holds is False:
+        offer_centring(lab)
         offer_ridge(lab)
     plain = ", without its penalty" * bool(lab.problem.ridge)
     text.aside(f"These are checks of the exact fit{plain}, so they do not depend on the descent.")
+
+
+def _add_term(features: list[str]) -> None:
+    """The term was chosen for a standardised descent at an α of its own."""
+    choose_features(features)
+    state.change(alpha=None, max_iter=None, scaling="standard")
 
 
 def _offer_a_term(lab: Lab) -> None:
@@ -118,10 +126,11 @@ def _offer_a_term(lab: Lab) -> None:
                 "Add that term",
                 key="bend",
                 type="primary",
-                on_click=choose_features,
+                on_click=_add_term,
                 args=(chosen,),
             )
             text.say(
                 f"{quoted(found[0])} helps most: it lifts R² from {round(before, 3) + 0:g} to "
                 f"{found[1]:.3f}."
+                + (" Adding it also standardises." if lab.settings.scaling != "standard" else "")
             )

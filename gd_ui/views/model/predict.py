@@ -16,6 +16,7 @@ from gd_core.analysis.specks import without_specks
 from gd_core.arrays import Floats
 from gd_core.data.files import read_new_cases
 from gd_core.data.reader.spelling import read_number
+from gd_core.data.table import Reading
 from gd_core.problem.design import LARGEST
 from gd_core.problem.predictions import Predictions, outside_training, predict_rows
 from gd_core.problem.rows import sample_positions
@@ -50,6 +51,7 @@ def predict(lab: Lab) -> None:
         _typed_row(lab, run)
     if file := widgets.take_file("new_rows"):
         lab.visit.other_files["new_rows"] = file
+        st.session_state["cases_sheet"] = None
     widgets.uploader("Or predict every row of a table with the same columns", "new_rows")
     if file := lab.visit.other_files.get("new_rows"):
         _uploaded_rows(lab, run, *file)
@@ -152,7 +154,9 @@ def _read(typed: str, mark: str | None) -> float | None:
 
 
 def _uploaded_rows(lab: Lab, run: gd.Run, name: str, content: bytes) -> None:
-    def predicted() -> tuple[pd.DataFrame, list[str]]:
+    sheet = st.session_state.get("cases_sheet")
+
+    def predicted() -> tuple[pd.DataFrame, Reading | None, list[str]]:
         features = [name for name in lab.dataset.usable if name in lab.problem.design.inputs]
         with sources.reading_progress(content) as report:
             table = read_new_cases(
@@ -160,25 +164,44 @@ def _uploaded_rows(lab: Lab, run: gd.Run, name: str, content: bytes) -> None:
                 lab.dataset.table,
                 features,
                 missing=list(filter(None, [lab.settings.missing])),
+                sheet=sheet,
                 limits=sources.limits(),
                 progress=report,
             )
             found = predict_rows(run.problem, run.model, table.frame, table.written, _margins(run))
             frame = with_predictions(run, found, table.frame, table.written)
-        return frame, [_summary(name, found), *_reasons(found), *table.notes]
+        return frame, table.reading, [_summary(name, found), *_reasons(found), *table.notes]
 
+    choices = st.container(horizontal=True, vertical_alignment="bottom")
+    choices.button("Remove this file", key="remove_cases", on_click=_remove_file, args=[lab])
     try:
-        frame, (summary, *notes) = lab.remember_view(predicted, content)
+        frame, reading, (summary, *notes) = lab.remember_view(predicted, content, sheet)
     except gd.DataError as error:
         text.notice(f"{labels.quoted(name)} cannot be predicted. {error}")
+        if sheet:  # so that another can be chosen
+            choices.selectbox("Sheet", st.session_state["cases' sheets"], key="cases_sheet")
         return
+    if reading and len(reading.sheets) > 1:
+        st.session_state["cases' sheets"] = reading.sheets
+        choices.selectbox(
+            "Sheet", reading.sheets, None, key="cases_sheet", placeholder=reading.sheet
+        )
     text.say(summary)
     for note in notes:
         text.aside(note)
     st.dataframe(frame.iloc[:PREVIEW_ROWS, -30:], hide_index=True, alt="The predictions")
+    like = reading if reading and reading.kind == "text" else lab.dataset.table.reading
     st.download_button(
-        "Download them", lambda: to_csv(frame), "predictions.csv", "text/csv", on_click="ignore"
+        "Download them",
+        lambda: to_csv(frame, like),
+        "predictions.csv",
+        "text/csv",
+        on_click="ignore",
     )
+
+
+def _remove_file(lab: Lab) -> None:
+    lab.visit.other_files.pop("new_rows", None)
 
 
 def _summary(name: str, found: Predictions) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from gd_core import DataError, read_table
+from gd_core.data.table import Reading
 from gd_core.teaching.class_answers import Marked, mark_class
 from gd_core.teaching.questions import LONGEST_NAME, MOST_STUDENTS, class_set
 from gd_ui.layout import text, widgets
@@ -56,7 +57,9 @@ def for_a_class(lab: Lab) -> None:
         _hand_out(title, questions, lab.symbol)
         if file := widgets.take_file("answers"):
             lab.visit.other_files["answers"] = file
-        widgets.uploader("Their answers, in the blank table", "answers")
+        widgets.uploader(
+            "Their answers, in the blank table", "answers", max_upload_size=MOST_BYTES // 10**6
+        )
         if file := lab.visit.other_files.get("answers"):
             try:
                 marks = lab.visit.remember(
@@ -79,19 +82,23 @@ def _offer(label: str, name: str, make: Callable[[], str | bytes]) -> None:
     st.download_button(label, make, name, f"text/{name.split('.')[-1]}", on_click="ignore")
 
 
-def _marked(questions: Questions, content: bytes) -> tuple[dict[str, Marked], list[str]]:
+def _marked(
+    questions: Questions, content: bytes
+) -> tuple[dict[str, Marked], list[str], Reading | None]:
     if len(content) > MOST_BYTES:
         raise DataError(f"A table of answers may be {MOST_BYTES // 10**6} MB at most.")
     with progress("Marking…") as report:
-        written = read_table(content, keep_written=True, limits=sources.limits()).written
-        assert written is not None
-        return mark_class(questions, written, report)
+        table = read_table(content, keep_written=True, limits=sources.limits())
+        assert table.written is not None
+        return *mark_class(questions, table.written, report), table.reading
 
 
-def _show_marks(questions: Questions, marks: dict[str, Marked], strangers: list[str]) -> None:
+def _show_marks(
+    questions: Questions, marks: dict[str, Marked], strangers: list[str], like: Reading | None
+) -> None:
     text.say(class_summary(questions, marks))
     if strangers:
         text.notice(f"Not on the class list: {labels.listed(map(labels.quoted, strangers))}.")
     table = marks_table(questions, marks)
     st.dataframe(table, hide_index=True, height=250, placeholder="", alt="The marks")
-    _offer("Download the marks", "marks.csv", lambda: to_csv(table))
+    _offer("Download the marks", "marks.csv", lambda: to_csv(table, like))

@@ -149,8 +149,9 @@ def _run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:
     """The run that ends where the chosen iteration begins, or `further` on."""
     count = lab.settings.iteration - 1 + further
     plan = by_hand(lab.plan).but(max_iter=count)
+    share = 0.5 if plan.how.coasts else 1.0  # a velocity takes two runs
     run = lab.remember(
-        f"worked {further}", "problem", lambda: run_within_bounds(plan, lab.problem), plan
+        f"worked {further}", "problem", lambda: run_within_bounds(plan, lab.problem, share), plan
     )
     if note := cut_short_note(run):
         raise DataError(note)

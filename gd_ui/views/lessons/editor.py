@@ -1,0 +1,145 @@
+"""The fold in which a lecturer loads, edits, orders and saves her lesson."""
+
+import streamlit as st
+
+from gd_core import DataError
+from gd_ui.layout import text, widgets
+from gd_ui.session import state
+from gd_ui.views.lessons.lesson_file import (
+    MOST_BYTES,
+    lesson_text,
+    read_lesson,
+    scene_of,
+    written_fields,
+)
+from gd_ui.views.lessons.own_lesson import (
+    MINE,
+    own_scenes,
+    replace_with,
+    replaced_scenes,
+    show_lesson,
+)
+from gd_ui.views.lessons.proofing import faults_of
+from gd_view.wording.labels import quoted, short
+from gd_view.wording.numbers import counted
+
+_FIELDS = {
+    "title": "Title",
+    "text": "What to say first",
+    "question": "Question",
+    "choices": "Choices, one a line",
+    "answer": "The right one, word for word",
+    "reveal": "What to say after the reveal",
+    "link": "The picture's settings, as in a link",
+    "table": "Table",
+}
+
+
+def take_lesson_file() -> str:
+    """Makes a file that has just arrived her lesson. Gives the reason if it is none."""
+    if file := widgets.take_file("lesson_file"):
+        try:
+            replace_with(read_lesson(file[1]))
+        except DataError as error:
+            return f"{quoted(file[0])} was not loaded. {error}"
+    return ""
+
+
+def show_editor(refusal: str, is_needed: bool) -> None:
+    scenes, lesson = own_scenes(), state.settings().lesson
+    faults = (
+        state.visit().remember("faults", tuple(scenes), lambda: faults_of(scenes)) if scenes else []
+    )
+    with st.expander("My own lesson", expanded=is_needed or bool(refusal or faults)):
+        with st.container():
+            for message in filter(None, [refusal, *faults]):
+                text.notice(message)
+        widgets.uploader("Load a lesson file", "lesson_file", max_upload_size=MOST_BYTES // 10**6)
+        text.aside("Or collect scenes from any picture with Share, then “Ask the class”.")
+        for place in range(len(scenes)):
+            _scene_row(place)
+        with st.container(horizontal=True):
+            if scenes:
+                saved = lesson_text(scenes)
+                st.download_button(
+                    "Save as a file", saved, "lesson.toml", "text/plain", on_click="ignore"
+                )
+            if scenes and lesson != MINE:
+                st.button(
+                    "Show my lesson",
+                    "show_mine",
+                    on_click=show_lesson,
+                    args=(MINE,),
+                    type="primary",
+                )
+            if lesson:
+                st.button(
+                    "Show the lab's lessons", "show_built_in", on_click=show_lesson, args=(None,)
+                )
+            if before := replaced_scenes():
+                label = f"Bring back the {counted(len(before), 'scene')} from before"
+                st.button(label, "bring_back", on_click=replace_with, args=(before,))
+
+
+def _scene_row(place: int) -> None:
+    scenes = own_scenes()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for label, by in (("Up", -1), ("Down", 1)):
+            is_end = not 0 <= place + by < len(scenes)
+            st.button(label, f"{label}_{place}", on_click=_move, args=(place, by), disabled=is_end)
+        st.button("Edit", f"edit_{place}", on_click=_edit, args=(place,))
+        st.button("Remove", f"remove_{place}", on_click=_remove, args=(place,), type="tertiary")
+        text.aside(f"{place + 1}. {short(scenes[place].title or scenes[place].question, 90)}")
+    if (
+        st.session_state.get("edited scene") == scenes[place]
+        and scenes.index(scenes[place]) == place
+    ):
+        _form(place)
+
+
+def _form(place: int) -> None:
+    scene = own_scenes()[place]
+    written = written_fields(scene) | {"choices": "\n".join(scene.choices)}
+    keys = {name: f"{name} of {hash(scene)}" for name in _FIELDS if name != "table" or scene.table}
+
+    def keep() -> None:
+        words = {name: st.session_state[key].strip() for name, key in keys.items()}
+        try:
+            mended = scene_of(written | words | {"choices": lines_of(words["choices"])})
+        except DataError as error:
+            st.session_state["editing error"] = f"Not changed. {error}"
+        else:
+            own_scenes()[:] = [mended if one == scene else one for one in own_scenes()]
+            del st.session_state["edited scene"]
+
+    with st.form("scene"):
+        for name, key in keys.items():
+            box = st.text_area if name in ("text", "choices", "reveal", "table") else st.text_input
+            box(_FIELDS[name], written.get(name, ""), key=key)
+        if message := st.session_state.pop("editing error", ""):
+            text.notice(message)
+        st.form_submit_button("Keep the changes", key="keep_scene", type="primary", on_click=keep)
+
+
+def lines_of(typed: str) -> list[str]:
+    return [line.strip() for line in typed.splitlines() if line.strip()]
+
+
+def _edit(place: int) -> None:
+    """Opens the scene's form, or shuts it."""
+    for scene in own_scenes()[place : place + 1]:
+        is_open = st.session_state.get("edited scene") == scene
+        st.session_state["edited scene"] = None if is_open else scene
+        show_lesson(MINE, place + 1)
+
+
+def _move(place: int, by: int) -> None:
+    scenes = own_scenes()
+    if min(place, place + by) >= 0 and max(place, place + by) < len(scenes):
+        scenes.insert(place + by, scenes.pop(place))
+
+
+def _remove(place: int) -> None:
+    del own_scenes()[place : place + 1]
+    if state.settings().lesson == MINE:
+        show_lesson(MINE if own_scenes() else None)

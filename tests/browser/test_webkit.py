@@ -1,0 +1,59 @@
+"""The lab in Safari's engine, as wide as a phone."""
+
+import pytest
+from selenium.webdriver import ActionChains
+
+from gd_ui.layout.site_map import PAGES
+from tests import webkit
+from tests.driving import PLAIN_SCRIPT, serve
+from tests.tables import H
+
+DRAWN = """document.querySelector('[data-test-script-state=notRunning] .st-key-top_bar')
+    && document.querySelector('.gd-player[data-frame], .katex, .stMain .gd-table')"""
+FAULTS = """const main = document.querySelector('.stMain');
+return [
+    ...faults,
+    ...[...document.querySelectorAll('.stException, .stAlert')].map((node) => node.textContent),
+    ...(/BidiComponent|Reload the page/.test(main.textContent) ? [main.textContent] : []),
+    ...(main.scrollWidth > main.clientWidth ? ['scrolls sideways'] : []),
+]"""
+
+
+@pytest.fixture
+def phone(tmp_path):
+    with webkit.phone(tmp_path) as opened:
+        yield opened
+
+
+def test_every_page_opens(phone, server):
+    for page in PAGES:
+        phone.open(server, page)
+        phone.until(DRAWN)
+        assert phone.run(FAULTS) == [], page
+
+
+def test_on_a_plain_host_a_student_uploads_and_drags_past_the_limit_and_back(phone, tmp_path):
+    H.to_csv(tmp_path / "homework.csv", index=False)
+
+    def drag_to(share):
+        slider = phone.find(".st-key-pocket input")
+        across = int((share - 0.5) * slider.size["width"])
+        hand = ActionChains(phone.driver).move_to_element(slider).click_and_hold()
+        hand.move_by_offset(across // 2, 0).move_by_offset(across // 2, 0).release().perform()
+
+    with serve(command=PLAIN_SCRIPT, base="lab") as server:
+        phone.open(server, "")
+        phone.until(DRAWN)
+        phone.find("[data-testid=stExpandSidebarButton]").click()
+        phone.find("input[type=file]").send_keys(str(tmp_path / "homework.csv"))
+        phone.until("location.search.includes('homework.csv')")
+        phone.run(
+            "arguments[0].click()", phone.find("[data-testid=stSidebarCollapseButton] button")
+        )
+        phone.until("document.querySelector('.stSidebar').getBoundingClientRect().right <= 1")
+        for share, said in ((0.95, "is past this data's limit"), (0.7, "fell to its minimum")):
+            drag_to(share)
+            phone.shows(".gd-verdict", said)
+            phone.until("!document.querySelector('.gd-tried')")
+            phone.until("document.querySelector('.gd-player').dataset.frame > 2")
+        assert phone.run(FAULTS) == []
