@@ -49,7 +49,7 @@ function fitLesson() {
   if (!words || words.gdFitted === key) return;
   for (let fit = 1; fit > 0.5; fit -= 0.05) {
     words.style.setProperty("--gd-fit", fit);
-    if (words.scrollHeight <= words.clientHeight + 1) break;
+    if (!(words.scrollHeight > parseFloat(getComputedStyle(words).maxHeight))) break;
   }
   words.gdFitted = `${words.textContent} ${words.scrollHeight} ${innerWidth} ${innerHeight}`;
 }

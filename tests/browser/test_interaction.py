@@ -1,3 +1,4 @@
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -53,8 +54,8 @@ def test_the_report_plays_offline_and_keeps_text_as_text(visit, tmp_path):
         page.get_by_role("button", name="Report").click()
     download.value.save_as(tmp_path / "report.html")
     report = visit("report.html", url=tmp_path.as_uri(), offline=True)
-    report.wait_for_function(
-        "() => Number(document.querySelector('.gd-player')?.dataset.frame) > 3"
+    expect(report.frame_locator("iframe").locator(".gd-player")).to_have_attribute(
+        "data-frame", re.compile(r"\d\d")
     )
     for text in (
         "Converged",

@@ -274,7 +274,7 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
         ("descend", "method=adam&scaling=none&alpha=50&max_iter=20", "Diverged", "Hovering"),
         ("descend", "method=stochastic&alpha=0.001&max_iter=19000", "minimum", "488 and 488"),
         ("descend", "alpha=3&decay=50", "Converged", "Diverged"),
-        ("descend", "alpha=5&decay=5&max_iter=29", "Too slow.* first shot up|Nearly", "Diverged"),
+        ("descend", "alpha=5&decay=5&max_iter=29", "Oscillating after 29", "Diverged"),
         ("descend", "data=round&ridge=10000&max_iter=50", "Ridge λ = 10000 makes", "follow from"),
         ("descend", "data=typed&method=stochastic&ridge=100", "Hovering", "Diverged"),
         ("descend", "start=1e44,1e44,1e44&alpha=3", "22 iterations at α = 1 from zeros", "Ridge"),

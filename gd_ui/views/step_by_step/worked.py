@@ -64,7 +64,7 @@ def iteration(lab: Lab) -> None:
         is_first = (step.iteration, stage) == (1, 1)
         st.button("Back", key="back", on_click=_turn, args=(-1,), disabled=is_first)
         st.button("Next", key="next", on_click=_turn, args=(1,), type="primary")
-    with st.container(key="sheet"):
+    with st.container(key="worked"):
         show_stages(
             stages if stage == EVERY_STAGE else stages[stage - 1 : stage], stage == EVERY_STAGE
         )
