@@ -1,14 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
-.PHONY: run test lint bench picture dev
+.PHONY: run test test-all lint bench picture dev
 
 # Options go to Streamlit: make run OPTIONS=--server.port=8600
 run: .venv/requirements.installed
 	$(BIN)/python -m gd_ui.launcher $(OPTIONS)
 
 test: dev
-	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(OPTIONS)
+	$(PYTEST) -m "not thorough" $(OPTIONS)
+
+# Adds the long sweeps, the other browsers and the other ways to host the lab.
+test-all: test
+	$(PYTEST) -m thorough $(OPTIONS)
 
 lint: dev
 	$(BIN)/ruff check .

@@ -4,7 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from gd_ui import server, static_files
-from gd_ui.layout.shell import run_app
+from gd_ui.shell.app import run_app
 
 
 def main() -> None:  # Streamlit looks for pages/ beside the file that defines this

@@ -65,7 +65,7 @@ async def hog(server: Server, seconds: float) -> None:
 
 async def download_plotly(server: Server) -> float:
     """Seconds until every visitor has plotly.js, which each fetches once."""
-    url = f"{server.url}/{static_files.plotly().address}"
+    url = f"{server.url}/{static_files.PLOTLY.address}{static_files.PLOTLY.names[0]}"
     request = urllib.request.Request(url, headers={"Accept-Encoding": "gzip"})
     direct, loop = (
         urllib.request.build_opener(urllib.request.ProxyHandler({})),

@@ -1,10 +1,7 @@
 """Gradient descent on multiple linear regression. docs/library.md shows how to use it."""
 
 from gd_core.analysis.assumptions import Assumptions, assumptions
-from gd_core.analysis.closed_form import forecast
 from gd_core.analysis.inference import inference
-from gd_core.analysis.stability import Stability, stability
-from gd_core.analysis.verdict import Verdict
 from gd_core.data.files import read_table
 from gd_core.data.table import Table
 from gd_core.errors import DataError
@@ -12,8 +9,11 @@ from gd_core.problem.model import Model, solve
 from gd_core.problem.problem import Problem
 from gd_core.running.execute import descend
 from gd_core.running.run import Run
+from gd_core.running.verdict import Verdict
 from gd_core.teaching.checking.diagnosis import diagnose
 from gd_core.teaching.checking.findings import Diagnosis
+from gd_core.theory.closed_form import forecast
+from gd_core.theory.stability import Stability, stability
 
 __all__ = [
     "Assumptions",

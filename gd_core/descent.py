@@ -1,4 +1,8 @@
-"""Gradient descent. Every run of the lab goes through this loop."""
+"""Gradient descent: the loop that `descend` runs.
+
+For a long run of batch descent, the app gets the same history from a formula instead. See
+running/without_the_loop.py.
+"""
 
 from collections.abc import Iterable, Iterator
 

@@ -10,13 +10,15 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from gd_core import DataError, Problem, Verdict, descend
 from gd_core.arrays import Floats
-from gd_core.running.start import Start
+from gd_core.methods import Method, every_option
+from gd_core.theory.start import Start
 
 
 class GradientDescentRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """The options are those of `Problem.from_arrays` and `descend`. `alpha` is the learning rate.
 
-    After `fit`, `coef_` and `intercept_` are in original units, and `run_` is the whole run.
+    `method` may be a `Method` with options of its own. After `fit`, `coef_` and
+    `intercept_` are in original units, and `run_` is the whole run.
     """
 
     def __init__(
@@ -27,9 +29,9 @@ class GradientDescentRegressor(RegressorMixin, BaseEstimator):  # type: ignore[m
         scaling: str = "standard",
         fit_intercept: bool = True,
         cost: str = "half-mse",
-        method: str = "batch",
-        batch_size: int = 32,
-        momentum: float = 0.9,
+        method: str | Method = "batch",
+        batch_size: int | None = None,
+        momentum: float | None = None,
         decay: float | None = None,
         stop: str = "auto",
         tol: float = 1e-6,
@@ -59,12 +61,19 @@ class GradientDescentRegressor(RegressorMixin, BaseEstimator):  # type: ignore[m
     def fit(self, X: Any, y: Any) -> Self:
         """A run that diverges raises, and one that is unfinished warns."""
         X, y = validate_data(self, X, y, y_numeric=True, dtype=np.float64)
-        how = self.get_params()
-        posed = {name: how.pop(name) for name in ("ridge", "scaling", "ddof", "cost")}
+        given = self.get_params()
+        choices = {name: given.pop(name) for name in ("ridge", "scaling", "ddof", "cost")}
         problem = Problem.from_arrays(
-            X, y, intercept=how.pop("fit_intercept"), keep_constants=True, **posed
+            X, y, intercept=given.pop("fit_intercept"), keep_constants=True, **choices
         )
-        run = descend(problem, **how)
+        run = descend(
+            problem,
+            **{
+                name: value
+                for name, value in given.items()
+                if value is not None or name not in every_option()
+            },
+        )
         if run.verdict is Verdict.DIVERGED:
             raise DataError(repr(run))
         if run.verdict is not Verdict.CONVERGED:

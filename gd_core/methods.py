@@ -1,47 +1,78 @@
-"""The methods. Each is one object that holds its rule, its rows and what can be known of it.
+"""The methods. Each is one object that holds its rule, its options and what can be known of it.
 
-A subclass with a `name` is a new method everywhere: in links, the sidebar, races and scripts.
+A subclass with a `name` of its own is a new method everywhere: in links, the sidebar, races and
+scripts. So is each field that it declares with `option`.
 """
 
+import inspect
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from gd_core import rules
-from gd_core.analysis.stability import stability
 from gd_core.arrays import Floats, Ints
 from gd_core.cost import weight
-from gd_core.errors import require_number, require_whole
+from gd_core.errors import DataError, require_choice, require_number, require_whole
 from gd_core.problem.problem import Problem
+from gd_core.theory.stability import stability
 
 MAX_ITERATIONS = 1_000_000
 METHODS: dict[str, type["Method"]] = {}
 
 
 @dataclass(frozen=True)
+class Option:
+    """A number that tunes a method. It is whole if its default is."""
+
+    default: float
+    low: float
+    high: float
+    label: str
+    symbol: str = ""  # for sentences; none if the method's label gives the value
+
+    def check(self, name: str, value: object) -> None:
+        if isinstance(self.default, int):
+            require_whole(name, value, int(self.low), int(self.high))
+        require_number(name, value, self.low, self.high, f"from {self.low:g} to {self.high:g}")
+
+
+def option(default: float, low: float, high: float, label: str, symbol: str = "") -> Any:
+    return field(default=default, metadata={"option": Option(default, low, high, label, symbol)})
+
+
+@dataclass(frozen=True)
 class Method(ABC):
-    """The defaults claim nothing: no limit on α and no forecast."""
+    """The base of all methods. By default one has no limit on α and no forecast."""
 
     name: ClassVar[str]  # in links and in `descend`
     title: ClassVar[str]
-    options: ClassVar[tuple[str, ...]] = ()  # which of the fields below it reads
     # Each coefficient has a step of its own size, so α is a distance and not a factor.
     rescales_steps: ClassVar[bool] = False
     microseconds: ClassVar[float] = 5  # for one step on a small table
 
-    batch_size: int = 32
-    momentum: float = 0.9
-
     def __init_subclass__(cls) -> None:
-        METHODS[cls.name] = cls
+        if "name" in vars(cls):
+            if cls.name in METHODS:
+                raise TypeError(f"There is already a method named {cls.name!r}.")
+            METHODS[cls.name] = cls
 
     def __post_init__(self) -> None:
-        require_whole("batch_size", self.batch_size, 1, 10**12)
-        require_number("momentum", self.momentum, 0, 1 - 1e-12, "at least 0 and below 1")
+        for name, declared in self.declared_options().items():
+            declared.check(name, getattr(self, name))
+
+    @classmethod
+    def declared_options(cls) -> dict[str, Option]:
+        if not set(inspect.get_annotations(cls)) <= set(cls.__dataclass_fields__):
+            raise TypeError(f"{cls.__name__} has options, so mark it @dataclass(frozen=True).")
+        return {entry.name: entry.metadata["option"] for entry in fields(cls)}
+
+    @property
+    def options(self) -> dict[str, float]:
+        return {entry.name: getattr(self, entry.name) for entry in fields(self)}
 
     @property
     @abstractmethod
@@ -62,8 +93,8 @@ class Method(ABC):
         return False
 
     @property
-    def carried_over(self) -> float | None:
-        """μ, if its step is v ← μv + ∇J and β ← β − αv. Only such a step is worked by hand."""
+    def velocity_share(self) -> float | None:
+        """μ, if its step is v ← μv + ∇J and β ← β − αv; else None. Step by step needs it."""
         return 0.0 if self.rule is rules.plain else None
 
     def rows_per_step(self, problem: Problem) -> int:
@@ -89,7 +120,7 @@ class Method(ABC):
         epochs, batches = np.divmod(steps, math.ceil(problem.n_rows / size))
         return np.asarray(epochs + batches * size / problem.n_rows)
 
-    def affordable(self, problem: Problem, seconds: float) -> int:
+    def iterations_in(self, problem: Problem, seconds: float) -> int:
         """Iterations that take about this long. From sizes, not a clock, so that runs repeat."""
         k = problem.n_parameters
         microseconds = self.microseconds + k * k / 1500
@@ -125,8 +156,10 @@ class Stochastic(Batch):
         return float(0.5 / (weight(problem.cost, size) * ((size - 1) * typical + extreme)))
 
 
+@dataclass(frozen=True)
 class MiniBatch(Stochastic):
-    name, title, options = "minibatch", "Mini-batch", ("batch_size",)
+    name, title = "minibatch", "Mini-batch"
+    batch_size: int = option(32, 1, 10**9, "Rows in a batch")
 
     @property
     def label(self) -> str:
@@ -136,8 +169,10 @@ class MiniBatch(Stochastic):
         return min(int(self.batch_size), problem.n_rows)
 
 
+@dataclass(frozen=True)
 class Momentum(Method):
-    name, title, options = "momentum", "Momentum", ("momentum",)
+    name, title = "momentum", "Momentum"
+    momentum: float = option(0.9, 0, 0.999999, "Momentum μ", "μ")
 
     @property
     def rule(self) -> rules.Rule:
@@ -153,7 +188,7 @@ class Momentum(Method):
         return self.momentum > 0
 
     @property
-    def carried_over(self) -> float:
+    def velocity_share(self) -> float:
         return self.momentum
 
     def alpha_limit(self, problem: Problem) -> float:
@@ -183,3 +218,24 @@ class Adam(Method):
         steepest_step = bowl.curvatures @ abs(bowl.directions).sum(axis=0) ** 2
         slope = bowl.directions @ (bowl.curvatures * bowl.coordinates(start))
         return min(by_distance, float(abs(slope).sum() / steepest_step)) or 1e-3
+
+
+def every_option() -> dict[str, Option]:
+    return {n: one for kind in METHODS.values() for n, one in kind.declared_options().items()}
+
+
+def make_method(method: "str | Method" = Batch.name, **options: Any) -> Method:
+    """The method of that name, with those of `options` that are its own.
+
+    Another method's options are passed over, so that one set can serve a comparison.
+    """
+    for name in options:
+        if name not in every_option():
+            raise DataError(
+                f"There is no option {name!r}. The methods have: {', '.join(every_option())}."
+            )
+        every_option()[name].check(name, options[name])
+    if not isinstance(method, Method):
+        require_choice("method", method, METHODS)
+        method = METHODS[method]()
+    return replace(method, **{n: value for n, value in options.items() if n in method.options})

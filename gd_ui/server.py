@@ -13,7 +13,6 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from gd_ui import addresses, static_files, streamlit_internals
-from gd_ui.layout.site_map import views
 from gd_ui.session import memory
 
 
@@ -24,7 +23,6 @@ def prepare() -> None:
     streamlit_internals.keep_every_disconnected_session()
     # Compressing lets go of the interpreter, so it holds nothing up.
     threading.Thread(target=lambda: static_files.PLOTLY.compressed, daemon=True).start()
-    views()
     memory.keep_the_allocator_lean()
     # The matrices are small, and on a busy host BLAS threads only wait for one another.
     threadpool_limits(1)

@@ -38,7 +38,7 @@ def _unless_moved(use: Callable[P, T]) -> Callable[P, T | None]:
 
 @cache
 def styles(mode: str | None) -> str:
-    endings = [".css", *[f"_{mode}.css"] * bool(mode)]
+    endings = [".css", *([f"_{mode}.css"] if mode else [])]
     stem = str(Path(__file__).with_suffix(""))
     return "".join(Path(stem + ending).read_text(encoding="utf-8") for ending in endings)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from gd_core import DataError, Problem, Run
+from gd_core.phrases import listed, short
 from gd_view.charts.descent_show import descent_show
 from gd_view.charts.packing import Json
 from gd_view.charts.palette import PENS
@@ -68,11 +69,13 @@ def play(*runs: Run | Iterable[Run], names: Sequence[str] | None = None) -> Anim
         f"[{name}] {'' if is_shared else captions.of_data(run.problem) + ' '}{captions.of_run(run)}"
         for name, run in zip(names, racers, strict=True)
     ]
-    return Animation(show.to_json(), " ".join([*[captions.of_data(problem)] * is_shared, *told]))
+    return Animation(
+        show.to_json(), " ".join([*([captions.of_data(problem)] if is_shared else []), *told])
+    )
 
 
 def _has_the_same_bowl(one: Problem, other: Problem) -> bool:
-    alike = map(np.array_equal, one.compact, other.compact)
+    alike = map(np.array_equal, one.reduced, other.reduced)
     return all(alike) and one.weight == other.weight
 
 
@@ -82,7 +85,7 @@ def _told_apart(runs: Sequence[Run]) -> list[str]:
         (
             run.method.label,
             labels.SCALINGS[run.problem.scaling],
-            labels.listed(map(labels.short, run.problem.design.features), 3),
+            listed(map(short, run.problem.design.features), 3),
             f"λ = {exact(run.problem.ridge)}",
             f"τ = {exact(run.plan.decay)}" if run.plan.decay else "no decay",
             f"α = {number(run.alpha, 6)}",

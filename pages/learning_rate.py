@@ -1,5 +1,5 @@
 """The Learning rate page. Its views are in gd_ui/views."""
 
-from gd_ui.layout.shell import show_page
+from gd_ui.shell.app import show_page
 
 show_page("learning_rate")

@@ -49,7 +49,7 @@ def shows(app):
 
 
 def settings_of(app):
-    return app.session_state["settings"]
+    return app.session_state["workspace"].settings
 
 
 def unpack(packed):

@@ -1,5 +1,6 @@
 """The app's views, as it finds them itself."""
 
+import gd_ui.views  # noqa: F401
 from gd_ui.layout.site_map import views
 
 VIEWS = {

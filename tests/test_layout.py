@@ -1,13 +1,13 @@
 """The design that docs/architecture.md describes, where an import rule cannot say it."""
 
 import re
-from dataclasses import fields
 
 import pytest
 
 from gd_core.methods import METHODS
+from gd_core.problem.spec import ProblemSpec
 from gd_core.running.plan import Plan
-from gd_ui.session.settings import Settings
+from gd_ui.session.settings import Settings, plan_of, spec_of
 from tests.driving import ROOT
 
 
@@ -30,6 +30,6 @@ def test_undocumented_names_are_in_one_place_for_each_library():
     assert files_with(of_plotly) == {"plotly_internals.py", "plotly_internals.js"}
 
 
-def test_every_part_of_a_plan_is_a_setting_with_the_same_default():
-    for entry in fields(Plan):
-        assert getattr(Settings(), entry.name) in (entry.default, None)
+def test_the_default_settings_are_the_librarys():
+    assert plan_of(Settings()) == Plan()
+    assert spec_of(Settings(), "y", ("x",)) == ProblemSpec("y", ("x",))

@@ -1,1 +1,1 @@
-"""What can be known of a problem or a run: limit, forecast, verdict, cause, cure, assumptions."""
+"""What is worked out from runs and fits: cures, outlooks, scores, assumptions and intervals."""

@@ -7,9 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from gd_core.analysis.closed_form import forecast
 from gd_core.analysis.scores import residuals
-from gd_core.analysis.stability import stability
 from gd_core.problem.design import LARGEST, MAX_COLUMNS
 from gd_core.problem.formulas import centred, degree_of, formula_of, round_centre, simple_formulas
 from gd_core.problem.least_squares import factor_of
@@ -17,9 +15,11 @@ from gd_core.problem.model import solve
 from gd_core.problem.problem import Problem
 from gd_core.problem.rows import sample_positions
 from gd_core.problem.variations import with_features
+from gd_core.theory.closed_form import forecast
+from gd_core.theory.stability import stability
 
 SAMPLE_ROWS, MOST_INPUTS, MOST_TRIED = 4_000, 25, 30
-_EASY, _FINISHABLE = 1_000, 20_000  # iterations
+_EASY, _FINISHABLE = 100, 20_000  # iterations
 
 
 def column_bend_p(problem: Problem) -> "pd.Series[float]":
@@ -71,7 +71,7 @@ def best_term(problem: Problem, frame: pd.DataFrame) -> str | None:
         if found and gains[name] < 0.95 * gains[next(iter(found))]:
             break
         needed = _iterations(with_features(sample, [*features, name]))
-        if needed <= max(_EASY, 2 * before):
+        if needed <= max(_EASY, 1.5 * before):
             return name
         if needed <= _FINISHABLE:
             found[name] = needed

@@ -2,10 +2,21 @@
 
 import math
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
-from gd_core.analysis.causes import (
+from gd_core.cost import weight
+from gd_core.errors import DataError
+from gd_core.methods import Batch
+from gd_core.problem.formulas import power_name, round_centre
+from gd_core.problem.problem import Problem
+from gd_core.problem.spec import ProblemSpec
+from gd_core.problem.variations import with_features
+from gd_core.running.execute import execute
+from gd_core.running.plan import Plan
+from gd_core.running.run import Run
+from gd_core.running.verdict import CONVERGED_GAP, Verdict
+from gd_core.theory.causes import (
     NARROW,
     Correlated,
     Overlapping,
@@ -14,18 +25,8 @@ from gd_core.analysis.causes import (
     far_from_zero,
     valley_cause,
 )
-from gd_core.analysis.closed_form import forecast
-from gd_core.analysis.stability import stability
-from gd_core.analysis.verdict import CONVERGED_GAP, Verdict
-from gd_core.cost import weight
-from gd_core.errors import DataError
-from gd_core.methods import Batch
-from gd_core.problem.formulas import power_name, round_centre
-from gd_core.problem.problem import Problem
-from gd_core.problem.variations import with_features
-from gd_core.running.execute import execute
-from gd_core.running.plan import Plan
-from gd_core.running.run import Run
+from gd_core.theory.closed_form import forecast
+from gd_core.theory.stability import stability
 
 COMFORTABLE = 1_000  # iterations that nobody minds
 _FAR_START = 1e4  # times the cost at zeros
@@ -34,8 +35,9 @@ _TRIAL_LENGTHS = (5_000, 20_000, 80_000)
 
 @dataclass(frozen=True)
 class Cure:
-    """A plan that arrives in `iterations` or, if its steps are noisy, is all but there by then."""
+    """A run that arrives in `iterations` or, if its steps are noisy, is all but there by then."""
 
+    spec: ProblemSpec
     plan: Plan
     iterations: int
 
@@ -64,7 +66,7 @@ def gentle_alpha(problem: Problem) -> float:
 
 def first_alpha(plan: Plan, problem: Problem) -> float:
     """The α that a visitor starts with."""
-    method = plan.how
+    method = plan.method
     if method.rescales_steps or method.samples_rows(problem):
         return round_down(method.suggested_alpha(problem, plan.first_beta(problem)))
     return gentle_alpha(problem)
@@ -83,13 +85,13 @@ def find_cure(run: Run, seconds: float) -> Cure | None:
             return kept
     elif not is_batch and (kept := _by_trial(plan, problem)):
         return kept
-    plan = plan.but(method=Batch.name)
-    budget, standard = Batch().affordable(problem, seconds), problem.rescaled("standard")
+    plan = plan.but(method=Batch())
+    budget, standard = Batch().iterations_in(problem, seconds), problem.rescaled("standard")
     tries = [(problem, suggested_alpha(problem)), (standard, suggested_alpha(standard))]
     if is_batch and run.arrival is None and run.verdict is not Verdict.OSCILLATING:
         tries.insert(0, (problem, run.alpha))  # perhaps it was only stopped too soon
     cures = [
-        Cure(plan.but(alpha=alpha, scaling=tried.scaling), needed)
+        Cure(ProblemSpec.of(tried), plan.but(alpha=alpha), needed)
         for tried, alpha in tries
         if (needed := forecast(tried, alpha, plan.start, seed=plan.seed)) is not None
         and needed <= budget
@@ -99,19 +101,16 @@ def find_cure(run: Run, seconds: float) -> Cure | None:
     if cures:
         good_enough = max(COMFORTABLE, 3 * min(cure.iterations for cure in cures))
         return next(cure for cure in cures if cure.iterations <= good_enough)
-    for fewer, dropped in _ever_fewer_features(standard):
+    for fewer in _ever_fewer_features(standard):
         needed = forecast(fewer, alpha := suggested_alpha(fewer))
         if needed is not None and needed <= budget:
-            rest = tuple(name for name in plan.features if name not in dropped)
-            return Cure(
-                plan.but(features=rest, alpha=alpha, scaling="standard", start=None), needed
-            )
+            return Cure(ProblemSpec.of(fewer), plan.but(alpha=alpha, start=None), needed)
     return None
 
 
 def settling_decay(plan: Plan, problem: Problem) -> float:
     """The τ with which the flattest direction's error still fades like 1/t²."""
-    size = plan.how.rows_per_step(problem)
+    size = plan.method.rows_per_step(problem)
     share = weight(problem.cost, size) * size / (problem.weight * problem.n_rows)
     return round_down(
         max(2.5 / (plan.alpha_on(problem) * share * problem.bowl.curvatures[-1]), 1), 1
@@ -119,18 +118,18 @@ def settling_decay(plan: Plan, problem: Problem) -> float:
 
 
 def _by_decay(plan: Plan, problem: Problem, seconds: float) -> Cure | None:
-    """Noise dies down with α. No forecast holds, so ever longer runs are really tried."""
-    most = plan.how.affordable(problem, seconds / 2)
+    """A decaying α that settles mini-batches, found by running ever longer trials."""
+    most = plan.method.iterations_in(problem, seconds / 2)
     for scaling in dict.fromkeys([problem.scaling, "standard"]):
-        posed = problem.rescaled(scaling)
-        safe = round_down(plan.but(alpha=None).alpha_on(posed))
+        scaled = problem.rescaled(scaling)
+        safe = round_down(plan.but(alpha=None).alpha_on(scaled))
         alpha = plan.alpha_on(problem)
-        tried = plan.but(scaling=scaling, alpha=alpha if safe / 4 <= alpha <= 2 * safe else safe)
-        decay = settling_decay(tried, posed)
+        tried = plan.but(alpha=alpha if safe / 4 <= alpha <= 2 * safe else safe)
+        decay = settling_decay(tried, scaled)
         for count in (count for count in _TRIAL_LENGTHS if 30 * decay <= count <= most):
-            run = execute(tried.but(decay=decay, max_iter=count), posed)
+            run = execute(tried.but(decay=decay, max_iter=count), scaled)
             if run.verdict is Verdict.CONVERGED:
-                return Cure(run.plan, run.iterations)
+                return Cure(run.spec, run.plan, run.iterations)
             if run.gap > CONVERGED_GAP * most / count:  # it fades no faster than 1/t
                 break
     return None
@@ -156,9 +155,13 @@ def centring_cure(problem: Problem, plan: Plan) -> Cure | None:
     except DataError:  # too many columns
         return None
     needed = forecast(centred, alpha := suggested_alpha(centred))
-    changes = {"method": Batch.name, "decay": None, "stop": "auto", "max_iter": None, "start": None}
-    plan = plan.but(features=tuple(features), alpha=alpha, scaling="standard", **changes)
-    return None if needed is None else Cure(plan, needed)
+    plan = _plain(plan).but(alpha=alpha, start=None)
+    return None if needed is None else Cure(ProblemSpec.of(centred), plan, needed)
+
+
+def _plain(plan: Plan) -> Plan:
+    """Batch descent at a steady α, run to the optimum."""
+    return plan.but(method=Batch(), decay=None, stop="auto", max_iter=None)
 
 
 def ridge_cure(problem: Problem, plan: Plan) -> Cure | None:
@@ -168,31 +171,29 @@ def ridge_cure(problem: Problem, plan: Plan) -> Cure | None:
     if problem.ridge or not is_dependent or isinstance(cause, UnequalScales | UncentredPower):
         return None
     ridge = round_down(problem.bowl.curvatures[0] / problem.weight / NARROW, 1)
-    plan = plan.but(ridge=ridge, method=Batch.name, decay=None, stop="auto", max_iter=None)
-    alpha = suggested_alpha(posed := plan.pose(problem))
-    needed = forecast(posed, alpha, plan.start, seed=plan.seed)
-    return (
-        None if needed is None or needed > 5 * COMFORTABLE else Cure(plan.but(alpha=alpha), needed)
-    )
+    penalised = replace(problem, ridge=ridge)
+    needed = forecast(penalised, alpha := suggested_alpha(penalised), plan.start, seed=plan.seed)
+    if needed is None or needed > 5 * COMFORTABLE:
+        return None
+    return Cure(ProblemSpec.of(penalised), _plain(plan).but(alpha=alpha), needed)
 
 
 def _by_trial(plan: Plan, problem: Problem) -> Cure | None:
-    """There is no forecast for this method, so each candidate is really run."""
-    for scaling in dict.fromkeys([problem.scaling, "standard"]):
-        tried = plan.but(scaling=scaling, alpha=None)
-        tried = tried.but(alpha=round_down(tried.alpha_on(tried.pose(problem))))
-        if (arrival := execute(tried, problem).arrival) is not None:
-            return Cure(tried, arrival)
+    """The first whose trial arrives: the same α, the method's own, or that and standardising."""
+    if (arrival := execute(plan, problem).arrival) is not None:
+        return Cure(ProblemSpec.of(problem), plan, arrival)
+    for scaled in map(problem.rescaled, dict.fromkeys([problem.scaling, "standard"])):
+        tried = plan.but(alpha=round_down(plan.but(alpha=None).alpha_on(scaled)))
+        if (arrival := execute(tried, scaled).arrival) is not None:
+            return Cure(ProblemSpec.of(scaled), tried, arrival)
     return None
 
 
-def _ever_fewer_features(problem: Problem) -> Iterator[tuple[Problem, tuple[Hashable, ...]]]:
+def _ever_fewer_features(problem: Problem) -> Iterator[Problem]:
     """Drop the feature that lies most along the valley's floor, again and again."""
-    dropped: tuple[Hashable, ...] = ()
     tries = min(len(problem.design.features) - 1, 12, 1000 // problem.n_parameters)
     for _ in range(tries):
         floor = abs(problem.bowl.directions[int(problem.intercept) :, -1]).round(3)
         # Of two that share the blame equally, the one chosen later goes.
         worst = problem.design.terms[len(floor) - 1 - int(floor[::-1].argmax())].column
-        problem, dropped = problem.without(worst), (*dropped, worst)
-        yield problem, dropped
+        yield (problem := problem.without(worst))

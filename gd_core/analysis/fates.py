@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from gd_core.analysis.closed_form import forecast
 from gd_core.analysis.cure import round_down, suggested_alpha
-from gd_core.analysis.stability import stability
 from gd_core.arrays import Floats
 from gd_core.problem.problem import Problem
+from gd_core.theory.closed_form import forecast
+from gd_core.theory.stability import stability
 
 LADDER = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
 SHORT_RACE = 200
@@ -20,7 +20,7 @@ class FourFates:
 
 
 def four_fates(problem: Problem, start: Floats, most: int) -> FourFates:
-    """Just long enough for the good α to arrive. If that is over `most`, no α here is good."""
+    """The four α, and iterations enough for the good one to arrive unless that is over `most`."""
     found = stability(problem)
     good = round_down(0.9 * found.alpha_overshoot)
     needed = forecast(problem, good, start)

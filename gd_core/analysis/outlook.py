@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gd_core.analysis.closed_form import forecast, iterates
-from gd_core.analysis.stability import is_past, stability
-from gd_core.analysis.verdict import Outcome, Verdict, judge, looks_arrived
 from gd_core.problem.problem import Problem
 from gd_core.running.execute import Allowance, wanted_and_allowed
 from gd_core.running.plan import Plan
-from gd_core.running.stopping import TOLERANCE_RULES
+from gd_core.running.verdict import Outcome, Verdict, judge, looks_arrived
+from gd_core.theory.closed_form import forecast, iterates
+from gd_core.theory.stability import is_past, stability
+from gd_core.theory.stopping import TOLERANCE_RULES
 
 _STRIDE = 12
 
@@ -25,7 +25,7 @@ def outlook(plan: Plan, problem: Problem, allowance: Allowance) -> Outcome:
     steps = np.array([0, allowed if stop is None else min(stop, allowed)])
     fired = plan.stop in TOLERANCE_RULES and stop == steps[1]
     betas = iterates(problem, alpha, steps, start)
-    verdict = judge(problem, plan.how, alpha, steps, betas, tolerance_fired=bool(fired))
+    verdict = judge(problem, plan.method, alpha, steps, betas, tolerance_fired=bool(fired))
     has_arrived = bool(arrival is not None and arrival <= steps[1])
     return Outcome(verdict, has_arrived, looks_arrived(problem, start, betas[-1]))
 
@@ -33,7 +33,7 @@ def outlook(plan: Plan, problem: Problem, allowance: Allowance) -> Outcome:
 def outlooks(
     plan: Plan, problem: Problem, allowance: Allowance, alphas: Sequence[float]
 ) -> list[Outcome]:
-    """For rising learning rates. Verdicts come in stretches, so only their ends are looked for."""
+    """The outcome at each of the rising `alphas`. Only the ends of equal stretches are computed."""
     known: dict[int, Outcome] = {}
 
     def at(i: int) -> Outcome:

@@ -6,12 +6,12 @@ from typing import cast
 
 import numpy as np
 
-from gd_core.analysis.closed_form import forecast, iterates
 from gd_core.analysis.cure import suggested_alpha
-from gd_core.analysis.specks import shown_costs
-from gd_core.analysis.stability import stability
 from gd_core.arrays import Floats
 from gd_core.problem.problem import Problem
+from gd_core.theory.closed_form import forecast, iterates
+from gd_core.theory.rounding import shown_costs
+from gd_core.theory.stability import stability
 
 LONGEST = 10**12  # iterations
 _LOOKED_AT = 600
@@ -45,7 +45,7 @@ def _both(problem: Problem, betas: Floats) -> Floats:
 
 
 def learning(problem: Problem, alpha: float | None = None) -> Learning:
-    """At `alpha`, unless that is missing or never settles: then at the best safe one."""
+    """The costs along batch descent at `alpha`, or at the best safe α if that one diverges."""
     if alpha is None or alpha >= stability(problem).alpha_limit:
         alpha = suggested_alpha(problem)
     needed = forecast(problem, alpha)

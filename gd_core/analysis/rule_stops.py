@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.analysis.closed_form import excess_after, forecast, iterates
-from gd_core.analysis.verdict import Outcome, judge, looks_arrived
 from gd_core.arrays import Floats
 from gd_core.methods import Batch
 from gd_core.problem.problem import Problem
-from gd_core.running.stopping import STOPS, TOLERANCE_RULES
+from gd_core.running.verdict import Outcome, judge, looks_arrived
+from gd_core.theory.closed_form import excess_after, forecast, iterates
+from gd_core.theory.stopping import STOPS, TOLERANCE_RULES
 
 
 @dataclass(frozen=True)

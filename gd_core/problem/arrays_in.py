@@ -47,7 +47,7 @@ def table_of_cases(cases: Any, inputs: Sequence[Hashable]) -> pd.DataFrame:
         values.reshape((-1, 1) if len(inputs) == 1 else (1, -1)) if values.ndim == 1 else values
     )
     if values.ndim != 2 or values.shape[1] != len(inputs):
-        names = ", ".join(map(str, inputs[:8])) + ", …" * (len(inputs) > 8)
+        names = ", ".join(map(str, inputs[:8])) + (", …" if len(inputs) > 8 else "")
         raise DataError(
             f"Each case needs {len(inputs)} raw values ({names}) and no column of ones, but the "
             f"shape given is {np.shape(cases)}."

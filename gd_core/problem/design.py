@@ -31,6 +31,9 @@ class Design:
     formulas: dict[Hashable, Formula] = field(default_factory=dict)  # of the derived features
     chosen: tuple[Hashable, ...] = ()  # the features, with any that were left out
     undefined: dict[Hashable, int] = field(default_factory=dict)  # the rows in which each was
+    keeps_constants: bool = False
+    test_share: float = 0.0
+    seed: int = 0  # of the split
 
     @property
     def names(self) -> list[str]:
@@ -179,11 +182,13 @@ def summarise_rows(rows: Rows, dropped_rows: int) -> Part:
             )
         found += [Term(name, level) for level, count in zip(column.codes, met) if count]  # noqa: B905
     terms = _in_order(found, Term(target))
-    with np.errstate(over="ignore", invalid="ignore"):  # `settle` names the column that is too big
+    with np.errstate(
+        over="ignore", invalid="ignore"
+    ):  # `finish_design` names the column that is too big
         return Part(terms, summarise(rows.with_terms(terms).blocks()), *counts)
 
 
-def settle(whole: Part, keep_constants: bool = False) -> tuple[Design, Summary]:
+def finish_design(whole: Part, keep_constants: bool = False) -> tuple[Design, Summary]:
     """Choose baselines and leave out constants, now that every row has been seen."""
     summary, fewest = whole.summary, 1 if keep_constants else 2
     if summary is None or summary.n < fewest:
@@ -219,6 +224,7 @@ def settle(whole: Part, keep_constants: bool = False) -> tuple[Design, Summary]:
         whole.formulas,
         tuple(dict.fromkeys(term.column for term in found)),
         dict(whole.undefined),
+        keep_constants,
     )
     if len(set(design.names)) < len(terms):
         twice = next(name for name in design.names if design.names.count(name) > 1)
@@ -255,7 +261,7 @@ def _check_width(width: int) -> None:
 def check_sizes(terms: Sequence[Term], summary: Summary) -> None:
     for term, low, high in zip(terms, summary.minimum, summary.maximum, strict=True):
         if max(-low, high) > LARGEST:
-            lower = " Use a lower power, or smaller units." * ("^" in term.name)
+            lower = " Use a lower power, or smaller units." if "^" in term.name else ""
             raise DataError(
                 f"“{term.name}” has values beyond {LARGEST:g}, too large to square.{lower}"
             )

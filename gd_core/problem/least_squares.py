@@ -27,7 +27,7 @@ class LeastSquares:
 
 
 def factor_of(summary: Summary, intercept: bool) -> Floats:
-    """Of the terms and the target, once the intercept has taken its part."""
+    """The triangular factor of the terms and the target, centred if there is an intercept."""
     if intercept:
         return summary.centred
     return triangle(summary.about(np.zeros_like(summary.shift))[:, 1:])
@@ -71,7 +71,7 @@ def least_squares(summary: Summary, intercept: bool) -> LeastSquares:
 def _relations(free: Floats, precision: float) -> Floats:
     """The same space, as one relation for each spare column, with exact zeros for bystanders.
 
-    A bystander's speck of rounding would otherwise be magnified by its units.
+    A bystander's rounding error would otherwise be magnified by its units.
     """
     if not free.shape[1]:
         return free

@@ -29,7 +29,7 @@ class Model:
         terms = "".join(
             f" {'-' if slope < 0 else '+'} {abs(slope):.6g} × {name}" for name, slope in first
         )
-        more = " + …" * (len(self.coef) > _MOST_PRINTED)
+        more = " + …" if len(self.coef) > _MOST_PRINTED else ""
         return f"Model: {self.design.target} = {self.intercept:.6g}{terms}{more}"
 
     @classmethod

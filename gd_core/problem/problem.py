@@ -9,29 +9,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gd_core.arrays import EPS, Floats
+from gd_core.arrays import Floats
 from gd_core.cost import CONVENTIONS, weight
 from gd_core.errors import DataError, require_choice
 from gd_core.lazy import lazy
 from gd_core.problem import streams
-from gd_core.problem.arrays_in import require_frame, table_of_arrays
-from gd_core.problem.bowl import Bowl, curvatures_of
+from gd_core.problem.arrays_in import table_of_arrays
+from gd_core.problem.bowl import Bowl
+from gd_core.problem.building import summarise_frame
 from gd_core.problem.design import (
     LARGEST,
     Design,
-    check_sizes,
-    chosen_features,
-    complete_rows,
-    settle,
-    split,
-    summarise_rows,
+    finish_design,
 )
-from gd_core.problem.least_squares import LeastSquares, intercept_changes, least_squares, penalised
+from gd_core.problem.geometry import bowl_of, standard_units_of
+from gd_core.problem.least_squares import LeastSquares, least_squares
 from gd_core.problem.rows import Rows, Term
 from gd_core.problem.scaling import SCALINGS, Scaler, learn_scaler
-from gd_core.problem.summary import Summary, summarise
-
-QUESTION_ROWS = 10
+from gd_core.problem.summary import Summary
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,6 +46,7 @@ class Problem:
         if not isinstance(self.design, Design):
             raise DataError("Make a Problem with Problem.from_arrays(X, y) or Problem.from_frame.")
         require_choice("scaling", self.scaling, SCALINGS)
+        require_choice("intercept", self.intercept, (True, False))
         require_choice("ddof", self.ddof, (0, 1))
         require_choice("cost", self.cost, CONVENTIONS)
         if not (isinstance(self.ridge, Real) and 0 <= float(self.ridge) <= LARGEST):
@@ -91,23 +87,20 @@ class Problem:
                     "with random_split."
                 )
             whole = streams.summarise_partitions(frame, target, features)
-            return cls(*settle(whole, not intercept), scaling, ddof, intercept, cost, ridge=ridge)
-        require_frame(frame)
-        complete = complete_rows(frame, target, chosen_features(frame, target, features))
-        train, test = split(complete, test_share, seed)
-        whole = summarise_rows(train, len(frame) - len(complete))
-        if keep_constants is None:
-            is_question = scaling == "none" and len(frame) <= QUESTION_ROWS
-            keep_constants = not intercept or (is_question and not whole.varies)
-        design, summary = settle(whole, keep_constants)
-        terms = (*design.terms, Term(target))
-        held_out = None if test is None else test.with_terms(terms)
-        with np.errstate(over="ignore", invalid="ignore"):
-            tested = None if held_out is None else summarise(held_out.blocks())
-        if tested is not None:
-            check_sizes(terms, tested)
-        posed = scaling, ddof, intercept, cost
-        return cls(design, summary, *posed, train.with_terms(terms), held_out, tested, ridge)
+            return cls(
+                *finish_design(whole, not intercept), scaling, ddof, intercept, cost, ridge=ridge
+            )
+        if keep_constants is None and not (intercept and scaling == "none"):
+            keep_constants = not intercept
+        made = summarise_frame(frame, target, features, test_share, seed, keep_constants)
+        return cls(
+            **made._asdict(),
+            scaling=scaling,
+            ddof=ddof,
+            intercept=intercept,
+            cost=cost,
+            ridge=ridge,
+        )
 
     @classmethod
     def from_arrays(cls, X: Any, y: Any, **options: Any) -> "Problem":
@@ -129,7 +122,9 @@ class Problem:
     ) -> "Problem":
         """Summarise DataFrames one after another, in constant memory. The rows are not kept."""
         whole = streams.summarise_batches(batches, target, features)
-        return cls(*settle(whole, not intercept), scaling, ddof, intercept, cost, ridge=ridge)
+        return cls(
+            *finish_design(whole, not intercept), scaling, ddof, intercept, cost, ridge=ridge
+        )
 
     def rescaled(self, scaling: str) -> "Problem":
         """The same rows under another scaling, without reading them again."""
@@ -172,7 +167,7 @@ class Problem:
 
     @property
     def parameter_names(self) -> list[str]:
-        return ["intercept"] * self.intercept + self.design.names
+        return (["intercept"] if self.intercept else []) + self.design.names
 
     @property
     def weight(self) -> float:
@@ -196,11 +191,11 @@ class Problem:
         return np.column_stack([np.ones(len(raw)), scaled]) if self.intercept else scaled
 
     @lazy
-    def compact(self) -> tuple[Floats, Floats]:
-        """An X and y of a few rows, with the same cost and gradient as the real ones."""
-        return self.with_penalty(*self._stand_in_for(self.summary), self.n_rows)
+    def reduced(self) -> tuple[Floats, Floats]:
+        """An X and y of p + 1 rows (more with ridge), with the real rows' cost and gradient."""
+        return self.with_penalty(*self._reduced_rows(self.summary), self.n_rows)
 
-    def _stand_in_for(self, summary: Summary) -> tuple[Floats, Floats]:
+    def _reduced_rows(self, summary: Summary) -> tuple[Floats, Floats]:
         R = summary.about(np.append(self.scaler.centre, 0.0))
         R[:, 1:-1] /= self.scaler.spread
         return np.ascontiguousarray(R[:, int(not self.intercept) : -1]), R[:, -1].copy()
@@ -220,13 +215,13 @@ class Problem:
 
     def costs(self, betas: Floats) -> Floats:
         """J at each row of `betas`."""
-        return _squared_errors(*self.compact, betas) * self.weight / 2
+        return _squared_errors(*self.reduced, betas) * self.weight / 2
 
     def test_costs(self, betas: Floats) -> Floats | None:
         """The cost over the held-out rows, with no penalty. None if there are none."""
         if self.test_summary is None:
             return None
-        squares = _squared_errors(*self._stand_in_for(self.test_summary), betas)
+        squares = _squared_errors(*self._reduced_rows(self.test_summary), betas)
         return squares * weight(self.cost, self.test_summary.n) / 2
 
     @lazy
@@ -240,8 +235,8 @@ class Problem:
 
     @lazy
     def column_lengths(self) -> Floats:
-        """Of X; 1 for a column of zeros, so that it can be divided by."""
-        lengths = np.linalg.norm(self.compact[0], axis=0)
+        """The length of each column of X; 1 for a column of zeros, so that it can be divided by."""
+        lengths = np.linalg.norm(self.reduced[0], axis=0)
         return np.where(lengths > 0, lengths, 1.0)
 
     @lazy
@@ -251,55 +246,17 @@ class Problem:
 
     @lazy
     def fit(self) -> LeastSquares:
-        """Without the penalty."""
+        """The least-squares fit in original units, without the penalty."""
         return least_squares(self.summary, self.intercept)
 
     @lazy
     def bowl(self) -> Bowl:
-        if self.ridge:
-            fit = penalised(self.summary, self.intercept, np.sqrt(self.ridge) * self.scaler.spread)
-        else:
-            fit = self.fit
-        flat = fit.free * self.scaler.spread[:, None]
-        if self.intercept:
-            means = self.scaled_means * self.scaler.spread
-            flat = np.vstack([intercept_changes(fit, means), flat])
-        rank = self.n_parameters - flat.shape[1]
-        return Bowl(
-            self._shortest_optimum(fit, flat),
-            fit.squared_error * self.weight / 2,
-            *curvatures_of(self.compact[0], self.weight, rank),
-            np.linalg.qr(flat).Q,
-        )
-
-    def _best_with(self, slopes: Floats) -> Floats:
-        """β for these slopes in original units, with the intercept that suits them best."""
-        scaled = slopes * self.scaler.spread
-        if not self.intercept:
-            return scaled
-        return np.append(self.summary.mean[-1] - self.scaled_means @ scaled, scaled)
-
-    def _shortest_optimum(self, fit: LeastSquares, flat: Floats) -> Floats:
-        """The shortest, unless its coefficients are so large that rounding would spoil the fit."""
-        optimum = self._best_with(fit.slopes)
-        if not flat.shape[1]:
-            return optimum
-        lengths, involved = np.linalg.norm(flat, axis=0), flat.any(axis=1)
-        move = np.linalg.lstsq(flat[involved] / lengths, -optimum[involved])[0] / lengths
-        shortest = fit.slopes + fit.free @ move
-        rms = self.summary.rms
-        rounding = EPS * (abs(fit.free) @ abs(move)) @ rms[:-1]
-        bearable = 1e-6 * self.spreads[-1] + 10 * EPS * abs(fit.slopes) @ rms[:-1]
-        return self._best_with(shortest) if rounding <= bearable else optimum
+        return bowl_of(self)
 
     @lazy
     def standard_units(self) -> Floats:
         """The matrix that turns an error in β into errors in standard units."""
-        slopes = np.diag(self.spreads[:-1] / self.scaler.spread)
-        if self.intercept:
-            mean_prediction = np.append(1.0, self.scaled_means)
-            slopes = np.vstack([mean_prediction, np.pad(slopes, ((0, 0), (1, 0)))])
-        return slopes / float(self.spreads[-1])
+        return standard_units_of(self)
 
     def gap(self, betas: Floats) -> Floats:
         """How far each β is from the optimum: its largest error in standard units."""

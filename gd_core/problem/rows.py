@@ -60,10 +60,10 @@ def encode(frame: pd.DataFrame, name: Hashable) -> EncodedColumn:
     if formula := formula_of(name, frame.columns):
         return derive(frame, name, formula)
     if name not in frame.columns:
-        how = " A derived feature is written x^2, (x-5)^2, a*b, log(a) or sqrt(a)."
-        how += " A power goes up to 100."
+        hint = " A derived feature is written x^2, (x-5)^2, a*b, log(a) or sqrt(a)."
+        hint += " A power goes up to 100."
         raise DataError(
-            f"The table has no column named “{name}”.{how * bool(set(str(name)) & set('^*('))}"
+            f"The table has no column named “{name}”.{hint * bool(set(str(name)) & set('^*('))}"
         )
     series = frame[name]
     if isinstance(series, pd.DataFrame):

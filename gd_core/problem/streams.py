@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from gd_core.errors import DataError
 from gd_core.problem.design import Part, chosen_features, complete_rows, summarise_rows
 from gd_core.problem.formulas import inputs_of
 
@@ -18,6 +19,8 @@ def summarise_batches(
 ) -> Part:
     whole = _NOTHING
     for batch in batches:
+        if not isinstance(batch, pd.DataFrame):
+            raise DataError("from_batches needs several DataFrames. For one, call from_frame.")
         if len(batch):
             features = chosen_features(batch, target, features)
             whole = whole.merged(_summarise(batch, target, features))

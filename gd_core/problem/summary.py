@@ -41,7 +41,7 @@ class Summary:
 
     @property
     def unit_columns(self) -> Floats:
-        """Those, each of length 1 unless it is constant."""
+        """The centred columns, each scaled to length 1 unless it is constant."""
         return self.centred / np.where(self.is_constant, 1.0, np.linalg.norm(self.centred, axis=0))
 
     def sd(self, ddof: int = 0) -> Floats:

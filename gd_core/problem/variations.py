@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gd_core.arrays import Floats
-from gd_core.problem.design import MAX_COLUMNS, settle, summarise_rows
+from gd_core.problem.design import MAX_COLUMNS, finish_design, summarise_rows
 from gd_core.problem.formulas import formula_of
 from gd_core.problem.model import Model
 from gd_core.problem.problem import Problem
@@ -78,7 +78,8 @@ def with_features(problem: Problem, features: Sequence[Hashable]) -> Problem:
         derived = formula and Derived(formula, {one: known[one] for one in formula.inputs})
         columns[name] = EncodedColumn(derived) if derived else known[name]
     rows = replace(rows, columns=columns)
-    design, summary = settle(summarise_rows(rows, 0), any(problem.summary.is_constant))
+    design, summary = finish_design(summarise_rows(rows, 0), problem.design.keeps_constants)
+    design = replace(design, test_share=problem.design.test_share, seed=problem.design.seed)
     rows = rows.with_terms((*design.terms, Term(design.target)))
     return replace(
         problem, design=design, summary=summary, rows=rows, test_rows=None, test_summary=None

@@ -16,7 +16,7 @@ def batches(problem: Problem, size: int, seed: int | None) -> Iterator[RowsOfSte
     All rows at once are given as their summary.
     """
     if size >= problem.n_rows:
-        return itertools.repeat((*problem.compact, problem.n_rows))
+        return itertools.repeat((*problem.reduced, problem.n_rows))
     return _some_rows(problem, size, seed)
 
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gd_core.analysis.closed_form import check_alpha, forecast
-from gd_core.errors import DataError, require_number, require_whole
-from gd_core.methods import MAX_ITERATIONS
+from gd_core.errors import DataError, require_choice, require_number, require_whole
+from gd_core.methods import MAX_ITERATIONS, Method, make_method
 from gd_core.problem.problem import Problem, require_problem
 from gd_core.running.history import run_the_loop
 from gd_core.running.plan import Plan
 from gd_core.running.run import Ending, Run
-from gd_core.running.start import Start, starting_point
-from gd_core.running.stopping import check_rule
 from gd_core.running.without_the_loop import has_closed_form, run_from_closed_form
+from gd_core.theory.closed_form import check_alpha, forecast
+from gd_core.theory.start import Start, starting_point
+from gd_core.theory.stopping import check_rule
 
 DEFAULT_ITERATIONS = 1_000
 Progress = Callable[[float], None]
@@ -44,15 +44,14 @@ def _unwatched(is_heavy: bool) -> AbstractContextManager[Progress]:
 def execute(
     plan: Plan, problem: Problem, allowance: Allowance = _UNBOUNDED, watch: Watch = _unwatched
 ) -> Run:
-    """`problem` supplies the rows. Its scaling and conventions give way to the plan's."""
-    problem = plan.pose(problem)
+    """Runs the plan on the problem, within the allowance."""
     plan = plan.but(alpha=plan.alpha_on(problem))
     wanted, allowed = wanted_and_allowed(plan, problem, allowance)
     if allowed > allowance.loop_up_to and has_closed_form(plan, problem):
         with watch(problem.n_parameters > _HEAVY_PARAMETERS):
             run = run_from_closed_form(plan, problem, allowed)
     else:
-        with watch(allowed > plan.how.affordable(problem, _HEAVY_SECONDS)) as progress:
+        with watch(allowed > plan.method.iterations_in(problem, _HEAVY_SECONDS)) as progress:
             run = run_the_loop(plan, problem, allowed, progress, allowance.most_seconds)
     is_cut = allowed < wanted and run.ending is Ending.EXHAUSTED
     return replace(run, ending=Ending.CUT_SHORT) if is_cut else run
@@ -65,40 +64,41 @@ def descend(
     stop: str = "auto",
     tol: float = 1e-6,
     start: Start = None,
-    method: str = "batch",
-    batch_size: int = 32,
-    momentum: float = 0.9,
+    method: str | Method = "batch",
+    *,
     seed: int = 0,
     progress: Progress | None = None,
     shuffle: bool = True,
     decay: float | None = None,
+    **options: float,
 ) -> Run:
     """Run gradient descent. Divergence is a verdict, never an exception.
 
     `alpha` defaults to the suggested one, and `max_iter` to as many iterations as the forecast
     needs if that is quick, else 1,000. `start` is in the scaled space, or "random". With
-    `decay` τ, update t = 0, 1, … uses α / (1 + t/τ).
+    `decay` τ, update t = 0, 1, … uses α / (1 + t/τ). `options` are the method's own, such as
+    `batch_size` and `momentum`.
     """
     require_problem(problem, "descend")
     if isinstance(alpha, Sized) and not isinstance(alpha, str) and np.size(alpha) != 1:
         raise DataError("alpha is one number. For several, call descend once for each.")
+    require_choice("shuffle", shuffle, (True, False))
     if alpha is not None:
         check_alpha(alpha)
     if not (progress is None or callable(progress)):
         raise DataError("progress must be a function, which is given the share that is done.")
-    plan = Plan.on(
-        problem,
+    first = tuple(starting_point(problem, start, seed))
+    chosen = make_method(method, **options)
+    plan = Plan(
+        method=chosen,
+        shuffle=shuffle,
         alpha=alpha,
-        max_iter=max_iter,
+        decay=decay,
+        start=first,
         stop=stop,
         tol=tol,
-        start=starting_point(problem, start, seed),
-        method=method,
-        batch_size=batch_size,
-        momentum=momentum,
+        max_iter=max_iter,
         seed=seed,
-        shuffle=shuffle,
-        decay=decay,
     )
     return execute(
         plan, problem, watch=(lambda _: nullcontext(progress)) if progress else _unwatched
@@ -108,7 +108,7 @@ def descend(
 def wanted_and_allowed(plan: Plan, problem: Problem, allowance: Allowance) -> tuple[int, int]:
     """The most iterations that the plan asks for, and that it gets."""
     wanted = _iterations(plan, problem, allowance.unasked_seconds)
-    return wanted, min(wanted, plan.how.affordable(problem, allowance.most_seconds))
+    return wanted, min(wanted, plan.method.iterations_in(problem, allowance.most_seconds))
 
 
 def _iterations(plan: Plan, problem: Problem, seconds: float) -> int:
@@ -127,7 +127,7 @@ def _iterations(plan: Plan, problem: Problem, seconds: float) -> int:
         return DEFAULT_ITERATIONS
     rule = "auto" if stop == "iterations" else stop
     needed = forecast(problem, alpha, plan.start, rule, plan.tol, plan.seed)
-    if needed is None or needed > plan.how.affordable(problem, seconds):
+    if needed is None or needed > plan.method.iterations_in(problem, seconds):
         return DEFAULT_ITERATIONS
     if stop == "iterations":
         return needed

@@ -6,12 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from gd_core.analysis.verdict import ordinary_cost
 from gd_core.arrays import Ints
 from gd_core.problem.problem import Problem
 from gd_core.running.plan import Plan
 from gd_core.running.run import Ending, Run
-from gd_core.running.stopping import TOLERANCE_RULES, auto_gap, fires
+from gd_core.running.verdict import ordinary_cost
+from gd_core.theory.stopping import TOLERANCE_RULES, auto_gap, fires
 
 KEEP_ALL_UP_TO = 10_000
 BLOW_UP = 1e12
@@ -24,7 +24,7 @@ def run_the_loop(
 ) -> Run:
     """`max_iter` should fit in `seconds`. On a slow machine the run is cut short instead."""
     deadline = time.thread_time() + max(seconds, LEAST_SECONDS)
-    path, beta, how, stop = plan.path(problem), plan.first_beta(problem), plan.how, plan.stop
+    path, beta, method, stop = plan.path(problem), plan.first_beta(problem), plan.method, plan.stop
     steps, betas = np.zeros(1, dtype=np.int64), beta[None]
     costs = problem.costs(betas)
     history = [(steps, costs, betas)]
@@ -37,7 +37,7 @@ def run_the_loop(
     # Iterates are judged a stretch at a time: judging each alone would cost more than the step.
     while ending is None and steps[-1] < max_iter:
         done = int(steps[-1])
-        count = min(max(32, done // 2), 1024, how.affordable(problem, 0.1), max_iter - done)
+        count = min(max(32, done // 2), 1024, method.iterations_in(problem, 0.03), max_iter - done)
         with np.errstate(all="ignore"):
             betas = np.array([betas[-1], *islice(path, count)])
             costs = problem.costs(betas)

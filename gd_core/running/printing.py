@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from gd_core.analysis import causes
-from gd_core.analysis.closed_form import forecast
-from gd_core.analysis.stability import is_past
-from gd_core.analysis.verdict import Verdict
 from gd_core.problem.problem import Problem
 from gd_core.rules import decayed
+from gd_core.running.verdict import Verdict
+from gd_core.theory import causes
+from gd_core.theory.closed_form import forecast
+from gd_core.theory.stability import is_past
 
 if TYPE_CHECKING:
     from gd_core.running.run import Run

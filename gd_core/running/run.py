@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from gd_core.analysis.specks import shown_betas, shown_costs
-from gd_core.analysis.verdict import Outcome, Verdict, judge, looks_arrived
 from gd_core.arrays import Floats, Ints
 from gd_core.errors import DataError
 from gd_core.lazy import lazy
 from gd_core.methods import Method
 from gd_core.problem.model import Model
 from gd_core.problem.problem import Problem
+from gd_core.problem.spec import ProblemSpec
 from gd_core.running.plan import Plan
 from gd_core.running.printing import summary_of
+from gd_core.running.verdict import Outcome, Verdict, judge, looks_arrived
+from gd_core.theory.rounding import shown_betas, shown_costs
 
 
 class Ending(StrEnum):
@@ -41,9 +42,14 @@ class Run:
     def __repr__(self) -> str:
         return summary_of(self)
 
-    @lazy
+    @property
+    def spec(self) -> ProblemSpec:
+        """The choices that made its problem."""
+        return ProblemSpec.of(self.problem)
+
+    @property
     def method(self) -> Method:
-        return self.plan.how
+        return self.plan.method
 
     @lazy
     def alpha(self) -> float:
@@ -77,7 +83,7 @@ class Run:
         return self.first_near if self.verdict is Verdict.CONVERGED else None
 
     def shown(self, entries: Ints | slice = slice(None)) -> tuple[Floats, Floats]:
-        """These betas and costs of the history, without specks of rounding."""
+        """These betas and costs of the history, without rounding errors."""
         problem = self.problem
         return shown_betas(problem, self.betas[entries], self.alpha), shown_costs(
             problem, self.costs[entries]

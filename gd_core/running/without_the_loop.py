@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from gd_core.analysis.closed_form import forecast, iterates
-from gd_core.analysis.stability import is_past, stability
 from gd_core.problem.problem import Problem
 from gd_core.running.history import KEEP_ALL_UP_TO, kept_steps
 from gd_core.running.plan import Plan
 from gd_core.running.run import Ending, Run
+from gd_core.theory.closed_form import forecast, iterates
+from gd_core.theory.stability import is_past, stability
 
 _MOST_CELLS = 250_000
 
 
 def has_closed_form(plan: Plan, problem: Problem) -> bool:
-    """A tolerance rule may fire on rounding alone, which only the loop itself can tell."""
+    """Whether the formula gives this run. A tolerance rule needs the loop's own rounding."""
     is_stable = not is_past(plan.alpha_on(problem), stability(problem).alpha_limit)
     return plan.is_forecastable(problem) and is_stable and plan.stop in ("auto", "iterations")
 

@@ -66,6 +66,8 @@ def _marked(question: Question, rows: list[list[str]], has_codes: bool, width: i
     parts = {(t + 1, "next_beta"): cells[t * width : (t + 1) * width] for t in range(ITERATIONS)}
     whole = {place: texts for place, texts in parts.items() if all(texts)}
     try:
-        return Marked(mark(question, whole), "Some cells are empty." * (len(whole) < ITERATIONS))
+        return Marked(
+            mark(question, whole), ("Some cells are empty." if len(whole) < ITERATIONS else "")
+        )
     except DataError as error:
         return Marked(None, f"Not marked: {error}")

@@ -45,7 +45,7 @@ def split_numbers(text: str, count: int) -> list[str]:
             _read(parts)
             return parts
     given = len(list(filter(None, ways[0])))
-    raise DataError(f"Give {count} number{'s' * (count > 1)}, not {given}.")
+    raise DataError(f"Give {count} number{'s' if count > 1 else ''}, not {given}.")
 
 
 def mark(question: Question, attempt: Attempt) -> Mark:

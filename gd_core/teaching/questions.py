@@ -7,7 +7,7 @@ import hashlib
 import itertools
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 import numpy as np
@@ -15,7 +15,9 @@ import pandas as pd
 
 from gd_core.errors import DataError
 from gd_core.lazy import lazy
+from gd_core.methods import Batch, Method, make_method
 from gd_core.problem.problem import Problem
+from gd_core.problem.spec import ProblemSpec
 from gd_core.running.plan import Plan
 from gd_core.teaching.worked import WorkedStep, by_hand, worked_steps
 
@@ -26,14 +28,24 @@ _ALPHAS = ("0.1", "0.05", "0.02", "0.01", "0.005")
 
 
 @dataclass(frozen=True)
+class Course:
+    """The conventions under which questions are set."""
+
+    cost: str = "half-mse"
+    intercept: bool = True
+    method: Method = field(default_factory=Batch)
+
+
+@dataclass(frozen=True)
 class Question:
     rows: tuple[tuple[int, ...], ...]  # the target last
+    spec: ProblemSpec
     plan: Plan
 
     @lazy
     def problem(self) -> Problem:
-        frame = pd.DataFrame(self.rows, columns=[*self.plan.features, self.plan.target])
-        return self.plan.pose(self.plan.summarise(frame))
+        columns = [*self.spec.features, self.spec.target]
+        return self.spec.build(pd.DataFrame(self.rows, columns=columns))
 
     @lazy
     def steps(self) -> list[WorkedStep]:
@@ -43,18 +55,17 @@ class Question:
     def code(self) -> str:
         """Tells which question an answer is to. Letters, which no spreadsheet alters."""
         plan = self.plan
-        options = [getattr(plan, name) for name in plan.how.options]
-        digest = _Draws(self.rows, plan.start, plan.alpha, plan.cost, plan.method, options)
+        method, options = plan.method.name, list(plan.method.options.values())
+        digest = _Draws(self.rows, plan.start, plan.alpha, self.spec.cost, method, options)
         return f"V{VERSION}-" + "".join(chr(ord("A") + digest.up_to(0, 25)) for _ in range(5))
 
 
-def practice_question(number: int, course: Plan) -> Question:
-    """`course` gives the cost, the intercept and the method."""
+def practice_question(number: int, course: Course) -> Question:
     draws = _Draws("practice", number)
     return _question(draws, draws.up_to(3, 5), draws.up_to(1, 2), course)
 
 
-def class_set(names: Sequence[str], title: str, course: Plan) -> dict[str, Question]:
+def class_set(names: Sequence[str], title: str, course: Course) -> dict[str, Question]:
     """A different question for each student, all of one size. The list's order does not matter."""
     if len(names) > MOST_STUDENTS:
         raise DataError(f"That is {len(names):,} names; a class may have {MOST_STUDENTS:,}.")
@@ -92,7 +103,7 @@ class _Draws:
         return low + int.from_bytes(digest[:8]) % (high - low + 1)
 
 
-def _question(draws: _Draws, size: int, features: int, course: Plan) -> Question:
+def _question(draws: _Draws, size: int, features: int, course: Course) -> Question:
     highest = 6 if features == 1 else 4
     while True:
         X = np.array(
@@ -111,18 +122,17 @@ def _question(draws: _Draws, size: int, features: int, course: Plan) -> Question
         int((X**2).sum(axis=1).max()) * {"half-mse": 1, "mse": 2, "half-sse": size}[course.cost]
     )
     alpha = next(float(text) for text in _ALPHAS if Fraction(text) * steepest <= 1)
-    plan = Plan(
+    names = ("x",) if features == 1 else ("x1", "x2")
+    spec = ProblemSpec(
         "y",
-        ("x",) if features == 1 else ("x1", "x2"),
+        names,
         keep_constants=True,
         scaling="none",
         intercept=course.intercept,
         cost=course.cost,
-        method=course.method,
-        batch_size=2,
-        momentum=course.momentum,
-        alpha=alpha,
-        start=tuple(map(float, start)),
+    )
+    plan = Plan(
+        make_method(course.method, batch_size=2), alpha=alpha, start=tuple(map(float, start))
     )
     rows = np.column_stack([X[:, -features:], y]).tolist()
-    return Question(tuple(map(tuple, rows)), by_hand(plan))
+    return Question(tuple(map(tuple, rows)), spec, by_hand(plan))

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.analysis.specks import shown_betas, shown_costs, without_specks
 from gd_core.arrays import Floats
 from gd_core.cost import cost, predict, weight
 from gd_core.methods import Batch
 from gd_core.problem.problem import Problem
 from gd_core.rules import decayed
 from gd_core.running.plan import Plan
+from gd_core.theory.rounding import shown_betas, shown_costs, zero_if_rounding
 
 ALL_ROWS_UP_TO, FIRST_ROWS = 10, 4
 
@@ -46,7 +46,7 @@ class WorkedStep:
 
 def by_hand(plan: Plan) -> Plan:
     """The plan as it is worked on paper: rows in order, and batch descent in place of Adam."""
-    method = Batch.name if plan.how.carried_over is None else plan.method
+    method = Batch() if plan.method.velocity_share is None else plan.method
     return plan.but(method=method, shuffle=False, stop="iterations")
 
 
@@ -59,7 +59,7 @@ def worked_steps(plan: Plan, problem: Problem) -> Iterator[WorkedStep]:
 
 
 def first_rows(problem: Problem, rows: range | None = None) -> Floats:
-    """Of these training rows, or of all. Raw, the target last."""
+    """The first few of these training rows, or of all: unscaled, with the target last."""
     rows = rows or range(problem.n_rows)
     count = len(rows) if len(rows) <= ALL_ROWS_UP_TO else FIRST_ROWS
     return problem.require_rows("A worked step").take(slice(rows.start, rows.start + count))
@@ -68,32 +68,32 @@ def first_rows(problem: Problem, rows: range | None = None) -> Floats:
 def shown_rows(problem: Problem, rows: Floats) -> Floats:
     """Raw rows as rows of X. A value at its feature's mean is scaled to exactly 0."""
     X = problem.scale(rows[:, :-1])
-    return X if problem.scaling == "none" else without_specks(X, 1.0)
+    return X if problem.scaling == "none" else zero_if_rounding(X, 1.0)
 
 
 def work_step(
     plan: Plan, problem: Problem, iteration: int, beta: Floats, before: Floats
 ) -> WorkedStep:
     """The step from `beta`. The β `before` that one gives momentum its velocity."""
-    how, first_alpha = by_hand(plan).how, plan.alpha_on(problem)
+    method, first_alpha = by_hand(plan).method, plan.alpha_on(problem)
     alpha, earlier = (decayed(first_alpha, plan.decay, max(iteration - t, 0)) for t in (1, 2))
-    size = how.rows_per_step(problem)
+    size = method.rows_per_step(problem)
     first = (iteration - 1) % math.ceil(problem.n_rows / size) * size
     rows = range(first, min(first + size, problem.n_rows))
     listed = first_rows(problem, rows)
     X, y = shown_rows(problem, listed), listed[:, -1]
-    whole_X, whole_y = problem.unpenalised.compact
-    if how.samples_rows(problem):
+    whole_X, whole_y = problem.unpenalised.reduced
+    if method.samples_rows(problem):
         own = problem.require_rows("A worked step").take(slice(rows.start, rows.stop))
         whole_X, whole_y = shown_rows(problem, own), own[:, -1]
     beta, factor = shown_betas(problem, beta, alpha), weight(problem.cost, len(rows))
     sizes = abs(whole_X) @ abs(beta) + abs(whole_y)
-    all_errors = without_specks(predict(whole_X, beta) - whole_y, sizes / 10)
-    sums = without_specks(whole_X.T @ all_errors, abs(whole_X.T) @ sizes / 10)
-    momentum = how.carried_over or 0.0
-    velocity = without_specks(before - beta, abs(beta)) / earlier
+    all_errors = zero_if_rounding(predict(whole_X, beta) - whole_y, sizes / 10)
+    sums = zero_if_rounding(whole_X.T @ all_errors, abs(whole_X.T) @ sizes / 10)
+    momentum = method.velocity_share or 0.0
+    velocity = zero_if_rounding(before - beta, abs(beta)) / earlier
     ridge, slopes = problem.ridge * len(rows) / problem.n_rows, beta * problem.is_slope
-    gradient = factor * without_specks(sums + ridge * slopes, abs(sums))
+    gradient = factor * zero_if_rounding(sums + ridge * slopes, abs(sums))
     next_velocity = momentum * velocity + gradient
     next_beta = shown_betas(problem, beta - alpha * next_velocity, alpha)
     now, after = shown_costs(problem, problem.costs(np.array([beta, next_beta])))
@@ -107,8 +107,8 @@ def work_step(
         beta,
         X,
         y,
-        without_specks(predict(X, beta), row_sizes),
-        without_specks(predict(X, beta) - y, row_sizes + abs(y)),
+        zero_if_rounding(predict(X, beta), row_sizes),
+        zero_if_rounding(predict(X, beta) - y, row_sizes + abs(y)),
         squared_error,
         float(squared_error + ridge * slopes @ slopes) * factor / 2,
         float(now),
@@ -126,15 +126,15 @@ def work_step(
 
 def cross_products(problem: Problem) -> tuple[Floats, Floats, float]:
     """XᵀX, Xᵀy and yᵀy, for display. The exact answer is never computed from them."""
-    X, y = problem.unpenalised.compact
+    X, y = problem.unpenalised.reduced
     lengths = np.linalg.norm(X, axis=0)
-    gram = without_specks(X.T @ X, np.outer(lengths, lengths))
-    return gram, without_specks(X.T @ y, lengths * np.linalg.norm(y)), float(y @ y)
+    gram = zero_if_rounding(X.T @ X, np.outer(lengths, lengths))
+    return gram, zero_if_rounding(X.T @ y, lengths * np.linalg.norm(y)), float(y @ y)
 
 
 def check_gradient(problem: Problem, beta: Floats) -> tuple[Floats, Floats, Floats]:
     """The gradient by formula, by central differences, and the steps h that those took."""
-    X, y = problem.compact
+    X, y = problem.reduced
     natural = (np.linalg.norm(y) or 1.0) / problem.column_lengths
     steps = 10 ** np.floor(np.log10(np.maximum(natural, abs(beta))) - 2)
 
@@ -142,5 +142,5 @@ def check_gradient(problem: Problem, beta: Floats) -> tuple[Floats, Floats, Floa
         return float(cost(X, y, point, problem.cost, problem.n_rows))
 
     differences = np.array([cost_at(beta + h) - cost_at(beta - h) for h in np.diag(steps)])
-    by_nudging = without_specks(differences, cost_at(beta + steps)) / (2 * steps)
-    return work_step(Plan.on(problem), problem, 1, beta, beta).gradient, by_nudging, steps
+    by_nudging = zero_if_rounding(differences, cost_at(beta + steps)) / (2 * steps)
+    return work_step(Plan(), problem, 1, beta, beta).gradient, by_nudging, steps

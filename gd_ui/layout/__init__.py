@@ -1,1 +1,1 @@
-"""What surrounds every view: the shell, the sidebar and the widgets."""
+"""The parts that views are made of: the sidebar, the player, widgets and text."""

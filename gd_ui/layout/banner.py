@@ -6,7 +6,6 @@ import streamlit as st
 
 from gd_core import Run
 from gd_core.analysis.cure import COMFORTABLE, Cure, find_cure
-from gd_core.running.plan import Plan
 from gd_ui.layout import text
 from gd_ui.session import state
 from gd_ui.session.heavy_jobs import UNASKED_SECONDS
@@ -40,9 +39,13 @@ def _advice(lab: Lab) -> tuple[Account, str, dict[str, Any]]:
     run = lab.run
     if (cure := cure_for(run)) is None:
         return account_of(run, None), "", {}
-    return account_of(run, cure), cure_label(run, cure), changes_for(lab.plan, cure.plan)
+    return account_of(run, cure), cure_label(run, cure), changes_for(lab, cure)
 
 
-def changes_for(sick: Plan, cured: Plan) -> dict[str, Any]:
-    changes = {name: value for name, value in vars(cured).items() if value != getattr(sick, name)}
-    return changes | {"alpha": cured.alpha} | ({"axes": None} if "features" in changes else {})
+def changes_for(lab: Lab, cure: Cure) -> dict[str, Any]:
+    """The settings that the cure changes."""
+    now, cured = vars(lab.spec) | vars(lab.plan), vars(cure.spec) | vars(cure.plan)
+    changes = {name: value for name, value in cured.items() if value != now[name]}
+    if "method" in changes:
+        changes["method"] = cure.plan.method.name
+    return changes | {"alpha": cure.alpha} | ({"axes": None} if "features" in changes else {})

@@ -2,15 +2,16 @@
 
 from gd_core import Problem
 from gd_core.data.samples import SAMPLES
+from gd_core.phrases import quoted
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import DIALS, as_text
-from gd_view.wording import captions, labels
+from gd_view.wording import captions
 
 
 def caption_of(lab: Lab, problem: Problem | None = None, with_scaling: bool = True) -> str:
     settings = lab.settings
     if settings.data in ("typed", "upload"):
-        source = labels.quoted(settings.file) if settings.data == "upload" else "A typed table"
+        source = quoted(settings.file) if settings.data == "upload" else "A typed table"
     elif settings.data in SAMPLES:
         source = SAMPLES[settings.data].title
     else:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from importlib import import_module
-from pkgutil import walk_packages
 from typing import Any
 
 from gd_ui.layout.player import present
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import Settings
+from gd_ui.session.scope import WHOLE, Scope
+from gd_ui.session.settings import Settings, differences
+from gd_ui.session.workspace import Example
 from gd_view.picture import Picture
 
 HOME = "descend"
@@ -44,8 +44,12 @@ class View:
     variants: Mapping[str, str] = field(default_factory=dict)  # the setting `race`, likewise
     controls: Callable[[Lab], None] | None = None  # its own widgets, for the toolbar
     picture: Callable[[Lab], Picture] | None = None  # without widgets, for a lesson's scene
-    follows_alpha: Callable[[Settings], bool] = lambda settings: False
+    scope: Scope | Callable[[Settings], Scope] = WHOLE
+    example: Example | None = None
     first_variant: Callable[[Settings], str] | None = None  # if not simply the first
+
+    def scope_for(self, settings: Settings) -> Scope:
+        return self.scope(settings) if callable(self.scope) else self.scope
 
 
 _views: list[View] = []
@@ -80,20 +84,31 @@ def picture(
 
 @cache
 def views() -> dict[str, dict[str, View]]:
-    """By page and name. They are found by importing all of gd_ui.views."""
-    package = import_module("gd_ui.views")
-    for module in walk_packages(package.__path__, "gd_ui.views."):
-        import_module(module.name)
+    """By page and name. Importing gd_ui.views registers them."""
     in_order = sorted(_views, key=lambda one: one.place)
     return {page: {one.name: one for one in in_order if one.page == page} for page in PAGES}
 
 
 def view_shown(page: str, settings: Settings) -> View:
+    return _view_at(page, settings.view)
+
+
+def name_and_example(page: str, tab: str | None) -> tuple[str, Example | None]:
+    return (shown := _view_at(page, tab)).name, shown.example
+
+
+def _view_at(page: str, tab: str | None) -> View:
     offered = views()[page]
-    return offered.get(settings.view or "", next(iter(offered.values())))
+    return offered.get(tab or "") or next(iter(offered.values()))
 
 
 def after_mergers(page: str, settings: Settings) -> tuple[str, Settings]:
+    if (
+        page == "overfitting"
+        and not settings.test_share
+        and differences(settings).keys() & {"data", "alpha"}
+    ):
+        settings = replace(settings, test_share=0.3)  # as released links showed it
     for (was_on, name), (now_on, changes) in MERGED.items():
         if name == settings.view:
             # On any other page the name meant nothing.

@@ -5,10 +5,11 @@ from typing import Any
 
 import streamlit as st
 
+from gd_core.phrases import quoted
 from gd_ui.session import state
 from gd_ui.session.settings import DEFAULTS, as_text, parse
+from gd_ui.session.visit import File
 from gd_ui.streamlit_internals import discard_uploaded_file
-from gd_view.wording.labels import quoted
 
 Apply = Callable[[Any], None]
 
@@ -40,16 +41,18 @@ def integer(label: str, name: str, low: int, high: int, **more: Any) -> None:
     st.number_input(label, low, high, step=1, **binding, **more)
 
 
-def typed(label: str, name: str, shown: Any = None, **more: Any) -> None:
+def typed(
+    label: str, name: str, shown: Any = None, change: Apply | None = None, **more: Any
+) -> None:
     """A text box, so that 9.9e-7 can be typed exactly. Emptying it restores the default."""
 
     def apply(text: str) -> None:
         try:
-            value = parse(name, text.strip()) if text.strip() else getattr(DEFAULTS, name)
+            value = parse(name, text.strip()) if text.strip() else getattr(DEFAULTS, name, None)
         except ValueError as expected:
             state.notify(f"{label}: {quoted(text)} was not used. It must be {expected}.")
         else:
-            state.change(**{name: value})
+            change(value) if change else state.change(**{name: value})
 
     value = getattr(state.settings(), name) if shown is None else shown
     text = "" if value is None else as_text(value)
@@ -75,22 +78,11 @@ def switch(
     return str(chosen)
 
 
-def view_switch(titles: Mapping[str, str]) -> str:
-    def leave_for(view: str) -> None:
-        """Each view keeps its own stage."""
-        stages = st.session_state.setdefault("stage of view", {})
-        stages[shown] = state.settings().stage
-        state.change(view=view, stage=stages.get(view, DEFAULTS.stage))
-
-    shown = switch("View", "view", titles, leave_for)
-    return shown
-
-
 def uploader(label: str, name: str, **more: Any) -> None:
     st.file_uploader(label, key=_uploader_key(name), **more)
 
 
-def take_file(name: str) -> tuple[str, bytes] | None:
+def take_file(name: str) -> File | None:
     """The name and content of a file that has just arrived in this uploader.
 
     A fresh, empty one takes over: Streamlit would copy the file on every rerun, and drop it
@@ -103,7 +95,7 @@ def take_file(name: str) -> tuple[str, bytes] | None:
     if not hasattr(file, "getvalue"):  # it was sent to a session that is gone
         return None
     discard_uploaded_file(file.file_id)
-    return file.name, file.getvalue()
+    return File(file.name, file.getvalue())
 
 
 def _uploader_key(name: str) -> str:

@@ -16,7 +16,7 @@ class AlphaSlider {
       <input type="range" min="0" aria-label="Learning rate α">`;
     [this.bubble, this.ruler, this.input] = this.root.children;
     host.append(this.root);
-    /** @type {number | null} the α in her hand, or sent and not yet answered */
+    /** @type {number | null} the α being dragged, or sent and not yet answered */
     this.wanted = null;
     this.input.onpointerdown = () => {
       this.isHeld = true;

@@ -54,6 +54,20 @@ function fitLesson() {
   words.gdFitted = `${words.textContent} ${words.scrollHeight} ${innerWidth} ${innerHeight}`;
 }
 
+/** One action is one step in the browser's history, however often it rewrites the address. */
+function keepHistoryShort() {
+  let hasActed = false;
+  const note = () => {
+    hasActed = true;
+  };
+  for (const name of ["pointerup", "keydown", "change", "drop"]) addEventListener(name, note, true);
+  const { pushState, replaceState } = history;
+  history.pushState = (...given) => {
+    (hasActed ? pushState : replaceState).apply(history, given);
+    hasActed = false;
+  };
+}
+
 /**
  * Listens in the capture phase, or a slider that was just touched would take PageDown.
  * @param {{data: Record<string, string>}} component
@@ -65,6 +79,7 @@ export default function mount({ data: selectors }) {
   new MutationObserver(() => markTheme(app)).observe(app, { attributeFilter: ["class"] });
   markTheme(app);
   setInterval(fitLesson, 150);
+  keepHistoryShort();
   window.addEventListener("keydown", turnPage, true);
   window.addEventListener("click", releaseFocus, true);
   window.addEventListener("click", (event) => closeMenu(event, selectors), true);

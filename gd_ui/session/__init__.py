@@ -1,1 +1,1 @@
-"""One visitor: her settings and link, her tables, and the results that follow from them."""
+"""One visitor's settings, link and tables, and the results that follow from them."""

@@ -11,27 +11,14 @@ from gd_core import Problem, Run
 from gd_core.running.execute import Allowance, execute
 from gd_core.running.plan import Plan
 from gd_ui.session import absent_visitors, memory, shared_results
-from gd_ui.session.line import Line
+from gd_ui.session.scheduler import Scheduler
 from gd_ui.session.visit import ServerFull
 
 UNASKED_SECONDS = 2.0  # for a run whose length the lab chose
 MOST_SECONDS = 10.0  # for any run
 
-# Heavy jobs queue, so that however many are asked for, light pages keep getting their turn.
-_turn = threading.RLock()
-_light_threads: set[int] = set()
-_line = Line(head_start=0.1)
-
-
-@contextmanager
-def light_work() -> Iterator[None]:
-    """While anyone is in here, a heavy job pauses now and then to let them through."""
-    _light_threads.add(threading.get_ident())
-    try:
-        with _line.turn():
-            yield
-    finally:
-        _light_threads.discard(threading.get_ident())
+SCHEDULER = Scheduler(patience=0.15)  # every rerun takes a turn
+_memory_in_use = threading.RLock()  # the room that one heavy job has found is not another's
 
 
 @contextmanager
@@ -50,20 +37,19 @@ def progress(
 
     def report(share: float) -> None:
         nonlocal drawn_at
-        if _light_threads:
-            time.sleep(0.03)
+        SCHEDULER.give_way()
         if time.monotonic() - drawn_at > 0.25:
             bar.progress(min(max(float(share), 0.0), 1.0), label)
             drawn_at = time.monotonic()
 
-    _light_threads.discard(threading.get_ident())
-    while not _turn.acquire(timeout=0.3):
+    SCHEDULER.leave()
+    while not _memory_in_use.acquire(timeout=0.3):
         bar.progress(0.0, "Waiting for another visitor's long job…")
     try:
         _make_room(megabytes)
         yield report
     finally:
-        _turn.release()
+        _memory_in_use.release()
     bar.empty()
 
 

@@ -1,25 +1,35 @@
 """What a page works with: the settings, and the table, problem and run that follow from them."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, get_args
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import gd_core as gd
 from gd_core.analysis.cure import first_alpha
 from gd_core.arrays import Floats
 from gd_core.lazy import lazy
 from gd_core.methods import Batch
+from gd_core.phrases import listed, quoted, short
 from gd_core.problem.formulas import formula_of, inputs_of
-from gd_core.running.plan import Plan, Stage
+from gd_core.problem.spec import ProblemSpec
+from gd_core.running.plan import Plan
 from gd_ui.session import shared_results, sources, state
 from gd_ui.session.heavy_jobs import progress, run_within_bounds
-from gd_ui.session.settings import Settings, plan_of
+from gd_ui.session.scope import WHOLE, Scope
+from gd_ui.session.settings import Settings, plan_of, spec_of
 from gd_ui.session.visit import Visit
 from gd_view.wording import labels
 
 T = TypeVar("T")
+Stage = Literal["rows", "problem", "run"]  # a later stage's choices leave its results good
 SAMPLE_ROWS = 1_000
 RACE_SHARE = 0.08  # of what one run may cost, for each run of a race
+
+
+class _Summarised(NamedTuple):
+    problem: gd.Problem
+    sample: Floats
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,13 @@ class Lab:
 
     settings: Settings
     visit: Visit
+    scope: Scope = WHOLE
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "settings", self.scope.applied_to(self.settings))
+
+    def uses(self, name: str) -> bool:
+        return name not in self.scope.ignores
 
     @property
     def dataset(self) -> sources.Dataset:
@@ -48,13 +65,14 @@ class Lab:
 
     @property
     def problem(self) -> gd.Problem:
-        plan = self._chosen
-        return self.remember("problem", "problem", lambda: plan.pose(self._summarised[0]))
+        return self.remember(
+            "problem", "problem", lambda: self.spec.applied_to(self._summarised.problem)
+        )
 
     @property
     def sample(self) -> Floats:
         """Seeded raw training rows for charts, the target last."""
-        return self._summarised[1]
+        return self._summarised.sample
 
     @lazy
     def plan(self) -> Plan:
@@ -78,13 +96,11 @@ class Lab:
 
     def race(self, problem: gd.Problem | None = None, **changes: Any) -> gd.Run:
         """One of several runs: batch descent to the optimum, unless `changes` say otherwise."""
-        plan = self.plan.but(**{"method": Batch.name, "stop": "auto", "decay": None} | changes)
-        if problem is not None:
-            plan = plan.but(scaling=problem.scaling)
+        plan = self.plan.but(**{"method": Batch(), "stop": "auto", "decay": None} | changes)
         return run_within_bounds(plan, problem or self.problem, RACE_SHARE)
 
     def remember(self, slot: str, stage: Stage, build: Callable[[], T], *more: Hashable) -> T:
-        """A result, kept until the table, the plan up to that stage, or `more` changes."""
+        """A result, kept until the table, the choices up to that stage, or `more` changes."""
         return self.visit.remember(slot, (self._keys[stage], more), build)
 
     def share(self, slot: str, stage: Stage, build: Callable[[], T], *more: Hashable) -> T:
@@ -102,59 +118,68 @@ class Lab:
 
         `more` and a lesson may be the visitor's own, so only a result without them is shared.
         """
-        # A typed table stays in the settings for her return. If it is in use, the key has it.
-        settings = replace(self.settings, table="")
+        settings = replace(self.settings, table="")  # if a typed table is in use, the key has it
         keep = self.remember if more or settings.lesson else self.share
         return keep(
             "view", "run", build, settings, build.__module__, build.__qualname__, name, *more
         )
 
     def pinned(self) -> Settings:
-        """The settings with α spelt out, so that a link never depends on how it was chosen.
+        """The page's settings for a link, with α spelt out so that no default decides it."""
+        settings = state.settings()
+        with suppress(gd.DataError):
+            if settings.alpha is None and self.uses("alpha"):
+                return replace(settings, alpha=self.alpha)
+        return settings
 
-        α is the visitor's latest: it can move without the sidebar's callbacks getting a new Lab.
-        """
-        try:
-            return replace(self.settings, alpha=state.settings().alpha or self.alpha)
-        except gd.DataError:
-            return self.settings
+    @lazy
+    def spec(self) -> ProblemSpec:
+        return spec_of(self.settings, self.target, self.features)
 
     @lazy
     def _chosen(self) -> Plan:
-        return plan_of(self.settings, target=self.target, features=self.features)
+        return plan_of(self.settings)
 
     @lazy
     def _keys(self) -> dict[Stage, Hashable]:
-        return {stage: (self.dataset.key, self._chosen.up_to(stage)) for stage in get_args(Stage)}
+        table, spec = self.dataset.key, self.spec
+        return {
+            "rows": (table, spec.of_rows),
+            "problem": (table, spec),
+            "run": (table, spec, self._chosen),
+        }
 
     @property
-    def _summarised(self) -> tuple[gd.Problem, Floats]:
-        def summarise() -> tuple[gd.Problem, Floats]:
+    def _summarised(self) -> _Summarised:
+        def summarise() -> _Summarised:
             frame = self.dataset.table.frame
             with progress("Summarising the rows…", heavy=len(frame) * len(self.features) > 3e6):
-                problem = self._chosen.summarise(frame)
-            return problem, problem.require_rows("A chart").sample(SAMPLE_ROWS)
+                problem = self.spec.of_rows.build(frame)
+            return _Summarised(problem, problem.require_rows("A chart").sample(SAMPLE_ROWS))
 
         return self.remember("summary", "rows", summarise)
 
 
-def reconciled() -> Lab:
+def reconciled(scope: Scope) -> Lab:
     """The visitor's lab, once settings that do not fit the table are named and dropped."""
-    lab = Lab(state.settings(), state.visit())
+    lab = Lab(state.settings(), state.visit(), scope)
+    if not lab.uses("data"):
+        return lab
     try:
         columns = lab.dataset.table.frame.columns
         if lab.target not in columns:
-            state.notify(f"target={labels.short(lab.target)} was ignored: there is no such column.")
+            state.notify(f"target={short(lab.target)} was ignored: there is no such column.")
             state.change(target=None)
         if unknown := [n for n in lab.features if n not in columns and not formula_of(n, columns)]:
-            named = labels.listed(map(labels.quoted, unknown))
+            named = listed(map(quoted, unknown))
             state.notify(f"features: {named} was ignored, as there is no such column.")
             state.change(features=tuple(n for n in lab.features if n not in unknown) or None)
-        lab = Lab(state.settings(), state.visit())
+        lab = Lab(state.settings(), state.visit(), scope)
         start, size = lab.settings.start, lab.problem.n_parameters
         if isinstance(start, tuple) and len(start) != size:
             state.notify(f"start needs {size} values, not {len(start)}, so it is back at zeros.")
             state.change(start="zeros")
     except gd.DataError:
         pass  # the page shows it
-    return lab if lab.settings == state.settings() else Lab(state.settings(), state.visit())
+    fresh = Lab(state.settings(), state.visit(), scope)
+    return lab if lab.settings == fresh.settings else fresh

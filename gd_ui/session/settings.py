@@ -3,19 +3,22 @@
 A link leaves out most defaults, so changing a default changes what old links show.
 """
 
-from collections.abc import Mapping, Sequence
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from gd_core.cost import CONVENTIONS
 from gd_core.data.samples import SAMPLES
 from gd_core.data.synthetic import PRESETS, Dials
-from gd_core.methods import MAX_ITERATIONS, METHODS
+from gd_core.methods import MAX_ITERATIONS, METHODS, Method, every_option, make_method
+from gd_core.phrases import short
 from gd_core.problem.design import MAX_COLUMNS
 from gd_core.problem.scaling import SCALINGS
+from gd_core.problem.spec import ProblemSpec
 from gd_core.running.plan import Plan
-from gd_core.running.stopping import STOPS
 from gd_core.teaching import questions
+from gd_core.theory.stopping import STOPS
 from gd_ui.session.link_values import (
     Parser,
     map_axes,
@@ -27,7 +30,7 @@ from gd_ui.session.link_values import (
     whole,
     words,
 )
-from gd_view.wording.labels import SYMBOLS, short
+from gd_view.wording.labels import SYMBOLS
 from gd_view.wording.numbers import exact
 
 MAX_TYPED = 2_000  # characters of a table that travels in a link
@@ -42,75 +45,83 @@ _ALWAYS_IN_LINKS = ("data", "seed", "scaling")
 _LEARNING_RATE = real(1e-200, 1e150)
 
 
-def _read(parser: Parser, repeats: bool = False) -> dict[str, Any]:
-    return {"parser": parser, "repeats": repeats}
+VISITOR, TABLE, VIEW = "visitor", "table", "view"  # the owners; see workspace.py
+
+
+def _owned(owner: str, parser: Parser | None = None, repeats: bool = False) -> dict[str, Any]:
+    return {"owner": owner, "parser": parser, "repeats": repeats}
 
 
 @dataclass(frozen=True)
 class Settings:
     """None means that the data or the page chooses."""
 
-    data: str = field(default="houses", metadata=_read(one_of(SOURCES)))
-    seed: int = field(default=0, metadata=_read(whole(0, 2**32 - 1)))
+    data: str = field(default="houses", metadata=_owned(TABLE, one_of(SOURCES)))
+    seed: int = field(default=0, metadata=_owned(TABLE, whole(0, 2**32 - 1)))
     # Dials of synthetic data
-    rows: int | None = field(default=None, metadata=_read(whole(3, 1_000_000)))
-    columns: int | None = field(default=None, metadata=_read(whole(1, 200)))
-    noise: float | None = field(default=None, metadata=_read(real(0, 2)))
-    ratio: float | None = field(default=None, metadata=_read(real(1, 1e6)))
-    offset: float | None = field(default=None, metadata=_read(real(0, 100)))
-    correlation: float | None = field(default=None, metadata=_read(real(0, 0.9999)))
-    outliers: float | None = field(default=None, metadata=_read(real(0, 0.2)))
-    variance: float | None = field(default=None, metadata=_read(real(0, 1)))
-    curvature: float | None = field(default=None, metadata=_read(real(0, 1)))
+    rows: int | None = field(default=None, metadata=_owned(TABLE, whole(3, 1_000_000)))
+    columns: int | None = field(default=None, metadata=_owned(TABLE, whole(1, 200)))
+    noise: float | None = field(default=None, metadata=_owned(TABLE, real(0, 2)))
+    ratio: float | None = field(default=None, metadata=_owned(TABLE, real(1, 1e6)))
+    offset: float | None = field(default=None, metadata=_owned(TABLE, real(0, 100)))
+    correlation: float | None = field(default=None, metadata=_owned(TABLE, real(0, 0.9999)))
+    outliers: float | None = field(default=None, metadata=_owned(TABLE, real(0, 0.2)))
+    variance: float | None = field(default=None, metadata=_owned(TABLE, real(0, 1)))
+    curvature: float | None = field(default=None, metadata=_owned(TABLE, real(0, 1)))
     # A typed table, or the upload that a link cannot carry, and how to read either
-    table: str = field(default=EXAM_TABLE, metadata=_read(words(MAX_TYPED)))
-    file: str | None = field(default=None, metadata=_read(words(255)))
-    digest: str | None = field(default=None, metadata=_read(words(16)))
-    separator: str | None = field(default=None, metadata=_read(one_of(tuple(",;\t| "))))
-    decimal: str | None = field(default=None, metadata=_read(one_of(tuple(".,"))))
-    header_row: int | None = field(default=None, metadata=_read(whole(0, 1000)))
-    sheet: str | None = field(default=None, metadata=_read(words(255)))
-    encoding: str | None = field(default=None, metadata=_read(one_of(ENCODINGS)))
-    missing: str = field(default="", metadata=_read(words(30)))
-    numbers: tuple[str, ...] = field(default=(), metadata=_read(words(1000), True))
-    categories: tuple[str, ...] = field(default=(), metadata=_read(words(1000), True))
+    table: str = field(default=EXAM_TABLE, metadata=_owned(TABLE, words(MAX_TYPED)))
+    file: str | None = field(default=None, metadata=_owned(TABLE, words(255)))
+    digest: str | None = field(default=None, metadata=_owned(TABLE, words(16)))
+    separator: str | None = field(default=None, metadata=_owned(TABLE, one_of(tuple(",;\t| "))))
+    decimal: str | None = field(default=None, metadata=_owned(TABLE, one_of(tuple(".,"))))
+    header_row: int | None = field(default=None, metadata=_owned(TABLE, whole(0, 1000)))
+    sheet: str | None = field(default=None, metadata=_owned(TABLE, words(255)))
+    encoding: str | None = field(default=None, metadata=_owned(TABLE, one_of(ENCODINGS)))
+    missing: str = field(default="", metadata=_owned(TABLE, words(30)))
+    numbers: tuple[str, ...] = field(default=(), metadata=_owned(TABLE, words(1000), True))
+    categories: tuple[str, ...] = field(default=(), metadata=_owned(TABLE, words(1000), True))
     # The problem
-    target: str | None = field(default=None, metadata=_read(words(1000)))
-    features: tuple[str, ...] | None = field(default=None, metadata=_read(words(1000), True))
-    test_share: float = field(default=0.0, metadata=_read(real(0, 0.9)))
-    scaling: str = field(default="standard", metadata=_read(one_of(SCALINGS)))
-    ddof: int = field(default=0, metadata=_read(whole(0, 1)))
-    intercept: bool = field(default=True, metadata=_read(switch))
-    cost: str = field(default="half-mse", metadata=_read(one_of(CONVENTIONS)))
-    ridge: float = field(default=0.0, metadata=_read(real(0, 1e70)))
-    # The run
-    alpha: float | None = field(default=None, metadata=_read(_LEARNING_RATE))
-    decay: float | None = field(default=None, metadata=_read(real(1e-6, 1e12)))
-    method: str = field(default="batch", metadata=_read(one_of(METHODS)))
-    batch_size: int = field(default=32, metadata=_read(whole(1, 1_000_000)))
-    momentum: float = field(default=0.9, metadata=_read(real(0, 0.999)))
-    shuffle: bool = field(default=True, metadata=_read(switch))
-    start: str | tuple[float, ...] = field(default="zeros", metadata=_read(starting_values))
-    stop: str = field(default="auto", metadata=_read(one_of(STOPS)))
-    tol: float = field(default=1e-6, metadata=_read(real(1e-100, 1e100)))
-    max_iter: int | None = field(default=None, metadata=_read(whole(0, MAX_ITERATIONS)))
-    # What is shown. `view`, `race` and `scene` are checked later, against those that there are.
-    view: str | None = field(default=None, metadata=_read(words(40)))
-    race: str | None = field(default=None, metadata=_read(words(40)))
-    alphas: tuple[float, ...] | None = field(
-        default=None, metadata=_read(several(_LEARNING_RATE, 8))
+    target: str | None = field(default=None, metadata=_owned(TABLE, words(1000)))
+    features: tuple[str, ...] | None = field(
+        default=None, metadata=_owned(TABLE, words(1000), True)
     )
-    iteration: int = field(default=1, metadata=_read(whole(1, MAX_ITERATIONS)))
-    stage: int = field(default=1, metadata=_read(whole(1, 8)))
-    decimals: int = field(default=4, metadata=_read(whole(0, 10)))
-    question: int = field(default=1, metadata=_read(whole(1, MOST_QUESTIONS)))
-    generator: int = field(default=1, metadata=_read(whole(1, questions.VERSION)))
-    lesson: str | None = field(default=None, metadata=_read(words(MAX_LESSON)))
-    scene: int = field(default=1, metadata=_read(whole(1, MOST_SCENES)))
-    reveal: bool = field(default=False, metadata=_read(switch))
-    symbol: str = field(default="beta", metadata=_read(one_of(SYMBOLS)))
-    axes: tuple[float, ...] | str | None = field(default=None, metadata=_read(map_axes))
-    present: bool = field(default=False, metadata=_read(switch))
+    test_share: float = field(default=0.0, metadata=_owned(TABLE, real(0, 0.9)))
+    scaling: str = field(default="standard", metadata=_owned(TABLE, one_of(SCALINGS)))
+    ddof: int = field(default=0, metadata=_owned(VISITOR, whole(0, 1)))
+    intercept: bool = field(default=True, metadata=_owned(VISITOR, switch))
+    cost: str = field(default="half-mse", metadata=_owned(VISITOR, one_of(CONVENTIONS)))
+    ridge: float = field(default=0.0, metadata=_owned(TABLE, real(0, 1e70)))
+    # The run
+    alpha: float | None = field(default=None, metadata=_owned(TABLE, _LEARNING_RATE))
+    decay: float | None = field(default=None, metadata=_owned(TABLE, real(1e-6, 1e12)))
+    method: str = field(default="batch", metadata=_owned(VISITOR, one_of(METHODS)))
+    options: tuple[tuple[str, float], ...] = field(
+        default=(), metadata=_owned(VISITOR)
+    )  # of methods
+    shuffle: bool = field(default=True, metadata=_owned(VISITOR, switch))
+    start: str | tuple[float, ...] = field(default="zeros", metadata=_owned(TABLE, starting_values))
+    stop: str = field(default="auto", metadata=_owned(VISITOR, one_of(STOPS)))
+    tol: float = field(default=1e-6, metadata=_owned(VISITOR, real(1e-100, 1e100)))
+    max_iter: int | None = field(default=None, metadata=_owned(TABLE, whole(0, MAX_ITERATIONS)))
+    # What is shown. `view`, `race` and `scene` are checked later, against those that there are.
+    view: str | None = field(default=None, metadata=_owned(VIEW, words(40)))
+    race: str | None = field(default=None, metadata=_owned(VIEW, words(40)))
+    alphas: tuple[float, ...] | None = field(
+        default=None, metadata=_owned(VIEW, several(_LEARNING_RATE, 8))
+    )
+    iteration: int = field(default=1, metadata=_owned(VIEW, whole(1, MAX_ITERATIONS)))
+    stage: int = field(default=1, metadata=_owned(VIEW, whole(1, 8)))
+    decimals: int = field(default=4, metadata=_owned(VISITOR, whole(0, 10)))
+    question: int = field(default=1, metadata=_owned(VIEW, whole(1, MOST_QUESTIONS)))
+    generator: int = field(default=1, metadata=_owned(VIEW, whole(1, questions.VERSION)))
+    lesson: str | None = field(default=None, metadata=_owned(VIEW, words(MAX_LESSON)))
+    scene: int = field(default=1, metadata=_owned(VIEW, whole(1, MOST_SCENES)))
+    reveal: bool = field(default=False, metadata=_owned(VIEW, switch))
+    symbol: str = field(default="beta", metadata=_owned(VISITOR, one_of(SYMBOLS)))
+    axes: tuple[float, ...] | str | None = field(default=None, metadata=_owned(TABLE, map_axes))
+    present: bool = field(default=False, metadata=_owned(VISITOR, switch))
+    # Whether the table is the view's own example
+    example: bool = field(default=False, metadata=_owned(VIEW, switch))
 
     @property
     def keep_constants(self) -> bool:
@@ -122,9 +133,49 @@ DEFAULTS = Settings()
 _FIELDS = {entry.name: entry for entry in fields(Settings)}
 
 
-def plan_of(settings: Settings, **resolved: Any) -> Plan:
+LINK_NAMES = frozenset(_FIELDS).union(every_option()) - {"options"}
+
+
+def owned_by(owner: str) -> frozenset[str]:
+    return frozenset(name for name, entry in _FIELDS.items() if entry.metadata["owner"] == owner)
+
+
+def defaults(names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(DEFAULTS, name) for name in names}
+
+
+def differences(settings: Settings) -> dict[str, Any]:
+    """The settings that are not at their defaults."""
+    return {
+        name: value for name, value in vars(settings).items() if value != getattr(DEFAULTS, name)
+    }
+
+
+def with_option(settings: Settings, name: str, value: float) -> tuple[tuple[str, float], ...]:
+    """Its `options`, with one changed. Defaults are left out."""
+    chosen = dict(settings.options) | {name: value}
+    return tuple(sorted((n, v) for n, v in chosen.items() if v != every_option()[n].default))
+
+
+def method_of(settings: Settings, name: str | None = None) -> Method:
+    return make_method(name or settings.method, **dict(settings.options))
+
+
+def plan_of(settings: Settings) -> Plan:
     """A setting with the name of one of the plan's fields is part of the plan."""
-    return Plan(**{entry.name: getattr(settings, entry.name) for entry in fields(Plan)} | resolved)
+    chosen = {entry.name: getattr(settings, entry.name) for entry in fields(Plan)}
+    chosen["method"] = method_of(settings)
+    return Plan(**chosen)
+
+
+def spec_of(settings: Settings, target: str, features: tuple[str, ...]) -> ProblemSpec:
+    chosen = {entry.name: getattr(settings, entry.name) for entry in fields(ProblemSpec)}
+    chosen.update(target=target, features=features)
+    return ProblemSpec(**chosen)
+
+
+def course_of(settings: Settings) -> questions.Course:
+    return questions.Course(settings.cost, settings.intercept, method_of(settings))
 
 
 def dials_of(settings: Settings) -> Dials:
@@ -134,6 +185,11 @@ def dials_of(settings: Settings) -> Dials:
 
 def parse(name: str, text: str) -> Any:
     """One value of a setting. Raises ValueError, which says what was expected."""
+    if option := every_option().get(name):
+        is_whole = isinstance(option.default, int)
+        return (
+            whole(int(option.low), int(option.high)) if is_whole else real(option.low, option.high)
+        )(text)
     return _FIELDS[name].metadata["parser"](text)
 
 
@@ -142,10 +198,12 @@ def from_link(parameters: Mapping[str, Sequence[str]]) -> tuple[Settings, list[s
     values: dict[str, Any] = {}
     notices = []
     for name, texts in parameters.items():
-        if name not in _FIELDS:
+        if name not in LINK_NAMES:
             continue  # mail and chat programs add parameters of their own
         try:
-            if not _FIELDS[name].metadata["repeats"]:
+            if name not in _FIELDS:
+                values["options"] = with_option(Settings(**values), name, parse(name, texts[-1]))
+            elif not _FIELDS[name].metadata["repeats"]:
                 values[name] = parse(name, texts[-1])
             elif len(texts) > MAX_COLUMNS:
                 raise ValueError(f"at most {MAX_COLUMNS} names")
@@ -160,13 +218,30 @@ def ignored(name: str, value: object, expected: str) -> str:
     return f"The link's {name}={short(value)} was ignored: it must be {expected}."
 
 
+def as_it_travels(settings: Settings) -> Settings:
+    """A typed table that is too long for a link is asked for like a file."""
+    if settings.data != "typed" or len(settings.table) <= MAX_TYPED:
+        return settings
+    return replace(
+        settings, data="upload", file="pasted table", digest=digest_of(settings.table.encode())
+    )
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]
+
+
 def to_link(settings: Settings) -> dict[str, list[str]]:
-    link = {}
+    link, settings = dict[str, list[str]](), as_it_travels(settings)
     for name, entry in _FIELDS.items():
         value = getattr(settings, name)
-        if name == "table" and settings.data != "typed":
-            continue  # kept for the visitor's return to it, but no part of what is shown
-        if value != entry.default or name in (*_ALWAYS_IN_LINKS, "table"):
+        if name == "options":
+            link |= {option: [as_text(chosen)] for option, chosen in value}
+        elif (
+            settings.data == "typed"
+            if name == "table"
+            else value != entry.default or name in _ALWAYS_IN_LINKS
+        ):
             link[name] = (list(value) or [""]) if entry.metadata["repeats"] else [as_text(value)]
     return link
 

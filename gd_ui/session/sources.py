@@ -15,10 +15,10 @@ from gd_core.data.roles import Role, column_roles, question_columns, suggest_col
 from gd_core.data.samples import SAMPLES, load_sample
 from gd_core.data.synthetic import PRESETS, Dials, Synthetic, synthesise
 from gd_core.data.table import Table
+from gd_core.phrases import quoted
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.settings import Settings, dials_of
 from gd_ui.session.visit import Upload, Visit
-from gd_view.wording.labels import quoted
 
 _HEAVY_BYTES = 100_000
 _MOST_CELLS_MADE_LEVELS = 200_000
@@ -71,29 +71,31 @@ def load(settings: Settings, visit: Visit) -> Dataset:
     )
 
 
-def try_loading(settings: Settings, visit: Visit, upload: Upload | None = None) -> Dataset:
+def try_loading(settings: Settings, visit: Visit) -> Dataset:
     """Like `load`, but a refusal leaves the table that was loaded in place."""
-    slot, identity, content = _own_table(settings, visit, upload)
+    slot, identity, content = _own_table(settings, visit)
     dataset = read_dataset(content, identity, reading_of(settings))
     visit.results[slot] = dataset.key, dataset
     return dataset
 
 
+def read_upload(settings: Settings, upload: Upload) -> Dataset:
+    return read_dataset(upload.content, upload.digest, reading_of(settings))
+
+
 def cells_as_written(settings: Settings, visit: Visit) -> Callable[[], pd.DataFrame | None]:
-    """What reads the visitor's own table again, as text. It works outside her session too."""
+    """A function that reads the visitor's table again as text. It needs no session."""
     if settings.data not in ("typed", "upload"):
         return lambda: None
     content, options = _own_table(settings, visit)[2], _options(reading_of(settings))
     return lambda: read_table(content, keep_written=True, **options).written
 
 
-def _own_table(
-    settings: Settings, visit: Visit, upload: Upload | None = None
-) -> tuple[str, str, bytes]:
+def _own_table(settings: Settings, visit: Visit) -> tuple[str, str, bytes]:
     """The slot, identity and bytes of a typed or uploaded table."""
     if settings.data == "typed":
         return "dataset", settings.table, settings.table.encode()
-    if upload := upload or visit.uploads.get(settings.digest or ""):
+    if upload := visit.uploads.get(settings.digest or ""):
         return UPLOAD_SLOT, upload.digest, upload.content
     wanted = f"the file {quoted(settings.file)}" if settings.file else "a file"
     where = f"{'Press Leave and upload' if settings.present else 'Upload'} it in the sidebar"
@@ -158,7 +160,8 @@ def _dataset(
         usable = tuple(name for name in usable if roles[name] is not Role.empty)
     kinds = dict(frame.dtypes)
     numeric = tuple(name for name in usable if kinds[name].kind in "fiub")
-    return Dataset(key, table, chosen[0], tuple(chosen[1]), usable, numeric, truth)
+    target, features = chosen
+    return Dataset(key, table, target, tuple(features), usable, numeric, truth)
 
 
 def _synthetic(preset: str, dials: Dials, seed: int) -> Dataset:

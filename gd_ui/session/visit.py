@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from gd_core import DataError
 
@@ -11,6 +11,11 @@ T = TypeVar("T")
 
 class ServerFull(DataError):
     """A refusal that may not hold a moment later."""
+
+
+class File(NamedTuple):
+    name: str
+    content: bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +29,7 @@ class Upload:
 class Visit:
     uploads: dict[str, Upload] = field(default_factory=dict)  # by digest, the latest last
     refused: tuple[str, bytes, dict[str, Any]] | None = None  # with the options last tried on it
-    other_files: dict[str, tuple[str, bytes]] = field(default_factory=dict)  # by their uploader
+    other_files: dict[str, File] = field(default_factory=dict)  # by their uploader
     results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     def remember(self, slot: str, key: Hashable, build: Callable[[], T]) -> T:
@@ -32,20 +37,20 @@ class Visit:
 
         One value a slot bounds a visitor's memory. A refusal is remembered too: it can be as slow.
         """
-        kept = self.results.get(slot)
-        if kept is None or kept[0] != key:
-            kept = None
+        kept_key, value = self.results.get(slot, (None, None))
+        if slot not in self.results or kept_key != key:
+            value = None  # so that the old one is freed before the new one is built
             self.results.pop(slot, None)
             try:
-                kept = key, build()
+                value = build()
             except ServerFull:
                 raise
             except DataError as error:
-                kept = key, DataError(str(error))
-            self.results[slot] = kept
-        if isinstance(kept[1], DataError):
-            raise DataError(str(kept[1]))
-        return cast(T, kept[1])
+                value = DataError(str(error))
+            self.results[slot] = key, value
+        if isinstance(value, DataError):
+            raise DataError(str(value))
+        return cast(T, value)
 
     def forget_results(self, but: str = "") -> bool:
         """Whether there were any."""

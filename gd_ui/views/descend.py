@@ -2,8 +2,8 @@
 
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.captions import caption_of_the_run
+from gd_ui.layout.offers import offer_ridge
 from gd_ui.layout.player import play
-from gd_ui.layout.ridge_offer import offer_ridge
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
@@ -20,7 +20,7 @@ def _picture(lab: Lab, by_hand: bool = False) -> Picture:
     return Picture(show, f"{account.headline}. {account.text}", caption=caption_of_the_run(lab))
 
 
-@view("descend", "run", "Descend", 1, picture=_picture, follows_alpha=lambda settings: True)
+@view("descend", "run", "Descend", 1, picture=_picture)
 def descend(lab: Lab) -> None:
     def start_at(handle: str, first: float, second: float) -> None:
         axes = lab.settings.axes

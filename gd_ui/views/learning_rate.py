@@ -5,18 +5,21 @@ import math
 import numpy as np
 
 import gd_core as gd
-from gd_core.analysis.causes import leading_parameters
 from gd_core.analysis.cure import suggested_alpha
 from gd_core.analysis.fates import LADDER, four_fates
 from gd_core.analysis.rule_stops import rule_stops
-from gd_core.analysis.specks import SPECK, shown_costs, without_specks
-from gd_core.analysis.stability import is_past
 from gd_core.methods import Batch
+from gd_core.phrases import counted, listed
+from gd_core.theory.causes import leading_parameters
+from gd_core.theory.rounding import ROUNDING, shown_costs, zero_if_rounding
+from gd_core.theory.stability import is_past
 from gd_ui.layout import widgets
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import picture
 from gd_ui.session.heavy_jobs import MOST_SECONDS, progress
 from gd_ui.session.lab import RACE_SHARE, Lab
+from gd_ui.session.scope import MAP, METHOD, STOPPING, Scope, ignoring
+from gd_ui.session.settings import Settings
 from gd_view.charts.cliff import cliff_chart
 from gd_view.charts.directions import named_directions, why_show
 from gd_view.charts.palette import BLUE, DASH_DOT, DASHED, DOTTED, GREEN, PENS, PURPLE, RED, Pen
@@ -25,7 +28,7 @@ from gd_view.charts.race import race_show
 from gd_view.charts.stopping_marks import stopping_show
 from gd_view.picture import Picture
 from gd_view.wording import labels
-from gd_view.wording.numbers import counted, exact, number, told_apart
+from gd_view.wording.numbers import exact, number, told_apart
 from gd_view.wording.standings import cut_short, leaders, needed, standings
 from gd_view.wording.verdicts import valley_sentence
 
@@ -54,15 +57,17 @@ def _caption(lab: Lab) -> str:
     return f"{caption_of(lab)} Batch descent with α = {exact(lab.alpha)}."
 
 
-def _only_batch(lab: Lab) -> str:
-    is_other = not lab.plan.is_forecastable(lab.problem)
-    return "This page shows batch descent at a steady α, whatever the sidebar has. " * is_other
+def _of_race(settings: Settings) -> Scope:
+    is_open = settings.race in ("ladder", "typed")
+    return ignoring(METHOD, "alpha", "stop", "tol", *(() if is_open else ("max_iter",)))
 
 
-@picture("learning_rate", "race", "Race", 1, variants=RACES, controls=_rates)
+@picture("learning_rate", "race", "Race", 1, variants=RACES, controls=_rates, scope=_of_race)
 def race(lab: Lab) -> Picture:
     problem, settings = lab.problem, lab.settings
-    fates = four_fates(problem, lab.start, Batch().affordable(problem, MOST_SECONDS * RACE_SHARE))
+    fates = four_fates(
+        problem, lab.start, Batch().iterations_in(problem, MOST_SECONDS * RACE_SHARE)
+    )
     is_first = settings.race not in ("ladder", "typed")
     alphas: tuple[float, ...] = LADDER if settings.race == "ladder" else fates.alphas
     if settings.race == "typed":
@@ -75,9 +80,7 @@ def race(lab: Lab) -> Picture:
     entrants = list(zip(names, FATES.values() if is_first else PENS, runs, strict=False))
     show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol)
     table = standings(entrants, with_alpha=is_first)
-    return Picture(
-        show.to_json(), _race_sentence(runs), table, _only_batch(lab) + cut_short(entrants)
-    )
+    return Picture(show.to_json(), _race_sentence(runs), table, cut_short(entrants))
 
 
 def _fate_names(good: gd.Run) -> list[str]:
@@ -100,7 +103,7 @@ def _race_sentence(runs: list[gd.Run]) -> str:
     return f"None of these converges in {counted(ran, 'iteration')}. {why}"
 
 
-@picture("learning_rate", "why", "The cliff, and why", 2, follows_alpha=lambda settings: True)
+@picture("learning_rate", "why", "The cliff, and why", 2, scope=ignoring(METHOD, STOPPING, MAP))
 def why(lab: Lab) -> Picture:
     problem, alpha = lab.problem, lab.alpha
     with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
@@ -110,20 +113,18 @@ def why(lab: Lab) -> Picture:
     for name, k in named_directions(problem).items():
         curvature = float(problem.bowl.curvatures[k])
         leading = leading_parameters(problem.bowl.directions[:, k])
-        features = labels.listed(labels.parameter(problem, j) for j in leading)
+        features = listed(labels.parameter(problem, j) for j in leading)
         shrink = alpha * curvature
         table.append([name, features, _fate(shrink), number(curvature), _factor(shrink)])
-    steepest, flattest = table[1], table[-1]
+    steepest, flattest = alpha * problem.bowl.curvatures[[0, -1]]
     sentence = (
         "Along a direction of curvature λ, each step multiplies the error by 1 − αλ: by "
-        f"{steepest[4]} along the steepest, which {steepest[2]}"
+        f"{_factor(steepest)} along the steepest, which {_fate(steepest)}"
     )
-    if flattest is not steepest:
-        sentence += f", and by {flattest[4]} along the flattest, which {flattest[2]}"
+    if len(problem.bowl.curvatures) > 1:
+        sentence += f", and by {_factor(flattest)} along the flattest, which {_fate(flattest)}"
     show = why_show(run, cliff, lab.symbol).to_json()
-    return Picture(
-        show, sentence + ".", table, f"{_counts(lab)} {_only_batch(lab)}", 3, _caption(lab)
-    )
+    return Picture(show, sentence + ".", table, _counts(lab), 3, _caption(lab))
 
 
 def _counts(lab: Lab) -> str:
@@ -136,17 +137,17 @@ def _counts(lab: Lab) -> str:
 
 
 def _factor(shrink: float) -> str:
-    if abs(1 - shrink) < SPECK:
+    if abs(1 - shrink) < ROUNDING:
         return "0"
     if shrink < 1e-5:
         return f"1 − {number(shrink)}"
-    return "−" * (shrink > 1) + told_apart(abs(1 - shrink), 1)
+    return ("−" if shrink > 1 else "") + told_apart(abs(1 - shrink), 1)
 
 
 def _fate(shrink: float) -> str:
     if is_past(shrink, 2):
         return "explodes"
-    if abs(1 - shrink) < SPECK:
+    if abs(1 - shrink) < ROUNDING:
         return "is gone in one step"
     if shrink > 1:
         return "bounces" if shrink > 1.98 else "zigzags in"
@@ -159,7 +160,7 @@ def _fate(shrink: float) -> str:
     "When to stop",
     5,
     controls=_tolerance,
-    follows_alpha=lambda settings: True,
+    scope=ignoring(METHOD, MAP, "stop", always=("tol",)),
 )
 def stopping(lab: Lab) -> Picture:
     problem, settings = lab.problem, lab.settings
@@ -175,7 +176,7 @@ def stopping(lab: Lab) -> Picture:
                 "overflows" if math.isinf(value) else number(float(value))
                 for value in (
                     shown_costs(problem, stop.excess),
-                    without_specks(np.array(stop.gap), 1),
+                    zero_if_rounding(np.array(stop.gap), 1),
                 )
             ),
         ]
@@ -200,7 +201,7 @@ def stopping(lab: Lab) -> Picture:
         show,
         sentence,
         table if stops else [],
-        _only_batch(lab),
+        "",
         2,
         f"{_caption(lab)} The tolerance is {exact(settings.tol)}.",
     )

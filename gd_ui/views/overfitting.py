@@ -8,19 +8,26 @@ import streamlit as st
 
 import gd_core as gd
 from gd_core.analysis.overfitting import exact_costs, learning
+from gd_core.phrases import counted
 from gd_core.problem.design import LARGEST
 from gd_ui.layout import widgets
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.sidebar import curves
 from gd_ui.layout.site_map import picture
+from gd_ui.session import state
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
+from gd_ui.session.scope import MAP, METHOD, STOPPING, ignoring
+from gd_ui.session.workspace import Example
 from gd_view.charts.overfitting import overfitting_show
 from gd_view.picture import Picture
-from gd_view.wording.numbers import counted, exact
+from gd_view.wording.numbers import exact
 from gd_view.wording.overfitting import judgement
 
-TEST_SHARE = 0.3  # if the visitor holds no rows out
+CURVE = Example(
+    "a small curve",
+    {"data": "curve", "features": ("x", *(f"x^{k}" for k in range(2, 10))), "test_share": 0.4},
+)
 MOST_TERMS = 100
 RIDGES = [float(f"{digit}e{power}") for power in range(-6, 3) for digit in (1, 3)]
 
@@ -32,8 +39,7 @@ def _highest_degree(lab: Lab) -> int:
     powered = len(curves.features_of_degree(lab, 2)) - len(plain)
     if not powered:
         raise gd.DataError("Powers need a numeric feature. Choose one in the sidebar.")
-    rows = problem.n_rows * (1 if lab.settings.test_share else 1 - TEST_SHARE)
-    room = min(int(rows) - 1, MOST_TERMS) - len(plain)
+    room = min(problem.n_rows - 1, MOST_TERMS) - len(plain)
     largest = lab.remember("largest", "rows", lambda: _largest(lab, plain))
     by_size = int(math.log(LARGEST) / math.log(max(largest, 2)))
     return max(min(1 + room // powered, by_size, curves.HIGHEST_DEGREE), now, 2)
@@ -55,21 +61,34 @@ def _sliders(lab: Lab) -> None:
     st.select_slider(
         "Ridge λ", stops, format_func=exact, **widgets.bound("ridge", ridge, key="page_ridge")
     )
+    if not lab.settings.test_share:
+        st.button("Hold out 30%", key="hold_out", on_click=state.change, kwargs={"test_share": 0.3})
 
 
-@picture("overfitting", "overfitting", "Overfitting", 1, controls=_sliders)
+@picture(
+    "overfitting",
+    "overfitting",
+    "Overfitting",
+    1,
+    controls=_sliders,
+    example=CURVE,
+    scope=ignoring(METHOD, STOPPING, MAP, "start", "symbol"),
+)
 def overfitting(lab: Lab) -> Picture:
     degree, highest = curves.degree(lab), _highest_degree(lab)
-    plan = lab.plan.but(test_share=lab.settings.test_share or TEST_SHARE)
+    if not lab.settings.test_share:
+        raise gd.DataError("Overfitting shows on rows that the model has not seen. Hold some out.")
     every = (*curves.features_of_degree(lab, highest), *lab.features)
-    widest = plan.but(features=tuple(dict.fromkeys(every))).up_to("rows")
+    widest = replace(lab.spec, features=tuple(dict.fromkeys(every)))
     frame = lab.dataset.table.frame
 
     def summarise() -> gd.Problem:
         with progress("Summarising the rows…", heavy=len(frame) * len(every) > 3e6):
-            return widest.summarise(frame)
+            return widest.of_rows.build(frame)
 
-    whole = plan.pose(lab.visit.remember("powers", (lab.dataset.key, widest), summarise))
+    whole = widest.applied_to(
+        lab.visit.remember("powers", (lab.dataset.key, widest.of_rows), summarise)
+    )
 
     def only(features: tuple[str, ...]) -> gd.Problem:
         return whole.without(*set(every).difference(features))
@@ -81,7 +100,7 @@ def overfitting(lab: Lab) -> Picture:
         by_ridge = exact_costs(ridges, [replace(problem, ridge=ridge) for ridge in ridges])
         learnt = learning(problem, lab.alpha)
     whose = "" if learnt.alpha == lab.alpha else ", since yours would blow up"
-    how = (
+    small_print = (
         f"Batch descent from zeros at α = {exact(learnt.alpha)}{whose}, on "
         f"{counted(problem.n_rows, 'row')}, with {len(problem.test_rows or ()):,} held out. "
         "Neither "
@@ -92,6 +111,6 @@ def overfitting(lab: Lab) -> Picture:
         show.to_json(),
         judgement(learnt, by_degree, by_ridge, degree, problem.ridge),
         [],
-        how,
-        caption=f"{caption_of(lab, problem)} {how}",
+        small_print,
+        caption=f"{caption_of(lab, problem)} {small_print}",
     )

@@ -6,13 +6,16 @@ import numpy as np
 
 import gd_core as gd
 from gd_core.analysis.cure import suggested_alpha
-from gd_core.analysis.specks import shown_coefficients, shown_optimum
 from gd_core.arrays import Floats
+from gd_core.phrases import quoted
 from gd_core.problem.scaling import SCALINGS
 from gd_core.problem.variations import OUTLIER_RANGES, same_model, with_outlier, with_twin
+from gd_core.theory.rounding import shown_coefficients, shown_optimum
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import picture
 from gd_ui.session.lab import Lab
+from gd_ui.session.scope import MAP, METHOD, RUN, STOPPING, Scope, ignoring
+from gd_ui.session.settings import Settings
 from gd_view.charts.columns import ranges_chart
 from gd_view.charts.fit import sample_note
 from gd_view.charts.palette import PENS
@@ -28,13 +31,20 @@ SHORTEST_RACE, LONGEST_RACE = 50, 2_000
 KAPPA = "κ, the condition number, is the steepest curvature over the flattest: 1 is a round bowl."
 
 
+def _of_four_scalings(settings: Settings) -> Scope:
+    """The chosen scaling matters only as the one in which a start or a default α is meant."""
+    has_alpha = settings.race == "same"
+    idle = [] if has_alpha else ["alpha", *(["scaling"] if settings.start == "zeros" else [])]
+    return ignoring(METHOD, STOPPING, MAP, *idle, always=("ddof",))
+
+
 @picture(
     "scaling",
     "bowls",
     "Four bowls",
     1,
     variants={"best": "Each at its best α", "same": "All at my α"},
-    follows_alpha=lambda settings: settings.race == "same",
+    scope=_of_four_scalings,
 )
 def bowls(lab: Lab) -> Picture:
     problems, starts = _four_scalings(lab)
@@ -45,7 +55,9 @@ def bowls(lab: Lab) -> Picture:
     none, standard = (needed(problems[i], alphas[i], starts[i]) for i in (0, 1))
     when = f"At α = {exact(lab.alpha)}" if is_one_alpha else "Each at its best safe α"
     fates = [
-        "never arrives" if count == "never" else f"needs {count} iteration{'s' * (count != '1')}"
+        "never arrives"
+        if count == "never"
+        else f"needs {count} iteration{'s' if count != '1' else ''}"
         for count in (none, standard)
     ]
     sentence = f"{when}, unscaled {fates[0]}; standardised {fates[1]}."
@@ -53,7 +65,7 @@ def bowls(lab: Lab) -> Picture:
     return Picture(show, sentence, standings(entrants), f"{KAPPA} {cut}", caption=_caption(lab))
 
 
-@picture("scaling", "formulas", "Before and after", 2)
+@picture("scaling", "formulas", "Before and after", 2, scope=_of_four_scalings)
 def formulas(lab: Lab) -> Picture:
     problems, starts = _four_scalings(lab)
     show = Show([[ranges_chart(p, labels.SCALINGS[p.scaling].split()[0])] for p in problems])
@@ -84,7 +96,13 @@ def formulas(lab: Lab) -> Picture:
     )
 
 
-@picture("scaling", "limits", "What it cannot cure", 3)
+@picture(
+    "scaling",
+    "limits",
+    "What it cannot cure",
+    3,
+    scope=ignoring(RUN, MAP, "scaling", "symbol", always=("seed", "ddof")),
+)
 def limits(lab: Lab) -> Picture:
     problem, rows = lab.problem, lab.sample
     outlier = with_outlier(problem, rows)
@@ -95,13 +113,13 @@ def limits(lab: Lab) -> Picture:
     alphas = [suggested_alpha(one) for one in problems]
     entrants, cut = _race(lab, names, problems, alphas, starts)
     counts = [needed(*run) for run in zip(problems, alphas, starts, strict=True)]
-    first = labels.quoted(problem.design.names[0])
+    first = quoted(problem.design.names[0])
     sentence = (
         f"Scaling cures units, not correlation. Iterations needed: {counts[0]} as it is, "
         f"{counts[1]} with a near twin of {first}. With one outlier, {counts[2]} standardised, "
         f"{counts[3]} under min-max."
     )
-    how = (
+    small_print = (
         f"The twin is {first} plus a little noise. The outlier is its largest value, moved "
         f"{OUTLIER_RANGES} ranges further; min-max then squeezes all other rows into a sliver."
         f"{sample_note(len(rows), problem.n_rows)} {cut}"
@@ -110,8 +128,8 @@ def limits(lab: Lab) -> Picture:
         bowls_show(entrants, lab.symbol).to_json(),
         sentence,
         [],
-        how,
-        caption=f"{_caption(lab)} {how}",
+        small_print,
+        caption=f"{_caption(lab)} {small_print}",
     )
 
 

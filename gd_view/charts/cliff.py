@@ -21,7 +21,7 @@ def cliff_chart(
     limit, best = gd.stability(problem).alpha_limit, suggested_alpha(problem)
     lowest = min(limit / 300, alpha / 2)
     near_the_edge = limit * (1 - np.geomspace(0.5, 1e-12, 30))
-    below = [alpha] * (alpha < limit)
+    below = [alpha] if alpha < limit else []
     alphas = np.unique([*np.geomspace(lowest, limit / 2, 16), *near_the_edge, best, *below])
     needed = _needed(problem, alphas, start, progress).clip(1)
     alphas, needed = alphas[~np.isnan(needed)], needed[~np.isnan(needed)]

@@ -3,9 +3,10 @@
 import numpy as np
 
 from gd_core import Problem
-from gd_core.analysis.causes import correlations
-from gd_core.analysis.specks import without_specks
 from gd_core.arrays import Floats
+from gd_core.phrases import short
+from gd_core.theory.causes import correlations
+from gd_core.theory.rounding import zero_if_rounding
 from gd_view.charts.figure import Figure, Json, axis, literal, padded
 from gd_view.charts.fit import sample_note
 from gd_view.charts.palette import BLUE, INK, PAPER, RED
@@ -27,7 +28,7 @@ def scaled_ranges(problem: Problem) -> Floats:
     """Each term's lowest and highest value after scaling, as two rows."""
     summary = problem.summary
     ends = problem.scaler.apply(np.array([summary.minimum, summary.maximum])[:, :-1])
-    return without_specks(ends, abs(ends).max(axis=0))
+    return zero_if_rounding(ends, abs(ends).max(axis=0))
 
 
 def ranges_chart(problem: Problem, name: str) -> Figure:
@@ -39,7 +40,7 @@ def ranges_chart(problem: Problem, name: str) -> Figure:
     extent = padded([0, *low, *high])
     names = names_axis([problem.design.names[j] for j in shown]) | {"showgrid": False}
     note = labels.scaling_formula(problem.scaling, problem.intercept)
-    note += f". The {half} widest and the {half} narrowest." * is_cut
+    note += f". The {half} widest and the {half} narrowest." if is_cut else ""
     figure = Figure(
         name, note, {"xaxis": axis("value", extent, nticks=3, tickangle=0), "yaxis": names}
     )
@@ -73,7 +74,7 @@ def scatter_show(problem: Problem, sample: Floats) -> Show:
     for j, name, tab in zip(shown, labels.distinct(names), labels.distinct(names, 14), strict=True):
         layout = {
             "xaxis": axis(name, padded(sample[:, j])),
-            "yaxis": axis(labels.short(problem.design.target), padded(sample[:, -1])),
+            "yaxis": axis(short(problem.design.target), padded(sample[:, -1])),
         }
         note = f"r = {number(with_target[j], 2)}." + sample_note(len(sample), problem.n_rows)
         figure = Figure(tab, note, layout)

@@ -10,7 +10,7 @@ from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line
 from gd_view.charts.line_labels import SQUARE, label_lines
 from gd_view.charts.motion import STEP, TRIAL_STEPS
 from gd_view.charts.palette import TEST
-from gd_view.charts.runner import Heat, Runner
+from gd_view.charts.runner import Race, Runner
 from gd_view.wording.numbers import number
 from gd_view.wording.standings import FLAT
 
@@ -22,11 +22,11 @@ SCALES = {
 GROWTH, SHORTEST = 3, 10  # of the axis, which grows with the playhead
 
 
-def cost_curves(heat: Heat, scale: str, letter: tuple[float, float] = SQUARE) -> Figure:
+def cost_curves(race: Race, scale: str, letter: tuple[float, float] = SQUARE) -> Figure:
     tab, title, note = SCALES[scale]
-    runners, is_log = heat.runners, scale != "linear"
+    runners, is_log = race.runners, scale != "linear"
     xs = [
-        (r.run.passes if heat.by_passes else r.run.steps.astype(np.float64))[r.timeline.points]
+        (r.run.passes if race.by_passes else r.run.steps.astype(np.float64))[r.timeline.points]
         for r in runners
     ]
     ys = [heights(r.run, scale)[r.timeline.points] for r in runners]
@@ -37,22 +37,20 @@ def cost_curves(heat: Heat, scale: str, letter: tuple[float, float] = SQUARE) ->
         [] if tested is None else [tested[runners[0].timeline.points].clip(1e-250 * is_log, 1e290)]
     )
     extent = _extent(runners, ys + beside, scale, lowest)
-    last = max(float(heat.clock[-1]), 1e-9 if heat.by_passes else 1)
+    last = max(float(race.clock[-1]), 1e-9 if race.by_passes else 1)
     end = (
-        last
-        if is_log
-        else min(last, _end_of_the_story(heat, xs * (1 + len(beside)), ys + beside, extent))
+        last if is_log else min(last, _axis_end(race, xs * (1 + len(beside)), ys + beside, extent))
     )
-    figure = Figure(tab, note, {"xaxis": _across(heat, end), "yaxis": axis(title, extent, is_log)})
+    figure = Figure(tab, note, {"xaxis": _across(race, end), "yaxis": axis(title, extent, is_log)})
     figure.stages = (
-        [] if scale == "log" else _growing(heat, end)
+        [] if scale == "log" else _growing(race, end)
     )  # there, growth is a straight line
     if end < last and any(y[-1] <= extent[1] for y in ys):
         is_flat = all(y[-1] <= extent[1] for y in ys + beside)
         rest = (
-            "; the rest looks flat." if is_flat else " iterations." if not heat.by_passes else "."
+            "; the rest looks flat." if is_flat else " iterations." if not race.by_passes else "."
         )
-        figure.note = f"The first {end:,.0f} of {heat.readout.texts[-1]}{rest}"
+        figure.note = f"The axis grows to {end:,.0f} of {race.readout.texts[-1]}{rest}"
     if scale != "excess" and lowest >= extent[0] and np.allclose(minima, lowest, atol=0):
         place: Json = {"xref": "paper", "xanchor": "right", "yanchor": "bottom", "yshift": 5}
         figure.rule("y", lowest).label(1, lowest, f"minimum J* = {number(lowest, 4)}", **place)
@@ -95,16 +93,16 @@ def cost_curves(heat: Heat, scale: str, letter: tuple[float, float] = SQUARE) ->
     return figure
 
 
-def _across(heat: Heat, end: float) -> Json:
+def _across(race: Race, end: float) -> Json:
     return (
         axis("passes over the data", padded([0, end], 0.03))
-        if heat.by_passes
+        if race.by_passes
         else iteration_axis(end)
     )
 
 
-def _end_of_the_story(heat: Heat, xs: list[Floats], ys: list[Floats], extent: list[float]) -> float:
-    """Twice as far as any curve visibly moves. More would only squeeze the fall into a corner."""
+def _axis_end(race: Race, xs: list[Floats], ys: list[Floats], extent: list[float]) -> float:
+    """The x-axis's end: twice as far as any curve visibly moves, so that the fall has room."""
     moving = []
     for x, y in zip(xs, ys, strict=True):
         seen = y.clip(extent[0], extent[1])
@@ -112,19 +110,19 @@ def _end_of_the_story(heat: Heat, xs: list[Floats], ys: list[Floats], extent: li
         moving.append(x[differs[-1] + 1] if len(differs) else 0.0)
     if not any(moving):
         return np.inf
-    return max(2 * max(moving), 1 if heat.by_passes else SHORTEST)
+    return max(2 * max(moving), 1 if race.by_passes else SHORTEST)
 
 
-def _growing(heat: Heat, end: float) -> list[Json]:
+def _growing(race: Race, end: float) -> list[Json]:
     stages: list[Json] = []
-    while (end := end / GROWTH) >= (1 if heat.by_passes else SHORTEST):
-        until = int(np.searchsorted(heat.clock, end, side="right"))
-        stages.insert(0, {"until": until, "xaxis": {"range": _across(heat, end)["range"]}})
+    while (end := end / GROWTH) >= (1 if race.by_passes else SHORTEST):
+        until = int(np.searchsorted(race.clock, end, side="right"))
+        stages.insert(0, {"until": until, "xaxis": {"range": _across(race, end)["range"]}})
     return stages
 
 
 def _trial_stage(first: float, lowest: float, scale: str) -> Json:
-    """With room above the start, so that a run that climbs is seen to."""
+    """The axes while α is dragged, with room above the start for a run that climbs."""
     extent = {
         "linear": padded([lowest, lowest + 1.5 * (first - lowest)]),
         "log": [max(lowest, first * 1e-8) / 2, first * 1e3],

@@ -7,10 +7,10 @@ import pandas as pd
 
 from gd_core import Problem
 from gd_core.arrays import Floats
+from gd_core.phrases import short
 from gd_core.problem.rows import Rows, sample_positions
 from gd_view.charts.figure import Figure, Json, axis, padded
 from gd_view.charts.palette import INK, TEST
-from gd_view.wording import labels
 
 MOST_ROWS, CURVE_POINTS = 100, 90
 TEST_ROWS: Json = {"color": TEST.colour, "size": 8, "symbol": "circle-open", "line": {"width": 2}}
@@ -45,10 +45,10 @@ def rows_and_curve(problem: Problem) -> tuple[Figure, list[float]]:
     x, y = (np.concatenate(part) for part in zip(*samples, strict=True))
     extent = padded(y, 0.3)
     layout = {
-        "xaxis": axis(labels.short(curve_input(problem)), padded(x, 0.04)),
-        "yaxis": axis(labels.short(problem.design.target, 20), extent),
+        "xaxis": axis(short(curve_input(problem)), padded(x, 0.04)),
+        "yaxis": axis(short(problem.design.target, 20), extent),
     }
-    note = "Dots are training rows, and rings are test rows." * (len(samples) > 1)
+    note = "Dots are training rows, and rings are test rows." if len(samples) > 1 else ""
     if problem.n_rows > MOST_ROWS:
         note += f" Seeded sample: {MOST_ROWS} of {problem.n_rows:,} rows."
     figure = Figure("Fit", note.strip(), layout)

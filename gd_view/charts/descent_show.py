@@ -3,8 +3,8 @@
 import numpy as np
 
 from gd_core import Run, Verdict
-from gd_core.analysis.landscape import Plane
 from gd_core.arrays import Floats
+from gd_core.theory.landscape import Plane
 from gd_view.charts.cost_curve import cost_curves
 from gd_view.charts.curve import curve_input
 from gd_view.charts.figure import Figure
@@ -21,8 +21,8 @@ def descent_show(
     run: Run, sample: Floats | None, symbol: str, plane: Plane | None, by_hand: bool = False
 ) -> Show:
     """`sample` holds raw rows, if any were kept. With `by_hand`, the start can be dragged."""
-    heat = alone(run)
-    (runner,), blows_up = heat.runners, run.verdict is Verdict.DIVERGED
+    race = alone(run)
+    (runner,), blows_up = race.runners, run.verdict is Verdict.DIVERGED
     fits = [] if sample is None else [fit_chart(runner, sample, by_hand)]
     if plane is None:
         large, small = [parabola(runner, symbol)], fits or [coefficient_chart(runner, symbol)]
@@ -36,20 +36,20 @@ def descent_show(
         and not blows_up
     ):
         large, small = fits, [large[0], *small[1:]]  # the bending curve is the story
-    costs = [cost_curves(heat, scale) for scale in ("linear", "log" if blows_up else "excess")]
+    costs = [cost_curves(race, scale) for scale in ("linear", "log" if blows_up else "excess")]
     return Show(
         [large, costs, small],
-        [heat.readout, runner.cost_readout(6), _coefficients(runner, symbol)],
+        [race.readout, runner.cost_readout(6), _coefficients(runner, symbol)],
         "feature",
         {1: 1, 2: 0 if small[0].handle else len(small) - 1} if blows_up else {},
-        **heat.timing,
+        **race.timing,
     )
 
 
 def _coefficients(runner: Runner, symbol: str) -> Readout:
     problem, betas = runner.run.problem, runner.run.shown(runner.timeline.frames)[0][:, :7]
     follow = runner.motion.linear(np.eye(betas.shape[1], problem.n_parameters))
-    name = f"{'scaled ' * (problem.scaling != 'none')}coefficients {symbol}"
+    name = f"{'scaled ' if problem.scaling != 'none' else ''}coefficients {symbol}"
     return Readout(
         name, [vector(beta) for beta in betas.tolist()], follow | {"listed": 6, "digits": 4}
     )

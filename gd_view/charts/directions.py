@@ -3,7 +3,7 @@
 import numpy as np
 
 from gd_core import Problem, Run, stability
-from gd_core.analysis.specks import without_specks
+from gd_core.theory.rounding import zero_if_rounding
 from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line
 from gd_view.charts.line_labels import label_lines
 from gd_view.charts.palette import INK, PENS, RED
@@ -22,19 +22,19 @@ def named_directions(problem: Problem) -> dict[str, int]:
 
 
 def why_show(run: Run, cliff: Figure | None, symbol: str) -> Show:
-    heat, bowl = alone(run), run.problem.bowl
-    (runner,) = heat.runners
+    race, bowl = alone(run), run.problem.bowl
+    (runner,) = race.runners
     errors = bowl.coordinates(run.betas[runner.timeline.frames])
     size = abs(errors).max(axis=1) + abs(bowl.optimum).max()
-    slopes = bowl.curvatures[0] * without_specks(errors[:, 0], size)
+    slopes = bowl.curvatures[0] * zero_if_rounding(errors[:, 0], size)
     return Show(
         [[*filter(None, [cliff]), _factors(run)], [_errors(runner), parabola(runner, symbol)]],
         [
-            heat.readout,
+            race.readout,
             Readout("steepest slope", [number(slope) for slope in slopes]),
             Readout("next step, −α × slope", [number(-run.alpha * slope) for slope in slopes]),
         ],
-        **heat.timing,
+        **race.timing,
     )
 
 
@@ -47,7 +47,7 @@ def _factors(run: Run) -> Figure:
     figure = Figure("Factor", "Above 1 the error grows.", layout).rule("y", 1, RED)
     if run.alpha < right:
         figure.rule("x", run.alpha, INK, "solid")
-    text = f"α = {exact(run.alpha)}" + " →" * (run.alpha >= right)
+    text = f"α = {exact(run.alpha)}" + (" →" if run.alpha >= right else "")
     side = "left" if run.alpha < right / 2 else "right"
     figure.label(min(run.alpha, right), 0.96 * top, text, INK, xanchor=side)
     lines = []

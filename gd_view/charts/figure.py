@@ -38,7 +38,6 @@ def axis(
         "fixedrange": True,
         "exponentformat": "power",
         "minexponent": 5,
-        "separatethousands": True,
         "nticks": 7,
         "hoverformat": ".5~g",
     }

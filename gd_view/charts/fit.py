@@ -6,6 +6,7 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.arrays import Floats
+from gd_core.phrases import short
 from gd_view.charts.curve import curve_input, points_along, rows_and_curve
 from gd_view.charts.figure import Figure, axis, head, iteration_axis, line, literal, padded
 from gd_view.charts.motion import STEP
@@ -56,7 +57,7 @@ def line_ends(sample: Floats) -> Floats:
 def _add_predictions(
     figure: Figure, runner: Runner, X: Floats, limits: list[float], **still: Any
 ) -> None:
-    """The browser works them out where that is less to send."""
+    """Adds a trace of X's predictions. The browser computes them if that is less to send."""
     follow = runner.motion.follow(y=runner.motion.linear(X, limits=limits))
     if runner.motion.knows_every_step and X.shape[1] <= MOST_FOLLOWED:
         figure.add(y=(X @ runner.run.betas[0]).clip(limits[0], limits[1]), follow=follow, **still)
@@ -70,7 +71,7 @@ def _add_predictions(
 def _against_the_actual(
     runner: Runner, X: Floats, y: Floats, predicted: Floats, extent: list[float]
 ) -> Figure:
-    target, ends = labels.short(runner.run.problem.design.target, 20), np.array(padded(y))
+    target, ends = short(runner.run.problem.design.target, 20), np.array(padded(y))
     layout = {"xaxis": axis(f"actual {target}", ends), "yaxis": axis("predicted", extent)}
     limits = padded(extent, -0.02)
     is_off = (predicted.clip(limits[0], limits[1]) != predicted).any()
@@ -89,8 +90,8 @@ def _through_the_rows(
     problem, pen, (x, y) = runner.run.problem, runner.pen, rows.T
     ends, far = np.array(padded(x)), 1e4 * (extent[1] - extent[0])
     layout = {
-        "xaxis": axis(labels.short(problem.design.names[0]), ends),
-        "yaxis": axis(labels.short(problem.design.target, 20), extent),
+        "xaxis": axis(short(problem.design.names[0]), ends),
+        "yaxis": axis(short(problem.design.target, 20), extent),
     }
     figure = Figure("Fit", "Each grey line is one row's error.", layout, trial={})
     limits, grey = [extent[0] - far, extent[1] + far], {"color": CONTOUR, "width": 1}
@@ -122,14 +123,16 @@ def coefficient_chart(runner: Runner, symbol: str) -> Figure:
     escaped = np.flatnonzero((abs(betas - np.mean(extent)) > far / 100).any(axis=1))
     if len(escaped):
         end = min(end, 1.5 * steps[escaped[0]] + 1)
-    title = symbol + " (scaled)" * (run.problem.scaling != "none")
+    title = symbol + (" (scaled)" if run.problem.scaling != "none" else "")
     layout = {
         "xaxis": iteration_axis(end),
         "yaxis": axis(title, extent),
         "showlegend": True,
         "legend": {"itemclick": False, "itemdoubleclick": False, "tracegroupgap": 0},
     }
-    some = f"The {len(shown)} that travel furthest. " * (len(shown) < run.problem.n_parameters)
+    some = (
+        f"The {len(shown)} that travel furthest. " if len(shown) < run.problem.n_parameters else ""
+    )
     figure = Figure("Coefficients", f"{some}Thin lines mark the optimum.", layout)
     for j, values, pen in zip(
         shown, betas.T.clip(extent[0] - far, extent[1] + far), PENS, strict=False

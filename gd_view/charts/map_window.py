@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_core import Verdict
-from gd_core.analysis.landscape import Plane
 from gd_core.arrays import Floats
 from gd_core.running.history import STEPS_OF_A_BLOW_UP
+from gd_core.theory.landscape import Plane
 from gd_view.charts.figure import Json, padded
 from gd_view.charts.palette import CONTOUR, WASH
 from gd_view.charts.runner import Runner

@@ -9,13 +9,13 @@ from gd_core.analysis.assumptions import Assumptions
 from gd_core.analysis.inference import why_no_intervals
 from gd_core.analysis.scores import residuals
 from gd_core.arrays import Floats
+from gd_core.phrases import short
 from gd_core.problem.predictions import outside_training
 from gd_view.charts.columns import MOST_BARS, names_axis
 from gd_view.charts.figure import Figure, axis, line, padded
 from gd_view.charts.fit import sample_note
 from gd_view.charts.palette import AMBER, BLUE, CONTOUR, MUTED, PAPER, Pen
 from gd_view.charts.show import Show
-from gd_view.wording import labels
 from gd_view.wording.assumptions import HIGH_VIF, SIGNIFICANCE
 from gd_view.wording.numbers import number
 
@@ -24,7 +24,7 @@ MOST_LABELLED = 7  # intervals; more would leave their values no room
 
 def fit_show(problem: Problem, model: Model, sample: Floats, name: str) -> Show:
     actual, predicted = sample[:, -1], model.apply(sample[:, :-1])
-    titles = f"actual {labels.short(problem.design.target)}", "predicted"
+    titles = f"actual {short(problem.design.target)}", "predicted"
     note = "Perfect is on the dashed line." + sample_note(len(sample), problem.n_rows)
     fit = _scatter(name, note, titles, actual, predicted, slope=1)
     has_intervals = not why_no_intervals(problem) and problem.fit.squared_error > 0
@@ -39,7 +39,7 @@ def _intervals(problem: Problem) -> Figure:
     low, middle, high = (found[name].to_numpy() / sizes for name in ("low", "estimate", "high"))
     across = axis("each on its own scale", [-1.1, 1.1], tickvals=[0], ticktext=["0"])
     down = names_axis(list(found.index)) | {"showgrid": False}
-    some = f" The {len(found)} least sure." * (len(found) < problem.n_parameters)
+    some = f" The {len(found)} least sure." if len(found) < problem.n_parameters else ""
     note = f"A hollow dot's interval holds zero.{some}"
     figure = Figure("95% intervals", note, {"xaxis": across, "yaxis": down}).rule("x", 0)
     places, is_unsure = np.arange(len(found), dtype=np.float64), (low <= 0) & (high >= 0)
@@ -65,11 +65,11 @@ def assumptions_show(problem: Problem, exact: Model, found: Assumptions, sample:
     note = sample_note(len(sample), problem.n_rows)
     fitted, along = exact.apply(sample[:, :-1]), "fitted"
     if sample.shape[1] == 2:  # the feature shows the same, and also where the best line is flat
-        fitted, along = sample[:, 0], labels.short(problem.design.names[0])
+        fitted, along = sample[:, 0], short(problem.design.names[0])
     p, column = found.bend
     x, title = fitted, along
     if column and p < SIGNIFICANCE:
-        x, title = sample[:, problem.design.names.index(column)], labels.short(column)
+        x, title = sample[:, problem.design.names.index(column)], short(column)
     bend = _scatter("Linearity", note, (title, "residual"), x, errors, slope=0)
     titles = along, "size of residual"
     spread = _scatter("Constant variance", note, titles, fitted, abs(errors), slope=0)

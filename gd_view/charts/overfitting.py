@@ -7,13 +7,13 @@ import numpy as np
 from gd_core import Problem
 from gd_core.analysis.overfitting import Costs, Learning
 from gd_core.arrays import Floats, Ints
+from gd_core.phrases import short
 from gd_view.charts.curve import TEST_ROWS, curve_input, points_along, rows_and_curve
 from gd_view.charts.figure import Figure, Json, axis, head, line, padded
 from gd_view.charts.fit import MOST_POINTS
 from gd_view.charts.line_labels import label_lines
 from gd_view.charts.palette import BLUE, GREEN, INK, MUTED, TEST, Pen
 from gd_view.charts.show import Readout, Show
-from gd_view.wording import labels
 from gd_view.wording.numbers import number
 
 FRAMES = 90
@@ -59,7 +59,7 @@ def _fit(problem: Problem, betas: Floats) -> Figure:
         return figure.add_moving({"y": heights}, x=x, mode="lines", line=line(Pen(BLUE), 2.5))
     parts = [rows.sample(MOST_POINTS // 2) for rows in (problem.rows, problem.test_rows) if rows]
     ends = np.array(padded(np.concatenate([rows[:, -1] for rows in parts]), 0.25))
-    target = labels.short(problem.design.target, 20)
+    target = short(problem.design.target, 20)
     layout = {"xaxis": axis(f"actual {target}", ends), "yaxis": axis("predicted", padded(ends))}
     figure = Figure("Fit", "Rings are test rows. Perfect is on the dashed line.", layout)
     figure.add(x=ends, y=ends, mode="lines", line=line(Pen(MUTED, "dash"), 1.2))

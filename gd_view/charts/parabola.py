@@ -15,7 +15,7 @@ def parabola(runner: Runner, symbol: str) -> Figure:
     problem, upto, pen = runner.run.problem, runner.timeline.upto, runner.pen
     curvature, lowest = problem.bowl.curvatures[0], problem.bowl.lowest
     positions, best = problem.bowl.coordinates(runner.betas)[:, 0], 0.0
-    across, up = "distance along the steepest direction", "cost on this line"
+    across, up = "along the steepest direction", "cost on this line"
     if problem.n_parameters == 1:
         positions, best = runner.betas[:, 0], float(problem.bowl.optimum[0])
         across, up = labels.coefficient(problem, 0, symbol), "cost J"

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_core import Problem, Verdict
-from gd_core.analysis.causes import leading_parameters
-from gd_core.analysis.landscape import Plane, coefficient_plane, natural_plane, steep_and_flat_plane
 from gd_core.arrays import Floats
 from gd_core.running.history import STEPS_OF_A_BLOW_UP
+from gd_core.theory.causes import leading_parameters
+from gd_core.theory.landscape import Plane, coefficient_plane, natural_plane, steep_and_flat_plane
 from gd_view.charts import map_window
 from gd_view.charts.figure import Figure, Json, axis, head, line, literal
 from gd_view.charts.line_labels import label_lines
@@ -81,7 +81,7 @@ def path_map(
         front = {"x": x[upto], "y": y[upto]}
         figure.add_moving(front, follow=follow, mode="markers", marker=head(runner.pen, 13))
     if blows_up:
-        figure.note += " Late steps are off the chart." * (shown < len(paths[0]))
+        figure.note += " Late steps are off the chart." if shown < len(paths[0]) else ""
         _number_the_steps(figure, paths[0], plane, windows, first.pen.colour)
     if not alone:
         label_lines(figure, lines, uptos=[runner.timeline.upto for runner in runners])
@@ -96,13 +96,13 @@ def draggable(figure: Figure, runner: Runner, plane: Plane) -> Figure:
 
 def axis_titles(problem: Problem, plane: Plane, symbol: str, most: int = 28) -> list[str]:
     if plane.pair is not None:
-        scaled = " (scaled)" * (problem.scaling != "none")
+        scaled = " (scaled)" if problem.scaling != "none" else ""
         return [labels.coefficient(problem, j, symbol, most) + scaled for j in plane.pair]
     titles = []
     for word, direction in zip(("flattest", "steepest"), plane.axes.T, strict=True):
         leading = leading_parameters(direction)
         names = labels.distinct((problem.parameter_names[j] for j in leading), 14)
-        titles.append(f"{word} direction ({', '.join(names[:2])}{', …' * (len(names) > 2)})")
+        titles.append(f"{word} direction ({', '.join(names[:2])}{', …' if len(names) > 2 else ''})")
     return titles
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.arrays import Floats
-from gd_core.running.start import LARGEST_START
+from gd_core.theory.start import LARGEST_START
 from gd_view.charts.fit import line_ends
 from gd_view.charts.path_map import Axes, plane_for
 

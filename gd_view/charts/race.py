@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gd_core.analysis.landscape import Plane, steep_and_flat_plane
-from gd_core.analysis.stability import stability
+from gd_core.theory.landscape import Plane, steep_and_flat_plane
+from gd_core.theory.stability import stability
 from gd_view.charts.cost_curve import cost_curves
 from gd_view.charts.figure import Figure
 from gd_view.charts.line_labels import LOW_AND_WIDE
@@ -20,24 +20,24 @@ def race_show(
     entrants: Sequence[Entrant], plane: Plane | None, symbol: str, by_passes: bool = False
 ) -> Show:
     """Cost curves beside paths, for runs on one problem."""
-    heat = on_one_clock(entrants, by_passes)
-    panels = [[cost_curves(heat, scale) for scale in ("linear", "excess")]]
+    race = on_one_clock(entrants, by_passes)
+    panels = [[cost_curves(race, scale) for scale in ("linear", "excess")]]
     if plane is not None:
-        panels.append([path_map(heat.runners, plane, symbol, "Paths")])
-    return Show(panels, [heat.readout], **heat.timing)
+        panels.append([path_map(race.runners, plane, symbol, "Paths")])
+    return Show(panels, [race.readout], **race.timing)
 
 
 def bowls_show(entrants: Sequence[Entrant], symbol: str) -> Show:
     """Each run in its own bowl, drawn to its true shape, above their cost curves."""
-    heat = on_one_clock(entrants)
-    panels = [[bowl_of(runner, symbol)] for runner in heat.runners]
+    race = on_one_clock(entrants)
+    panels = [[bowl_of(runner, symbol)] for runner in race.runners]
     for (figure,) in panels[1:]:
         figure.layout.pop("annotations", None)  # the first bowl's labels serve for all
-    costs = [cost_curves(heat, scale, LOW_AND_WIDE) for scale in ("linear", "excess")]
+    costs = [cost_curves(race, scale, LOW_AND_WIDE) for scale in ("linear", "excess")]
     low_and_wide = costs[1].layout["yaxis"]
     low_and_wide["dtick"] = int(np.ceil(np.ptp(low_and_wide["range"]) / 3))
     # On plain cost, a crawl along the valley's floor would pass for arrival.
-    return Show([*panels, costs], [heat.readout], "gallery", {len(panels): 1}, **heat.timing)
+    return Show([*panels, costs], [race.readout], "gallery", {len(panels): 1}, **race.timing)
 
 
 def bowl_of(runner: Runner, symbol: str) -> Figure:

@@ -41,7 +41,7 @@ class Runner:
 
 
 @dataclass(frozen=True, eq=False)
-class Heat:
+class Race:
     """Runs on one clock."""
 
     runners: list[Runner]
@@ -69,12 +69,12 @@ class Heat:
         }
 
 
-def alone(run: Run) -> Heat:
+def alone(run: Run) -> Race:
     return on_one_clock([("", PENS[0], run)])
 
 
-def on_one_clock(entrants: Sequence[Entrant], by_passes: bool = False) -> Heat:
-    """Whatever its pen, a run that diverges is red, and nothing else is."""
+def on_one_clock(entrants: Sequence[Entrant], by_passes: bool = False) -> Race:
+    """Gives the runs one timeline. A run that diverges is drawn red, whatever its pen."""
     times = [run.passes if by_passes else run.steps.astype(np.float64) for _, _, run in entrants]
     longest = max(times, key=lambda moments: moments[-1])
     if by_passes:
@@ -86,4 +86,4 @@ def on_one_clock(entrants: Sequence[Entrant], by_passes: bool = False) -> Heat:
         timeline = timeline_of(run, np.searchsorted(moments, clock + 1e-9) - 1)
         pen = replace(pen, colour=RED) if run.verdict is Verdict.DIVERGED else pen
         runners.append(Runner(run, timeline, pen, name, place))
-    return Heat(runners, clock, by_passes)
+    return Race(runners, clock, by_passes)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_core import Problem
-from gd_core.analysis.closed_form import iterates
 from gd_core.analysis.rule_stops import RuleStop
 from gd_core.arrays import Floats
+from gd_core.theory.closed_form import iterates
 from gd_view.charts.figure import Figure, axis, head, iteration_axis, line, padded
 from gd_view.charts.palette import BLUE, PENS, Pen
 from gd_view.charts.show import Show

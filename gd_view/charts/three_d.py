@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gd_core.analysis.landscape import Plane
 from gd_core.arrays import Floats
+from gd_core.theory.landscape import Plane
 from gd_view.charts.figure import Figure, Json, literal, padded
 from gd_view.charts.fit import sample_note
 from gd_view.charts.map_window import first_overshoots
@@ -35,7 +35,7 @@ def bowl_chart(runner: Runner, plane: Plane, symbol: str) -> Figure:
     x, y, z = surface[..., 0], surface[..., 1], heights(surface)
     titles = [title.split(" (")[0] for title in axis_titles(problem, plane, symbol, 18)]
     scene = _scene([*titles, "cost J" if problem.n_parameters == 2 else "slice cost"], [x, y, z])
-    held = " The other directions are held at their best." * (problem.n_parameters > 2)
+    held = " The other directions are held at their best." if problem.n_parameters > 2 else ""
     figure = Figure("Bowl", f"Drag to turn it.{held}", scene)
     figure.add(
         "surface",

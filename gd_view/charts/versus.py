@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_core import Model, Run
-from gd_core.analysis.specks import shown_coefficients, without_specks
 from gd_core.analysis.timing import Timing
-from gd_core.analysis.verdict import CONVERGED_GAP
+from gd_core.running.verdict import CONVERGED_GAP
+from gd_core.theory.rounding import shown_coefficients, zero_if_rounding
 from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line, padded
 from gd_view.charts.fit import MOST_FOLLOWED, coefficient_chart
 from gd_view.charts.line_labels import label_lines
@@ -54,22 +54,24 @@ def _gap(runner: Runner) -> Json:
 
 
 def gap_show(run: Run, symbol: str) -> Show:
-    heat, problem = alone(run), run.problem
-    (runner,) = heat.runners
+    race, problem = alone(run), run.problem
+    (runner,) = race.runners
     betas = run.betas[runner.timeline.frames]
-    gaps = [number(gap) for gap in without_specks(problem.gap(betas), 1.0)]
+    gaps = [number(gap) for gap in zero_if_rounding(problem.gap(betas), 1.0)]
     original = [vector(shown_coefficients(problem, Model.from_beta(problem, b))[:7]) for b in betas]
     follows: tuple[Json | None, Json | None] = None, None
     if _is_narrow(run):
         units = [Model.from_beta(problem, unit) for unit in np.eye(problem.n_parameters)]
-        unscale = np.array([[*[m.intercept] * problem.intercept, *m.coef] for m in units]).T
+        unscale = np.array(
+            [[*([m.intercept] if problem.intercept else []), *m.coef] for m in units]
+        ).T
         follows = _gap(runner), runner.motion.linear(unscale[:7]) | {"listed": 6, "digits": 4}
     readout = [
-        heat.readout,
+        race.readout,
         Readout("gap", gaps, follows[0]),
         Readout("in original units", original, follows[1]),
     ]
-    return Show([[gap_chart(runner)], [coefficient_chart(runner, symbol)]], readout, **heat.timing)
+    return Show([[gap_chart(runner)], [coefficient_chart(runner, symbol)]], readout, **race.timing)
 
 
 def timing_show(by_rows: Sequence[Timing], by_features: Sequence[Timing]) -> Show:

@@ -34,7 +34,7 @@ def worked_solution(tex: Tex, plan: Plan, last: WorkedStep) -> str:
         table_html(*history_table(tex, symbol, results)),
         _sections(scaling_stages(tex)),
     ]
-    has_own_rows = plan.how.samples_rows(problem)
+    has_own_rows = plan.method.samples_rows(problem)
     if not has_own_rows:
         parts.append(_sections(iteration_stages(tex, steps[0])[:1]))
     for step in steps:

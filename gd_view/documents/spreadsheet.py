@@ -65,7 +65,7 @@ def with_predictions(
 
 
 def history_csv(run: Run, like: Reading | None = None) -> bytes:
-    scaled = " (scaled)" * (run.problem.scaling != "none")
+    scaled = " (scaled)" if run.problem.scaling != "none" else ""
     frame = pd.DataFrame(run.betas, columns=[n + scaled for n in run.problem.parameter_names])
     if run.test_costs is not None:
         frame.insert(frame.shape[1], "test cost", run.test_costs, allow_duplicates=True)

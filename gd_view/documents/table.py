@@ -9,7 +9,7 @@ def table_html(header: Sequence[str], rows: Iterable[Sequence[str]], words: int 
 
     def cells(tag: str, texts: Sequence[str]) -> str:
         return "".join(
-            f"<{tag}{' class=gd-number' * (i >= words)}>{escape(text)}</{tag}>"
+            f"<{tag}{' class=gd-number' if i >= words else ''}>{escape(text)}</{tag}>"
             for i, text in enumerate(texts)
         )
 

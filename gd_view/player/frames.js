@@ -81,7 +81,7 @@ function shapeAt({ frames, follow, run }, _whole, position, trial) {
     return Object.fromEntries(Object.entries(frames).map(([k, rows]) => [k, rows[position.frame]]));
   }
   const moment = position.moment(run, trial);
-  return Object.fromEntries(Object.entries(follow).map(([k, how]) => [k, valuesAt(how, moment)]));
+  return Object.fromEntries(Object.entries(follow).map(([k, rule]) => [k, valuesAt(rule, moment)]));
 }
 
 /**

@@ -22,8 +22,8 @@ function written(value, digits) {
  * @returns {string}
  */
 export function readoutText(values, { digits = 7, listed }) {
-  const speck = 1e-13 * Math.max(...values.map(Math.abs));
-  const texts = values.map((value) => written(Math.abs(value) < speck ? 0 : value, digits));
+  const negligible = 1e-13 * Math.max(...values.map(Math.abs));
+  const texts = values.map((value) => written(Math.abs(value) < negligible ? 0 : value, digits));
   if (!listed) return texts[0];
   return `(${texts.slice(0, listed).join("; ")}${texts.length > listed ? "; …" : ""})`;
 }

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from gd_core import Assumptions
-from gd_view.wording.labels import quoted
+from gd_core.phrases import quoted
 from gd_view.wording.numbers import number, told_apart
 
 HIGH_VIF = 10

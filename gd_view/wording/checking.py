@@ -3,10 +3,11 @@
 from collections import Counter
 
 from gd_core import Diagnosis, Problem
+from gd_core.phrases import counted, listed, quoted, short
 from gd_core.teaching.checking.findings import Checked
 from gd_core.teaching.checking.labels import Kind
 from gd_view.wording import labels
-from gd_view.wording.numbers import counted, number
+from gd_view.wording.numbers import number
 
 MOST_READ = 12
 _NOUNS = {Kind.COEFFICIENT: "coefficient", Kind.COST: "cost", Kind.GRADIENT: "gradient value"}
@@ -23,9 +24,9 @@ def judgement(found: Diagnosis, problem: Problem, symbol: str) -> tuple[str, str
     """A verdict's name for the colour, a headline and a sentence."""
     left = ""
     if found.unplaced:
-        left = f" It could not place {labels.listed(map(labels.quoted, found.unplaced))}."
+        left = f" It could not place {listed(map(quoted, found.unplaced))}."
     if wrong := next((one for one in found.checked if not one.is_right), None):
-        said = f"You have {quantity(wrong, problem, symbol)} = {labels.short(wrong.text)}"
+        said = f"You have {quantity(wrong, problem, symbol)} = {short(wrong.text)}"
         right = number(wrong.right_value, 6)
         if found.is_numbered or found.explanations or any(one.is_right for one in found.checked):
             headline = f"First wrong at iteration {wrong.iteration:,}"
@@ -35,13 +36,13 @@ def judgement(found: Diagnosis, problem: Problem, symbol: str) -> tuple[str, str
     if not found.checked:
         return "slow", "Cannot tell", f"The lab could not check these.{left} Try the grid."
     counts = Counter(_NOUNS[one.kind] for one in found.checked)
-    checked = labels.listed(counted(count, noun) for noun, count in counts.items())
+    checked = listed(counted(count, noun) for noun, count in counts.items())
     if found.unplaced:
         return "slow", "Partly checked", f"What the lab understood is right: {checked}.{left}"
     if not found.correct:
         return "slow", "Cannot tell", "Right work could give these numbers, but so could a mistake."
     updates = {one.updates for one in found.checked}
-    which = f" That is iteration {max(updates):,}." * (len(updates) == 1)
+    which = f" That is iteration {max(updates):,}." if len(updates) == 1 else ""
     if updates == {0} and Kind.GRADIENT not in {one.kind for one in found.checked}:
         which = " That is only the start, though: paste the iterations after it too."
     return "converged", "Correct", f"{checked} checked, to the precision you typed.{which}"
@@ -55,7 +56,7 @@ def what_was_read(found: Diagnosis, problem: Problem, symbol: str) -> list[list[
         [
             f"{one.iteration:,}",
             quantity(one, problem, symbol),
-            labels.short(one.text),
+            short(one.text),
             number(one.right_value, 7),
             "✓" if one.is_right else "✗ wrong",
         ]

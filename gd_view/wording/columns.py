@@ -3,9 +3,9 @@
 import numpy as np
 
 from gd_core import Problem
-from gd_core.analysis.causes import correlations, dependent_terms
-from gd_view.wording.labels import listed, quoted
-from gd_view.wording.numbers import counted, number, told_apart
+from gd_core.phrases import counted, listed, quoted
+from gd_core.theory.causes import correlations, dependent_terms
+from gd_view.wording.numbers import number, told_apart
 
 
 def rows_used(problem: Problem) -> str:
@@ -51,7 +51,7 @@ def ranges_sentence(problem: Problem) -> str:
     widths = (summary.maximum - summary.minimum)[:-1]
     wide, narrow = int(widths.argmax()), int(widths.argmin())
     if len(names) == 1:
-        ones = ", beside the intercept's column of ones" * problem.intercept
+        ones = ", beside the intercept's column of ones" if problem.intercept else ""
         return (
             f"{quoted(names[0])} runs from {number(summary.minimum[0])} to "
             f"{number(summary.maximum[0])}{ones}."
@@ -93,4 +93,4 @@ def correlation_sentence(problem: Problem) -> str:
 
 def correlation(value: float) -> str:
     """Never rounded to 1 unless it is 1."""
-    return "−" * (value < 0) + told_apart(round(abs(value), 12), 1)
+    return ("−" if value < 0 else "") + told_apart(round(abs(value), 12), 1)

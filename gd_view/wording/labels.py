@@ -1,15 +1,13 @@
 """What the screen calls each setting's values, and the coefficients."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 
 from gd_core import Problem, Run, Verdict
-from gd_core.analysis.verdict import Outcome
+from gd_core.methods import Method, MiniBatch
+from gd_core.phrases import quoted, short
 from gd_core.running.plan import Plan
+from gd_core.running.verdict import Outcome
 from gd_view.wording.numbers import exact, subscript
-
-_RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
 
 SCALINGS = {
     "none": "None",
@@ -51,17 +49,24 @@ def verdict_of(run: Run) -> str:
     return verdict(run.outcome)
 
 
+def options_of(method: Method) -> str:
+    """Such as ", μ = 0.9"."""
+    declared = method.declared_options()
+    named = ((declared[name].symbol, value) for name, value in method.options.items())
+    return "".join(f", {symbol} = {exact(value)}" for symbol, value in named if symbol)
+
+
 def method_by_hand(plan: Plan, problem: Problem) -> str:
     """The run that worked steps and Check my work follow."""
-    how = plan.how
-    told = f"{how.label if how.rescales_steps else how.label + ' descent'}"
-    if "batch_size" in how.options:
-        told = f"Mini-batch descent, {how.rows_per_step(problem):,} rows at a time"
-    order = " in the table's order," * how.samples_rows(problem)
-    mu = f", μ = {exact(how.momentum)}" * ("momentum" in how.options)
+    method = plan.method
+    told = method.label if method.rescales_steps else f"{method.title} descent"
+    if isinstance(method, MiniBatch):
+        told += f", {method.rows_per_step(problem):,} rows at a time"
+    order = " in the table's order," if method.samples_rows(problem) else ""
     decay = f" / (1 + t/{exact(plan.decay)})" if plan.decay else ""
-    ridge = f", ridge λ = {exact(problem.ridge)}" * bool(problem.ridge)
-    return f"{told}{order} with α = {exact(plan.alpha_on(problem))}{decay}{mu}{ridge}"
+    ridge = f", ridge λ = {exact(problem.ridge)}" if problem.ridge else ""
+    alpha = exact(plan.alpha_on(problem))
+    return f"{told}{order} with α = {alpha}{decay}{options_of(method)}{ridge}"
 
 
 def stops(symbol: str) -> dict[str, str]:
@@ -76,40 +81,12 @@ def scaling_formula(scaling: str, intercept: bool = True) -> str:
     return f"(x − {centre}) / {spread}" if intercept else f"x / {spread}"
 
 
-def short(name: object, most: int = 28) -> str:
-    """A user's name for a line of ours. Its end is kept too, since that often tells it apart."""
-    text = str(name)
-    if len(text) > most:
-        column, equals, level = text.partition("=")
-        end = min(len(equals + level), most - 6) if equals and column else most // 3
-        text = f"{text[: most - end - 1].rstrip()}…{text[-end:].lstrip()}"
-    return isolated(text)
-
-
-def isolated(text: str) -> str:
-    """Right-to-left script would otherwise drag the numbers and signs around it along."""
-    if text.isascii() or not _RIGHT_TO_LEFT.intersection(map(unicodedata.bidirectional, text)):
-        return text
-    return "\u2068" + re.sub("[\u2066-\u2069]", "", text) + "\u2069"
-
-
 def distinct(names: Iterable[object], most: int = 28) -> list[str]:
     """Short names that are still told apart, however much of each that takes."""
     whole = list(map(str, names))
     while len(set(shown := [short(name, most) for name in whole])) < len(set(whole)):
         most += max(6, most // 3)
     return shown
-
-
-def quoted(name: object) -> str:
-    return f"“{short(name, 60)}”"
-
-
-def listed(items: Iterable[str], most: int = 6) -> str:
-    words = list(items)
-    if len(words) > most:
-        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def parameter(problem: Problem, index: int) -> str:

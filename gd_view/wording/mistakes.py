@@ -122,7 +122,7 @@ _MEAN_NOT_SUM = (
 
 
 def advice(mistake: Mistake, problem: Problem) -> tuple[str, str]:
-    """A heading, and what she did with how to mend it."""
+    """A heading, and what went wrong with how to mend it."""
     known = _ADVICE | ({"sum-not-mean": _MEAN_NOT_SUM} if problem.cost == "half-sse" else {})
     titles, fixes = zip(*(known[name] for name in mistake.names), strict=True)
     heading = ", and ".join([titles[0], *(title[0].lower() + title[1:] for title in titles[1:])])

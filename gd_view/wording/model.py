@@ -9,11 +9,12 @@ import numpy as np
 import gd_core as gd
 from gd_core.analysis.inference import why_no_intervals
 from gd_core.analysis.scores import mean_absolute_error, scores
-from gd_core.analysis.specks import shown_coefficients
 from gd_core.data.synthetic import Synthetic
+from gd_core.phrases import counted, listed, quoted, short
 from gd_core.problem.summary import Summary
+from gd_core.theory.rounding import shown_coefficients
 from gd_view.wording import columns, labels
-from gd_view.wording.numbers import agreeing, apart, counted, number, told_apart
+from gd_view.wording.numbers import agreeing, apart, number, told_apart
 from gd_view.wording.numbers import exact as exact_text
 
 MOST_TERMS = 8
@@ -36,7 +37,7 @@ def equation(target: object, names: Sequence[str], values: Sequence[str]) -> str
     ]
     terms = [value + factor for value, factor in zip(values, factors, strict=False)]
     text = terms[0] + "".join(f" − {t[1:]}" if t[0] == "−" else f" + {t}" for t in terms[1:])
-    return f"{labels.short(target)} = {text}{' + …' * (len(names) > MOST_TERMS)}"
+    return f"{short(target)} = {text}{' + …' if len(names) > MOST_TERMS else ''}"
 
 
 def coefficient_texts(run: gd.Run, digits: int = 5) -> tuple[list[str], list[str]]:
@@ -51,7 +52,7 @@ def coefficient_texts(run: gd.Run, digits: int = 5) -> tuple[list[str], list[str
         agreeing(one, other, digits) if is_same else (number(one, digits), number(other, digits))
         for one, other in zip(found, exact, strict=True)
     ]
-    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+    return [of_run for of_run, _ in pairs], [of_fit for _, of_fit in pairs]
 
 
 def results_of(run: gd.Run, symbol: str, truth: Synthetic | None, with_mae: bool) -> Results:
@@ -77,7 +78,7 @@ def _judgement(run: gd.Run, test: Summary | None) -> str:
         return "This run diverged, so it gives no model. The exact fit shows what it missed."
     fit = f"{_quality(problem, test)} {columns.dependence(problem)}".strip()
     if run.verdict is gd.Verdict.CONVERGED:
-        return f"The descent is {'all but ' * (run.arrival is None)}finished. {fit}"
+        return f"The descent is {'all but ' if run.arrival is None else ''}finished. {fit}"
     reached = scores(run.model, problem.summary).r_squared
     despite = "" if math.isnan(reached) else f", whatever its R² of {_r_squared(reached)} suggests"
     return (
@@ -88,7 +89,7 @@ def _judgement(run: gd.Run, test: Summary | None) -> str:
 
 def _quality(problem: gd.Problem, test: Summary | None) -> str:
     """How good the exact fit is, and whether that can be expected of new rows."""
-    exact, target = gd.solve(problem), labels.quoted(problem.design.target)
+    exact, target = gd.solve(problem), quoted(problem.design.target)
     trained = scores(exact, problem.summary)
     best, n, rank = trained.r_squared, problem.n_rows, len(problem.bowl.curvatures)
     if math.isnan(best):
@@ -138,7 +139,7 @@ def _uncertainty(problem: gd.Problem) -> str:
     unsure = np.flatnonzero((found.low <= 0) & (found.high >= 0)).tolist()
     if not unsure:
         return "No coefficient's 95% interval holds zero."
-    names = labels.listed(labels.parameter(problem, j) for j in unsure)
+    names = listed(labels.parameter(problem, j) for j in unsure)
     own = "its 95% interval holds" if len(unsure) == 1 else "their 95% intervals hold"
     return f"{names[0].upper()}{names[1:]} cannot be told from zero: {own} it."
 
@@ -181,7 +182,9 @@ def _coefficients(run: gd.Run, symbol: str, truth: Synthetic | None) -> list[lis
         table["95% interval"] = [" to ".join(apart(low, high)) for low, high in ends]
     is_plain = not (problem.design.levels or problem.design.formulas)
     if truth and problem.design.target == truth.frame.columns[-1] and is_plain:
-        true = [truth.intercept] * problem.intercept + list(truth.coef[problem.design.names])
+        true = ([truth.intercept] if problem.intercept else []) + list(
+            truth.coef[problem.design.names]
+        )
         table["True"] = [number(value, 5) for value in true]
     rows = zip(labels.distinct(problem.parameter_names, 40), *table.values(), strict=True)
     return [["Coefficient", *table], *map(list, rows)]
@@ -190,11 +193,11 @@ def _coefficients(run: gd.Run, symbol: str, truth: Synthetic | None) -> list[lis
 def _scores(
     problem: gd.Problem, models: dict[str, gd.Model], test: Summary | None, with_mae: bool
 ) -> list[list[str]]:
-    table = [["Score", "R²", "RMSE", *["MAE"] * with_mae]]
+    table = [["Score", "R²", "RMSE", *(["MAE"] if with_mae else [])]]
     parts = [("", problem.summary, problem.rows)]
     if test is not None:
         parts = [(", training rows", *parts[0][1:]), (", test rows", test, problem.test_rows)]
-    speck = 1e-12 * problem.summary.rms[-1]
+    negligible = 1e-12 * problem.summary.rms[-1]
     for part, summary, rows in parts:
         for title, model in models.items():
             found = scores(model, summary)
@@ -202,6 +205,6 @@ def _scores(
                 found.rmse,
                 *([mean_absolute_error(model, rows)] if with_mae and rows else []),
             ]
-            shown = [number(error if error > speck else 0, 4) for error in errors]
+            shown = [number(error if error > negligible else 0, 4) for error in errors]
             table.append([title + part, _r_squared(found.r_squared), *shown])
     return table

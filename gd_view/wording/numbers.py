@@ -70,16 +70,14 @@ def roughly(count: float) -> str:
     return f"about {rounded:,.0f}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def subscript(symbol: str, index: int) -> str:
     return symbol + str(index).translate(_SUBSCRIPTS)
 
 
 def vector(values: Iterable[float], digits: int = 4, most: int = 6) -> str:
     listed = list(values)
-    shown = [number(value, digits) for value in listed[:most]] + ["…"] * (len(listed) > most)
+    shown = [number(value, digits) for value in listed[:most]] + (
+        ["…"] if len(listed) > most else []
+    )
     # A semicolon, because the numbers have commas of their own.
     return f"({'; '.join(shown)})"

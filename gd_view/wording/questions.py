@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from gd_core.phrases import counted, listed, quoted
 from gd_core.teaching.class_answers import Marked
 from gd_core.teaching.marking import MOST_DECIMALS, Mark
 from gd_core.teaching.questions import ITERATIONS, Question
 from gd_view.wording import labels
 from gd_view.wording.mistakes import advice
-from gd_view.wording.numbers import counted, exact, subscript
+from gd_view.wording.numbers import exact, subscript
 
 STAGE_NAMES = {
     "errors": "Errors",
@@ -43,23 +44,25 @@ def coefficient_names(question: Question, symbol: str) -> list[str]:
 
 
 def table_of(question: Question) -> tuple[list[str], list[list[str]]]:
-    count = len(question.plan.features)
+    count = len(question.spec.features)
     features = [subscript("x", j + 1) for j in range(count)]
     return [*features, "y"], [list(map(str, row)) for row in question.rows]
 
 
 def statement(question: Question, symbol: str) -> str:
     plan, problem, names = question.plan, question.problem, coefficient_names(question, symbol)
-    factors = [""] * plan.intercept + table_of(question)[0][:-1]
+    factors = ([""] if question.spec.intercept else []) + table_of(question)[0][:-1]
     model = " + ".join(name + factor for name, factor in zip(names, factors, strict=True))
     start = ", ".join(
         f"{n} = {exact(v)}" for n, v in zip(names, question.steps[0].beta, strict=True)
     )
-    own = ", over each step's own rows" * plan.how.samples_rows(problem)
-    coasting = " The velocity starts at 0: v ← μv + ∇J, and the step is −αv." * plan.how.coasts
+    own = ", over each step's own rows" if plan.method.samples_rows(problem) else ""
+    coasting = (
+        " The velocity starts at 0: v ← μv + ∇J, and the step is −αv." if plan.method.coasts else ""
+    )
     return (
         f"Fit ŷ = {model} to these rows, unscaled, with the cost J = "
-        f"{labels.COSTS[plan.cost]}{own}. "
+        f"{labels.COSTS[question.spec.cost]}{own}. "
         f"{labels.method_by_hand(plan, problem)} starts from {start}.{coasting} Find the "
         "coefficients "
         f"after each of {ITERATIONS} iterations, to {MOST_DECIMALS} decimals."
@@ -83,8 +86,10 @@ def feedback(question: Question, found: Mark) -> tuple[str, str, str]:
         title, fix = advice(mistake, question.problem)
         return "diverged", f"Iteration {iteration}: look at the {made.lower()}", f"{title}. {fix}"
     plan = question.plan
-    along = "the velocity" if plan.how.coasts else "its gradient"
-    hint = _HINTS[stage].format(cost=labels.COSTS[plan.cost], sums=_SUMS[plan.cost], along=along)
+    along = "the velocity" if plan.method.coasts else "its gradient"
+    hint = _HINTS[stage].format(
+        cost=labels.COSTS[question.spec.cost], sums=_SUMS[question.spec.cost], along=along
+    )
     if stage == "next_beta" and (iteration, "gradient") not in found.right:
         hint += " The slip may be earlier: give the errors and the gradient too, to find it."
     return (
@@ -115,7 +120,7 @@ def class_summary(questions: Mapping[str, Question], marks: Mapping[str, Marked]
     if not named:
         return told
     most = max(named.values())
-    commonest = [labels.quoted(title) for title, count in named.items() if count == most]
-    each = " each" * (len(commonest) > 1)
+    commonest = [quoted(title) for title, count in named.items() if count == most]
+    each = " each" if len(commonest) > 1 else ""
     by = f"by {counted(most, 'student')}{each}"
-    return f"{told} The commonest mistake: {labels.listed(commonest)}, {by}."
+    return f"{told} The commonest mistake: {listed(commonest)}, {by}."

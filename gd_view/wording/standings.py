@@ -7,9 +7,10 @@ import numpy as np
 
 import gd_core as gd
 from gd_core.arrays import Floats
+from gd_core.phrases import counted, listed
 from gd_core.running.run import Ending
 from gd_view.wording import labels
-from gd_view.wording.numbers import counted, exact, roughly
+from gd_view.wording.numbers import exact, roughly
 
 FLAT = 0.01  # of the cost chart's height: a curve this near the floor looks to be on it
 Entrant = tuple[str, Any, gd.Run]  # a name, its pen and its run
@@ -17,7 +18,7 @@ Entrant = tuple[str, Any, gd.Run]  # a name, its pen and its run
 
 def cut_short(entrants: Sequence[Entrant]) -> str:
     cut = [name for name, _, run in entrants if run.ending is Ending.CUT_SHORT]
-    return f"Cut short by the bound on work: {labels.listed(cut)}." if cut else ""
+    return f"Cut short by the bound on work: {listed(cut)}." if cut else ""
 
 
 def standings(entrants: Sequence[Entrant], with_alpha: bool = True) -> list[list[str]]:
@@ -71,7 +72,7 @@ def _soonest(counts: dict[str, int | None]) -> tuple[list[str], int]:
 
 def _do(names: list[str], verb: str) -> str:
     ending = "es" if verb.endswith("ch") else "s"
-    return f"{labels.listed(names)} {verb}{ending if len(names) == 1 else ''}"
+    return f"{listed(names)} {verb}{ending if len(names) == 1 else ''}"
 
 
 def needed(problem: gd.Problem, alpha: float, start: Floats) -> str:

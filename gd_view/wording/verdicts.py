@@ -4,7 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import gd_core as gd
-from gd_core.analysis.causes import (
+from gd_core.analysis.cure import COMFORTABLE, Cure, round_down, suggested_alpha
+from gd_core.phrases import counted, listed, quoted
+from gd_core.rules import decayed
+from gd_core.running.run import Ending
+from gd_core.running.verdict import CONVERGED_GAP, Verdict, passes_the_optimum, zigzags
+from gd_core.theory.causes import (
     Correlated,
     HeavyPenalty,
     Overlapping,
@@ -15,16 +20,12 @@ from gd_core.analysis.causes import (
     leading_parameters,
     valley_cause,
 )
-from gd_core.analysis.closed_form import overflow_iteration
-from gd_core.analysis.cure import COMFORTABLE, Cure, round_down, suggested_alpha
-from gd_core.analysis.specks import shown_costs
-from gd_core.analysis.stability import CRAWL, is_past
-from gd_core.analysis.verdict import CONVERGED_GAP, Verdict, passes_the_optimum, zigzags
-from gd_core.rules import decayed
-from gd_core.running.run import Ending
+from gd_core.theory.closed_form import overflow_iteration
+from gd_core.theory.rounding import shown_costs
+from gd_core.theory.stability import CRAWL, is_past
 from gd_view.wording import columns, labels
-from gd_view.wording.labels import listed, parameter, quoted
-from gd_view.wording.numbers import counted, exact, number, roughly, told_apart
+from gd_view.wording.labels import parameter
+from gd_view.wording.numbers import exact, number, roughly, told_apart
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,17 @@ def account_of(run: gd.Run, cure: Cure | None) -> Account:
             headline += ", zigzagging"
     elif run.verdict is Verdict.STALLED:
         headline += f", at iteration {run.iterations:,}"
-    elif run.verdict is not Verdict.DIVERGED:
+    elif run.verdict is Verdict.DIVERGED:
+        headline = "Will diverge" if _still_falls(run) else headline
+    else:
         headline += f" after {counted(run.iterations, 'iteration')}"
     parts = _cause(run), _outlook(run, cure), cut_short_note(run)
     return Account(labels.tone(run.outcome), headline, " ".join(filter(None, parts)))
+
+
+def _still_falls(run: gd.Run) -> bool:
+    """Of a run past the limit, whether the growing direction has yet to take over."""
+    return run.ending is not Ending.BLEW_UP and run.costs.max() <= run.costs[0]
 
 
 def cut_short_note(run: gd.Run) -> str:
@@ -54,11 +62,11 @@ def cut_short_note(run: gd.Run) -> str:
 
 
 def _dropped(run: gd.Run, cure: Cure) -> list[object]:
-    return [name for name in run.plan.features if name not in cure.plan.features]
+    return [name for name in run.spec.features if name not in cure.spec.features]
 
 
 def _centred(run: gd.Run, cure: Cure) -> list[object]:
-    return [name for name in cure.plan.features if name not in run.plan.features]
+    return [name for name in cure.spec.features if name not in run.spec.features]
 
 
 def cure_label(run: gd.Run, cure: Cure) -> str:
@@ -68,9 +76,9 @@ def cure_label(run: gd.Run, cure: Cure) -> str:
         steps.append("centre the powers")
     elif dropped := _dropped(run, cure):
         steps.append(f"drop {counted(len(dropped), 'feature')}")
-    if cure.plan.method != run.method.name:
+    if cure.plan.method != run.method:
         steps.append("use batch descent")
-    if cure.plan.scaling != run.problem.scaling:
+    if cure.spec.scaling != run.problem.scaling:
         steps.append("standardise")
     if cure.alpha != run.alpha:
         steps.append(f"set α = {exact(cure.alpha)}")
@@ -78,6 +86,8 @@ def cure_label(run: gd.Run, cure: Cure) -> str:
         steps.append("let α decay" if cure.plan.decay else "drop the decay")
     if cure.plan.start == "zeros" and run.betas[0].any():
         steps.append("start from zeros")
+    if cure.plan.max_iter and cure.plan.max_iter > run.iterations:
+        steps.append("run longer")
     label = ", ".join(steps) or "run to the optimum"
     return label[0].upper() + label[1:]
 
@@ -166,6 +176,13 @@ def _cause(run: gd.Run) -> str:
                 f"The cost {'fell to' if run.arrival else 'starts at'} its minimum, "
                 f"{number(lowest, 4)}."
             )
+            if (peak := run.costs.max()) > 2 * run.costs[0] and run.arrival:
+                reached += f" On the way it shot up to {number(peak, 2)}"
+                reached += ", until α had decayed." if run.plan.decay else "."
+            if problem.ridge:
+                reached += (
+                    f" That includes ridge λ = {exact(problem.ridge)}, which shrinks the slopes."
+                )
             if run.iterations > run.arrival:
                 reached += f" It then ran on, to iteration {run.iterations:,}."
             if not problem.bowl.is_unique:
@@ -211,14 +228,15 @@ def _why_diverged(run: gd.Run, limit: float | None) -> str:
     problem, alpha = run.problem, exact(run.alpha)
     if limit is None or not is_past(run.alpha, limit):
         rise = f"from {number(run.costs[0])} to {told_apart(run.costs.max(), run.costs[0])}"
-        peak = f": the cost shot up {rise}" * bool(run.iterations)
+        peak = f": the cost shot up {rise}" if run.iterations else ""
         return f"α = {alpha} is too large for these steps{peak}. {valley_sentence(problem)}".strip()
     past = f"α = {alpha} is past this data's limit of {told_apart(limit, run.alpha)}"
     if run.is_forecastable:
         growth = told_apart(2 * run.alpha / limit - 1, 1)
         past += f": each step overshoots, and the error along {_steepest(problem)} grows {growth}×"
     blame = valley_sentence(problem) if isinstance(valley_cause(problem), UnequalScales) else ""
-    return " ".join(filter(None, [f"{past}.", blame, _overflow(run)]))
+    so_far = "The cost has not risen yet, but it will." if _still_falls(run) else ""
+    return " ".join(filter(None, [f"{past}.", so_far, blame, _overflow(run)]))
 
 
 def _overflow(run: gd.Run) -> str:
@@ -236,7 +254,7 @@ def _why_slow(run: gd.Run) -> str:
             peak = run.costs.max()
             burst = f"It first shot up to {number(peak, 2)}. " if peak > 2 * run.costs[0] else ""
             return f"{burst}By now α has decayed to {number(last, 2)}. {valley_sentence(problem)}"
-        return valley_sentence(problem) or "Its steps are short for the way it has to go."
+        return valley_sentence(problem) or "It ran out of iterations."
     room = suggested_alpha(problem)
     valley = valley_sentence(problem)
     # Where the scales are to blame, a larger α would only reach the valley's floor sooner.
@@ -257,15 +275,15 @@ def _outlook(run: gd.Run, cure: Cure | None) -> str:
             parts.append("At this α it never arrives")
         elif needed > run.iterations and run.ending is not Ending.ARRIVED:
             more = needed - run.iterations
-            parts.append(f"It needs {roughly(more)} more iteration{'s' * (more != 1)}")
+            parts.append(f"It needs {roughly(more)} more iteration{'s' if needed != 1 else ''}")
     elif run.verdict is Verdict.DIVERGED and run.is_forecastable:
         safe = suggested_alpha(run.problem)
         needed = gd.forecast(run.problem, safe, run.betas[0])
         if needed is not None and (cure is None or cure.alpha != safe):
-            count = f"{roughly(needed)} iteration{'s' * (needed != 1)}"
+            count = f"{roughly(needed)} iteration{'s' if needed != 1 else ''}"
             parts.append(f"A safe α = {exact(safe)} would take {count}")
     if cure is not None and cure.plan.decay:
-        rescaled = "standardising and " * (cure.plan.scaling != run.problem.scaling)
+        rescaled = "standardising and " if cure.spec.scaling != run.problem.scaling else ""
         parts.append(
             f"In a trial, {rescaled}α = {exact(cure.alpha)} / (1 + t/{exact(cure.plan.decay)}) "
             "brought it "
@@ -280,17 +298,22 @@ def _outlook(run: gd.Run, cure: Cure | None) -> str:
 
 def _condition(run: gd.Run, cure: Cure) -> str:
     if centred := _centred(run, cure):
-        return f"with {listed(map(quoted, centred), 3)} instead"
+        more = (
+            ", which adds a lower power to the model"
+            if len(centred) > len(_dropped(run, cure))
+            else ""
+        )
+        return f"with {listed(map(quoted, centred), 3)} instead{more}"
     if dropped := _dropped(run, cure):
         return f"without {listed(map(quoted, dropped), 3)}"
-    if cure.plan.scaling != run.problem.scaling:
-        batch = " and use batch descent" * (cure.plan.method != run.method.name)
-        return f"if you standardise{batch}" + ", which with ridge changes the answer" * bool(
-            run.problem.ridge
+    if cure.spec.scaling != run.problem.scaling:
+        batch = " and use batch descent" if cure.plan.method != run.method else ""
+        return f"if you standardise{batch}" + (
+            ", which with ridge changes the answer" if run.problem.ridge else ""
         )
-    if cure.plan.method != run.method.name:
+    if cure.plan.method != run.method:
         return "with batch descent"
-    steady = "with no decay" * bool(run.plan.decay)
+    steady = "with no decay" if run.plan.decay else ""
     if cure.plan.start == "zeros" and run.betas[0].any():
         steady = f"from zeros {steady}".strip()
     return f"at α = {exact(cure.alpha)} {steady}".strip() if cure.alpha != run.alpha else steady
@@ -298,12 +321,16 @@ def _condition(run: gd.Run, cure: Cure) -> str:
 
 def ridge_offer(cure: Cure) -> str:
     return (
-        f"Ridge with λ = {exact(cure.plan.ridge)} settles such columns, in "
+        f"Ridge with λ = {exact(cure.spec.ridge)} settles such columns, in "
         f"{counted(cure.iterations, 'iteration')}. But it changes the answer: it shrinks the "
         "slopes."
     )
 
 
 def centring_offer(features: Sequence[object], cure: Cure) -> str:
-    centred = listed((quoted(name) for name in cure.plan.features if name not in features), 3)
+    centred = listed((quoted(name) for name in cure.spec.features if name not in features), 3)
+    if len(cure.spec.features) > len(features):
+        return (
+            f"Centred, as {centred}, they overlap far less. That adds a lower power to the model."
+        )
     return f"The same curve can be drawn with {centred}, which overlaps far less."

@@ -1,8 +1,8 @@
 """Where the gradient's formula comes from."""
 
-from gd_core.analysis.specks import shown_costs
 from gd_core.arrays import Floats
 from gd_core.teaching.worked import cross_products
+from gd_core.theory.rounding import shown_costs
 from gd_view.worked.tex import Stage, Tex
 
 
@@ -47,5 +47,5 @@ def derivation_stages(tex: Tex, at: Floats) -> list[Stage]:
             "",
             [rf"\nabla J = {half} (2 X^\top X {b} - 2 X^\top y) = {whole} X^\top (X{b} - y)"],
         ),
-        *[ridge] * bool(tex.problem.ridge),
+        *([ridge] if tex.problem.ridge else []),
     ]

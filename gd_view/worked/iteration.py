@@ -1,5 +1,6 @@
 """One iteration in seven stages, each in matrix form and then number by number."""
 
+from gd_core.phrases import quoted
 from gd_core.teaching.worked import WorkedStep
 from gd_view.wording import labels
 from gd_view.wording.numbers import exact, subscript
@@ -17,10 +18,8 @@ def iteration_stages(tex: Tex, step: WorkedStep) -> list[Stage]:
 
 def legend(tex: Tex) -> str:
     names = tex.problem.design.names[:MOST_COLUMNS]
-    features = ", ".join(
-        f"{subscript('x', j + 1)} is {labels.quoted(n)}" for j, n in enumerate(names)
-    )
-    return f"{features}; y is {labels.quoted(tex.problem.design.target)}."
+    features = ", ".join(f"{subscript('x', j + 1)} is {quoted(n)}" for j, n in enumerate(names))
+    return f"{features}; y is {quoted(tex.problem.design.target)}."
 
 
 def _is_cut(tex: Tex, step: WorkedStep) -> bool:
@@ -42,8 +41,12 @@ def _table(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     problem = tex.problem
     formula = labels.scaling_formula(problem.scaling, problem.intercept)
     scaled = "not scaled" if problem.scaling == "none" else f"scaled as {formula}"
-    ones = "a column of ones for the intercept, then " * problem.intercept
-    rows = f" These are the first {len(step.y)} of {len(step.rows):,} rows." * _is_cut(tex, step)
+    ones = "a column of ones for the intercept, then " if problem.intercept else ""
+    rows = (
+        f" These are the first {len(step.y)} of {len(step.rows):,} rows."
+        if _is_cut(tex, step)
+        else ""
+    )
     if len(step.rows) < problem.n_rows:
         rows = f" This step uses {_rows_named(tex, step)} alone.{rows}"
     if tex.symbol == "wb" and problem.intercept:
@@ -86,7 +89,9 @@ def _cost(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     if len(step.rows) < tex.problem.n_rows:
         sentence += f" So n is {n} here. Over the whole table, J is {tex.plain(step.cost)}."
     if step.ridge:
-        share = " times this step's share of the rows" * (len(step.rows) < tex.problem.n_rows)
+        share = (
+            " times this step's share of the rows" if len(step.rows) < tex.problem.n_rows else ""
+        )
         ridge, slopes = (
             tex.number(step.ridge),
             step.slopes[int(tex.problem.intercept) : MOST_COLUMNS],
@@ -132,9 +137,8 @@ def _gradient(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     entries = [tex.factor(value) for value in step.error_sums[:MOST_COLUMNS]]
     if step.ridge:
         ridge = tex.number(step.ridge)
-        sentence += (
-            " Ridge pulls each slope towards zero."
-            + " D drops the intercept." * tex.problem.intercept
+        sentence += " Ridge pulls each slope towards zero." + (
+            " D drops the intercept." if tex.problem.intercept else ""
         )
         formula = rf"[ {formula} + \lambda {tex.slopes_only} {tex.beta} ]"
         sums = f"( {sums} + {ridge} {tex.coefficients(step.slopes)} )"
@@ -174,7 +178,7 @@ def _update(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
             f" {tex.coefficients(step.velocity)} + {tex.coefficients(step.gradient)}"
             f" = {tex.coefficients(step.next_velocity)}"
         )
-    whole = "Over the whole table, " * (len(step.rows) < tex.problem.n_rows)
+    whole = "Over the whole table, " if len(step.rows) < tex.problem.n_rows else ""
     sentence += f" {whole}J {went} from {tex.plain(step.cost)} to {tex.plain(step.next_cost)}."
     return sentence, [
         *formulas,

@@ -3,9 +3,9 @@
 import numpy as np
 
 from gd_core import Model
-from gd_core.analysis.specks import shown_coefficients, shown_optimum, without_specks
 from gd_core.arrays import Floats
 from gd_core.teaching.worked import cross_products, first_rows, shown_rows
+from gd_core.theory.rounding import shown_coefficients, shown_optimum, zero_if_rounding
 from gd_view.wording import columns
 from gd_view.wording.numbers import exact
 from gd_view.worked.tex import MOST_COLUMNS, Stage, Tex
@@ -44,7 +44,7 @@ def normal_equation_stages(tex: Tex) -> list[Stage]:
         ),
         Stage(
             "Solve",
-            solved + " The shortest solution is shown." * (not problem.bowl.is_unique),
+            solved + (" The shortest solution is shown." if not problem.bowl.is_unique else ""),
             [
                 rf"{system} {beta} = X^\top y \quad \Rightarrow \quad {added} {beta}"
                 rf" = {tex.coefficients(moments)} \quad \Rightarrow \quad"
@@ -62,7 +62,7 @@ def conversion_stages(tex: Tex, beta: Floats) -> list[Stage]:
         return []
     model, scaler = Model.from_beta(problem, beta), problem.scaler
     original = shown_coefficients(problem, model)
-    slopes, centres = original[lead:][:MOST_COLUMNS], without_specks(scaler.centre, scaler.spread)
+    slopes, centres = original[lead:][:MOST_COLUMNS], zero_if_rounding(scaler.centre, scaler.spread)
     b = "a" if tex.symbol == "wb" else "b"  # there b is the scaled intercept
     formulas = [
         rf"{b}_{j + 1} = \frac{{{tex.entry(j + lead)}}}{{s_{j + 1}}}"

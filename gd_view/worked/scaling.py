@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from gd_core.analysis.specks import without_specks
+from gd_core.phrases import quoted
 from gd_core.teaching.worked import first_rows
+from gd_core.theory.rounding import zero_if_rounding
 from gd_view.wording import labels
 from gd_view.worked.tex import MOST_COLUMNS, Stage, Tex, added
 
@@ -18,7 +19,9 @@ def scaling_stages(tex: Tex) -> list[Stage]:
     stages = []
     for j, name in enumerate(problem.design.names[:MOST_COLUMNS]):
         x, raw, spread = f"x_{j + 1}", rows[:, j], problem.scaler.spread[j]
-        mean, centre = without_specks(np.array([summary.mean[j], problem.scaler.centre[j]]), spread)
+        mean, centre = zero_if_rounding(
+            np.array([summary.mean[j], problem.scaler.centre[j]]), spread
+        )
         formulas = []
         if problem.scaling != "minmax":
             total = added([tex.factor(value) for value in raw], is_cut)
@@ -34,9 +37,9 @@ def scaling_stages(tex: Tex) -> list[Stage]:
         shifted = f"{x} - {tex.factor(centre)}" if problem.intercept else x
         formulas.append(
             rf"{x} = {tex.column(raw, is_cut)} \qquad \frac{{{shifted}}}{{{tex.number(spread)}}}"
-            rf" = {tex.column(without_specks((raw - centre) / spread, 1.0), is_cut)}"
+            rf" = {tex.column(zero_if_rounding((raw - centre) / spread, 1.0), is_cut)}"
         )
         rule = labels.scaling_formula(problem.scaling, problem.intercept)
-        sentence = f"{labels.quoted(name)} becomes {rule}, learnt from all {n:,} training rows."
+        sentence = f"{quoted(name)} becomes {rule}, learnt from all {n:,} training rows."
         stages.append(Stage(f"Scale feature {j + 1}", sentence, formulas))
     return stages

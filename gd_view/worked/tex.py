@@ -78,14 +78,16 @@ class Tex:
         return f"({text})" if text.startswith("-") or "times" in text else text
 
     def column(self, values: Floats, is_cut: bool = False) -> str:
-        return _bracketed([[self.number(value)] for value in values] + [[r"\vdots"]] * is_cut)
+        return _bracketed(
+            [[self.number(value)] for value in values] + ([[r"\vdots"]] if is_cut else [])
+        )
 
     def coefficients(self, values: Floats) -> str:
         return self.column(values[:MOST_COLUMNS], len(values) > MOST_COLUMNS)
 
     def matrix(self, values: Floats, more_rows: bool, more_columns: bool) -> str:
-        rows = [[*map(self.number, row), *[r"\cdots"] * more_columns] for row in values]
-        return _bracketed(rows + [[r"\vdots"] * len(rows[0])] * more_rows)
+        rows = [[*map(self.number, row), *([r"\cdots"] if more_columns else [])] for row in values]
+        return _bracketed(rows + ([[r"\vdots"] * len(rows[0])] if more_rows else []))
 
     def products(self, left: Iterable[float], right: Iterable[float], is_cut: bool) -> str:
         pairs = zip(left, right, strict=False)
@@ -106,7 +108,7 @@ def powered(text: str) -> str:
 
 
 def added(terms: Sequence[str], is_cut: bool) -> str:
-    return " + ".join([*terms, *[r"\cdots"] * is_cut])
+    return " + ".join([*terms, *([r"\cdots"] if is_cut else [])])
 
 
 def _bracketed(rows: Sequence[Sequence[str]]) -> str:

@@ -10,6 +10,8 @@ from gd_ui.views.lessons.lesson_file import packed, scene_of
 from tests.driving import follow, new_show, serve, settle, wait_for_player
 from tests.site import VIEWS
 
+pytestmark = pytest.mark.thorough
+
 EVERY_VIEW = ["", "lessons", *(f"{p}?view={view}" for p, views in VIEWS.items() for view in views)]
 OVERFLOW = """() => {
     const main = document.querySelector('.stMain');

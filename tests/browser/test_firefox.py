@@ -12,6 +12,8 @@ from websockets.sync.client import connect
 
 from tests.driving import free_port, needs
 
+pytestmark = pytest.mark.thorough
+
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 # No request leaves this machine: everything but loopback goes to a port where nothing listens.
 PREFERENCES = """

@@ -27,6 +27,8 @@ from tests.driving import (
 )
 from tests.tables import H, random_frame
 
+pytestmark = pytest.mark.thorough
+
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
 H_FILE = {"name": "h.csv", "mimeType": "text/csv", "buffer": H.to_csv(index=False).encode()}
 # Starts the app with a hook that notes, and stops, each temporary file and each outside look-up.

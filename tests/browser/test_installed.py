@@ -1,8 +1,11 @@
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.driving import serve, wait_for_player
+
+pytestmark = pytest.mark.thorough
 
 
 def test_the_installed_command_runs_outside_the_checkout(visit, installed, tmp_path):

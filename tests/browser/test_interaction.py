@@ -9,6 +9,8 @@ from tests.driving import new_show, settle, wait_for_player
 from tests.site import VIEWS
 from tests.tables import random_frame
 
+pytestmark = pytest.mark.thorough
+
 NAMES = ["<b>x</b>", "$a$", "%{x}", "![i](http://127.0.0.1:9/x)", "%{y}"]
 
 

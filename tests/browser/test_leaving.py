@@ -1,8 +1,11 @@
 """A page can be left at any moment. The unlucky moments are brief, so these tests arrange them."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.driving import settle
+
+pytestmark = pytest.mark.thorough
 
 # Streamlit takes an element off the page first, and runs its cleanup some time later.
 TAKE_OFF_THE_PAGE = "document.querySelector('.st-key-player').remove()"

@@ -5,10 +5,13 @@ import time
 import urllib.request
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
 from tests.driving import ROOT, free_port
+
+pytestmark = pytest.mark.thorough
 
 
 def test_the_example_runs_from_the_wheel_and_plays_in_jupyterlab(

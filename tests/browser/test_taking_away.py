@@ -8,11 +8,14 @@ from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
 from tests.driving import follow, needs, new_show, saved, settle
+
+pytestmark = pytest.mark.thorough
 
 AWKWARD = "data=typed&alpha=0.3&max_iter=9&" + urlencode(
     {"table": "</script><i>,$&y\n1,2\n2,5\n4,6"}

@@ -8,6 +8,8 @@ from tests import webkit
 from tests.driving import PLAIN_SCRIPT, serve
 from tests.tables import H
 
+pytestmark = pytest.mark.thorough
+
 DRAWN = """document.querySelector('[data-test-script-state=notRunning] .st-key-top_bar')
     && document.querySelector('.gd-player[data-frame], .katex, .stMain .gd-table')"""
 FAULTS = """const main = document.querySelector('.stMain');

@@ -43,7 +43,7 @@ def test_a_power_that_overlaps_its_column_is_centred_and_not_dropped_or_penalise
     problem = gd.Problem.from_frame(SALES, "sales", ["year", f"year^{power}"])
     run = gd.descend(problem, max_iter=1000)
     cure = find_cure(run, 2)
-    cured = gd.Problem.from_frame(SALES, "sales", cure.plan.features)
+    cured = gd.Problem.from_frame(SALES, "sales", cure.spec.features)
     assert gd.descend(cured, cure.alpha).arrival == cure.iterations
     assert cured.bowl.lowest <= problem.bowl.lowest * (1 + 1e-9)
     assert ridge_cure(problem, run.plan) is None
@@ -108,7 +108,8 @@ def test_converged_means_a_gap_under_a_thousandth(gap, verdict):
 
 @pytest.mark.parametrize("value", [None, "fast", [1, 2], float("nan"), -1])
 @pytest.mark.parametrize(
-    "option", ["alpha", "max_iter", "stop", "tol", "start", "method", "seed", "decay", "progress"]
+    "option",
+    ["alpha", "max_iter", "stop", "tol", "start", "method", "seed", "decay", "progress", "shuffle"],
 )
 def test_a_wrong_argument_is_named(option, value):
     if value is None and option in ("alpha", "max_iter", "start", "decay", "progress"):

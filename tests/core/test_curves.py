@@ -189,7 +189,7 @@ def test_the_cure_for_hovering_is_a_decay_that_works(method):
     problem = problem_of(synthesise("houses").frame)
     run = gd.descend(problem, 0.05, method=method, batch_size=8)
     cure = find_cure(run, 2)
-    assert (run.verdict, cure.plan.method, bool(cure.plan.decay)) == ("noisy", method, True)
+    assert (run.verdict, cure.plan.method.name, bool(cure.plan.decay)) == ("noisy", method, True)
     assert execute(cure.plan, problem).verdict == "converged"
 
 
@@ -239,7 +239,7 @@ def test_no_intervals_where_none_hold(frame, ridge, said):
 
 def test_the_term_that_helps_most_is_the_one_that_was_left_out():
     frame = positive_frame(3)
-    assert best_term(problem_of(frame), frame) == "a*b"
+    assert best_term(problem_of(frame), frame) == "(a-2.3)*(b-2.3)"
     bent = frame.assign(y=20 * np.log(frame.b) + frame.y / 100)
     assert best_term(problem_of(bent), bent) == "log(b)"
 

@@ -6,9 +6,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import gd_core as gd
-from gd_core.analysis.closed_form import iterates
 from gd_core.problem.scaling import SCALINGS
 from gd_core.running.without_the_loop import run_from_closed_form
+from gd_core.theory.closed_form import iterates
 from tests.tables import H, design_matrix, plain_loop, problem_of, random_frame
 
 

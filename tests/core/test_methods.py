@@ -1,3 +1,5 @@
+from dataclasses import dataclass, replace
+
 import numpy as np
 import pytest
 from scipy import signal
@@ -5,12 +7,14 @@ from sklearn.linear_model import SGDRegressor
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
 
 import gd_core as gd
+from gd_core import methods
 from gd_core.analysis.fates import four_fates
 from gd_core.analysis.rule_stops import rule_stops
 from gd_core.analysis.timing import time_both
 from gd_core.data.samples import SAMPLES, load_sample
 from gd_core.data.synthetic import PRESETS, synthesise
 from gd_core.methods import METHODS
+from gd_core.problem.spec import ProblemSpec
 from gd_core.problem.variations import same_model, with_copied_term
 from tests.tables import H, design_matrix, plain_loop, problem_of, random_frame
 
@@ -131,3 +135,37 @@ def test_the_timed_loop_takes_the_steps_that_a_plain_loop_needs():
     betas, _ = plain_loop(X, y, 1 / 1.02, 20)
     errors = abs(betas - np.linalg.lstsq(X, y)[0]).max(axis=1)
     assert time_both(500, 10).iterations == np.flatnonzero(errors <= 1e-6)[0]
+
+
+def test_a_new_methods_option_reaches_its_rule(monkeypatch):
+    monkeypatch.setattr(methods, "METHODS", dict(METHODS))
+
+    @dataclass(frozen=True)
+    class Damped(methods.Batch):
+        name, title = "damped", "Damped"
+        damping: float = methods.option(1.0, 0, 1, "Damping")
+
+        @property
+        def rule(self):
+            return lambda beta, slope, alpha, memory: (beta - self.damping * alpha * slope, None)
+
+    class Unnamed(Damped):
+        pass
+
+    problem = problem_of(H)
+    run = gd.descend(problem, 0.2, 5, method="damped", damping=0.5)
+    np.testing.assert_allclose(run.betas, gd.descend(problem, 0.1, 5).betas)
+    assert methods.METHODS["damped"] is Damped
+    with pytest.raises(gd.DataError, match="no option 'dampng'"):
+        gd.descend(problem, method="damped", dampng=0.5)
+    with pytest.raises(TypeError, match="already"):
+        type("Again", (Damped,), {"name": "damped"})
+
+
+def test_a_run_records_the_choices_that_made_its_problem():
+    frame = random_frame(0)
+    spec = ProblemSpec("y", ("x1", "x2^2"), test_share=0.3, seed=4, ridge=2.0)
+    problem = spec.build(frame)
+    assert gd.descend(problem).spec == spec
+    with pytest.raises(gd.DataError, match="other columns"):
+        replace(spec, target="nope").applied_to(problem)

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from gd_core.analysis.closed_form import overflow_iteration
 from gd_core.analysis.outlook import outlooks
-from gd_core.analysis.stability import stability
 from gd_core.running.execute import Allowance, execute
 from gd_core.running.plan import Plan
+from gd_core.theory.closed_form import overflow_iteration
+from gd_core.theory.stability import stability
 from tests.tables import design_matrix, problem_of, random_frame
 
 ALLOWANCE = Allowance(unasked_seconds=0.01)
@@ -18,7 +18,7 @@ ALLOWANCE = Allowance(unasked_seconds=0.01)
 @pytest.mark.parametrize("scaling", ["standard", "minmax", "none"])
 def test_the_verdict_that_is_foreseen_is_the_one_that_the_loop_gets(scaling, how):
     problem = problem_of(random_frame(3, decades=1), scaling=scaling)
-    plan = Plan.on(problem, **how)
+    plan = Plan(**how)
     alphas = (stability(problem).alpha_limit * np.geomspace(0.005, 3, 30)).tolist()
     runs = [execute(plan.but(alpha=alpha), problem, ALLOWANCE) for alpha in alphas]
     assert outlooks(plan, problem, ALLOWANCE, alphas) == [run.outcome for run in runs]

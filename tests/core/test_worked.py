@@ -3,6 +3,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from gd_core.methods import make_method
 from gd_core.running.plan import Plan
 from gd_core.teaching.worked import check_gradient, cross_products, work_step, worked_steps
 from gd_view.worked.tex import Tex
@@ -15,7 +16,7 @@ def test_a_worked_step_shows_first_rows_and_sums_over_all(cost):
     X, y = design_matrix(frame)
     betas, costs = plain_loop(X, y, 0.001, 2, cost)
     problem = problem_of(frame, cost=cost)
-    step = work_step(Plan.on(problem, alpha=0.001), problem, 2, betas[1], betas[0])
+    step = work_step(Plan(alpha=0.001), problem, 2, betas[1], betas[0])
     np.testing.assert_allclose(step.errors, (X @ betas[1] - y)[:4])
     np.testing.assert_allclose(step.error_sums, X.T @ (X @ betas[1] - y))
     np.testing.assert_allclose(
@@ -31,7 +32,7 @@ def test_a_worked_step_shows_first_rows_and_sums_over_all(cost):
 def test_other_methods_are_worked_with_the_rows_in_order(method, size, mu):
     frame = random_frame(1, n=7)
     (X, y), problem = design_matrix(frame), problem_of(frame)
-    plan = Plan.on(problem, alpha=0.002, method=method, batch_size=size, momentum=mu)
+    plan = Plan(make_method(method, batch_size=size, momentum=mu), alpha=0.002)
     beta, velocity, first = np.zeros(X.shape[1]), 0, 0
     for step in islice(worked_steps(plan, problem), 9):
         rows = slice(first, first + size)

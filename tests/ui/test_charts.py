@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gd_core as gd
-from gd_core.analysis.landscape import coefficient_plane, steep_and_flat_plane
+from gd_core.theory.landscape import coefficient_plane, steep_and_flat_plane
 from gd_view.charts.cost_curve import cost_curves
 from gd_view.charts.packing import pack
 from gd_view.charts.palette import PENS, RED

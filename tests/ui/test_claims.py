@@ -16,8 +16,8 @@ import pytest
 from gd_core.data.samples import SAMPLES, load_sample
 from gd_core.data.synthetic import PRESETS, synthesise
 from gd_core.problem.scaling import SCALINGS
-from gd_ui.layout import shell
 from gd_ui.session.visit import Visit
+from gd_ui.shell import app as shell
 from tests.apps import every_view, open_app, shows, table_of, upload, value, words
 from tests.tables import design_matrix
 
@@ -38,7 +38,7 @@ CASES = [
     if (d + k) % len(SCALINGS) == s or os.environ.get("GD_CLAIMS") == "all"
 ]
 approx = pytest.approx
-SPECK = re.compile(r"(?<![\d.])\d(\.\d+)?e-(1[5-7]|3[0-3])\b")
+ROUNDING = re.compile(r"(?<![\d.])\d(\.\d+)?e-(1[5-7]|3[0-3])\b")
 
 
 @dataclass
@@ -190,7 +190,7 @@ def hold_to_the_run(app, truth, alpha, link):
             if name.startswith("α = ") and count[0].isdigit() and value(count) < 1000:
                 assert truth.arrival(float(name[4:]), 1000) == value(count)
     if link["scaling"] != "none" and "J − J* there" not in seen.text:  # where tiny numbers are real
-        assert not SPECK.search(seen.text.replace(str(alpha), "")), seen.text
+        assert not ROUNDING.search(seen.text.replace(str(alpha), "")), seen.text
 
 
 def run_of(data, scaling, kind):
@@ -209,6 +209,7 @@ def test_every_claim_is_made_somewhere_so_that_rewording_cannot_hide_it(pattern,
     hold_to_the_run(app, truth, alpha, link)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("data", "scaling", "kind"), CASES)
 def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch):
     truth, alpha, link = run_of(data, scaling, kind)
@@ -273,7 +274,9 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
         ("descend", "method=adam&scaling=none&data=longley", "Too slow", "Hovering|circles"),
         ("descend", "method=adam&scaling=none&alpha=50&max_iter=20", "Diverged", "Hovering"),
         ("descend", "method=stochastic&alpha=0.001&max_iter=19000", "minimum", "488 and 488"),
-        ("descend", "alpha=3&decay=50", "Converged", "Diverged"),
+        ("descend", "alpha=3&decay=50", "Converged.* shot up to .* until α had", "Diverged"),
+        ("descend", "alpha=1.4&max_iter=3", "Will diverge.* not risen yet", "Diverged"),
+        ("descend", "method=adam&alpha=100&max_iter=4", "ran out of iterations", "short|α = 14"),
         ("descend", "alpha=5&decay=5&max_iter=29", "Oscillating after 29", "Diverged"),
         ("descend", "data=round&ridge=10000&max_iter=50", "Ridge λ = 10000 makes", "follow from"),
         ("descend", "data=typed&method=stochastic&ridge=100", "Hovering", "Diverged"),

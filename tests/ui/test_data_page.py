@@ -8,7 +8,7 @@ from tests.tables import H, random_frame
 
 @pytest.mark.parametrize("source", [*PRESETS, *SAMPLES, "typed"])
 def test_every_source_converges_as_it_opens(source):
-    app = open_app(alpha=99)
+    app = open_app(data="round" if source == "houses" else "houses", alpha=99)
     app.selectbox(key="data").set_value("single").run()
     app.selectbox(key="data").set_value(source).run()
     assert "Converged" in words(app)
@@ -20,7 +20,7 @@ def test_the_upload_and_settings_survive_a_page_switch():
     app.text_input(key="alpha").set_value("0.37").run()
     app.switch_page("pages/data.py").run()
     assert "“size” says most about “price”" in words(app)
-    assert app.text_input(key="alpha").value == "0.37"
+    assert settings_of(app).alpha == 0.37
 
 
 def test_dependent_columns_are_named_and_one_can_be_dropped():

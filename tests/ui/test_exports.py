@@ -74,7 +74,7 @@ def test_users_text_cannot_become_a_formula_and_numbers_stay_numbers():
 
 def test_the_worked_solution_has_the_exams_answers():
     problem = problem_of(EXAM.rename(columns={"x1": "<b>x</b>"}), scaling="none")
-    plan = Plan.on(problem, alpha=0.01)
+    plan = Plan(alpha=0.01)
     _, second = islice(worked_steps(plan, problem), 2)
     page = worked_solution(Tex(problem, "theta", 6), plan, second)
     for answer in ("0.153333", "0.156667", "0.1331", "0.291322", "0.297978", "26.833333"):

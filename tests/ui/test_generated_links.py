@@ -68,12 +68,12 @@ ONCE_WRONG = [
 def seconds_of_work(monkeypatch):
     """What each loop costs by the lab's own price list. Memory may grow by 600 MB at most."""
     resource = pytest.importorskip("resource")
-    affordable, loop, spent = Method.affordable, execute.run_the_loop, []
-    monkeypatch.setattr(Method, "affordable", lambda *given: affordable(*given) // SLOWER + 1)
+    iterations_in, loop, spent = Method.iterations_in, execute.run_the_loop, []
+    monkeypatch.setattr(Method, "iterations_in", lambda *given: iterations_in(*given) // SLOWER + 1)
 
     def counted(plan, problem, *more):
         run = loop(plan, problem, *more)
-        spent.append(run.iterations / run.method.affordable(problem, 1))
+        spent.append(run.iterations / run.method.iterations_in(problem, 1))
         return run
 
     monkeypatch.setattr(execute, "run_the_loop", counted)

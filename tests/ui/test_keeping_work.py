@@ -67,6 +67,7 @@ def test_back_pins_no_alpha_and_keeps_a_typed_table():
     app.text_area(key="table").set_value("x y\n1 2\n3 7").run()
     go_back(app, before)
     assert (settings_of(app).data, settings_of(app).alpha) == ("houses", None)
+    app.selectbox(key="data").set_value("typed").run()
     assert settings_of(app).table == "x y\n1 2\n3 7"
 
 

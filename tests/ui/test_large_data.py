@@ -14,9 +14,9 @@ def test_changing_the_run_never_reads_the_rows_again(page, monkeypatch):
     read = []
     take = Rows.take
     monkeypatch.setattr(Rows, "take", lambda rows, *which: read.append(which) or take(rows, *which))
-    app.text_input(key="alpha").set_value("0.3").run()
-    for key, value in (("scaling", "mean"), ("start_kind", "random"), ("stop", "cost")):
-        app.selectbox(key=key).set_value(value).run()
+    for change in ({"alpha": 0.3}, {"scaling": "mean"}, {"start": "random"}, {"stop": "cost"}):
+        app.session_state["workspace"].change(**change)
+        app.run()
     assert shows(app)
     assert not read
 
@@ -30,7 +30,7 @@ def test_the_home_page_imports_no_library_that_it_does_not_use():
     program = "from tests.apps import open_app; import sys; open_app(); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True)
     loaded = set(done.stdout.split())
-    assert "gd_ui.layout.shell" in loaded
+    assert "gd_ui.shell.app" in loaded
     heavy = {
         "chardet",
         "clevercsv",

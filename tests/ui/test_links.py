@@ -1,14 +1,13 @@
 import re
-from dataclasses import fields
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gd_ui.layout.sharing import link_to
 from gd_ui.layout.site_map import PAGES
-from gd_ui.session.settings import Settings, from_link, to_link
+from gd_ui.session.settings import LINK_NAMES, Settings, from_link, to_link
+from gd_ui.shell.sharing import link_to
 from tests.apps import open_app, settings_of, shows, upload, words
 from tests.driving import ROOT
 from tests.site import RACES, VIEWS
@@ -153,7 +152,7 @@ def test_the_work_of_a_link_is_bounded_and_says_so():
 def test_every_parameter_and_value_is_documented():
     manual = (ROOT / "docs" / "links.md").read_text(encoding="utf-8")
     values = [name for group in (*VIEWS.values(), *RACES.values(), PAGES) for name in group]
-    for name in (*(entry.name for entry in fields(Settings)), *values):
+    for name in (*LINK_NAMES, *values):
         assert f"`{name}`" in manual
     assert to_link(Settings()).keys() == {"data", "seed", "scaling"}
 

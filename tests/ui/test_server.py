@@ -11,7 +11,7 @@ from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from gd_core.lazy import lazy
 from gd_ui import server, streamlit_internals
 from gd_ui.session import absent_visitors, lab, shared_results
-from gd_ui.session.line import Line
+from gd_ui.session.scheduler import Scheduler
 from gd_ui.session.visit import Visit
 from tests.apps import every_view, open_app, settings_of, shows, upload, words
 from tests.tables import H
@@ -59,7 +59,7 @@ def test_results_go_soon_and_files_after_a_quarter_of_an_hour_also_after_a_retur
 
 @pytest.mark.parametrize(("head_start", "order"), [(60, [1, 2]), (0.001, [2, 1])])
 def test_the_next_in_line_waits_only_for_a_quick_one(head_start, order):
-    line, finished = Line(head_start), []
+    line, finished = Scheduler(head_start), []
 
     def second():
         with line.turn():
@@ -105,7 +105,8 @@ def test_nothing_uploaded_or_typed_is_shared(shared):
     app = open_app(data="upload")
     upload(app, "secret.csv", H.add_prefix("secret").to_csv(index=False).encode())
     assert shows(app)
-    assert not shared
+    assert "secret" not in repr(shared)
+    assert all(key[1][0][0] == "houses" for key in shared if isinstance(key, tuple))
     app.selectbox(key="data").set_value("typed").run()
     app.text_area(key="table").set_value(table).run()
     app.selectbox(key="data").set_value("houses").run()

@@ -10,17 +10,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gd_core.arrays import Floats
 from gd_core.data.reader import spelling
 from gd_core.data.reader.body import Body
 from gd_core.data.reader.categories import one_spelling_each
-from gd_core.data.reader.cells import Cells, Floats, Mask, read_numbers
+from gd_core.data.reader.cells import Cells, Mask, read_numbers
 from gd_core.data.reader.layout import HEAD_ROWS, Layout, runs_across
 from gd_core.data.reader.names import invented_names, unique_names
 from gd_core.data.reader.options import Options
-from gd_core.data.reader.phrases import MOST_LISTED, columns_named, counted, listed, quoted
 from gd_core.data.reader.trimming import trim
 from gd_core.data.table import Reading, Table
 from gd_core.errors import DataError
+from gd_core.phrases import MOST_LISTED, columns_named, counted, listed, quoted
 
 NO_ROWS = "The table has a header but no rows of data."
 MOST_REMARKS = 30
@@ -144,7 +145,7 @@ def _number_series(column: Cells, body: Body) -> pd.Series:
         shown = [
             f"{quoted(column.spelt(row))} in {body.named([row])}" for row in strays[:MOST_LISTED]
         ]
-        column.remarks.append(f"text was read as missing: {listed(shown, len(strays))}")
+        column.remarks.append(f"text was read as missing: {listed(shown, count=len(strays))}")
     if len(markers := np.flatnonzero(unread & ~column.is_word)):
         marker = "as you asked" if column.marked_missing[markers[0]] else None
         column.remarks.append(

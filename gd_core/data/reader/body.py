@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gd_core.data.reader.cells import Cells
-from gd_core.data.reader.phrases import quoted, rows_named
+from gd_core.phrases import quoted, rows_named
 
 Rows = NDArray[np.intp]
 

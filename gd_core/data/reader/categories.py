@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gd_core.data.reader.names import name_key
-from gd_core.data.reader.phrases import quoted
+from gd_core.phrases import quoted
 
 MOST_LEVELS = 200
 SHORTEST_MERGED = 3  # AA, Aa and aa are different genotypes

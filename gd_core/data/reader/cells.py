@@ -10,13 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from gd_core.arrays import Floats
 from gd_core.data.reader import spelling
 from gd_core.data.reader.options import Options
-from gd_core.data.reader.phrases import quoted
 from gd_core.data.table import Reading, Spelling
+from gd_core.phrases import quoted
 
 Mask = NDArray[np.bool_]
-Floats = NDArray[np.float64]
 
 TEXT = pa.large_string()
 VOTING_CELLS = 200

@@ -7,9 +7,9 @@ from itertools import pairwise, takewhile
 
 from numpy.typing import ArrayLike
 
-from gd_core.data.reader.phrases import quoted, rows_named
 from gd_core.data.reader.spelling import WITH_UNIT, is_quantity, is_word, read_number
 from gd_core.errors import DataError
+from gd_core.phrases import quoted, rows_named
 
 HEAD_ROWS = 300
 JUDGED_COLUMNS = 100  # enough to tell names from numbers, however wide the table

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from gd_core.data.reader.phrases import columns_named, listed, quoted
+from gd_core.phrases import columns_named, listed, quoted
 
 
 def name_key(name: object) -> str:

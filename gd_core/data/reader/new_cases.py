@@ -6,11 +6,11 @@ import pandas as pd
 
 from gd_core.data.reader.layout import JUDGED_COLUMNS, Layout, find_layout
 from gd_core.data.reader.names import name_key, unique_names
-from gd_core.data.reader.phrases import columns_named, counted
 from gd_core.data.reader.separators import CANDIDATES, Dialect
 from gd_core.data.reader.spelling import is_number, is_quantity
 from gd_core.data.table import Reading, Spelling, Table
 from gd_core.errors import DataError
+from gd_core.phrases import columns_named, counted
 
 
 class Training:

@@ -10,9 +10,9 @@ from gd_core.data.reader.assembly import assemble
 from gd_core.data.reader.cells import TEXT, Cells
 from gd_core.data.reader.layout import Layout
 from gd_core.data.reader.options import Options
-from gd_core.data.reader.phrases import columns_named
 from gd_core.data.table import Reading, Table
 from gd_core.errors import DataError
+from gd_core.phrases import columns_named
 
 UNPACKED_BYTES_PER_CELL = 40
 

@@ -94,7 +94,7 @@ def _as_text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0") + "%" * isinstance(cell, Percent)
+        return repr(cell).removesuffix(".0") + ("%" if isinstance(cell, Percent) else "")
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return str(cell.date())
     return str(getattr(cell, "value", cell))  # an error has its text there, such as #N/A

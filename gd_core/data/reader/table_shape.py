@@ -4,9 +4,9 @@ import numpy as np
 
 from gd_core.data.reader.body import Body
 from gd_core.data.reader.layout import Layout, find_layout
-from gd_core.data.reader.phrases import counted, listed, quoted
 from gd_core.data.reader.spelling import is_word
 from gd_core.errors import DataError
+from gd_core.phrases import counted, listed, quoted
 
 MOST_MISFITS = 0.2
 MOST_HEADINGS = 100

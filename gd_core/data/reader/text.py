@@ -13,13 +13,13 @@ from gd_core.data.reader.cells import PLAIN_NUMBER, VOTING_CELLS, Cells
 from gd_core.data.reader.decoding import to_utf8
 from gd_core.data.reader.layout import HEAD_ROWS, Layout, listed_names
 from gd_core.data.reader.options import Options
-from gd_core.data.reader.phrases import counted
 from gd_core.data.reader.separators import WHITESPACE, Dialect, find_dialect
 from gd_core.data.reader.spelling import decimal_votes, is_word
 from gd_core.data.reader.splitting import UNCLOSED_QUOTE, Splitter
 from gd_core.data.reader.typed_text import without_decoration
 from gd_core.data.table import Reading, Table
 from gd_core.errors import DataError
+from gd_core.phrases import counted
 
 HEAD_BYTES = 2_000_000
 TYPED_BYTES = 200_000  # larger text was written by a program

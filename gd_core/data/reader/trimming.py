@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from gd_core.arrays import Floats
 from gd_core.data.reader.body import Body, Rows
-from gd_core.data.reader.cells import Floats
 from gd_core.data.reader.layout import Layout
 from gd_core.data.reader.options import Options
-from gd_core.data.reader.phrases import counted
 from gd_core.data.reader.table_shape import check_widths, keep_first_table
+from gd_core.phrases import counted
 
 LONGEST_FOOTER = 30
 TINY_TABLE_ROWS = 10  # up to here, a last row can equal the sums by chance

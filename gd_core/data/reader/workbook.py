@@ -7,13 +7,13 @@ from dataclasses import replace
 from gd_core.data.reader.assembly import assemble, assemble_across
 from gd_core.data.reader.layout import HEAD_ROWS, JUDGED_COLUMNS
 from gd_core.data.reader.options import Options
-from gd_core.data.reader.phrases import listed, quoted, rows_named
 from gd_core.data.reader.sheet import Sheet
 from gd_core.data.reader.spelling import is_number
 from gd_core.data.reader.xls import Xls
 from gd_core.data.reader.xlsx import Xlsx
 from gd_core.data.table import Reading, Table
 from gd_core.errors import DataError
+from gd_core.phrases import listed, quoted, rows_named
 
 CONVINCING_ROWS = 50  # a sheet with this many rows of numbers is no notes sheet
 

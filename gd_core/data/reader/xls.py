@@ -6,9 +6,9 @@ import numpy as np
 import xlrd
 
 from gd_core.data.limits import Limits
-from gd_core.data.reader.phrases import quoted
 from gd_core.data.reader.sheet import Sheet, display_of
 from gd_core.errors import DataError
+from gd_core.phrases import quoted
 
 LAST_DAY = 2_957_000  # in the year 9999, where dates end
 

@@ -17,9 +17,9 @@ import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from gd_core.data.limits import MOST_COLUMNS, Limits
-from gd_core.data.reader.phrases import quoted
 from gd_core.data.reader.sheet import Display, Sheet, display_of
 from gd_core.errors import DataError
+from gd_core.phrases import quoted
 
 CHUNK_BYTES = 500_000
 BYTES_PER_CELL, TAGS_PER_CELL = 200, 10  # several times what Excel writes

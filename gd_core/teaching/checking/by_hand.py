@@ -80,11 +80,11 @@ def _rounded_throughout(right: Recipe, decimals: int) -> Series:
 
     def rule(rows: Iterator[RowsOfStep]) -> Rule:
         def update(beta: Floats, slope: Floats, alpha: float, memory: Any) -> tuple[Floats, Any]:
-            some_X, some_y, n = next(rows) if plan.how.samples_rows(problem) else (X, y, len(y))
-            if not plan.how.samples_rows(problem):
+            some_X, some_y, n = next(rows) if plan.method.samples_rows(problem) else (X, y, len(y))
+            if not plan.method.samples_rows(problem):
                 some_X, some_y = problem.with_penalty(some_X, some_y, n)
-            slope = tidy(some_X.T @ tidy(some_X @ beta - some_y) * weight(plan.cost, n))
-            return plan.how.rule(beta, slope, alpha, memory)
+            slope = tidy(some_X.T @ tidy(some_X @ beta - some_y) * weight(problem.cost, n))
+            return plan.method.rule(beta, slope, alpha, memory)
 
         return update
 

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gd_core.analysis.closed_form import check_alpha
 from gd_core.errors import DataError
+from gd_core.methods import Method, make_method
 from gd_core.problem.problem import Problem, require_problem
 from gd_core.running.plan import Plan
-from gd_core.running.start import Start, starting_point
 from gd_core.teaching.checking.blocks import parts_of
 from gd_core.teaching.checking.findings import Diagnosis
 from gd_core.teaching.checking.gradient_function import GradientFunction, check_function
@@ -18,6 +17,8 @@ from gd_core.teaching.checking.inquiry import Inquiry
 from gd_core.teaching.checking.matching import Hint, Reader
 from gd_core.teaching.checking.printout import readings
 from gd_core.teaching.checking.recipes import Recipe
+from gd_core.theory.closed_form import check_alpha
+from gd_core.theory.start import Start, starting_point
 
 
 def diagnose(
@@ -26,11 +27,11 @@ def diagnose(
     betas: Any = None,
     costs: Any = None,
     start: Start = None,
-    method: str = "batch",
-    batch_size: int = 32,
-    momentum: float = 0.9,
+    method: str | Method = "batch",
+    *,
     decay: float | None = None,
     gradient: GradientFunction | None = None,
+    **options: float,
 ) -> Diagnosis:
     """`betas` (in the scaled space) or `costs`: numbers, or the text that was printed.
 
@@ -44,8 +45,8 @@ def diagnose(
     texts = {hint: _as_text(one) for hint, one in given.items() if one is not None}
     if bool(texts) == (gradient is not None):
         raise DataError("Give betas or costs, or else gradient.")
-    how = {"method": method, "batch_size": batch_size, "momentum": momentum, "decay": decay}
-    plan = Plan.on(problem, alpha=alpha, start=starting_point(problem, start), **how)
+    plan = Plan(make_method(method, **options), alpha=alpha, decay=decay)
+    plan = plan.but(start=starting_point(problem, start))
     if gradient is not None:
         return check_function(plan, problem, gradient)
     if len(texts) == 2:

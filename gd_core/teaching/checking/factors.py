@@ -19,8 +19,8 @@ _GRID = np.geomspace(1e-5, 1e5, 1201)
 def named_factors(right: Recipe) -> dict[float, list[tuple[str, ...]]]:
     """The factors that have known causes. A cause may be two mistakes together."""
     plan, problem = right.plan, right.problem
-    n, features = plan.how.rows_per_step(problem), len(problem.design.terms)
-    mean = 1 / n if plan.cost == "half-sse" else n
+    n, features = plan.method.rows_per_step(problem), len(problem.design.terms)
+    mean = 1 / n if problem.cost == "half-sse" else n
     sum_and_two = "sum-not-mean", "factor-two"
     causes = [
         (2, ("factor-two",)),
@@ -28,7 +28,7 @@ def named_factors(right: Recipe) -> dict[float, list[tuple[str, ...]]]:
         (mean, ("sum-not-mean",)),
         (2 * mean, sum_and_two),
         (mean / 2, sum_and_two),
-        *([(1 / n**2, ("divided-twice",))] if plan.cost == "half-sse" else []),
+        *([(1 / n**2, ("divided-twice",))] if problem.cost == "half-sse" else []),
         (1 / n, ("divided-twice",)),
         *((n / p, ("divided-by-features",)) for p in {problem.n_parameters, features} - {1}),
         (n / problem.n_rows, ("divided-by-all-rows",)),

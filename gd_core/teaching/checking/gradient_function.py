@@ -11,6 +11,7 @@ import numpy as np
 
 from gd_core.arrays import Floats
 from gd_core.errors import DataError
+from gd_core.methods import Batch
 from gd_core.problem.problem import Problem
 from gd_core.running.plan import Plan
 from gd_core.teaching.checking.factors import named_factors
@@ -135,7 +136,7 @@ def _explaining(readings: list[Floats], probe: _Probe, plan: Plan) -> Iterator[M
         ("stale-gradient",): right[[0] * len(right)],
         ("returns-new-beta",): betas - plan.alpha_on(problem) * right,
     }
-    factors = named_factors(Recipe(plan.but(method="batch"), problem))
+    factors = named_factors(Recipe(plan.but(method=Batch()), problem))
     for hers in readings:
         for names, shape in shapes.items():
             with np.errstate(all="ignore"):

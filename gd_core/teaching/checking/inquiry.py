@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from gd_core.analysis.closed_form import forecast
 from gd_core.arrays import Floats
 from gd_core.errors import DataError
 from gd_core.teaching.checking import by_hand
@@ -19,6 +18,7 @@ from gd_core.teaching.checking.labels import Kind
 from gd_core.teaching.checking.matching import Match, Reader, expected, match_parts, merit
 from gd_core.teaching.checking.mistakes import Mistake, Suspect, suspects
 from gd_core.teaching.checking.recipes import Recipe, Series
+from gd_core.theory.closed_form import forecast
 
 _MISTAKES_REACH = 1_001  # the latest iteration at which an unnumbered mistake is looked for
 _TELLING_DIGITS = 3.5
@@ -94,7 +94,7 @@ class Inquiry:
         """The best of the ways in which right work can come out."""
         right, reader = self.right, self.reader
         recipes = [right]
-        per_epoch = math.ceil(right.problem.n_rows / right.plan.how.rows_per_step(right.problem))
+        per_epoch = math.ceil(right.problem.n_rows / right.plan.method.rows_per_step(right.problem))
         if per_epoch > 1 and reader.iteration is None:
             recipes.append(replace(right, every=per_epoch))
         tried: list[tuple[Recipe, Series, list[Match]]] = []
@@ -250,7 +250,8 @@ class Inquiry:
                 ratios = match.block.values[:, column] / expected(series, role, match.steps)[0]
                 is_multiple = np.ptp(ratios) < 1e-2 * abs(ratios).max() and abs(ratios[0] - 1) > 0.2
                 is_moot = (role.kind is Kind.GRADIENT and is_multiple) or (
-                    role.kind is Kind.COST and self.right.plan.how.samples_rows(self.right.problem)
+                    role.kind is Kind.COST
+                    and self.right.plan.method.samples_rows(self.right.problem)
                 )
                 if is_moot and not match.is_right[:, column].all() and np.isfinite(ratios).all():
                     del roles[column]

@@ -152,7 +152,7 @@ def _searched_clocks(block: Block, series: Series, reader: Reader) -> Iterator[I
 
 def _slack(block: Block, series: Series, role: Role, steps: Ints, values: Floats) -> Floats:
     """Below this, two right programs differ by their own rounding alone."""
-    X, y = series.problem.compact
+    X, y = series.problem.reduced
     weight, size = series.problem.weight, np.linalg.norm(y)
     share = 1.2e-7 * (3 + steps**0.75 / 2) if block.may_be_single_precision else 1e-11 + 0 * steps
     if role.kind is Kind.COST:

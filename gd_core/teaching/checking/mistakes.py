@@ -40,17 +40,20 @@ def suspects(right: Recipe) -> Iterator[Suspect]:
         return named(name, replace(right, rule=lambda rows: rule))
 
     yield with_rule("never-moves", lambda beta, slope, alpha, memory: (beta, None))
-    yield with_rule("wrong-sign", lambda b, slope, a, memory: plan.how.rule(b, -slope, a, memory))
+    yield with_rule(
+        "wrong-sign", lambda b, slope, a, memory: plan.method.rule(b, -slope, a, memory)
+    )
     yield with_rule("stale-gradient", _first_gradient)
     for kept in (1, 1 / problem.n_rows):  # the old sum may be divided by n again
         yield with_rule("gradient-not-reset", partial(rules.heavy_ball, mu=kept))
     for shift in (0, -1):
-        yield named("one-at-a-time", replace(right, rule=partial(_in_turn, plan.cost, shift)))
+        yield named("one-at-a-time", replace(right, rule=partial(_in_turn, problem.cost, shift)))
     yield Mistake(("stale-cost",)), partial(_with_late_costs, right)
     yield named("missing-x", replace(right, rule=partial(_without_x, right)))
     if problem.intercept:
         yield with_rule(
-            "no-intercept", lambda b, slope, a, m: plan.how.rule(b, np.append(0, slope[1:]), a, m)
+            "no-intercept",
+            lambda b, slope, a, m: plan.method.rule(b, np.append(0, slope[1:]), a, m),
         )
         if problem.scaling != "none":  # and then the features are not shifted either
             yield Mistake(("no-intercept",)), partial(_through_the_origin, right)
@@ -72,10 +75,10 @@ def suspects(right: Recipe) -> Iterator[Suspect]:
             yield named("penalised-intercept", replace(right, rule=partial(_shrinking_all, right)))
     if plan.decay:
         yield named("no-decay", _under(right, decay=None))
-    if plan.how.is_batch(problem):
+    if plan.method.is_batch(problem):
         yield from _of_batch_descent(right)
     else:
-        yield named("batch-instead", _under(right, method=Batch.name))
+        yield named("batch-instead", _under(right, method=Batch()))
 
 
 def _of_batch_descent(right: Recipe) -> Iterator[Suspect]:
@@ -90,9 +93,7 @@ def _of_batch_descent(right: Recipe) -> Iterator[Suspect]:
             )
     if problem.rows is not None:
         for alpha, every in ((1, n), (1 / n, n), (1, 1)):
-            by_row = _under(
-                right, method=Stochastic.name, alpha=alpha * right.plan.alpha_on(problem)
-            )
+            by_row = _under(right, method=Stochastic(), alpha=alpha * right.plan.alpha_on(problem))
             yield Mistake(("update-per-row",)), replace(by_row, every=every).run
     for summed in (1, n):
         for variant in ("matrix", "mean", "cost"):
@@ -100,8 +101,9 @@ def _of_batch_descent(right: Recipe) -> Iterator[Suspect]:
 
 
 def _under(right: Recipe, **changes: Any) -> Recipe:
-    plan = right.plan.but(**changes)
-    return replace(right, plan=plan, problem=plan.pose(right.problem), every=1)
+    of_plan = {name: changes.pop(name) for name in vars(right.plan) if name in changes}
+    problem = replace(right.problem, **changes) if changes else right.problem
+    return replace(right, plan=right.plan.but(**of_plan), problem=problem, every=1)
 
 
 def _first_gradient(beta: Floats, slope: Floats, alpha: float, first: Any) -> tuple[Floats, Any]:
@@ -127,10 +129,10 @@ def _without_x(right: Recipe, rows: Iterator[RowsOfStep]) -> rules.Rule:
 
     def update(beta: Floats, slope: Floats, alpha: float, memory: Any) -> tuple[Floats, Any]:
         X, y, n = next(rows)
-        ones = np.ones(n) if plan.how.samples_rows(problem) else problem.summary.R[:, 0]
+        ones = np.ones(n) if plan.method.samples_rows(problem) else problem.summary.R[:, 0]
         ones = np.pad(ones, (0, len(y) - len(ones)))  # a penalty's rows have none
-        of_ones = gradient(ones[:, None], y - X @ beta, np.zeros(1), plan.cost, n)
-        return plan.how.rule(beta, np.repeat(of_ones, len(beta)), alpha, memory)
+        of_ones = gradient(ones[:, None], y - X @ beta, np.zeros(1), problem.cost, n)
+        return plan.method.rule(beta, np.repeat(of_ones, len(beta)), alpha, memory)
 
     return update
 
@@ -141,7 +143,7 @@ def _shrinking_all(right: Recipe, rows: Iterator[RowsOfStep]) -> rules.Rule:
     def update(beta: Floats, slope: Floats, alpha: float, memory: Any) -> tuple[Floats, Any]:
         n = next(rows)[2]
         pull = weight(problem.cost, n) * problem.ridge * n / problem.n_rows
-        return right.plan.how.rule(
+        return right.plan.method.rule(
             beta, slope + pull * beta * (1 - problem.is_slope), alpha, memory
         )
 
@@ -173,7 +175,7 @@ def _scaled_target(problem: Problem, scaling: str) -> Floats:
 
 def _as_a_column(problem: Problem, values: Floats) -> Floats:
     """With zeros for the penalty's rows."""
-    return np.pad(values, (0, len(problem.compact[1]) - len(values)))
+    return np.pad(values, (0, len(problem.reduced[1]) - len(values)))
 
 
 def _broadcast(right: Recipe, variant: str, summed: int, iterations: int) -> Series:
@@ -190,6 +192,6 @@ def _broadcast(right: Recipe, variant: str, summed: int, iterations: int) -> Ser
         return replace(series, costs=series.costs * summed, betas=series.betas * np.nan)
     stepping = _under(right, alpha=right.plan.alpha_on(problem) * summed)
     series = (right if variant == "cost" else replace(stepping, target=ones * mean)).run(iterations)
-    errors = series.betas @ problem.compact[0].T - ones * mean
+    errors = series.betas @ problem.reduced[0].T - ones * mean
     squares = (errors**2).sum(axis=1) + problem.n_rows * variance
     return replace(series, costs=squares * summed * problem.weight / 2)

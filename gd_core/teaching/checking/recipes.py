@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from gd_core.analysis.closed_form import iterates
 from gd_core.arrays import Floats
 from gd_core.cost import cost, gradient
 from gd_core.descent import RowsOfStep, gradient_descent
@@ -15,6 +14,7 @@ from gd_core.problem.problem import Problem
 from gd_core.rules import Rule
 from gd_core.running.plan import Plan
 from gd_core.running.without_the_loop import has_closed_form
+from gd_core.theory.closed_form import iterates
 
 LOOPED, BY_CLOSED_FORM = 10_001, 100_001  # the most iterations that are checked
 _LOOP_UP_TO = 60
@@ -45,7 +45,7 @@ class Recipe:
 
     @property
     def most_iterations(self) -> int:
-        by_time = self.plan.how.affordable(self.problem, 0.5) // self.every
+        by_time = self.plan.method.iterations_in(self.problem, 0.5) // self.every
         most = BY_CLOSED_FORM if self._has_closed_form else min(LOOPED, by_time)
         return min(most, _MOST_CELLS // self.problem.n_parameters)
 
@@ -63,7 +63,7 @@ class Recipe:
 
     def _series(self, iterations: int) -> Series:
         plan, problem = self.plan, self.problem
-        X, y = problem.compact
+        X, y = problem.reduced
         y = y if self.target is None else self.target
         start, alpha = plan.first_beta(problem), plan.alpha_on(problem)
         if iterations > _LOOP_UP_TO and self._has_closed_form:
@@ -75,9 +75,9 @@ class Recipe:
         errors = betas @ X.T - y
         costs, gradients = (errors**2).sum(axis=1) * problem.weight / 2, errors @ X * problem.weight
         step_costs = None
-        if plan.how.samples_rows(problem) and self.every == 1:
+        if plan.method.samples_rows(problem) and self.every == 1:
             seen = [
-                (X, y, beta, plan.cost, n)
+                (X, y, beta, problem.cost, n)
                 for (X, y, n), beta in zip(self._rows(), betas, strict=False)
             ]
             step_costs = np.array([cost(*step) for step in seen])
@@ -87,10 +87,10 @@ class Recipe:
     def _rows(self) -> Iterator[RowsOfStep]:
         if self.target is None:
             return self.plan.rows_of_steps(self.problem)
-        return itertools.repeat((self.problem.compact[0], self.target, self.problem.n_rows))
+        return itertools.repeat((self.problem.reduced[0], self.target, self.problem.n_rows))
 
     def _path(self, start: Floats) -> Iterator[Floats]:
-        rule = self.rule(self._rows()) if self.rule else self.plan.how.rule
+        rule = self.rule(self._rows()) if self.rule else self.plan.method.rule
         steps, carry = itertools.count(1), self.carry
 
         def written_down(
@@ -100,4 +100,4 @@ class Recipe:
             return (carry(next(steps), beta) if carry else beta), memory
 
         alphas = self.plan.alphas(self.problem)
-        return gradient_descent(start, self._rows(), alphas, written_down, self.plan.cost)
+        return gradient_descent(start, self._rows(), alphas, written_down, self.problem.cost)

@@ -1,10 +1,11 @@
-"""The sidebar, the same on every page."""
+"""The sidebar: the controls that act on the view, always in the same order."""
 
 import contextlib
 
 import streamlit as st
 
 from gd_core import DataError
+from gd_ui.layout import text
 from gd_ui.layout.sidebar import alpha, curves, data, rare_options
 from gd_ui.session.lab import Lab
 
@@ -16,10 +17,15 @@ def show_sidebar(lab: Lab) -> list[alpha.Control]:
         # One container, or a control that comes or goes would move the folds below and shut them.
         # Each control appears as far as the data allows; the page says what is wrong.
         with st.container(), contextlib.suppress(DataError):
-            data.source(lab)
-            data.columns(lab)
-            data.scaling(lab)
-            controls.append(alpha.learning_rate(lab))
+            if lab.uses("data"):
+                data.source(lab)
+                data.columns(lab)
+            else:
+                text.aside("This page has data of its own.")
+            if lab.uses("scaling"):
+                data.scaling(lab)
+            if lab.uses("alpha"):
+                controls.append(alpha.learning_rate(lab))
         rare_options.method_and_stopping(lab)
         curves.curves_and_overfitting(lab)
         rare_options.conventions(lab)

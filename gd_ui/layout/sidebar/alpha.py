@@ -13,10 +13,9 @@ import streamlit as st
 import gd_core as gd
 from gd_core.analysis.cure import round_down
 from gd_core.analysis.outlook import outlook, outlooks
-from gd_core.analysis.stability import CRAWL
-from gd_core.analysis.verdict import Outcome
-from gd_core.methods import METHODS
 from gd_core.running.execute import Allowance
+from gd_core.running.verdict import Outcome
+from gd_core.theory.stability import CRAWL
 from gd_ui import static_files
 from gd_ui.layout import widgets
 from gd_ui.session import state
@@ -93,12 +92,6 @@ def slider(lab: Lab, key: str = "alpha_slider") -> None:
     static_files.component("alpha_slider")(key=key, data=data, on_alpha_change=released)
 
 
-def keep_alpha_for(lab: Lab, method: str) -> None:
-    """Where α is a distance, as Adam's is, no α carries over to or from the method."""
-    is_comparable = not any(METHODS[name].rescales_steps for name in (method, lab.settings.method))
-    state.change(method=method, alpha=state.settings().alpha if is_comparable else None)
-
-
 def _ruler(lab: Lab) -> Ruler:
     stops, seen = _ladder(lab)
     return Ruler(stops, seen, *_zones(lab, stops))
@@ -106,7 +99,7 @@ def _ruler(lab: Lab) -> Ruler:
 
 def _ladder(lab: Lab) -> tuple[list[Any], list[Any]]:
     """The slider's stops, and the verdict that each will get if that can be known."""
-    method, problem = lab.plan.how, lab.problem
+    method, problem = lab.plan.method, lab.problem
     pivot = math.log10(
         method.alpha_limit(problem) or 5 * method.suggested_alpha(problem, lab.start)
     )

@@ -16,6 +16,8 @@ HIGHEST_DEGREE, MOST_OFFERED = 15, 20
 
 
 def curves_and_overfitting(lab: Lab) -> None:
+    if not lab.uses("features"):
+        return
     with st.expander("Curves, ridge and test rows"):
         with contextlib.suppress(DataError):
             now = degree(lab)
@@ -27,7 +29,8 @@ def curves_and_overfitting(lab: Lab) -> None:
                 **degree_binding(lab, "degree"),
             )
             _add_a_term(lab)
-        widgets.typed("Ridge λ", "ridge", help="Adds λ Σβⱼ² to the SSE. It changes the answer.")
+        if lab.uses("ridge"):
+            widgets.typed("Ridge λ", "ridge", help="Adds λ Σβⱼ² to the SSE. It changes the answer.")
         _test_share(lab)
 
 

@@ -5,25 +5,14 @@ import contextlib
 import streamlit as st
 
 from gd_core import DataError
-from gd_core.data.samples import SAMPLES
 from gd_core.problem.formulas import inputs_of
 from gd_ui.layout import widgets
-from gd_ui.layout.text import aside
-from gd_ui.session import state, switching_tables
+from gd_ui.layout.text import aside, notice
+from gd_ui.session import state, tables
 from gd_ui.session.lab import Lab
 from gd_view.wording import labels
 from gd_view.wording.columns import rows_used
 
-SOURCE_TITLES = {
-    "houses": "Synthetic houses",
-    "single": "Synthetic: one feature",
-    "round": "Synthetic: a round bowl",
-    "valley": "Synthetic: a narrow valley",
-    "collinear": "Synthetic: nearly collinear",
-    "curve": "Synthetic: a curve",
-    **{name: sample.title for name, sample in SAMPLES.items()},
-    "typed": "Type or paste a table",
-}
 _SCALING_HELP = (
     "σ is the standard deviation. Go by the formula: some lectures say “min-max” for "
     "(x − mean) / range, which is Mean here."
@@ -33,35 +22,36 @@ _SCALING_HELP = (
 def take_new_upload() -> None:
     """Read a file that has just arrived, before anything is drawn from the data."""
     if file := widgets.take_file("uploader"):
-        switching_tables.accept_upload(*file)
+        tables.accept_upload(*file)
 
 
 def source(lab: Lab) -> None:
-    titles, uploads = dict(SOURCE_TITLES), list(state.visit().uploads.values())
-    if lab.settings.data == "upload":
-        titles["upload"] = f"Upload: {lab.settings.file or 'none yet'}"
-    elif uploads:
-        titles["upload"] = f"Upload: {uploads[-1].name}"
-    widgets.choice("Data", "data", titles, switching_tables.choose)
+    titles = tables.titles()
+    binding = widgets.bound("data", tables.on_show(), tables.choose)
+    st.selectbox("Data", list(titles), format_func=titles.__getitem__, **binding)
     if lab.settings.data == "typed":
         typed_table(lab)
+    elif lab.settings.example:
+        st.button("Add to my tables", key="keep_example", on_click=tables.keep_example)
     widgets.uploader("Upload a table", "uploader", label_visibility="collapsed")
 
 
 def typed_table(lab: Lab) -> None:
     def apply(text: str) -> None:
-        switching_tables.accept_typed(text)
-        st.session_state["draft"] = state.settings().table, text
+        tables.accept_typed(text)
+        st.session_state["draft"] = (tables.on_show(), state.settings().table), text
 
     # A table that was refused stays in the box, to be mended.
     based_on, draft = st.session_state.get("draft", (None, ""))
-    shown = draft if based_on == lab.settings.table else lab.settings.table
+    shown = draft if based_on == (tables.on_show(), lab.settings.table) else lab.settings.table
     st.text_area(
         "One row a line, the target last",
         max_chars=200_000,
         height=130,
         **widgets.bound("table", shown, apply),
     )
+    if shown != lab.settings.table:
+        notice("This text could not be read, so the page still shows the table from before.")
 
 
 def columns(lab: Lab) -> None:

@@ -1,47 +1,64 @@
 """The options that most visitors never need."""
 
 import contextlib
-from collections.abc import Callable
 from itertools import combinations
 
 import streamlit as st
 
 from gd_core import DataError
-from gd_core.methods import MAX_ITERATIONS, METHODS
-from gd_core.running.stopping import TOLERANCE_RULES
+from gd_core.methods import MAX_ITERATIONS, METHODS, Option, every_option
 from gd_ui.layout import widgets
-from gd_ui.layout.sidebar.alpha import keep_alpha_for
+from gd_ui.layout.in_effect import acts, choose_method
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import as_text, parse
+from gd_ui.session.scope import RUN
+from gd_ui.session.settings import as_text, parse, with_option
 from gd_view.wording import labels
 
 MOST_MAP_COEFFICIENTS = 12
 STARTS = {"zeros": "All zeros", "random": "Random, from the seed", "typed": "Typed"}
-_METHOD_OPTIONS: dict[str, Callable[[], None]] = {
-    "batch_size": lambda: widgets.integer("Rows in a batch", "batch_size", 1, 1_000_000),
-    "momentum": lambda: widgets.typed("Momentum μ", "momentum"),
-}
 
 
 def method_and_stopping(lab: Lab) -> None:
     settings = lab.settings
+    if not any(acts(lab, name) for name in (*RUN - {"alpha"}, "seed")):
+        return
     with st.expander("Method, start and stopping"):
-        titles = {name: method.title for name, method in METHODS.items()}
-        widgets.choice("Method", "method", titles, lambda name: keep_alpha_for(lab, name))
-        for option in METHODS[settings.method].options:
-            _METHOD_OPTIONS[option]()
-        with contextlib.suppress(DataError):
-            if lab.plan.how.samples_rows(lab.problem):
-                st.toggle("Shuffle the rows", **widgets.bound("shuffle", settings.shuffle))
-        widgets.typed("Decay τ", "decay", placeholder="None", help="Update t uses α / (1 + t/τ).")
-        _start(lab)
-        widgets.choice("Stop", "stop", labels.stops(lab.symbol))
-        if settings.stop in TOLERANCE_RULES:
-            widgets.typed("Tolerance", "tol")
-        label = "Iterations" if settings.stop == "iterations" else "Most iterations"
-        widgets.integer(label, "max_iter", 0, MAX_ITERATIONS, value=None, placeholder="As needed")
-        widgets.integer("Seed", "seed", 0, 2**32 - 1, help="For synthetic data and every shuffle.")
+        if acts(lab, "method"):
+            titles = {name: method.title for name, method in METHODS.items()}
+            widgets.choice("Method", "method", titles, choose_method)
+        for name, option in every_option().items():
+            if acts(lab, name):
+                _option(lab, name, option)
+        if acts(lab, "shuffle"):
+            st.toggle("Shuffle the rows", **widgets.bound("shuffle", settings.shuffle))
+        if acts(lab, "decay"):
+            widgets.typed(
+                "Decay τ", "decay", placeholder="None", help="Update t uses α / (1 + t/τ)."
+            )
+        if acts(lab, "start"):
+            _start(lab)
+        if acts(lab, "stop"):
+            widgets.choice("Stop", "stop", labels.stops(lab.symbol))
+            if acts(lab, "tol"):
+                widgets.typed("Tolerance", "tol")
+        if acts(lab, "max_iter"):
+            label = "Iterations" if settings.stop == "iterations" else "Most iterations"
+            widgets.integer(
+                label, "max_iter", 0, MAX_ITERATIONS, value=None, placeholder="As needed"
+            )
+        if acts(lab, "seed"):
+            widgets.integer(
+                "Seed", "seed", 0, 2**32 - 1, help="For synthetic data and every shuffle."
+            )
+
+
+def _option(lab: Lab, name: str, option: Option) -> None:
+    def apply(value: float | None) -> None:
+        chosen = option.default if value is None else value
+        state.change(options=with_option(state.settings(), name, chosen))
+
+    widgets.typed(option.label, name, dict(lab.settings.options).get(name, option.default), apply)
 
 
 def _start(lab: Lab) -> None:
@@ -58,13 +75,20 @@ def _start(lab: Lab) -> None:
 
 
 def conventions(lab: Lab) -> None:
+    if not any(acts(lab, name) for name in ("cost", "ddof", "symbol", "intercept")):
+        return
     with st.expander("Your course's conventions"):
-        widgets.choice("Cost J", "cost", labels.COSTS, help="SSE is the sum of squared errors.")
-        widgets.choice("σ divides by", "ddof", labels.DDOFS)
-        widgets.choice("Symbol", "symbol", labels.SYMBOLS | {"wb": "w and b"})
-        st.toggle("Fit an intercept", **widgets.bound("intercept", lab.settings.intercept))
-        with contextlib.suppress(DataError):
-            _map_axes(lab)
+        if acts(lab, "cost"):
+            widgets.choice("Cost J", "cost", labels.COSTS, help="SSE is the sum of squared errors.")
+        if acts(lab, "ddof"):
+            widgets.choice("σ divides by", "ddof", labels.DDOFS)
+        if acts(lab, "symbol"):
+            widgets.choice("Symbol", "symbol", labels.SYMBOLS | {"wb": "w and b"})
+        if acts(lab, "intercept"):
+            st.toggle("Fit an intercept", **widgets.bound("intercept", lab.settings.intercept))
+        if acts(lab, "axes"):
+            with contextlib.suppress(DataError):
+                _map_axes(lab)
 
 
 def _map_axes(lab: Lab) -> None:

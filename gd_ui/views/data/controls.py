@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from gd_core.data.table import Reading
+from gd_core.phrases import quoted, short
 from gd_ui.layout import text, widgets
-from gd_ui.session import sources, state, switching_tables
+from gd_ui.session import sources, state, tables
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import DEFAULTS, ENCODINGS, dials_of
-from gd_view.wording.labels import quoted, short
+from gd_ui.session.settings import ENCODINGS, defaults, dials_of
 from gd_view.wording.numbers import number
 
 _TENTHS = [step / 10 for step in range(11)]
@@ -33,7 +33,7 @@ def dials(lab: Lab) -> None:
     turned = dials_of(lab.settings)
 
     def set_columns(count: int) -> None:
-        fresh = {name: getattr(DEFAULTS, name) for name in switching_tables.TIED_TO_COLUMNS}
+        fresh = defaults(tables.TIED_TO_COLUMNS)
         state.change(columns=count, categories=(), **fresh)
 
     names = list(DIALS)
@@ -65,7 +65,7 @@ def reading_report(lab: Lab, reading: Reading) -> None:
         for note in lab.dataset.table.notes:
             text.aside(note)
     with st.expander("Read it differently"):
-        _overrides(sources.reading_of(lab.settings), reading, switching_tables.reread, "")
+        _overrides(sources.reading_of(lab.settings), reading, tables.reread, "")
 
 
 def second_try() -> None:
@@ -74,7 +74,7 @@ def second_try() -> None:
         name, content, tried = refused
 
         def retry(**overrides: Any) -> None:
-            switching_tables.accept_upload(name, content, tried | overrides)
+            tables.accept_upload(name, content, tried | overrides)
 
         text.aside(f"{quoted(name)} was not loaded.")
         with st.expander("Try reading it differently"):
@@ -118,10 +118,10 @@ def column_kinds(lab: Lab) -> None:
     def offer(label: str, kind: str, other: str, **more: Any) -> None:
         def apply(chosen: list[str]) -> None:
             rest = tuple(name for name in getattr(settings, other) if name not in chosen)
-            # The suggestion would change with the columns' kinds, so her model is spelt out.
+            # The suggestion would change with the columns' kinds, so the model is spelt out.
             target = None if lab.target in chosen and kind == "categories" else lab.target
             state.change(target=target, features=lab.features, start="zeros", axes=None)
-            switching_tables.reread(**{kind: tuple(chosen), other: rest})
+            tables.reread(**{kind: tuple(chosen), other: rest})
 
         shown = [name for name in getattr(settings, kind) if name in names]
         st.multiselect(

@@ -7,23 +7,25 @@ from contextlib import contextmanager
 import streamlit as st
 
 from gd_core import DataError
-from gd_core.analysis.causes import dependent_terms
 from gd_core.data.samples import SAMPLES
 from gd_core.data.synthetic import PRESETS
+from gd_core.phrases import quoted
+from gd_core.theory.causes import dependent_terms
 from gd_ui.layout import text
 from gd_ui.layout.player import present
 from gd_ui.layout.sidebar.data import choose_features
 from gd_ui.layout.site_map import view
 from gd_ui.session.lab import Lab
+from gd_ui.session.scope import BOWL, MAP, RUN, ignoring
 from gd_ui.views.data import controls
 from gd_view.charts.columns import correlation_show, scatter_show
 from gd_view.picture import Picture
 from gd_view.wording import columns
-from gd_view.wording.labels import quoted
 from gd_view.wording.model import equation
 from gd_view.wording.numbers import number
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
+_COLUMNS = ignoring(RUN, BOWL, MAP, "symbol", "intercept")
 
 
 @contextmanager
@@ -49,7 +51,7 @@ def _scatter(lab: Lab) -> Picture:
     )
 
 
-@view("data", "target", "Against the target", 1, picture=_scatter)
+@view("data", "target", "Against the target", 1, picture=_scatter, scope=_COLUMNS)
 def against_the_target(lab: Lab) -> None:
     with _beside_its_origin(lab):
         present(lab, _scatter(lab))
@@ -61,13 +63,13 @@ def _correlations(lab: Lab) -> Picture:
     )
 
 
-@view("data", "correlations", "Correlations", 2, picture=_correlations)
+@view("data", "correlations", "Correlations", 2, picture=_correlations, scope=_COLUMNS)
 def correlations(lab: Lab) -> None:
     with _beside_its_origin(lab):
         present(lab, _correlations(lab))
 
 
-@view("data", "table", "Table", 3)
+@view("data", "table", "Table", 3, scope=_COLUMNS)
 def table(lab: Lab) -> None:
     with _beside_its_origin(lab):
         _ = lab.problem  # if that fails, the table is shown under the message
@@ -90,7 +92,7 @@ def _findings(lab: Lab) -> None:
     if dependence := columns.dependence(problem):
         spare = problem.design.terms[dependent_terms(problem)[-1]].column
         can_drop = len(problem.design.features) > 1
-        text.notice(dependence + f" Dropping {quoted(spare)} helps." * can_drop)
+        text.notice(dependence + (f" Dropping {quoted(spare)} helps." if can_drop else ""))
         if can_drop:
             kept = [name for name in lab.features if name != spare]
             st.button("Drop that column", key="drop", on_click=choose_features, args=(kept,))
@@ -107,7 +109,7 @@ def _origin(lab: Lab) -> None:
         return
     if truth := dataset.truth:
         values = [number(value, 5) for value in (truth.intercept, *truth.coef)]
-        bend = " + a bend" * bool(lab.settings.curvature)
+        bend = " + a bend" if lab.settings.curvature else ""
         text.aside(
             f"The truth: {equation(dataset.target, list(truth.coef.index), values)}{bend} + error"
         )

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from gd_core import DataError
+from gd_core.phrases import counted
 from gd_core.problem.formulas import inputs_of
 from gd_ui.layout import text
 from gd_ui.layout.site_map import view_shown, views
@@ -19,9 +20,17 @@ from gd_ui.views.lessons.editor import lines_of
 from gd_ui.views.lessons.lesson_file import MOST_TABLE, packed, scene_of
 from gd_ui.views.lessons.own_lesson import collect, own_scenes
 from gd_ui.views.lessons.scene import Scene
-from gd_view.wording.numbers import counted
 
-_NO_PART_OF_A_PICTURE = ("table", "file", "digest", "lesson", "scene", "reveal", "present")
+_NO_PART_OF_A_PICTURE = (
+    "table",
+    "file",
+    "digest",
+    "lesson",
+    "scene",
+    "reveal",
+    "present",
+    "example",
+)
 
 
 def ask_the_class(page: str, lab: Lab, show_link: Callable[[str, Settings], None]) -> None:
@@ -66,8 +75,8 @@ def ask_the_class(page: str, lab: Lab, show_link: Callable[[str, Settings], None
 
 
 def _forget_another_pictures_words(page: str, lab: Lab) -> None:
-    """An answer is about one picture. A question stays too, until it is in her lesson."""
-    picture, held = (page, lab.pinned()), st.session_state
+    """An answer is about one picture. A question stays too, until it is in the lesson."""
+    picture, held = (page, lab.settings), st.session_state
     if held.get("asked about", picture) != picture:
         held["ask_answer"], held["ask_reveal"] = None, ""
         if held.get("ask_question", "").strip() in (scene.question for scene in own_scenes()):
@@ -88,7 +97,12 @@ def _link(scene: Scene, show_link: Callable[[str, Settings], None]) -> None:
 
 def picture_fields(page: str, lab: Lab) -> dict[str, str]:
     """A scene's page, link and table. Of an upload it takes the columns that the model uses."""
-    settings, table = lab.pinned(), lab.settings.table * (lab.settings.data == "typed")
+    settings = (
+        lab.settings
+        if lab.settings.alpha or not lab.uses("alpha")
+        else replace(lab.settings, alpha=lab.alpha)
+    )
+    table = settings.table if settings.data == "typed" else ""
     if settings.data == "upload":
         frame = lab.dataset.table.frame
         used = inputs_of([*lab.features, lab.target], frame.columns)

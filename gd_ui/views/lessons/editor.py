@@ -1,8 +1,9 @@
-"""The fold in which a lecturer loads, edits, orders and saves her lesson."""
+"""The fold in which a lecturer loads, edits, orders and saves a lesson."""
 
 import streamlit as st
 
 from gd_core import DataError
+from gd_core.phrases import counted, quoted, short
 from gd_ui.layout import text, widgets
 from gd_ui.session import state
 from gd_ui.views.lessons.lesson_file import (
@@ -20,15 +21,13 @@ from gd_ui.views.lessons.own_lesson import (
     show_lesson,
 )
 from gd_ui.views.lessons.proofing import faults_of
-from gd_view.wording.labels import quoted, short
-from gd_view.wording.numbers import counted
 
 _FIELDS = {
     "title": "Title",
     "text": "What to say first",
     "question": "Question",
     "choices": "Choices, one a line",
-    "answer": "The right one, word for word",
+    "answer": "Answer, word for word",
     "reveal": "What to say after the reveal",
     "link": "The picture's settings, as in a link",
     "table": "Table",
@@ -36,20 +35,20 @@ _FIELDS = {
 
 
 def take_lesson_file() -> str:
-    """Makes a file that has just arrived her lesson. Gives the reason if it is none."""
+    """Makes a file that has just arrived the visitor's lesson. Returns why not, if it fails."""
     if file := widgets.take_file("lesson_file"):
         try:
-            replace_with(read_lesson(file[1]))
+            replace_with(read_lesson(file.content))
         except DataError as error:
-            return f"{quoted(file[0])} was not loaded. {error}"
+            return f"{quoted(file.name)} was not loaded. {error}"
     return ""
 
 
 def show_editor(refusal: str, is_needed: bool) -> None:
     scenes, lesson = own_scenes(), state.settings().lesson
-    faults = (
-        state.visit().remember("faults", tuple(scenes), lambda: faults_of(scenes)) if scenes else []
-    )
+    with st.container():  # a progress bar must not move the fold, which would shut it
+        key = tuple(scenes)
+        faults = state.visit().remember("faults", key, lambda: faults_of(scenes)) if key else []
     with st.expander("My own lesson", expanded=is_needed or bool(refusal or faults)):
         with st.container():
             for message in filter(None, [refusal, *faults]):

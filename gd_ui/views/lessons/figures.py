@@ -10,7 +10,7 @@ from gd_core.cost import gradient
 from gd_view.wording import labels
 from gd_view.wording.numbers import number, roughly
 
-QUOTED = re.compile(r"\{([a-z])_([a-z_]+)\}")
+QUOTED = re.compile(r"\{(?P<run>[a-z])_(?P<figure>[a-z_]+)\}")
 
 
 def _test_cost(run: gd.Run) -> float | None:
@@ -38,7 +38,7 @@ FIGURES: dict[str, Callable[[gd.Run], Any]] = {
     "over_lowest": lambda run: _over(run.costs[-1], run.problem.bowl.lowest),
     "gap": lambda run: run.gap,
     "slope": lambda run: gradient(
-        *run.problem.compact, run.betas[0], run.problem.cost, run.problem.n_rows
+        *run.problem.reduced, run.betas[0], run.problem.cost, run.problem.n_rows
     )[-1],
     "first_step": lambda run: run.betas[min(1, run.iterations), -1],
     "test": _test_cost,
@@ -52,9 +52,9 @@ def filled(text: str, runs: Sequence[gd.Run]) -> str:
     """Names are looked up in a table. Nothing is evaluated, and other braces stay as they are."""
 
     def figure(found: re.Match[str]) -> str:
-        value = FIGURES[found[2]](runs[ord(found[1]) - ord("a")])
+        value = FIGURES[found["figure"]](runs[ord(found["run"]) - ord("a")])
         if value is None or isinstance(value, str):
             return value or "(none)"
-        return roughly(value) if found[2] == "needed" else number(float(value))
+        return roughly(value) if found["figure"] == "needed" else number(float(value))
 
     return QUOTED.sub(figure, text)

@@ -17,11 +17,11 @@ import tomli_w
 
 from gd_core import DataError
 from gd_core.data.reader.decoding import to_utf8
+from gd_core.phrases import quoted
 from gd_ui.layout.site_map import PAGES, view_shown, views
-from gd_ui.session.settings import MOST_SCENES, Settings, from_link
+from gd_ui.session.settings import LINK_NAMES, MOST_SCENES, from_link
 from gd_ui.views.lessons.figures import FIGURES, QUOTED
 from gd_ui.views.lessons.scene import Destination, Scene, SceneRun
-from gd_view.wording.labels import quoted
 from gd_view.wording.symbols import MEANINGS
 
 T = TypeVar("T")
@@ -140,9 +140,10 @@ def scene_of(written: Any) -> Scene:
         for found in QUOTED.finditer(getattr(scene, name)):
             with _within(name):
                 _require(
-                    ord(found[1]) - ord("a") < len(scene.runs), f"there is no run for {found[0]}"
+                    ord(found["run"]) - ord("a") < len(scene.runs),
+                    f"there is no run for {found[0]}",
                 )
-                _require(found[2] in FIGURES, f"{found[0]} is none of {', '.join(FIGURES)}")
+                _require(found["figure"] in FIGURES, f"{found[0]} is none of {', '.join(FIGURES)}")
     with _within("link"):
         page, settings = scene.opened(scene.page)
         _require(
@@ -202,7 +203,7 @@ def _value(name: str, value: Any) -> Any:
 
 def _check_link(link: str) -> None:
     parameters = parse_qs(link, keep_blank_values=True)
-    names = {entry.name for entry in fields(Settings)} - {"lesson"}
+    names = LINK_NAMES - {"lesson"}
     for name in parameters:
         _require(
             name in names, f"{quoted(name)} is no setting; give the part of a link after its ?"

@@ -1,18 +1,18 @@
 """A guided sequence: guess first, then watch the real run."""
 
-from dataclasses import replace
 from string import ascii_uppercase
 
 import streamlit as st
 
 from gd_core import DataError
+from gd_core.phrases import short
 from gd_ui.layout import text
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
-from gd_ui.session import state, switching_tables
+from gd_ui.session import state, tables
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import MAX_TYPED, ignored
-from gd_ui.session.sources import READING
+from gd_ui.session.scope import EVERYTHING, ignoring
+from gd_ui.session.settings import VIEW, differences, ignored, method_of, owned_by
 from gd_ui.views.lessons.editor import show_editor, take_lesson_file
 from gd_ui.views.lessons.lesson_file import built_in
 from gd_ui.views.lessons.own_lesson import scenes_of
@@ -21,7 +21,7 @@ from gd_ui.views.lessons.staging import Staged, picked, stage, staged
 from gd_view.wording.symbols import explained
 
 
-@view("lessons", "lessons", "Lessons", 1)
+@view("lessons", "lessons", "Lessons", 1, scope=ignoring(EVERYTHING))
 def lessons(lab: Lab) -> None:
     refusal = take_lesson_file()
     with st.container():  # so that the editor keeps its place, and stays open
@@ -89,9 +89,11 @@ def _question(scene: Scene, ready: Staged, is_revealed: bool) -> None:
     text.heading(scene.question)
     if is_revealed:
         guess = st.session_state.get("guesses", {}).get(scene)
-        missed = f"You guessed “{guess}”. " * (guess not in (None, scene.answer))
+        missed = f"You guessed “{guess}”. " if guess not in (None, scene.answer) else ""
         text.verdict(
-            "converged", "Yes: " * (guess == scene.answer) + scene.answer, missed + ready.reveal
+            "converged",
+            ("Yes: " if guess == scene.answer else "") + scene.answer,
+            missed + ready.reveal,
         )
         return
     # A button's label is read as Markdown, so a choice stands beside its letter.
@@ -125,15 +127,17 @@ def _buttons(scenes: tuple[Scene, ...], number: int, is_revealed: bool, can_expl
 
 
 def _explore(scene: Scene) -> None:
-    page, settings = scene.to_explore(state.settings())
-    if len(settings.table) > MAX_TYPED:  # too long for a link, so it is treated like a file
-        reading = {name: getattr(settings, name) for name in READING}
-        switching_tables.accept_upload("the lesson's table", settings.table.encode(), reading)
-        as_a_file = {
-            name: getattr(state.settings(), name) for name in ("data", "table", "file", "digest")
-        }
-        settings = replace(settings, **as_a_file)
-    state.change(**vars(settings))
+    """The scene becomes another table, which keeps to itself whatever it needs to be different."""
+    own, space = state.settings(), state.workspace()
+    page, settings = scene.to_explore(own)
+    of_table = {
+        n: v for n, v in differences(settings).items() if n not in owned_by(VIEW) | {"present"}
+    }
+    if method_of(own).rescales_steps and "method" not in of_table:
+        of_table["alpha"] = None  # there it is a distance
+    space.page = page
+    space.change(**{name: getattr(settings, name) for name in owned_by(VIEW) - {"example"}})
+    tables.keep(f"Lesson: {short(scene.title or scene.question)}", of_table)
     state.go_to(page)
 
 

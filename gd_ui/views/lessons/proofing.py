@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from gd_core import DataError
 from gd_core.data.synthetic import PRESETS
+from gd_core.phrases import counted, quoted
 from gd_ui.layout.site_map import view_shown
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import Settings, dials_of
 from gd_ui.session.visit import Visit
 from gd_ui.views.lessons.scene import Scene
-from gd_view.wording.labels import quoted
-from gd_view.wording.numbers import counted
 
 _ROWS_TRIED = 300  # of synthetic data, whose columns do not depend on its length
 

@@ -8,19 +8,8 @@ from gd_core.cost import weight
 from gd_ui.layout.site_map import HOME, after_mergers
 from gd_ui.session.heavy_jobs import run_within_bounds
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import Settings, from_link
+from gd_ui.session.settings import DEFAULTS, Settings, from_link
 from gd_ui.session.visit import Visit
-
-_KEPT_WHEN_EXPLORING = (
-    "cost",
-    "ddof",
-    "symbol",
-    "decimals",
-    "present",
-    "lesson",
-    "scene",
-    "reveal",
-)
 
 
 @dataclass(frozen=True)
@@ -62,9 +51,11 @@ class Scene:
     def opened(self, page: str, more: str = "") -> tuple[str, Settings]:
         """The page and settings that the scene's link leads to, with `more` in place of its own."""
         settings = from_link(parse_qs(self.link) | parse_qs(more))[0]
+        if page == "overfitting":
+            settings = replace(settings, test_share=settings.test_share or 0.3)
         if self.table:
             settings = replace(settings, data="typed", table=self.table)
-        return after_mergers(page, settings)
+        return after_mergers(page, replace(settings, example=False))
 
     def play(self, start: tuple[float, ...] | None = None) -> list[gd.Run]:
         """Together they may cost what one run may."""
@@ -76,26 +67,20 @@ class Scene:
         return runs
 
     def to_explore(self, own: Settings) -> tuple[str, Settings]:
-        """Where to carry on from the scene."""
+        """Where to carry on from the scene: under the visitor's cost, with the same steps."""
         where = self.explore or Destination(self.page)
         page, settings = self.opened(where.page, where.link)
-        kept = {name: getattr(own, name) for name in _KEPT_WHEN_EXPLORING}
-        if settings.data != "typed":
-            kept["table"] = own.table
-        if not self.picture:  # it is a page's picture, so it is explored exactly as it was seen
-            del kept["cost"], kept["ddof"]
-            return page, replace(settings, **kept)
-        # Under the visitor's conventions, with the α that takes the same steps.
+        if self.picture:  # a budget that suits its charts would only get in the way
+            settings = replace(settings, max_iter=None)
+        if settings.cost != DEFAULTS.cost or own.cost == DEFAULTS.cost:
+            return page, settings
         rows = Lab(settings, Visit()).problem.n_rows
         factor = weight(settings.cost, rows) / weight(own.cost, rows)
 
         def converted(alpha: float) -> float:
             return float(f"{alpha * factor:.12g}")
 
+        alphas = settings.alphas and tuple(map(converted, settings.alphas))
         return page, replace(
-            settings,
-            **kept,
-            alpha=settings.alpha and converted(settings.alpha),
-            alphas=settings.alphas and tuple(map(converted, settings.alphas)),
-            max_iter=None,  # a budget that suits the scene would only get in the way
+            settings, alpha=settings.alpha and converted(settings.alpha), alphas=alphas
         )

@@ -14,15 +14,15 @@ from gd_ui.views.lessons.figures import QUOTED, filled
 from gd_ui.views.lessons.lesson_file import built_in
 from gd_ui.views.lessons.scene import Scene
 from gd_view.charts.cost_curve import cost_curves
-from gd_view.charts.curtain import curtained
 from gd_view.charts.figure import Figure, Json
+from gd_view.charts.first_frame import first_frame_of
 from gd_view.charts.fit import MOST_POINTS, coefficient_chart, fit_chart
 from gd_view.charts.palette import PENS
 from gd_view.charts.parabola import parabola
 from gd_view.charts.path_map import draggable, path_map, plane_for
 from gd_view.charts.picking import picked_start
 from gd_view.charts.race import bowl_of
-from gd_view.charts.runner import Heat, alone, on_one_clock
+from gd_view.charts.runner import Race, alone, on_one_clock
 from gd_view.charts.show import Show
 from gd_view.charts.versus import gap_chart
 from gd_view.wording.captions import of_run
@@ -62,10 +62,11 @@ def stage(scene: Scene, start: Start = None) -> Staged:
             " ".join(dict.fromkeys(data)),
             " ".join(dict.fromkeys(each)),
         )
-    lab, make = Lab(settings, Visit()), view_shown(page, settings).picture
+    shown = view_shown(page, settings)
+    lab, make = Lab(settings, Visit(), shown.scope_for(settings)), shown.picture
     assert make is not None  # checked when the scene was read
     picture, data_caption = make(lab), caption_of(lab)
-    shows = curtained(picture.show), picture.show
+    shows = first_frame_of(picture.show), picture.show
     return Staged(
         text, reveal or picture.sentence, *shows, data_caption, picture.full_caption(data_caption)
     )
@@ -84,30 +85,30 @@ def _at_start(run: gd.Run) -> gd.Run:
 
 def _before(scene: Scene, first: gd.Run, others: list[gd.Run]) -> Show:
     if "bowls" in scene.picture:
-        runners = _heat(scene, [_at_start(run) for run in (first, *others)]).runners
+        runners = _race(scene, [_at_start(run) for run in (first, *others)]).runners
         return Show([[bowl_of(replace(runner, pen=PENS[0]), "β")] for runner in runners])
-    heat = alone(_at_start(first))
+    race = alone(_at_start(first))
     if scene.by_hand:
-        panels = [[_chart(name, heat, by_hand=True)] for name in ("fit", "path")]
-        return Show(panels, [heat.runners[0].cost_readout(4)], **heat.timing)
+        panels = [[_chart(name, race, by_hand=True)] for name in ("fit", "path")]
+        return Show(panels, [race.runners[0].cost_readout(4)], **race.timing)
     name = scene.picture[0]
-    figure = _chart("path" if name == "gap" else name, heat)
+    figure = _chart("path" if name == "gap" else name, race)
     if name == "parabola":
         figure.note = "The dashed line is the slope."  # the usual note is the answer
-    return Show([[figure]], **heat.timing)
+    return Show([[figure]], **race.timing)
 
 
 def _after(scene: Scene, runs: list[gd.Run]) -> Show:
-    heat = _heat(scene, runs)
+    race = _race(scene, runs)
     if "bowls" in scene.picture:
-        figures = [bowl_of(runner, "β") for runner in heat.runners]
+        figures = [bowl_of(runner, "β") for runner in race.runners]
     else:
-        figures = [_chart(name, heat) for name in scene.picture]
-    costs = [heat.runners[0].cost_readout(4)] * (len(runs) == 1)
-    return Show([[figure] for figure in figures], [heat.readout, *costs], **heat.timing)
+        figures = [_chart(name, race) for name in scene.picture]
+    costs = [race.runners[0].cost_readout(4)] if len(runs) == 1 else []
+    return Show([[figure] for figure in figures], [race.readout, *costs], **race.timing)
 
 
-def _heat(scene: Scene, runs: list[gd.Run]) -> Heat:
+def _race(scene: Scene, runs: list[gd.Run]) -> Race:
     names = [written.name for written in scene.runs]
     return on_one_clock(list(zip(names, PENS, runs, strict=False)))
 
@@ -116,15 +117,15 @@ def _sample(run: gd.Run) -> Floats:
     return run.problem.require_rows("A chart").sample(MOST_POINTS)
 
 
-def _chart(name: str, heat: Heat, by_hand: bool = False) -> Figure:
-    runner = heat.runners[0]
+def _chart(name: str, race: Race, by_hand: bool = False) -> Figure:
+    runner = race.runners[0]
     plane = plane_for(runner.run.problem, runner.run.betas[0])
     if name in ("path", "paths") and plane is not None:
-        alike = [one for one in heat.runners if one.run.problem.n_parameters == len(plane.axes)]
+        alike = [one for one in race.runners if one.run.problem.n_parameters == len(plane.axes)]
         figure = path_map(alike, plane, "β", name.capitalize())
         return draggable(figure, runner, plane) if by_hand else figure
     if name in ("cost", "log"):
-        return cost_curves(heat, "linear" if name == "cost" else name)
+        return cost_curves(race, "linear" if name == "cost" else name)
     if name == "fit":
         return fit_chart(runner, _sample(runner.run), by_hand)
     if name == "gap":

@@ -6,19 +6,22 @@ import streamlit as st
 import gd_core as gd
 from gd_core.analysis import timing
 from gd_core.analysis.cure import suggested_alpha
-from gd_core.analysis.specks import without_specks
 from gd_core.methods import Batch
+from gd_core.phrases import counted
 from gd_core.problem.variations import with_copied_term
+from gd_core.theory.rounding import zero_if_rounding
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import present
 from gd_ui.layout.site_map import view
 from gd_ui.session.heavy_jobs import progress, run_within_bounds
 from gd_ui.session.lab import Lab
+from gd_ui.session.scope import MAP, METHOD, RUN, STOPPING, Scope, ignoring
+from gd_ui.session.settings import Settings
 from gd_view.charts.versus import gap_show, operations_show, timing_show
 from gd_view.picture import Picture
 from gd_view.wording import captions, labels
 from gd_view.wording.model import coefficient_texts
-from gd_view.wording.numbers import counted, exact, number, roughly
+from gd_view.wording.numbers import exact, number, roughly
 from gd_view.wording.verdicts import cut_short_note, valley_sentence
 
 TIMING_SECONDS = 8.0  # for each of the two charts
@@ -35,6 +38,12 @@ def _timing_switch(lab: Lab) -> None:
         st.toggle("Time both", key="time")
 
 
+def _scope(settings: Settings) -> Scope:
+    if settings.race == "quicker":
+        return ignoring(METHOD, STOPPING, MAP, "symbol")
+    return ignoring(RUN, MAP, always=("seed",)) if settings.race == "singular" else ignoring(MAP)
+
+
 def _shown(lab: Lab) -> Picture:
     return _counted_operations(lab) if lab.settings.race == "quicker" else _same_answer(lab)
 
@@ -47,7 +56,7 @@ def _shown(lab: Lab) -> Picture:
     variants=VARIANTS,
     controls=_timing_switch,
     picture=_shown,
-    follows_alpha=lambda settings: settings.race != "singular",
+    scope=_scope,
 )
 def normal_equation(lab: Lab) -> None:
     if lab.settings.race != "quicker" or not st.session_state["time"]:
@@ -59,13 +68,13 @@ def normal_equation(lab: Lab) -> None:
 
 
 def _same_answer(lab: Lab) -> Picture:
-    problem, run = lab.problem, lab.run
-    to_the_end = lab.plan.but(
-        method=Batch.name, start="zeros", stop="auto", max_iter=None, decay=None
-    )
+    problem = lab.problem
+    to_the_end = lab.plan.but(method=Batch(), start="zeros", stop="auto", max_iter=None, decay=None)
     if lab.settings.race == "singular":
         problem = with_copied_term(problem)
         run = run_within_bounds(to_the_end.but(alpha=suggested_alpha(problem)), problem)
+    else:
+        run = lab.run
     runs = {"Descent": run}
     if not problem.bowl.is_unique:
         other = to_the_end.but(alpha=suggested_alpha(problem), start="random")
@@ -112,7 +121,7 @@ def _versus_sentence(runs: list[gd.Run]) -> str:
     if run.verdict is gd.Verdict.DIVERGED:
         return "This descent diverged. The normal equation has no α to get wrong."
     system = "With λ added to the diagonal, XᵀXβ = Xᵀy" if run.problem.ridge else "XᵀXβ = Xᵀy"
-    gap = number(float(without_specks(np.array(run.gap), 1.0)), 2)
+    gap = number(float(zero_if_rounding(np.array(run.gap), 1.0)), 2)
     return (
         f"{system} gives the optimum at once; after {counted(run.iterations, 'iteration')}, "
         f"descent's worst coefficient is {gap} standard deviations from it."
@@ -120,10 +129,12 @@ def _versus_sentence(runs: list[gd.Run]) -> str:
 
 
 def _counted_operations(lab: Lab) -> Picture:
-    problem, alpha, how = lab.problem, lab.alpha, ""
+    problem, alpha, small_print = lab.problem, lab.alpha, ""
     iterations = gd.forecast(problem, alpha, lab.start)
     if iterations is None:
-        how = f"At α = {exact(alpha)} batch descent never arrives, so its best safe α is counted. "
+        small_print = (
+            f"At α = {exact(alpha)} batch descent never arrives, so its best safe α is counted. "
+        )
         alpha = suggested_alpha(problem)
         iterations = gd.forecast(problem, alpha, lab.start)
     if iterations is None:
@@ -134,12 +145,12 @@ def _counted_operations(lab: Lab) -> Picture:
         "square and cube. So descent wins only with very many, and only if it needs few iterations."
     )
     n, p = problem.n_rows, problem.n_parameters
-    how += (
+    small_print += (
         f"Iterations needed by batch descent at α = {exact(alpha)}: {roughly(iterations)}. Each "
         f"costs O(np), here about {2 * n * p:,} multiplications. The normal equation costs "
         f"O(np² + p³), about {n * p * p // 2 + p**3 // 3:,}, once."
     )
-    return Picture(show.to_json(), sentence, [], how)
+    return Picture(show.to_json(), sentence, [], small_print)
 
 
 def _timed() -> Picture:
@@ -156,11 +167,13 @@ def _timed() -> Picture:
         f"{widest.features:,} features it took {number(1e3 * widest.normal_seconds, 2)} ms, and "
         f"descent {number(1e3 * widest.descent_seconds, 2)} ms for {widest.iterations} iterations."
     )
-    how = (
+    small_print = (
         "This times the textbook loop over all rows, not the lab's one-pass summary, until it is "
         f"within {number(timing.ACCURACY)} of the exact answer. The tables are made up for the "
         "purpose: independent, standardised features at their best α, which is descent's best case."
     )
     if len(every) < len(timing.MORE_ROWS + timing.MORE_FEATURES):
-        how += " The largest sizes were cut by the bound on time."
-    return Picture(timing_show(by_rows, by_features).to_json(), sentence, [], how, caption=how)
+        small_print += " The largest sizes were cut by the bound on time."
+    return Picture(
+        timing_show(by_rows, by_features).to_json(), sentence, [], small_print, caption=small_print
+    )

@@ -9,20 +9,29 @@ import numpy as np
 
 import gd_core as gd
 from gd_core.analysis.cure import gentle_alpha, round_down, settling_decay
-from gd_core.analysis.specks import shown_costs
-from gd_core.analysis.verdict import passes_the_optimum
-from gd_core.methods import MAX_ITERATIONS, METHODS, Method, Stochastic
+from gd_core.methods import (
+    MAX_ITERATIONS,
+    METHODS,
+    Method,
+    MiniBatch,
+    Stochastic,
+    every_option,
+    make_method,
+)
+from gd_core.phrases import listed
+from gd_core.running.verdict import passes_the_optimum
+from gd_core.theory.rounding import shown_costs
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import picture
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import DEFAULTS, DIALS, Settings, plan_of
+from gd_ui.session.scope import EVERYTHING, Scope, ignoring
+from gd_ui.session.settings import Settings, differences, method_of
 from gd_ui.session.visit import Visit
 from gd_view.charts.palette import PENS
 from gd_view.charts.path_map import plane_for
 from gd_view.charts.race import race_show
 from gd_view.charts.runner import Entrant
 from gd_view.picture import Picture
-from gd_view.wording import labels
 from gd_view.wording.numbers import exact, number
 from gd_view.wording.standings import cut_short, leaders, standings
 from gd_view.wording.verdicts import valley_sentence
@@ -40,12 +49,24 @@ NARROW_VALLEY = Settings(data="valley", ratio=15.0, scaling="none")
 
 def _first_race(settings: Settings) -> str:
     """The houses' bowl is so round that no method could gain on another."""
-    chosen = plan_of(settings, alpha=None) != plan_of(DEFAULTS) or settings.data != DEFAULTS.data
-    return "iterations" if chosen or any(getattr(settings, dial) for dial in DIALS) else "valley"
+    chosen = differences(settings).keys() & EVERYTHING - {"alpha", "symbol", "decimals", "axes"}
+    return "iterations" if chosen else "valley"
 
 
 def _variant(settings: Settings) -> str:
     return settings.race if settings.race in RACES else _first_race(settings)
+
+
+def _scope(settings: Settings) -> Scope:
+    variant, options = _variant(settings), ("seed", "shuffle", *every_option())
+    if variant == "valley":
+        return ignoring(EVERYTHING - {"options", "symbol"}, always=options)
+    if variant == "decay":
+        return ignoring("stop", "tol", always=("seed", "shuffle"))
+    # A decay would handicap one runner.
+    return ignoring(
+        "stop", "tol", "decay", *(["max_iter"] if variant == "passes" else []), always=options
+    )
 
 
 @picture(
@@ -55,32 +76,29 @@ def _variant(settings: Settings) -> str:
     1,
     variants=RACES,
     first_variant=_first_race,
-    follows_alpha=lambda settings: _variant(settings) in ("iterations", "passes"),
+    scope=_scope,
 )
 def side_by_side(lab: Lab) -> Picture:
     variant = _variant(lab.settings)
     if variant == "decay":
         return _with_and_without_decay(lab)
     if variant == "valley":
-        kept = {name: getattr(lab.settings, name) for name in ("symbol", "batch_size", "momentum")}
+        kept = {name: getattr(lab.settings, name) for name in ("symbol", "options")}
         lab = Lab(replace(NARROW_VALLEY, **kept), Visit())
     problem, settings = lab.problem, lab.settings
     by_passes = variant == "passes"
-    size, note = settings.batch_size, ""
-    if size >= problem.n_rows:
-        size = max(problem.n_rows // 2, 1)
-        note = f"A batch of {settings.batch_size:,} would hold every row, so {size:,} is raced."
-    methods = [method(size, settings.momentum) for method in METHODS.values()]
+    options, note = dict(settings.options), ""
+    if (size := method_of(settings, MiniBatch.name).options["batch_size"]) >= problem.n_rows:
+        options["batch_size"] = fewer = max(problem.n_rows // 2, 1)
+        note = f"A batch of {size:,} would hold every row, so {fewer:,} is raced."
+    methods = [make_method(name, **options) for name in METHODS]
 
     def race(method: Method, budget: int) -> gd.Run:
         alpha = lab.alpha if method.name == settings.method else _safe_alpha(lab, method)
         if by_passes:
             budget = PASSES * math.ceil(problem.n_rows / method.rows_per_step(problem))
         budget = min(budget, MAX_ITERATIONS)
-        decay = settings.decay if method.name == settings.method else None
-        return lab.race(
-            method=method.name, batch_size=size, alpha=alpha, decay=decay, max_iter=budget
-        )
+        return lab.race(method=method, alpha=alpha, max_iter=budget)
 
     # Long enough for those that can arrive to do so.
     trials = (race(method, LONGEST_RACE) for method in methods if not method.samples_rows(problem))
@@ -94,7 +112,7 @@ def side_by_side(lab: Lab) -> Picture:
         )
     else:
         sentence = _methods_sentence(entrants)
-    driven = f"The sidebar's α drives {lab.plan.how.title}; the others get a safe one."
+    driven = f"The sidebar's α drives {lab.plan.method.title}; the others get a safe one."
     if variant == "valley":
         driven = (
             f"On data of its own: two unscaled features, one {NARROW_VALLEY.ratio:g} times as wide "
@@ -109,8 +127,8 @@ def side_by_side(lab: Lab) -> Picture:
 def _with_and_without_decay(lab: Lab) -> Picture:
     problem, settings = lab.problem, lab.settings
     plan = lab.plan
-    if not plan.how.samples_rows(problem):
-        plan = plan.but(method=Stochastic.name, alpha=_safe_alpha(lab, Stochastic()))
+    if not plan.method.samples_rows(problem):
+        plan = plan.but(method=Stochastic(), alpha=_safe_alpha(lab, Stochastic()))
     count = settings.max_iter or DECAY_RACE
     # In a narrow valley, the τ that settles would not act within the race.
     decay = settings.decay or min(settling_decay(plan, problem), round_down(max(count / 10, 1), 1))
@@ -121,29 +139,28 @@ def _with_and_without_decay(lab: Lab) -> Picture:
     entrants = [("steady α", PENS[0], steady), ("decaying α", PENS[1], decaying)]
     show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol)
     show.selected = {0: 1}  # on plain cost, neither's noise can be seen
-    left = [
+    noisy, settled = [
         float(
             shown_costs(problem, problem.bowl.excess(run.betas[len(run.betas) * 9 // 10 :]).mean())
         )
         for _, _, run in entrants
     ]
     sentence = (
-        f"Over the last tenth of each run, J is on average {number(left[0])} above its minimum "
-        f"with a steady α, and {number(left[1])} with a decaying one."
+        f"Over the last tenth of each run, J is on average {number(noisy)} above its minimum "
+        f"with a steady α, and {number(settled)} with a decaying one."
     )
-    if left[1] < left[0] / 2:
+    if settled < noisy / 2:
         sentence += " As the steps shrink, so does the noise."
     elif steady.verdict is gd.Verdict.SLOW:
         sentence += f" A decay cures noise, but these runs are slow. {valley_sentence(problem)}"
-    how_told = (
-        f"{plan.how.label} descent. Update t uses α / (1 + t/{exact(decay)}). {cut_short(entrants)}"
-    )
+    rule = f"{plan.method.label} descent. Update t uses α / (1 + t/{exact(decay)})."
+    small_print = f"{rule} {cut_short(entrants)}"
     return Picture(
         show.to_json(),
         sentence,
         standings(entrants),
-        how_told,
-        caption=f"{caption_of(lab)} {how_told}",
+        small_print,
+        caption=f"{caption_of(lab)} {small_print}",
     )
 
 
@@ -162,15 +179,13 @@ def _methods_sentence(entrants: Sequence[Entrant]) -> str:
         and (np.diff(run.costs) > 1e-9 * run.costs[0]).any()
     }
     if sampled := [name for name, run in waving.items() if run.method.samples_rows(run.problem)]:
-        parts.append(f"{labels.listed(sampled)} can step uphill, for lack of the other rows.")
+        parts.append(f"{listed(sampled)} can step uphill, for lack of the other rows.")
     coasting = [
         name
         for name, run in waving.items()
         if run.method.coasts and passes_the_optimum(run.problem, run.betas)
     ]
     if coasting:
-        ending = "s" * (len(coasting) == 1)
-        parts.append(
-            f"{labels.listed(coasting)} coast{ending} past the bottom and swing{ending} back."
-        )
+        ending = "s" if len(coasting) == 1 else ""
+        parts.append(f"{listed(coasting)} coast{ending} past the bottom and swing{ending} back.")
     return " ".join(parts)

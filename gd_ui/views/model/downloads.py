@@ -5,14 +5,15 @@ from collections.abc import Callable
 import streamlit as st
 
 from gd_core import Verdict, assumptions
+from gd_core.phrases import listed
 from gd_core.problem.predictions import predict_rows
 from gd_ui.layout import text
 from gd_ui.layout.banner import cure_for, show_banner
-from gd_ui.layout.sidebar.data import SOURCE_TITLES
 from gd_ui.layout.site_map import view
 from gd_ui.session import sources
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import as_text
+from gd_ui.session.tables import CATALOGUE
 from gd_view.charts.descent_show import descent_show
 from gd_view.charts.path_map import plane_for
 from gd_view.documents import script
@@ -69,7 +70,7 @@ def downloads(lab: Lab) -> None:
             "Save it beside the script.",
             lambda: training_csv(problem),
         )
-    thinned = " Of the late ones, only some." * (len(run.steps) <= run.iterations)
+    thinned = " Of the late ones, only some." if len(run.steps) <= run.iterations else ""
     _offer(
         "History",
         "history.csv",
@@ -83,7 +84,11 @@ def downloads(lab: Lab) -> None:
             "Predictions",
             "predictions.csv",
             "The table, with this run's prediction for each row."
-            + " The descent is unfinished, so these are not yet the best ones." * (not is_finished),
+            + (
+                " The descent is unfinished, so these are not yet the best ones."
+                if not is_finished
+                else ""
+            ),
             make_predictions,
         )
     if not script.needs_data_file(problem):
@@ -102,14 +107,15 @@ def _offer(label: str, name: str, description: str, make: Callable[[], str | byt
 def _described(lab: Lab) -> list[list[str]]:
     settings = lab.settings
     formula = labels.scaling_formula(settings.scaling, settings.intercept)
-    method = lab.plan.how
-    options = [f"{name.replace('_', ' ')} {getattr(method, name)}" for name in method.options]
+    method = lab.plan.method
+    options = [f"{name.replace('_', ' ')} {value}" for name, value in method.options.items()]
     facts = {
-        "Data": SOURCE_TITLES.get(settings.data, settings.file),
+        "Data": CATALOGUE[settings.data][0] if settings.data in CATALOGUE else settings.file,
         "Rows": columns.rows_used(lab.problem),
         "Target": lab.target,
-        "Features": labels.listed(lab.features, 30),
-        "Scaling": formula + f", σ divided by {labels.DDOFS[settings.ddof]}" * ("σ" in formula),
+        "Features": listed(lab.features, 30),
+        "Scaling": formula
+        + (f", σ divided by {labels.DDOFS[settings.ddof]}" if "σ" in formula else ""),
         "Cost J": labels.COSTS[settings.cost],
         "Method": ", ".join([method.title, *options]),
         "Learning rate α": lab.alpha,

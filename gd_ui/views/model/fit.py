@@ -1,25 +1,28 @@
 """The equation with its scores, and the assumptions behind it."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 import gd_core as gd
 from gd_core.analysis.bends import best_term
 from gd_core.analysis.scores import scores
+from gd_core.phrases import quoted
 from gd_ui.layout import text
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.captions import caption_of, caption_of_the_run
+from gd_ui.layout.offers import offer_centring, offer_ridge
 from gd_ui.layout.player import play
-from gd_ui.layout.ridge_offer import offer_centring, offer_ridge
 from gd_ui.layout.sidebar.data import choose_features
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
+from gd_ui.session.scope import MAP, RUN, ignoring
 from gd_ui.views.step_by_step.worked import show_stages, tex_for
 from gd_view.charts.model import assumptions_show, fit_show
 from gd_view.picture import Picture
 from gd_view.wording.assumptions import Finding, findings
-from gd_view.wording.labels import quoted
 from gd_view.wording.model import results_of
 from gd_view.worked.normal_equation import conversion_stages
 
@@ -40,7 +43,7 @@ def _fit(lab: Lab) -> Picture:
     )
 
 
-@view("model", "equation", "Equation", 1, picture=_fit, follows_alpha=lambda settings: True)
+@view("model", "equation", "Equation", 1, picture=_fit, scope=ignoring(MAP))
 def equation(lab: Lab) -> None:
     problem, run = lab.problem, lab.run
     is_small = problem.n_rows * problem.n_parameters <= MAE_UNASKED_CELLS
@@ -83,7 +86,14 @@ def _residuals(lab: Lab) -> Picture:
     return Picture(show.to_json(), " ".join(dict.fromkeys(one.sentence for one in checks)))
 
 
-@view("model", "assumptions", "Assumptions", 2, picture=_residuals)
+@view(
+    "model",
+    "assumptions",
+    "Assumptions",
+    2,
+    picture=_residuals,
+    scope=ignoring(RUN, MAP, "symbol", "cost", "ddof"),
+)
 def assumptions(lab: Lab) -> None:
     picture = _residuals(lab)
     play(picture.show, picture.full_caption(caption_of(lab, lab.problem.unpenalised)))
@@ -97,7 +107,7 @@ def assumptions(lab: Lab) -> None:
     if checks[-1].holds is False:
         offer_centring(lab)
         offer_ridge(lab)
-    plain = ", without its penalty" * bool(lab.problem.ridge)
+    plain = ", without its penalty" if lab.problem.ridge else ""
     text.aside(f"These are checks of the exact fit{plain}, so they do not depend on the descent.")
 
 
@@ -114,14 +124,14 @@ def _offer_a_term(lab: Lab) -> None:
         with progress("Trying terms…", heavy=problem.n_rows * problem.n_parameters > 1e5):
             if problem.n_parameters > MOST_TRIED or not (term := best_term(problem, frame)):
                 return None
-            plan = lab.plan.but(features=(*lab.features, term), ridge=0.0)
-            bent = plan.pose(plan.summarise(frame))
+            bent = replace(lab.spec, features=(*lab.features, term), ridge=0.0).build(frame)
             return term, scores(gd.solve(bent), bent.summary).r_squared
 
     if found := lab.remember("term", "rows", find, problem.intercept):
+        term, after = found
         before = scores(gd.solve(problem), problem.summary).r_squared
         with st.container(horizontal=True, vertical_alignment="center"):
-            chosen = [*lab.features, found[0]]
+            chosen = [*lab.features, term]
             st.button(
                 "Add that term",
                 key="bend",
@@ -130,7 +140,7 @@ def _offer_a_term(lab: Lab) -> None:
                 args=(chosen,),
             )
             text.say(
-                f"{quoted(found[0])} helps most: it lifts R² from {round(before, 3) + 0:g} to "
-                f"{found[1]:.3f}."
+                f"{quoted(term)} helps most: it lifts R² from {round(before, 3) + 0:g} to "
+                f"{after:.3f}."
                 + (" Adding it also standardises." if lab.settings.scaling != "standard" else "")
             )

@@ -12,14 +12,15 @@ import streamlit as st
 
 import gd_core as gd
 from gd_core.analysis.inference import prediction_margins, why_no_intervals
-from gd_core.analysis.specks import without_specks
 from gd_core.arrays import Floats
 from gd_core.data.files import read_new_cases
 from gd_core.data.reader.spelling import read_number
 from gd_core.data.table import Reading
+from gd_core.phrases import counted, listed, quoted, short
 from gd_core.problem.design import LARGEST
 from gd_core.problem.predictions import Predictions, outside_training, predict_rows
 from gd_core.problem.rows import sample_positions
+from gd_core.theory.rounding import zero_if_rounding
 from gd_ui.layout import text, widgets
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.captions import caption_of
@@ -27,17 +28,17 @@ from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session import sources
 from gd_ui.session.lab import Lab
+from gd_ui.session.scope import MAP, ignoring
 from gd_view.charts.model import new_row_show
 from gd_view.documents.spreadsheet import to_csv, with_predictions
-from gd_view.wording import labels
-from gd_view.wording.numbers import apart, counted, exact, number
+from gd_view.wording.numbers import apart, exact, number
 
 MOST_TYPED = 30
 PREVIEW_ROWS = 200
 MOST_REASONS = 5
 
 
-@view("model", "predict", "Predict", 3)
+@view("model", "predict", "Predict", 3, scope=ignoring(MAP, "symbol"))
 def predict(lab: Lab) -> None:
     run = lab.run
     if run.verdict is not gd.Verdict.CONVERGED:
@@ -64,15 +65,15 @@ def _typed_row(lab: Lab, run: gd.Run) -> None:
         row = {name: _ask(lab, name) for name in problem.design.inputs}
     with result:
         if unread := [name for name, value in row.items() if value is None]:
-            text.say(f"There is no prediction without {labels.listed(map(labels.quoted, unread))}.")
+            text.say(f"There is no prediction without {listed(map(quoted, unread))}.")
             return
         raw = problem.design.matrix(pd.DataFrame([row]))[0]
         if np.isnan(raw).any():
             (reason,) = predict_rows(problem, model, pd.DataFrame([row])).reasons
-            text.say(f"There is no prediction: {labels.short(reason, 200)}.")
+            text.say(f"There is no prediction: {short(reason, 200)}.")
             return
-        value = without_specks(model.apply(raw), problem.summary.rms[-1])
-        text.say(f"{labels.short(problem.design.target)} ≈ {number(float(value), 5)}", "equation")
+        value = zero_if_rounding(model.apply(raw), problem.summary.rms[-1])
+        text.say(f"{short(problem.design.target)} ≈ {number(float(value), 5)}", "equation")
         if margins := _margins(run):
             (reach,) = margins(raw[None])
             low, high = apart(float(value) - reach, float(value) + reach)
@@ -84,7 +85,7 @@ def _typed_row(lab: Lab, run: gd.Run) -> None:
         if outside := [
             problem.design.names[j] for j in np.flatnonzero(outside_training(problem, raw))
         ]:
-            names = labels.listed(map(labels.quoted, outside))
+            names = listed(map(quoted, outside))
             text.notice(f"Outside the training range: {names}. The model is only extrapolating.")
         play(new_row_show(problem, raw), caption_of(lab), height=150 + 35 * len(raw))
 
@@ -138,15 +139,13 @@ def _read(typed: str, mark: str | None) -> float | None:
     """3,5 is 3.5. What could be either, such as 1,200, follows the training table."""
     readings = {m: value for m in ".," if (value := read_number(typed, m)) is not None}
     if not readings or not all(abs(value) < LARGEST for value in readings.values()):
-        text.notice(
-            f"{labels.quoted(typed)} is not a number." if typed.strip() else "Type a number."
-        )
+        text.notice(f"{quoted(typed)} is not a number." if typed.strip() else "Type a number.")
         return None
     if len(set(readings.values())) == 1:
         return next(iter(readings.values()))
     if mark is None and "," in typed:
         either = " or ".join(map(exact, readings.values()))
-        text.notice(f"{labels.quoted(typed)} could be {either}. Type the one you mean.")
+        text.notice(f"{quoted(typed)} could be {either}. Type the one you mean.")
         return None
     if mark == "," or "," in typed:
         text.aside(f"Read as {exact(readings[mark or '.'])}, as in your table.")
@@ -177,7 +176,7 @@ def _uploaded_rows(lab: Lab, run: gd.Run, name: str, content: bytes) -> None:
     try:
         frame, reading, (summary, *notes) = lab.remember_view(predicted, content, sheet)
     except gd.DataError as error:
-        text.notice(f"{labels.quoted(name)} cannot be predicted. {error}")
+        text.notice(f"{quoted(name)} cannot be predicted. {error}")
         if sheet:  # so that another can be chosen
             choices.selectbox("Sheet", st.session_state["cases' sheets"], key="cases_sheet")
         return
@@ -207,7 +206,7 @@ def _remove_file(lab: Lab) -> None:
 def _summary(name: str, found: Predictions) -> str:
     outside, missing = (int((column != "").sum()) for column in (found.outside, found.reasons))
     return (
-        f"{labels.quoted(name)} has {counted(len(found.values), 'row')}: {outside:,} outside the "
+        f"{quoted(name)} has {counted(len(found.values), 'row')}: {outside:,} outside the "
         f"training range, and {missing:,} without a prediction."
     )
 
@@ -215,7 +214,9 @@ def _summary(name: str, found: Predictions) -> str:
 def _reasons(found: Predictions) -> list[str]:
     failed = found.reasons[found.reasons != ""]
     lines = [
-        f"No prediction for case {row + 1:,}: {labels.short(reason, 200)}."
+        f"No prediction for case {row + 1:,}: {short(reason, 200)}."
         for row, reason in zip(failed.index[:MOST_REASONS], failed, strict=False)
     ]
-    return lines + ["The last column gives the other reasons."] * (len(failed) > MOST_REASONS)
+    return lines + (
+        ["The last column gives the other reasons."] if len(failed) > MOST_REASONS else []
+    )

@@ -12,6 +12,7 @@ from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
+from gd_ui.views.step_by_step.worked import BY_HAND, EXAM
 from gd_view.charts.checked import checked_show
 from gd_view.wording import labels
 from gd_view.wording.checking import MOST_READ, judgement, what_was_read
@@ -21,7 +22,7 @@ from gd_view.wording.numbers import vector
 GRID_ROWS, GRID_COEFFICIENTS = 5, 8
 
 
-@view("step_by_step", "check", "Check my work", 5)
+@view("step_by_step", "check", "Check my work", 5, example=EXAM, scope=BY_HAND)
 def check_my_work(lab: Lab) -> None:
     entry, result = st.columns([2, 3], gap="large")
     with entry:
@@ -87,7 +88,7 @@ def _assumed(lab: Lab) -> str:
     return (
         f"Checked against: {labels.method_by_hand(lab.plan, lab.problem)}, {features}, "
         f"J = {labels.COSTS[settings.cost]}, from {vector(lab.start)}"
-        f"{', the intercept first' * settings.intercept}."
+        f"{', the intercept first' if settings.intercept else ''}."
     )
 
 

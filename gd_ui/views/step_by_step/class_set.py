@@ -6,17 +6,16 @@ import streamlit as st
 
 from gd_core import DataError, read_table
 from gd_core.data.table import Reading
+from gd_core.phrases import counted, listed, quoted
 from gd_core.teaching.class_answers import Marked, mark_class
 from gd_core.teaching.questions import LONGEST_NAME, MOST_STUDENTS, class_set
 from gd_ui.layout import text, widgets
 from gd_ui.session import sources
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import plan_of
+from gd_ui.session.settings import course_of
 from gd_view.documents.problem_set import Questions, answer_key, blank_answers, marks_table, sheet
 from gd_view.documents.spreadsheet import to_csv
-from gd_view.wording import labels
-from gd_view.wording.numbers import counted
 from gd_view.wording.questions import class_summary
 
 MOST_BYTES = 2_000_000
@@ -51,7 +50,7 @@ def for_a_class(lab: Lab) -> None:
                 "conventions always give the same questions, so you can mark them another day."
             )
             return
-        course = plan_of(lab.settings)
+        course = course_of(lab.settings)
         key = tuple(names), title, course
         questions = lab.visit.remember("class set", key, lambda: class_set(names, title, course))
         _hand_out(title, questions, lab.symbol)
@@ -67,7 +66,7 @@ def for_a_class(lab: Lab) -> None:
                 )
                 _show_marks(questions, *marks)
             except DataError as error:
-                text.notice(f"{labels.quoted(file[0])} was not marked. {error}")
+                text.notice(f"{quoted(file[0])} was not marked. {error}")
 
 
 def _hand_out(title: str, questions: Questions, symbol: str) -> None:
@@ -98,7 +97,7 @@ def _show_marks(
 ) -> None:
     text.say(class_summary(questions, marks))
     if strangers:
-        text.notice(f"Not on the class list: {labels.listed(map(labels.quoted, strangers))}.")
+        text.notice(f"Not on the class list: {listed(map(quoted, strangers))}.")
     table = marks_table(questions, marks)
     st.dataframe(table, hide_index=True, height=250, placeholder="", alt="The marks")
     _offer("Download the marks", "marks.csv", lambda: to_csv(table, like))

@@ -10,7 +10,8 @@ from gd_ui.layout import text
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import MOST_QUESTIONS, plan_of
+from gd_ui.session.scope import DATA, STOPPING, ignoring
+from gd_ui.session.settings import MOST_QUESTIONS, course_of
 from gd_ui.views.step_by_step.class_set import for_a_class
 from gd_ui.views.step_by_step.worked import show_stages
 from gd_view.documents.solution import history_table
@@ -18,14 +19,23 @@ from gd_view.wording.questions import STAGE_NAMES, coefficient_names, feedback, 
 from gd_view.worked.iteration import iteration_stages
 from gd_view.worked.tex import Tex
 
+OF_THE_COURSE = ignoring(DATA, STOPPING, "shuffle", "ddof")
 
-@view("step_by_step", "practice", "Practice", 6, variants={"own": "For me", "class": "For a class"})
+
+@view(
+    "step_by_step",
+    "practice",
+    "Practice",
+    6,
+    variants={"own": "For me", "class": "For a class"},
+    scope=OF_THE_COURSE,
+)
 def practice(lab: Lab) -> None:
     if lab.settings.race == "class":
         for_a_class(lab)
         return
     number = lab.settings.question
-    question = practice_question(number, plan_of(lab.settings))
+    question = practice_question(number, course_of(lab.settings))
     asked, answered = st.columns([2, 3], gap="large")
     with asked:
         text.heading(f"Question {number:,}")

@@ -11,10 +11,11 @@ from gd_core.methods import MAX_ITERATIONS
 from gd_core.teaching.worked import by_hand, check_gradient, work_step
 from gd_ui.layout import text, widgets
 from gd_ui.layout.site_map import view
-from gd_ui.session import state
-from gd_ui.session.examples import exam_question
+from gd_ui.session import state, tables
 from gd_ui.session.heavy_jobs import run_within_bounds
 from gd_ui.session.lab import Lab
+from gd_ui.session.scope import MAP, RUN, STOPPING, ignoring
+from gd_ui.session.workspace import Example
 from gd_view.documents.solution import history_table, worked_solution
 from gd_view.wording import labels
 from gd_view.wording.numbers import number
@@ -25,6 +26,11 @@ from gd_view.worked.normal_equation import normal_equation_stages
 from gd_view.worked.scaling import scaling_stages
 from gd_view.worked.tex import Stage, Tex
 
+# What an exam usually asks for: a small table, no scaling, zeros and α = 0.01.
+EXAM = Example(
+    "an exam question", {"data": "typed", "scaling": "none", "alpha": 0.01, "decimals": 6}
+)
+BY_HAND = ignoring(STOPPING, MAP, "shuffle")
 EVERY_STAGE = len(STAGE_NAMES) + 1
 
 
@@ -51,11 +57,19 @@ def _iteration_and_decimals(lab: Lab) -> None:
     _decimals(lab)
 
 
-@view("step_by_step", "iteration", "One iteration", 1, controls=_iteration_and_decimals)
+@view(
+    "step_by_step",
+    "iteration",
+    "One iteration",
+    1,
+    controls=_iteration_and_decimals,
+    example=EXAM,
+    scope=BY_HAND,
+)
 def iteration(lab: Lab) -> None:
     run, tex = _run_up_to_the_iteration(lab), tex_for(lab)
     plan, count = run.plan, lab.settings.iteration
-    earlier = _run_up_to_the_iteration(lab, -1) if plan.how.coasts and count > 1 else run
+    earlier = _run_up_to_the_iteration(lab, -1) if plan.method.coasts and count > 1 else run
     step = work_step(plan, lab.problem, count, run.betas[-1], earlier.betas[-1])
     stages, stage = iteration_stages(tex, step), lab.settings.stage
     with st.container(horizontal=True, vertical_alignment="center", key="stages"):
@@ -82,12 +96,26 @@ def iteration(lab: Lab) -> None:
             on_click="ignore",
         )
         if lab.settings.data != "typed":
-            st.button("Type an exam question", key="exam", on_click=exam_question)
-        instead = f" {lab.plan.how.title} is not worked by hand." * (plan.method != lab.plan.method)
+            st.button(
+                "Type an exam question", key="exam", on_click=tables.choose, args=[tables.EXAMPLE]
+            )
+        instead = (
+            f" {lab.plan.method.title} is not worked by hand."
+            if plan.method != lab.plan.method
+            else ""
+        )
         text.aside(f"{labels.method_by_hand(plan, lab.problem)}.{instead}")
 
 
-@view("step_by_step", "scale", "Scaling", 2, controls=_decimals)
+@view(
+    "step_by_step",
+    "scale",
+    "Scaling",
+    2,
+    controls=_decimals,
+    example=EXAM,
+    scope=ignoring(RUN, MAP, "cost", "ridge", "symbol"),
+)
 def scaling(lab: Lab) -> None:
     stages = scaling_stages(tex_for(lab))
     if not stages:
@@ -97,7 +125,15 @@ def scaling(lab: Lab) -> None:
     _fitted(lab, stages, titled=False)
 
 
-@view("step_by_step", "solve", "Normal equation", 3, controls=_decimals)
+@view(
+    "step_by_step",
+    "solve",
+    "Normal equation",
+    3,
+    controls=_decimals,
+    example=EXAM,
+    scope=ignoring(RUN, MAP, "cost"),
+)
 def normal_equation(lab: Lab) -> None:
     _fitted(lab, normal_equation_stages(tex_for(lab)))
 
@@ -120,7 +156,15 @@ def _fitted(lab: Lab, stages: Sequence[Stage], titled: bool = True) -> None:
     show_stages(stages, titled)
 
 
-@view("step_by_step", "derivation", "Derivation", 4, controls=_iteration_and_decimals)
+@view(
+    "step_by_step",
+    "derivation",
+    "Derivation",
+    4,
+    controls=_iteration_and_decimals,
+    example=EXAM,
+    scope=BY_HAND,
+)
 def derivation(lab: Lab) -> None:
     beta, tex = _run_up_to_the_iteration(lab, 1).shown()[0][-1], tex_for(lab)
     proof, check = st.columns(2, gap="large")
@@ -149,7 +193,7 @@ def _run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:
     """The run that ends where the chosen iteration begins, or `further` on."""
     count = lab.settings.iteration - 1 + further
     plan = by_hand(lab.plan).but(max_iter=count)
-    share = 0.5 if plan.how.coasts else 1.0  # a velocity takes two runs
+    share = 0.5 if plan.method.coasts else 1.0  # a velocity takes two runs
     run = lab.remember(
         f"worked {further}", "problem", lambda: run_within_bounds(plan, lab.problem, share), plan
     )

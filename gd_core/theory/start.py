@@ -21,7 +21,7 @@ def starting_point(problem: Problem, start: Start = None, seed: int = 0) -> Floa
         return np.zeros(size)
     if isinstance(start, str) and start == "random":
         # Sized so that the predictions are about as large as the target, whatever the units.
-        natural = np.linalg.norm(problem.compact[1]) / problem.column_lengths / np.sqrt(size)
+        natural = np.linalg.norm(problem.reduced[1]) / problem.column_lengths / np.sqrt(size)
         return np.random.default_rng(seed).standard_normal(size) * natural
     try:
         beta = np.array(start, dtype=np.float64).ravel()

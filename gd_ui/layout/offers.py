@@ -12,13 +12,13 @@ from gd_view.wording.verdicts import centring_offer, ridge_offer
 
 def offer_ridge(lab: Lab) -> None:
     if cure := lab.remember("ridge", "run", lambda: ridge_cure(lab.problem, lab.plan)):
-        _offer("Add ridge", "add_ridge", changes_for(lab.plan, cure.plan), ridge_offer(cure))
+        _offer("Add ridge", "add_ridge", changes_for(lab, cure), ridge_offer(cure))
 
 
 def offer_centring(lab: Lab) -> None:
     if cure := lab.remember("centring", "run", lambda: centring_cure(lab.problem, lab.plan)):
-        changes = changes_for(lab.plan, cure.plan)
-        _offer("Centre the powers", "centre", changes, centring_offer(lab.plan.features, cure))
+        changes = changes_for(lab, cure)
+        _offer("Centre the powers", "centre", changes, centring_offer(lab.features, cure))
 
 
 def _offer(label: str, key: str, changes: dict[str, object], why: str) -> None:

@@ -7,19 +7,22 @@ from pathlib import Path
 
 import streamlit as st
 
+import gd_ui.views  # noqa: F401 (it registers the views)
 from gd_core import DataError
 from gd_ui import static_files, streamlit_internals
 from gd_ui.layout import text, widgets
+from gd_ui.layout.in_effect import name_what_acts
 from gd_ui.layout.sidebar import show_sidebar
 from gd_ui.layout.sidebar.alpha import Control
 from gd_ui.layout.sidebar.data import take_new_upload
-from gd_ui.layout.site_map import HOME, PAGES, after_mergers, views
-from gd_ui.layout.top_bar import embedded_alpha, show_top_bar
-from gd_ui.session import examples, state, switching_tables
+from gd_ui.layout.site_map import HOME, PAGES, after_mergers, name_and_example, view_shown, views
+from gd_ui.session import state
 from gd_ui.session.absent_visitors import release_on_leaving, rerun_on_return
-from gd_ui.session.heavy_jobs import light_work
+from gd_ui.session.heavy_jobs import SCHEDULER
 from gd_ui.session.lab import Lab, reconciled
 from gd_ui.session.settings import DEFAULTS, ignored
+from gd_ui.session.workspace import Workspace
+from gd_ui.shell.top_bar import embedded_alpha, show_top_bar
 from gd_view.player import assets
 
 
@@ -33,16 +36,14 @@ class Surroundings:
     is_filled: bool = False
 
 
-@light_work()
+@SCHEDULER.turn()
 def run_app() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state="auto")
     static_files.register()
-    state.read_link()  # before the navigation appears, since a click on it empties the address
     page = _navigation()
-    _follow_merged_view(page.url_path)
+    state.enter(name := page.url_path or HOME, after_mergers)
     if destination := st.session_state.pop("go_to", None):
         st.switch_page(f"pages/{destination}.py")
-    examples.lend_on(page.url_path)
     release_on_leaving(state.visit())
     mode = (
         "embedded" if st.context.is_embedded else "presenting" if state.settings().present else None
@@ -53,14 +54,11 @@ def run_app() -> None:
     with messages:
         take_new_upload()
         _drop_what_does_not_exist()
-        lab = reconciled()
-        switching_tables.note_choices()
+        lab = reconciled(view_shown(name, state.settings()).scope_for(state.settings()))
     state.write_link(lab.pinned())
     controls = [] if mode else show_sidebar(lab)
     with st.container(key="chrome"):
-        controls += (embedded_alpha if mode == "embedded" else show_top_bar)(
-            lab, page.url_path or HOME
-        )
+        controls += (embedded_alpha if mode == "embedded" else show_top_bar)(lab, name)
         rerun_on_return()
         static_files.component("page")(key="page_script", data=streamlit_internals.SELECTORS)
     notices = state.take_notices()
@@ -76,7 +74,6 @@ def show_page(page: str) -> None:
     around = st.session_state.pop("surroundings", None)
     if around is None:
         # Where app.py is run as a plain script, a deep link can run the page without it.
-        state.read_link()
         _navigation()
         st.rerun()
     if page == HOME:
@@ -95,9 +92,8 @@ def _show_home(around: Surroundings) -> None:
     is_alpha_alone = replace(around.lab.settings, alpha=state.settings().alpha) == state.settings()
     if not is_alpha_alone or around.has_notices or state.has_notices():
         st.rerun()
-    with light_work():
+    with SCHEDULER.turn():
         lab = Lab(state.settings(), state.visit())
-        switching_tables.note_choices()
         state.write_link(lab.pinned(), is_by_hand=True)
         _show_what_follows_alpha(HOME, lab, around.controls)
 
@@ -117,25 +113,20 @@ def _show_view(page: str, lab: Lab) -> None:
     shown = next(iter(offered.values()))
     if len(offered) > 1:
         with st.container(horizontal=True, key="toolbar"):
-            shown = offered[widgets.view_switch({name: one.title for name, one in offered.items()})]
+            shown = offered[
+                widgets.switch("View", "view", {name: one.title for name, one in offered.items()})
+            ]
             st.space("stretch")
             if shown.variants:
-                first = shown.first_variant and shown.first_variant(lab.settings)
+                first = shown.first_variant and shown.first_variant(state.settings())
                 widgets.switch("Variant", "race", shown.variants, first=first)
             if shown.controls:
                 shown.controls(lab)
     elif shown.controls:
         with st.container(horizontal=True, gap="large", key="dials"):
             shown.controls(lab)
+    name_what_acts(lab)
     shown.draw(lab)
-
-
-def _follow_merged_view(page: str) -> None:
-    now_on, settings = after_mergers(page, state.settings())
-    if settings != state.settings():
-        state.change(**vars(settings))
-    if now_on != page:
-        state.go_to(now_on)
 
 
 def _drop_what_does_not_exist() -> None:
@@ -161,6 +152,9 @@ def _styles(mode: str | None) -> str:
 
 
 def _navigation() -> st.Page:
+    if "workspace" not in st.session_state:
+        st.session_state["workspace"] = Workspace(name_and_example, HOME)
+    state.note_link()  # before the navigation appears, since a click on it empties the address
     pages = [
         st.Page(f"pages/{name}.py", title=title, url_path=name)
         for name, title in PAGES.items()

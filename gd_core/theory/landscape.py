@@ -47,7 +47,7 @@ class Plane:
 def coefficient_plane(problem: Problem, optimum: Floats, pair: tuple[int, int]) -> Plane:
     """Two coefficients, with the others held at the optimum."""
     chosen = list(pair)
-    shape = curvatures_of(problem.compact[0][:, chosen], problem.weight, 2)
+    shape = curvatures_of(problem.reduced[0][:, chosen], problem.weight, 2)
     return Plane(optimum, np.eye(len(optimum))[:, chosen], optimum[chosen], *shape, pair)
 
 

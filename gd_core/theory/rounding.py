@@ -1,4 +1,4 @@
-"""Numbers for display, with exact zeros where only a speck of rounding such as 4e-16 is left."""
+"""Numbers for display, with exact zeros where only a rounding error such as 4e-16 is left."""
 
 import numpy as np
 
@@ -6,18 +6,21 @@ from gd_core.arrays import Floats
 from gd_core.problem.model import Model
 from gd_core.problem.problem import Problem
 
-SPECK = 1e-13  # of the numbers that a value was computed from
+ROUNDING = 1e-13  # of the numbers that a value was computed from
 
 
-def without_specks(values: Floats, sizes: Floats | float) -> Floats:
-    return np.where(abs(values) < SPECK * sizes, 0.0, values)
+def zero_if_rounding(values: Floats, sizes: Floats | float) -> Floats:
+    """`values`, with 0 for each that is negligible beside the `sizes` it was computed from."""
+    return np.where(abs(values) < ROUNDING * sizes, 0.0, values)
 
 
 def shown_betas(problem: Problem, betas: Floats, alpha: float) -> Floats:
-    """Iterates of a descent. Short steps leave small specks, so a tiny true value is kept."""
-    y, lengths = problem.compact[1], problem.column_lengths
+    """Iterates of a descent. Short steps leave small errors, so a tiny true value is kept."""
+    y, lengths = problem.reduced[1], problem.column_lengths
     sizes = (abs(betas) * lengths).max(axis=-1, keepdims=True) + np.linalg.norm(y)
-    return without_specks(betas, sizes * np.minimum(alpha * problem.weight * lengths, 1 / lengths))
+    return zero_if_rounding(
+        betas, sizes * np.minimum(alpha * problem.weight * lengths, 1 / lengths)
+    )
 
 
 def shown_optimum(problem: Problem) -> Floats:
@@ -27,21 +30,21 @@ def shown_optimum(problem: Problem) -> Floats:
 
 def shown_coefficients(problem: Problem, model: Model) -> Floats:
     """In original units, the intercept first if there is one."""
-    values = np.append([model.intercept] * problem.intercept, model.coef)
+    values = np.append(([model.intercept] if problem.intercept else []), model.coef)
     return _without_idle(problem, values, 1.0, problem.summary.mean[:-1])
 
 
 def _without_idle(
     problem: Problem, values: Floats, spread: Floats | float, means: Floats
 ) -> Floats:
-    """A coefficient is a speck if it adds no more to the predictions than their rounding."""
+    """A coefficient is shown as 0 if it adds no more to the predictions than their rounding."""
     lead, target = int(problem.intercept), problem.summary.rms[-1]
     of_intercept = target + abs(values[lead:]) @ abs(means)
     of_slopes = target * spread / problem.spreads[:-1]
-    return without_specks(values, np.append([of_intercept] * lead, of_slopes))
+    return zero_if_rounding(values, np.append([of_intercept] if lead else [], of_slopes))
 
 
 def shown_costs(problem: Problem, costs: Floats | float) -> Floats:
     """For J, or J − J*."""
-    size = SPECK * float(np.linalg.norm(problem.compact[1])) ** 2 * problem.weight
-    return without_specks(np.asarray(costs), size)
+    size = ROUNDING * float(np.linalg.norm(problem.reduced[1])) ** 2 * problem.weight
+    return zero_if_rounding(np.asarray(costs), size)

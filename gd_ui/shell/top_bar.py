@@ -7,15 +7,12 @@ import streamlit as st
 
 from gd_core import DataError
 from gd_ui.layout import text, widgets
-from gd_ui.layout.sharing import share
 from gd_ui.layout.sidebar import alpha, data
-from gd_ui.layout.site_map import HOME, PAGES, view_shown
-from gd_ui.session import state
-from gd_ui.session.examples import exam_question
+from gd_ui.layout.site_map import HOME, PAGES
+from gd_ui.session import state, tables
 from gd_ui.session.lab import Lab
+from gd_ui.shell.sharing import share
 from gd_view.wording.symbols import ON_PAGE, explained
-
-STEERED_PAGES = (HOME, "learning_rate", "scaling", "methods", "model")
 
 
 def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
@@ -40,31 +37,36 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
             type="tertiary",
             on_click=lambda: state.change(present=not is_presenting),
         )
-    if is_presenting and page in STEERED_PAGES:
-        with st.container(horizontal=True, key="remote"), contextlib.suppress(DataError):
-            data.scaling(lab)
-            controls.append((st.container(), alpha.slider))
-    elif is_presenting and page == "step_by_step":
+    if is_presenting and page == "step_by_step" and lab.uses("data"):
         with st.container(horizontal=True, key="remote"), st.popover("Type a question"):
             _question(lab)
+    elif is_presenting:
+        with st.container(horizontal=True, key="remote"), contextlib.suppress(DataError):
+            if lab.uses("scaling"):
+                data.scaling(lab)
+            if lab.uses("alpha"):
+                controls.append((st.container(), alpha.slider))
     elif page == HOME:
         # Shown only on a phone, where the open sidebar would hide what α does.
         controls.append((st.container(key="pocket"), partial(alpha.slider, key="alpha_pocket")))
     if st.session_state.pop("is sharing", False):
-        share(page, lab.pinned())
+        share(page, lab)
     return controls
 
 
 def embedded_alpha(lab: Lab, page: str) -> list[alpha.Control]:
     """In another site's frame there is the figure, and α if that moves it."""
-    settings = lab.settings
-    is_moved = view_shown(page, settings).follows_alpha(settings)
-    return [(st.container(key="embedded_alpha"), alpha.slider)] if is_moved else []
+    return [(st.container(key="embedded_alpha"), alpha.slider)] if lab.uses("alpha") else []
 
 
 def _question(lab: Lab) -> None:
     if lab.settings.data != "typed":
-        st.button("Start from an exam question", key="exam_presented", on_click=exam_question)
+        st.button(
+            "Start from an exam question",
+            key="exam_presented",
+            on_click=tables.choose,
+            args=[tables.EXAMPLE],
+        )
         return
     data.typed_table(lab)
     with contextlib.suppress(DataError):

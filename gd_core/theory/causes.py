@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gd_core.analysis.specks import without_specks
-from gd_core.analysis.stability import stability
 from gd_core.arrays import Floats
 from gd_core.problem.problem import Problem
+from gd_core.theory.rounding import zero_if_rounding
+from gd_core.theory.stability import stability
 
 NARROW = 30  # a condition number from which a bowl is called a valley
 ALIKE = 0.8  # a correlation from which two features are said to move together
@@ -94,7 +94,7 @@ def valley_cause(problem: Problem) -> Cause | None:
         return HeavyPenalty()
     standard = problem.rescaled("standard")
     if condition > 5 * stability(standard).condition or len(problem.design.terms) == 1:
-        sizes = np.linalg.norm(problem.unpenalised.compact[0], axis=0) / np.sqrt(problem.n_rows)
+        sizes = np.linalg.norm(problem.unpenalised.reduced[0], axis=0) / np.sqrt(problem.n_rows)
         large = int(sizes.argmax())
         # Blame a feature before the intercept, if one is much smaller than the largest.
         features = np.arange(int(problem.intercept), len(sizes))
@@ -142,7 +142,7 @@ def far_from_zero(problem: Problem) -> dict[Hashable, Hashable]:
 def correlations(problem: Problem) -> Floats:
     """Between all terms and, last, the target."""
     unit = problem.summary.unit_columns
-    return without_specks(np.clip(unit.T @ unit, -1, 1), 1.0)
+    return zero_if_rounding(np.clip(unit.T @ unit, -1, 1), 1.0)
 
 
 def dependent_terms(problem: Problem) -> list[int]:

@@ -5,15 +5,15 @@ from enum import StrEnum
 
 import numpy as np
 
-from gd_core.analysis.closed_form import iterates
-from gd_core.analysis.landscape import natural_plane
-from gd_core.analysis.stability import is_past
 from gd_core.arrays import Floats, Ints
 from gd_core.cost import weight
 from gd_core.methods import Method
 from gd_core.problem.problem import Problem
 from gd_core.rules import decayed
-from gd_core.running.stopping import auto_gap
+from gd_core.theory.closed_form import iterates
+from gd_core.theory.landscape import natural_plane
+from gd_core.theory.stability import is_past
+from gd_core.theory.stopping import auto_gap
 
 CONVERGED_GAP = 1e-3
 ON_THE_STAR = 0.025  # of the way from the start: about the star's radius on the map

@@ -8,8 +8,8 @@ from gd_view.charts.palette import BLUE, RED
 _NEVER = [10**6, 10**6]
 
 
-def curtained(show: Json) -> Json:
-    """A picture that does not move has nothing to hold back."""
+def first_frame_of(show: Json) -> Json:
+    """The show's first frame alone. A show that does not move is returned as it is."""
     moving = [[view for view in panel["views"] if view["tracks"]] for panel in show["panels"]]
     firsts = [views[0] for views in moving if views]
     if len(show["holds"]) < 2 or not firsts:

@@ -7,16 +7,16 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from gd_core import DataError
+from gd_core.phrases import quoted
 from gd_ui import static_files
 from gd_ui.layout import text
 from gd_ui.layout.site_map import HOME, PAGES, view_shown
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings, to_link
+from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings, as_it_travels, to_link
 from gd_ui.views.lessons.asking import ask_the_class
 from gd_ui.views.lessons.lesson_file import packed
 from gd_ui.views.lessons.own_lesson import scenes_of
-from gd_view.wording.labels import quoted
 
 MOST_IN_A_QR_CODE = 520  # bytes: 77 squares a side, which is four pixels each on a small projector
 LONGEST_LINK = 8_000  # proxies commonly refuse a request line of 8 kB
@@ -32,9 +32,10 @@ def link_to(here: str, page: str, settings: Settings) -> str:
 
 
 @st.dialog("Share this view", width="medium")
-def share(page: str, settings: Settings) -> None:
+def share(page: str, lab: Lab) -> None:
+    settings = lab.pinned()
     if page != "lessons":
-        settings = replace(settings, lesson=None)
+        settings = as_it_travels(replace(settings, lesson=None))
     elif shared := _of_the_lesson(settings):
         settings = shared
     else:
@@ -46,11 +47,11 @@ def share(page: str, settings: Settings) -> None:
     with embed_tab:
         _show_snippet(page, replace(settings, present=False))
     with ask_tab:
-        ask_the_class(page, Lab(settings, state.visit()), show_link)
+        ask_the_class(page, replace(lab, settings=state.settings()), show_link)
 
 
 def _of_the_lesson(settings: Settings) -> Settings | None:
-    """Settings that open the scene on show; of her own lesson, as a question still to be asked."""
+    """Settings that open the scene on show. A lecturer's own opens unanswered."""
     shared = replace(DEFAULTS, scene=settings.scene, present=settings.present)
     if not settings.lesson:
         return replace(shared, reveal=settings.reveal)

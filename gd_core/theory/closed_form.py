@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from gd_core.analysis.stability import is_past, stability
 from gd_core.arrays import Bools, Floats, Ints
 from gd_core.errors import require_number
 from gd_core.problem.problem import Problem, require_problem
-from gd_core.running.start import Start, starting_point
-from gd_core.running.stopping import auto_gap, check_rule
+from gd_core.theory.stability import is_past, stability
+from gd_core.theory.start import Start, starting_point
+from gd_core.theory.stopping import auto_gap, check_rule
 
 _FOREVER = 1e300
 _BRANCHES = 24

@@ -1,0 +1,206 @@
+"""The visitor's list of tables. One that cannot be used is named, and the last one stays."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from gd_core import DataError
+from gd_core.data.samples import SAMPLES
+from gd_core.phrases import quoted
+from gd_ui.session import sources, state
+from gd_ui.session.settings import Settings, defaults, digest_of
+from gd_ui.session.sources import READING, Dataset
+from gd_ui.session.visit import Upload
+from gd_ui.session.workspace import OwnTable, Values
+
+EXAMPLE = "example"  # in the list, on a page that has one
+# The tables that everyone has: a title, and the link that it stands for.
+CATALOGUE: dict[str, tuple[str, Values]] = {
+    "houses": ("Synthetic houses", {"data": "houses"}),
+    "single": ("Synthetic: one feature", {"data": "single"}),
+    "round": ("Synthetic: a round bowl", {"data": "round"}),
+    "valley": ("Synthetic: a narrow valley", {"data": "valley", "scaling": "none"}),
+    "collinear": ("Synthetic: nearly collinear", {"data": "collinear"}),
+    "curve": ("Synthetic: a curve", {"data": "curve"}),
+    **{name: (sample.title, {"data": name}) for name, sample in SAMPLES.items()},
+    "typed": ("Type or paste a table", {"data": "typed"}),
+}
+TIED_TO_COLUMNS = ("target", "features", "alpha", "start", "axes")
+MOST_UPLOADS = 3
+
+
+def titles() -> dict[str, str]:
+    """Of every table that can be chosen here, by its key."""
+    space = state.workspace()
+    found = {EXAMPLE: f"Example: {space.offered_example.title}"} if space.offered_example else {}
+    found |= {key: title for key, (title, _) in CATALOGUE.items()}
+    for key, table in space.tables.items():
+        if table.values.get("data") == "upload":
+            found[key] = f"Upload: {table.values.get('file') or 'none yet'}"
+        elif key not in CATALOGUE:
+            found[key] = table.title or f"Typed table {key.split()[-1]}"
+    return found
+
+
+def on_show() -> str:
+    return EXAMPLE if state.workspace().example else state.workspace().current
+
+
+def choose(key: str) -> None:
+    """Switch to another table: as it was left, or afresh."""
+    space = state.workspace()
+    if key == EXAMPLE:
+        space.show_example()
+    elif key in space.tables or key in CATALOGUE:
+        if key not in space.tables:
+            space.tables[key] = OwnTable(dict(CATALOGUE[key][1]))
+        space.choose(key)
+    _forget_the_last_table()
+
+
+def keep_example() -> None:
+    """The example, as it stands, becomes another table in the list."""
+    if example := state.workspace().example:
+        values = dict(state.workspace().table)
+        if values["data"] == "typed":
+            state.workspace().add("typed", OwnTable(values))
+        else:
+            keep(example.title.capitalize(), values)
+
+
+def keep(title: str, values: Values) -> None:
+    """A table from elsewhere, in place of an earlier one with that title."""
+    space = state.workspace()
+    space.tables[key := f"kept: {title}"] = OwnTable(values, title)
+    space.choose(key)
+
+
+def accept_upload(name: str, content: bytes, reading: Values | None = None) -> None:
+    """Make this file the data. If it cannot be used, say why and keep what there was."""
+    space, upload = state.workspace(), Upload(name[:255], content, digest_of(content))
+    before, file = (
+        state.settings(),
+        {"data": "upload", "file": upload.name, "digest": upload.digest},
+    )
+    try:
+        key, dataset = _recognised(upload, reading)
+    except DataError as error:
+        state.notify(f"{quoted(name)} was not loaded. {error}")
+        state.visit().refused = name, content, reading or defaults(READING)
+        return
+    was_awaited = before.data == "upload" and before.digest not in state.visit().uploads
+    if key is None:
+        space.add("upload", OwnTable({}))
+    else:
+        space.choose(key)
+    table = space.tables[space.current]
+    if table.values.get("digest") != upload.digest:  # a row more must not change the model
+        table.values |= {n: v for n, v in table.suggested.items() if table.values.get(n) is None}
+    table.values |= file | (reading or {})
+    _note_columns(dataset)
+    _keep_file(upload)
+    if notes := dataset.table.notes:
+        state.notify(" ".join([*notes[:3], *(["The Data page has more."] if notes[3:] else [])]))
+    if was_awaited and key is None:
+        state.notify(
+            "This is not the very file that the link was made with, so it starts afresh. Upload "
+            f"{quoted(before.file or 'that file')} to get the link's settings back."
+        )
+    _forget_the_last_table()
+
+
+def _recognised(upload: Upload, reading: Values | None) -> tuple[str | None, Dataset]:
+    """The file as it is read, and the table of which it is a copy or a newer copy, if any."""
+    space, readings = state.workspace(), dict[Any, Dataset]()
+
+    def read_like(values: Values) -> Dataset:
+        settings = Settings(**values | (reading or {}))
+        if (key := tuple(sources.reading_of(settings).values())) not in readings:
+            readings[key] = sources.read_upload(settings, upload)
+        return readings[key]
+
+    files = {key: one for key, one in space.tables.items() if one.values.get("data") == "upload"}
+    for key, table in files.items():
+        digest = table.values.get("digest")
+        # A link that names no digest is for whichever file comes.
+        if digest == upload.digest or (digest is None and key == space.current):
+            return key, read_like(table.values)
+    for key, table in files.items():
+        with suppress(DataError):
+            if table.columns and _columns_of(dataset := read_like(table.values)) == table.columns:
+                return key, dataset
+    return None, read_like({})
+
+
+def accept_typed(text: str) -> None:
+    before = _columns_now()
+    try:
+        dataset = sources.try_loading(replace(state.settings(), table=text), state.visit())
+    except DataError as error:
+        state.notify(f"The typed table was not used. {error}")
+        return
+    keep_example()  # once typed over, it is the visitor's
+    state.change(table=text)
+    table, notes = dataset.table, dataset.table.notes[:3]
+    varies = table.frame.nunique() > 1
+    can_be_scaled = varies[dataset.target] and varies[list(dataset.features)].any()
+    if not can_be_scaled and state.settings().scaling != "none":
+        state.change(scaling="none")
+        notes.append("Columns that do not vary cannot be scaled, so Scaling is now None.")
+    if table.reading and table.reading.decimal == ",":
+        notes.append("Commas were read as decimal marks, so 1,2 is one number.")
+    if notes:
+        state.notify(" ".join(notes))
+    if _columns_of(dataset) != before:
+        # α stays: it usually comes from the same exam question as the table.
+        state.change(**defaults(set(TIED_TO_COLUMNS) - {"alpha"}))
+
+
+def reread(**overrides: Any) -> None:
+    """Read the table again with other options, unless that fails."""
+    before, settings = _columns_now(), replace(state.settings(), **overrides)
+    load = sources.try_loading if settings.data in ("typed", "upload") else sources.load
+    try:
+        dataset = load(settings, state.visit())
+    except DataError as error:
+        state.notify(f"Read that way, the table cannot be used, so nothing changed. {error}")
+        return
+    state.change(**overrides)
+    if _columns_of(dataset) != before:
+        state.change(**defaults(TIED_TO_COLUMNS))
+    if settings.data == "upload":
+        _note_columns(dataset)
+
+
+def _note_columns(dataset: Dataset) -> None:
+    table = state.workspace().tables[state.workspace().current]
+    table.columns = _columns_of(dataset)
+    table.suggested = {"target": dataset.target, "features": dataset.features}
+    state.visit().results[sources.UPLOAD_SLOT] = dataset.key, dataset
+
+
+def _forget_the_last_table() -> None:
+    state.visit().forget_results(but=sources.UPLOAD_SLOT)
+    state.visit().refused = None
+
+
+def _keep_file(upload: Upload) -> None:
+    """Earlier files stay only while all together are within the limit on one."""
+    uploads = state.visit().uploads
+    uploads.pop(upload.digest, None)
+    uploads[upload.digest] = upload
+    most = sources.limits().file_bytes
+    while len(uploads) > MOST_UPLOADS or sum(len(u.content) for u in uploads.values()) > most:
+        del uploads[next(iter(uploads))]
+
+
+def _columns_of(dataset: Dataset) -> tuple[str, ...]:
+    """In any order."""
+    return tuple(sorted(dataset.table.frame.columns))
+
+
+def _columns_now() -> tuple[str, ...]:
+    try:
+        return _columns_of(sources.load(state.settings(), state.visit()))
+    except DataError:
+        return ()

@@ -1,0 +1,147 @@
+"""Who owns each setting. A page's `Settings` are put together from three owners.
+
+The visitor owns the conventions, the method and the stopping rule. Each table owns how it is read,
+modelled and descended. Each view owns its tab, stage and race, and perhaps an example.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from gd_ui.session.settings import (
+    DEFAULTS,
+    DIALS,
+    TABLE,
+    VIEW,
+    VISITOR,
+    Settings,
+    differences,
+    owned_by,
+)
+
+Values = dict[str, Any]
+_OF_TABLE, _OF_VISITOR = owned_by(TABLE), owned_by(VISITOR)
+_OF_VIEW = owned_by(VIEW) - {"view", "example"}
+# A link that names one of these brings its own table, and so does not open on an example.
+_CHOICES = {"table", "seed", "target", "features", "scaling", "alpha", "start", *DIALS}
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A table that a view opens on, until the visitor has chosen one."""
+
+    title: str
+    values: Mapping[str, Any]
+
+
+@dataclass
+class OwnTable:
+    """One from a lesson or an example may also hold its own method or convention."""
+
+    values: Values
+    title: str = ""
+    columns: tuple[str, ...] = ()  # of a file, by which a newer copy of it is known
+    suggested: Values = field(default_factory=dict)  # a file's target and features
+
+
+@dataclass
+class Workspace:
+    # From a page and its tab, the name and the example of the view that it shows.
+    view_at: Callable[[str, str | None], tuple[str, Example | None]]
+    page: str
+    visitor: Values = field(default_factory=dict)
+    tables: dict[str, OwnTable] = field(default_factory=lambda: {DEFAULTS.data: OwnTable({})})
+    current: str = DEFAULTS.data
+    tabs: dict[str, str | None] = field(default_factory=dict)  # by page
+    views: dict[tuple[str, str], Values] = field(default_factory=dict)
+    examples: dict[Example, Values] = field(default_factory=dict)  # as they were changed
+    wanted: dict[Example, bool] = field(default_factory=dict)  # where the visitor has chosen
+
+    @property
+    def settings(self) -> Settings:
+        shown: Values = {"view": self.tabs.get(self.page), "example": self.example is not None}
+        return Settings(**self.visitor | self._view | shown | self.table)
+
+    @property
+    def offered_example(self) -> Example | None:
+        return self.view_at(self.page, self.tabs.get(self.page))[1]
+
+    @property
+    def example(self) -> Example | None:
+        """The view's example, if it is on show."""
+        dials = (self.tables[self.current].values.get(name) for name in DIALS)
+        has_no_table = self.current == DEFAULTS.data and all(dial is None for dial in dials)
+        offered = self.offered_example
+        return offered if offered and self.wanted.get(offered, has_no_table) else None
+
+    @property
+    def table(self) -> Values:
+        """Of the table on show."""
+        if example := self.example:
+            return self.examples.setdefault(example, dict(example.values))
+        return self.tables[self.current].values
+
+    @property
+    def _view(self) -> Values:
+        name = self.view_at(self.page, self.tabs.get(self.page))[0]
+        return self.views.setdefault((self.page, name), {})
+
+    def change(self, **changes: Any) -> None:
+        if "view" in changes:
+            self.tabs[self.page] = changes.pop("view")
+        table = self.table
+        for name, value in changes.items():
+            is_tables = name in _OF_TABLE or name in table
+            (table if is_tables else self._view if name in _OF_VIEW else self.visitor)[name] = value
+
+    def choose(self, key: str) -> None:
+        """Shows one of `tables`, here and on every other page."""
+        self.current = key
+        self.wanted = {example: False for example in [self.offered_example] if example}
+
+    def show_example(self, is_wanted: bool = True) -> None:
+        if example := self.offered_example:
+            self.wanted[example] = is_wanted
+
+    def add(self, kind: str, table: OwnTable) -> None:
+        """Makes it another table in the list, and shows it."""
+        keys = (kind if number == 1 else f"{kind} {number}" for number in count(1))
+        self.tables[key := next(key for key in keys if key not in self.tables)] = table
+        self.choose(key)
+
+    def open(self, page: str, link: Settings, names_data: bool) -> None:
+        """A link from elsewhere. With no data or run named, it opens on the view's example."""
+        self.page, self.tabs[page] = page, link.view
+        named, example = differences(link), self.offered_example
+        if example and not (link.example or names_data or _CHOICES.intersection(named)):
+            self.restore(
+                page, Settings(**{**example.values, **named, "example": True}), self.current
+            )
+        elif example and link.example:
+            self.restore(page, link, self.current)
+        else:
+            if (key := self._key_of(link)) is None:
+                self.add(link.data, OwnTable({}))
+            self.restore(page, link, key or self.current)
+
+    def restore(self, page: str, settings: Settings, key: str) -> None:
+        """Makes these the page's settings, with the table `key` as the chosen one."""
+        self.page, self.tabs[page] = page, settings.view
+        self.tables.setdefault(key, OwnTable({}))
+        if key != self.current:
+            self.choose(key)
+        self.show_example(settings.example)
+        self.change(
+            **{name: getattr(settings, name) for name in _OF_TABLE | _OF_VISITOR | _OF_VIEW}
+        )
+
+    def _key_of(self, link: Settings) -> str | None:
+        if link.data not in ("typed", "upload"):
+            return link.data
+        same = "table" if link.data == "typed" else "digest"
+        for key, table in self.tables.items():
+            own = Settings(**table.values)
+            if (own.data, getattr(own, same)) == (link.data, getattr(link, same)):
+                return key
+        return None

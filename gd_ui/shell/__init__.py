@@ -1,0 +1,1 @@
+"""What surrounds every view: navigation, the top bar and sharing."""
