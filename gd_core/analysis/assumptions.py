@@ -15,6 +15,7 @@ from gd_core.problem.model import Model, solve
 from gd_core.problem.problem import Problem, require_problem
 from gd_core.problem.rows import Rows
 from gd_core.problem.summary import summarise
+from gd_core.theory.causes import variance_inflation
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,12 +115,3 @@ def _reset_p(problem: Problem, model: Model, rows: Rows) -> float:
         return 0.0
     gain = max(problem.fit.squared_error / bent.squared_error - 1, 0)
     return float(fdtrc(added, spare, gain * spare / added))
-
-
-def variance_inflation(problem: Problem) -> "pd.Series[float]":
-    """1/(1 − R²) of each term on the others: the diagonal of the inverse correlation matrix."""
-    _, singular, right = np.linalg.svd(problem.summary.unit_columns[:-1, :-1])
-    free = least_squares(problem.summary, intercept=True).free
-    rank = len(singular) - free.shape[1]
-    inflation = ((right[:rank] / singular[:rank, None]) ** 2).sum(axis=0)
-    return pd.Series(np.where(free.any(axis=1), np.inf, inflation), problem.design.names)

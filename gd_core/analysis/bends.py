@@ -15,11 +15,12 @@ from gd_core.problem.model import solve
 from gd_core.problem.problem import Problem
 from gd_core.problem.rows import sample_positions
 from gd_core.problem.variations import with_features
+from gd_core.theory.causes import HIGH_VIF, variance_inflation
 from gd_core.theory.closed_form import forecast
 from gd_core.theory.stability import stability
 
 SAMPLE_ROWS, MOST_INPUTS, MOST_TRIED = 4_000, 25, 30
-_EASY, _FINISHABLE = 100, 20_000  # iterations
+_FINISHABLE = 20_000  # iterations
 
 
 def column_bend_p(problem: Problem) -> "pd.Series[float]":
@@ -65,13 +66,13 @@ def best_term(problem: Problem, frame: pd.DataFrame) -> str | None:
     sample = replace(problem, scaling="standard", rows=replace(rows, positions=positions))
     gains = _gains(sample, frame)
     ranked = sorted(gains, key=lambda name: -float(f"{gains[name]:.6g}"))[:MOST_TRIED]
-    before, found = _iterations(sample), dict[str, float]()
+    overlap, found = max(HIGH_VIF, 1.1 * variance_inflation(sample).max()), dict[str, float]()
     for name in ranked:
-        # A plain power and a centred one often fit alike. Then the plain one wins, if it is easy.
+        # A plain power and a centred one often fit alike. The plain one wins unless it overlaps.
         if found and gains[name] < 0.95 * gains[next(iter(found))]:
             break
-        needed = _iterations(with_features(sample, [*features, name]))
-        if needed <= max(_EASY, 1.5 * before):
+        needed = _iterations(wider := with_features(sample, [*features, name]))
+        if needed <= _FINISHABLE and variance_inflation(wider).max() <= overlap:
             return name
         if needed <= _FINISHABLE:
             found[name] = needed

@@ -4,13 +4,16 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from gd_core.arrays import Floats
+from gd_core.problem.least_squares import least_squares
 from gd_core.problem.problem import Problem
 from gd_core.theory.rounding import zero_if_rounding
 from gd_core.theory.stability import stability
 
 NARROW = 30  # a condition number from which a bowl is called a valley
+HIGH_VIF = 10
 ALIKE = 0.8  # a correlation from which two features are said to move together
 
 
@@ -148,3 +151,12 @@ def correlations(problem: Problem) -> Floats:
 def dependent_terms(problem: Problem) -> list[int]:
     """The terms that are exact combinations of one another."""
     return [int(j) for j in np.flatnonzero(problem.fit.free.any(axis=1))]
+
+
+def variance_inflation(problem: Problem) -> "pd.Series[float]":
+    """1/(1 − R²) of each term on the others: the diagonal of the inverse correlation matrix."""
+    _, singular, right = np.linalg.svd(problem.summary.unit_columns[:-1, :-1])
+    free = least_squares(problem.summary, intercept=True).free
+    rank = len(singular) - free.shape[1]
+    inflation = ((right[:rank] / singular[:rank, None]) ** 2).sum(axis=0)
+    return pd.Series(np.where(free.any(axis=1), np.inf, inflation), problem.design.names)

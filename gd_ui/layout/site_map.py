@@ -106,6 +106,7 @@ def after_mergers(page: str, settings: Settings) -> tuple[str, Settings]:
     if (
         page == "overfitting"
         and not settings.test_share
+        and not settings.example
         and differences(settings).keys() & {"data", "alpha"}
     ):
         settings = replace(settings, test_share=0.3)  # as released links showed it

@@ -11,12 +11,13 @@ from gd_core.analysis.scores import residuals
 from gd_core.arrays import Floats
 from gd_core.phrases import short
 from gd_core.problem.predictions import outside_training
+from gd_core.theory.causes import HIGH_VIF
 from gd_view.charts.columns import MOST_BARS, names_axis
 from gd_view.charts.figure import Figure, axis, line, padded
 from gd_view.charts.fit import sample_note
 from gd_view.charts.palette import AMBER, BLUE, CONTOUR, MUTED, PAPER, Pen
 from gd_view.charts.show import Show
-from gd_view.wording.assumptions import HIGH_VIF, SIGNIFICANCE
+from gd_view.wording.assumptions import SIGNIFICANCE
 from gd_view.wording.numbers import number
 
 MOST_LABELLED = 7  # intervals; more would leave their values no room

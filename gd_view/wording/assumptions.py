@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from gd_core import Assumptions
 from gd_core.phrases import quoted
+from gd_core.theory.causes import HIGH_VIF
 from gd_view.wording.numbers import number, told_apart
 
-HIGH_VIF = 10
 SIGNIFICANCE = 0.05
 CHECKED = ("Linearity", "Constant variance", "Normal errors", "Independent features")
 FEWEST_ROWS = 20  # with fewer, these tests pass almost anything

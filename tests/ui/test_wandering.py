@@ -110,7 +110,7 @@ def unpacked(value):
 @pytest.mark.parametrize(("page", "link"), list(every_view()), ids=str)
 @pytest.mark.parametrize("data", [{}, {"data": "single", "intercept": 0, "alpha": 3}], ids=str)
 def test_every_view_draws_figures_that_plotly_accepts(page, link, data):
-    app = open_app(page, **link, **{"data": "houses"} | data)
+    app = open_app(page, **link, **{"data": "houses", "test_share": 0.2} | data)
     assert_sound(app)
     is_diverged = bool(data)
     drawn = {
