@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from mmap import ACCESS_READ, mmap
-from typing import BinaryIO, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 from gd_core.data.limits import Limits
 from gd_core.data.reader.new_cases import Training
@@ -16,7 +16,8 @@ Source: TypeAlias = str | os.PathLike[str] | bytes | BinaryIO
 
 DEFAULT_LIMITS = Limits()
 MAPPED_BYTES = 30_000_000  # copying a larger file takes a good part of the time to parse it
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
+WORKBOOK_SIGNATURES: tuple[bytes, ...] = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
+WORKBOOK_SIGNATURES += (b"\t\0\4\0", b"\t\2\6\0", b"\t\4\6\0", b"\t\x08\x10\0")  # Excel 2 on
 OTHER_FILES = {
     (b"%PDF",): "a PDF, not a table. Copy the table out of it and paste it",
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"): "an image, not a table",
@@ -33,6 +34,8 @@ def read_table(
     separator: str | None = None,
     decimal: str | None = None,
     header_row: int | None = None,
+    first_row: int | None = None,
+    last_row: int | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
     missing: Sequence[str] = (),
@@ -42,21 +45,21 @@ def read_table(
     limits: Limits = DEFAULT_LIMITS,
     progress: Callable[[float], None] | None = None,
 ) -> Table:
-    """Read delimited text, xlsx, xls or Parquet, or raise a DataError that names the cause.
+    """Read delimited text, xlsx, xls, ods or Parquet, or raise a DataError that names the cause.
 
     A str is a local path, never a URL; pass typed text as `text.encode()`. Whatever is left as
-    None is detected. `separator=" "` means runs of whitespace, `header_row` counts from 1 with 0
-    for none, and `missing` adds markers such as "-200". `progress` gets the share done, up to 1.
+    None is detected. `separator=" "` means runs of whitespace, rows count from 1 (`header_row=0`
+    is none), and `missing` adds markers such as "-200". `progress` gets the share done, up to 1.
     `numbers` and `categories` name columns to read as such. `keep_written` fills `Table.written`.
     """
     lists = _texts(missing), _texts(numbers), _texts(categories)
-    report = progress or _ignore
-    return _read(
-        source,
-        Options(
-            limits, report, *lists, keep_written, separator, decimal, header_row, sheet, encoding
-        ),
-    )
+    rest: Any = separator, decimal, header_row, sheet, encoding, first_row, last_row
+    return _read(source, Options(limits, progress or _ignore, *lists, keep_written, *rest))
+
+
+def read_cells(source: Source, limits: Limits = DEFAULT_LIMITS) -> Table:
+    """`written` has every row that holds anything. None is taken for a header or left out."""
+    return _read(source, Options(limits, _ignore, (), (), (), True, header_row=0, is_verbatim=True))
 
 
 def read_new_cases(

@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -34,8 +35,14 @@ DATE_NAME = re.compile(r"(^|.* )(date|datetime|timestamp|datum|fecha)( .*|$)")
 # Earlier words win: a table with both sales and profit is most likely about profit.
 TARGET_WORDS = (
     "y", "target", "label", "response", "outcome", "output", "price", "saleprice", "profit",
-    "sales", "salary", "charges", "mpg", "medv", "quality", "strength", "y1",
+    "sales", "revenue", "salary", "charges", "mpg", "medv", "quality", "strength", "y1",
 )  # fmt: skip
+# In "price per unit in USD", what is measured is the last word before these.
+AFTER_THE_NOUN = re.compile(r" (per|in|of|at|for|usd|eur|gbp|inr|[km]|mpa|score|value|\d+)\b.*")
+WORKING_NAME = re.compile(
+    r"column \d+|(predicted|fitted)( .*)?|(.* )?(predictions?|predicted|pred|residuals?)|y ?hat|ŷ"
+    r"|(sq\w*|abs\w*) (error|residual)s?|(error|residual)s? ?(2|²|sq\w*)"
+)
 SIBLING_TARGET = re.compile(r"[yY]_?\d+")  # Y2 is no feature of Y1
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
@@ -76,6 +83,9 @@ def suggest_columns(
     if not numbers:
         raise DataError(f"No column can be the target: it needs numbers that vary. {_why(roles)}")
     sample = frame.iloc[_sample_rows(len(frame))]
+    working = _working_columns(numbers, sample)
+    if len(own := [name for name in numbers if name not in working]) > 1:
+        numbers, roles = own, {name: role for name, role in roles.items() if name not in working}
     present = {name: _present(sample[name]) for name in frame.columns}
     fullest = max(present[name].mean() for name in numbers)
     target = _target([name for name in numbers if present[name].mean() >= fullest / 2], sample)
@@ -214,6 +224,19 @@ def _looks_serial(name: str, column: pd.Series, rows: int) -> bool:
     )
 
 
+def _working_columns(numbers: list[str], sample: pd.DataFrame) -> set[str]:
+    """A sheet's own calculations: unnamed columns, predictions, and errors that centre on zero."""
+    working = {name for name in sample.columns if WORKING_NAME.fullmatch(_words(str(name)))}
+    last = {name: sample[name].to_numpy(float, na_value=np.nan) for name in numbers[-7:]}
+    with np.errstate(all="ignore"):
+        for actual, predicted, error in combinations(last, 3):
+            gap, spread = last[actual] - last[predicted], last[error].std()
+            is_small = abs(gap.mean()) < gap.std() / 2 < last[actual].std() / 2
+            if is_small and abs(abs(gap) - abs(last[error])).max() < spread / 20:
+                working |= {error} | (set() if actual in working else {predicted})
+    return working
+
+
 def _target(numbers: list[str], sample: pd.DataFrame) -> str:
     # A flag is the target only if it is called y, or if nothing was measured.
     flags = [n for n in numbers if sample[n].dropna().isin([0, 1]).all() and str(n).lower() != "y"]
@@ -222,8 +245,10 @@ def _target(numbers: list[str], sample: pd.DataFrame) -> str:
     for word in TARGET_WORDS:
         if exact := [name for name in numbers if words[name] == word]:
             return exact[-1]
+    plain = {name: re.sub(r"\B(?=[A-Z][a-z])| *[(\[].*", " ", str(name)) for name in numbers}
+    nouns = {name: AFTER_THE_NOUN.sub("", _words(plain[name])) for name in numbers}
     for word in TARGET_WORDS[1:]:
-        if partly := [name for name in numbers if word in words[name].split()]:
+        if partly := [name for name in numbers if nouns[name].split()[-1:] == [word]]:
             return partly[-1]
     measured = [name for name in numbers if words[name] not in ("year", "month", "day")]
     first, last = (measured or numbers)[0], (measured or numbers)[-1]

@@ -1,6 +1,7 @@
 """A table, with an account of how it was read."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -26,6 +27,12 @@ class Spelling:
     unit: str | None = None
 
 
+class SheetRow(NamedTuple):
+    number: int  # from 1
+    kind: str  # "header", "data" or "left out"
+    cells: list[str]
+
+
 @dataclass(frozen=True)
 class Table:
     """Columns have unique names and hold float64, int64, text or categories of text."""
@@ -35,3 +42,4 @@ class Table:
     reading: Reading | None = None
     written: pd.DataFrame | None = None  # every cell of `frame` as the file has it, if asked for
     spellings: dict[str, Spelling] = field(default_factory=dict)  # of the numeric columns
+    excerpt: list[SheetRow] = field(default_factory=list)  # the file's top and bottom, as it is

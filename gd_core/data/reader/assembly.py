@@ -43,10 +43,11 @@ def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Op
     # Parquet holds only data, and among cases of one column an empty line is a blank cell.
     if reading.kind == "parquet" or (training and len(layout.names) == len(columns) == 1):
         body.keep[:] = True
-    else:
+    elif not options.is_verbatim:
         trim(body, layout, options)
     if not body.keep.any():
         raise DataError(NO_ROWS)
+    excerpt = body.excerpt(layout) if reading.kind != "parquet" else []
 
     spelt = layout.names + [""] * (len(columns) - len(layout.names))
     places = [
@@ -76,7 +77,7 @@ def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Op
         if training and name not in training.used:
             column.remarks.clear()
     has_numbers = any(series[name].count() for name in spellings)
-    if not (has_numbers or training or set(names) & set(options.categories)):
+    if not (has_numbers or training or options.is_verbatim or set(names) & set(options.categories)):
         raise DataError(_no_numbers(first_cell, reading))
     notes += _remarks(names, columns)
     if reading.kind != "parquet":
@@ -85,7 +86,7 @@ def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Op
     if options.keep_written:
         kept = [cells[place].filter(body.keep).fill_null("") for place in places]
         written = pa.table(kept, names).to_pandas()
-    return Table(pd.DataFrame(series, copy=False), notes, reading, written, spellings)
+    return Table(pd.DataFrame(series, copy=False), notes, reading, written, spellings, excerpt)
 
 
 def assemble_across(rows: list[list[str]], reading: Reading, options: Options) -> Table | None:
@@ -94,7 +95,8 @@ def assemble_across(rows: list[list[str]], reading: Reading, options: Options) -
         return None
     rows = [cells for row in rows if (cells := [cell.strip() for cell in row if cell.strip()])]
     names = [row[0].removesuffix(":") for row in rows]
-    if options.header_row is not None or not runs_across(rows):
+    is_set = options.header_row is not None or options.first_row or options.last_row
+    if is_set or not runs_across(rows):
         return None
     if options.training and not options.training.is_named_in(names):
         return None
@@ -103,7 +105,8 @@ def assemble_across(rows: list[list[str]], reading: Reading, options: Options) -
         "set the header row."
     )
     layout = Layout(0, names, 0, [note])
-    return assemble([Cells.from_text(row[1:]) for row in rows], layout, reading, options)
+    table = assemble([Cells.from_text(row[1:]) for row in rows], layout, reading, options)
+    return replace(table, excerpt=[])
 
 
 def _holds_numbers(column: Cells, keep: Mask) -> bool:

@@ -4,9 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gd_core.data.reader.cells import Cells
+from gd_core.data.reader.layout import JUDGED_COLUMNS, Layout
+from gd_core.data.table import SheetRow
 from gd_core.phrases import quoted, rows_named
 
 Rows = NDArray[np.intp]
+_ENDS = 4
 
 
 class Body:
@@ -46,3 +49,18 @@ class Body:
 
     def named(self, rows: Rows | list[int]) -> str:
         return rows_named(np.asarray(rows) + self.first_row)
+
+    def excerpt(self, layout: Layout) -> list[SheetRow]:
+        """The top and the bottom of the sheet and of the data, and rows that were left out."""
+        header = range(layout.header_row, layout.header_row + layout.header_lines)
+        shown = [
+            SheetRow(row, "header" if layout.names and row in header else "left out", cells)
+            for row, cells in enumerate(layout.above, 1)
+            if any(cells)
+        ][-2 * _ENDS :]
+        kinds = map(np.flatnonzero, (self.keep, ~self.keep & (self.filled > 0)))
+        for row in sorted({int(row) for rows in kinds for row in (*rows[:_ENDS], *rows[-_ENDS:])}):
+            cells = [column.spelt(row) for column in self.columns[:JUDGED_COLUMNS]]
+            kind = "data" if self.keep[row] else "left out"
+            shown.append(SheetRow(row + self.first_row, kind, cells))
+        return shown

@@ -27,7 +27,7 @@ PLAIN_NUMBER = {
     ",": r"^-?\d+(,\d+)?([eE][-+]?\d+)?$",
 }
 # A cheap sieve, so that names and sentences never reach the cell-by-cell reading.
-MAYBE_NUMBER = r"^\PN{0,6}\pN[^\pL/:]*([eED]\PL+)?\PN{0,20}[23]?$|(?i)^.?(inf|infinity|∞)$"
+MAYBE_NUMBER = r"^\PN{0,6}\pN[^\pL/:]*([eED]\PL+)?\PN{0,20}[23²³]?$|(?i)^.?(inf|infinity|∞)$"
 
 
 @dataclass(eq=False)

@@ -30,7 +30,7 @@ def to_utf8(
     if found is None:
         raise DataError(
             "The file holds binary data or control characters, not a table. Use CSV or other "
-            "text, xlsx, xls or Parquet."
+            "text, xlsx, xls, ods or Parquet."
         )
     try:
         name = codecs.lookup(found).name

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile, zip_longest
 
 from numpy.typing import ArrayLike
 
@@ -18,6 +19,9 @@ UNIT = re.compile(
     r"|sq\.? ?(ft|m)|ft2?|lbs?|mph|hp|deg ?[cf]?|min|h|years?|days?|count|units?|dollars|percent",
     re.IGNORECASE,
 )
+NO_NAME = re.compile(
+    r"(?i)^(int|float|double|numer|number|str|text|real$|contin|discr|categ)|( .+){3}"
+)
 REMARK = re.compile(r"#.*|.*:")
 
 
@@ -30,6 +34,8 @@ class Layout:
     width: int | None = None  # how many cells a row may have, where the file's form sets a bound
     lengths: ArrayLike = 0  # how many each has
     may_end_early: bool = False  # whether short rows only leave off blank cells
+    above: Sequence[list[str]] = ()  # the rows before the data
+    header_lines: int = 1
 
 
 @dataclass(frozen=True)
@@ -63,10 +69,31 @@ def find_layout(head: list[list[str]], header_row: int | None) -> Layout:
     if header < 0:
         notes.append("No header was found, so the columns were given names.")
         return Layout(0, [], start, notes)
-    if skipped := _filled_rows(head, header + 1, start):
+    lines = [head[header], *takewhile(_goes_on_naming, head[header + 1 : start])]
+    if skipped := _filled_rows(head, header + len(lines), start):
         example = quoted(" ".join(head[skipped[0] - 1]))
         notes.append(f"Skipped {rows_named(skipped)} under the header as units ({example}).")
-    return Layout(header + 1, head[header], start, notes)
+    names = [" ".join(filter(None, parts)) for parts in zip_longest(*lines)]
+    return Layout(header + 1, names, start, notes, header_lines=len(lines))
+
+
+def starting_at(head: list[list[str]], found: Layout, first_row: int, may_move: bool) -> Layout:
+    """With the data from this row on. Names right above it head a further table."""
+    if first_row > len(head):
+        raise DataError(f"Row {first_row} cannot be the first: it is past the end.")
+    is_further = may_move and first_row > found.body_start + 1 and any(head[first_row - 2])
+    if is_further and find_layout(head[first_row - 2 :], None).header_row == 1:
+        return find_layout(head, first_row - 1)
+    found = find_layout(head, 0) if found.header_row >= first_row else found
+    return replace(found, body_start=first_row - 1, notes=[])
+
+
+def _goes_on_naming(cells: list[str]) -> bool:
+    """Whether a row under the header holds the rest of the names, not units, types or prose."""
+    filled = [cell for cell in cells if cell]
+    others = sum(bool(UNIT.fullmatch(cell) or NO_NAME.search(cell)) for cell in filled)
+    is_capitalised = any(cell[0].isupper() for cell in filled)
+    return 3 * others < len(filled) and all(map(is_word, filled)) and is_capitalised
 
 
 def runs_across(rows: list[list[str]]) -> bool:
@@ -94,7 +121,8 @@ def listed_names(head: list[list[str]], layout: Layout, width: int) -> Layout:
     notes = [f"The names were read from {rows_named(run)}, one a line."]
     if skipped := rows[:-width]:
         notes.append(f"Skipped {rows_named(skipped)} above the table.")
-    return Layout(run[0], [" ".join(head[row - 1]) for row in run], layout.body_start, notes)
+    names = [" ".join(head[row - 1]) for row in run]
+    return replace(layout, header_row=run[0], names=names, notes=notes, header_lines=width)
 
 
 def _filled_rows(head: list[list[str]], start: int, stop: int) -> list[int]:
@@ -140,8 +168,8 @@ def _detect(rows: list[_Row], numeric: list[int], notes: list[str]) -> tuple[int
     if below and not has_full_header and _numbers_are_names(row, below, numeric):
         notes.append(f"Row {row.index + 1} was taken as the header, though it holds numbers.")
         return row.index, row.index + 1
-    if not above and first == 1 and rows[0].words and len(rows[0].cells) == width == 2:
-        above = rows[:1]  # the last name is blank
+    if not above and first and (last := rows[first - 1]).words >= min(2, width - 1) > 0:
+        above = [last] if len(last.cells) >= width else []  # some columns have no name
     if not above:
         # A row with only labels and missing markers is still data.
         while first and not rows[first - 1].words and len(rows[first - 1].filled) >= width:

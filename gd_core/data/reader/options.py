@@ -1,10 +1,10 @@
 """The caller's overrides, checked once."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gd_core.data.limits import Limits
-from gd_core.data.reader.layout import Layout, find_layout
+from gd_core.data.reader.layout import Layout, find_layout, starting_at
 from gd_core.data.reader.new_cases import Training
 from gd_core.errors import DataError
 
@@ -24,6 +24,9 @@ class Options:
     header_row: int | None = None
     sheet: str | None = None
     encoding: str | None = None
+    first_row: int | None = None
+    last_row: int | None = None
+    is_verbatim: bool = False  # every row is wanted, as it is
     training: Training | None = None  # set when the file holds new cases
 
     def __post_init__(self) -> None:
@@ -34,9 +37,21 @@ class Options:
             )
         if self.decimal not in (None, ".", ","):
             raise DataError(f"The decimal mark must be a point or a comma, not {self.decimal!r}.")
-        row = self.header_row
-        if row is not None and not (hasattr(row, "__index__") and row >= 0):
-            raise DataError(f"The header row must be a row number, or 0 for none, not {row!r}.")
+        rows = {"header": self.header_row, "first": self.first_row, "last": self.last_row}
+        for name, row in rows.items():
+            if row is not None and not (hasattr(row, "__index__") and row >= (name != "header")):
+                raise DataError(f"The {name} row must be a row number, not {row!r}.")
+        first = self.first_row or self.rows_above + 1
+        if not (self.header_row or 0) < first <= (self.last_row or first):
+            raise DataError("The header must be above the first row, and that above the last.")
+
+    @property
+    def rows_above(self) -> int:
+        """How many rows the overrides put above the data."""
+        return max(self.header_row or 0, (self.first_row or 1) - 1)
 
     def layout(self, head: list[list[str]]) -> Layout:
-        return self.training.layout(head) if self.training else find_layout(head, self.header_row)
+        layout = self.training.layout(head) if self.training else find_layout(head, self.header_row)
+        if self.first_row:
+            layout = starting_at(head, layout, self.first_row, self.header_row is None)
+        return replace(layout, above=head[: layout.body_start])

@@ -27,11 +27,11 @@ def display_of(number_format: str) -> Display | None:
     """For a format that changes what a number means: a percentage, or a code such as 00042."""
     digits = LITERAL_TEXT.sub("", number_format)
     if "%" in digits:
-        return _as_percent
+        return as_percent
     return partial(_as_code, len(digits)) if re.fullmatch("0{2,30}", digits) else None
 
 
-def _as_percent(cell: object) -> object:
+def as_percent(cell: object) -> object:
     # A sheet's own 15 digits, or 7% would be 7.000000000000001.
     return Percent(f"{100 * cell:.15g}") if type(cell) is float or type(cell) is int else cell
 
@@ -53,6 +53,8 @@ class Sheet:
         """A merged cell fills the rows that it spans. One with nothing beside it is a title."""
         is_filled = self.grid != ""
         self.top, self.margin = (int([*np.flatnonzero(is_filled.any(a)), 0][0]) for a in (1, 0))
+        self.beside = _start_of_side_notes(is_filled, self.margin)
+        self.grid, is_filled = self.grid[:, : self.beside], is_filled[:, : self.beside]
         self.title_ends: dict[int, int] = {}
         areas, self.merged = sorted(self.merged), []
         for top, bottom, left, right in areas:
@@ -77,6 +79,17 @@ class Sheet:
             if top >= start:
                 self.grid[top:bottom, left:right] = self.grid[top, left]
         return [_column(cells) for cells in self.grid[start:, self.margin :].T]
+
+
+def _start_of_side_notes(is_filled: NDArray[np.bool_], margin: int) -> int | None:
+    """Where a full table ends in an empty column, if what follows is scattered and has gaps."""
+    end = margin + int(np.argmin([*is_filled.any(0)[margin:], False]))
+    table, rest = is_filled[:, margin:end], is_filled[:, end:][:, is_filled.any(0)[end:]]
+    rows = np.flatnonzero(rest.any(1))
+    if end - margin < 2 or len(rows) < 2 or np.ptp(rows) < len(rows):
+        return None
+    is_scattered = rest[rows[0] : rows[-1] + 1].mean() < 0.6 and rest[rows[0]].mean() < 0.5
+    return end if is_scattered and table[table.any(1)].mean() > 0.8 < table.sum() / 8 else None
 
 
 def _column(cells: NDArray[np.object_]) -> Cells:

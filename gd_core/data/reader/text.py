@@ -14,7 +14,7 @@ from gd_core.data.reader.decoding import to_utf8
 from gd_core.data.reader.layout import HEAD_ROWS, Layout, listed_names
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.separators import WHITESPACE, Dialect, find_dialect
-from gd_core.data.reader.spelling import decimal_votes, is_word
+from gd_core.data.reader.spelling import decimal_votes, is_number, is_word
 from gd_core.data.reader.splitting import UNCLOSED_QUOTE, Splitter
 from gd_core.data.reader.typed_text import without_decoration
 from gd_core.data.table import Reading, Table
@@ -38,14 +38,19 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
         data = data[declared.end() :]
     if len(data) <= TYPED_BYTES:
         data = without_decoration(data[:].decode()).encode()
-    lines = _head_lines(data, HEAD_ROWS + (options.header_row or 0))
+    lines = _head_lines(data, HEAD_ROWS + options.rows_above)
     separator = options.separator or (training.separator(lines) if training else None)
-    dialect = find_dialect(lines[max(0, (options.header_row or 0) - 1) :], separator)
+    dialect = find_dialect(lines[max(0, options.rows_above - 1) :], separator)
     head, lines_used = [], [0]
     for row, used in dialect.split(lines):
         head.append([cell.strip() for cell in row])
         lines_used.append(used)
     options.limits.check_cells(1, max(map(len, head)))
+    top = next((n for n, row in enumerate(head) if any(map(is_number, row))), 0)
+    line = lines[lines_used[top - 1]] if top and len(head[top - 1]) < len(head[top]) else ""
+    # A header may be typed over pasted rows. One sentence with a capital is a title.
+    if dialect.separator == "\t" and (line != line.capitalize() or "  " in line):
+        head[top - 1] = _spaced_names(line, len(head[top])) or head[top - 1]
     reading = Reading("text", dialect.separator, encoding=encoding)
     if table := assemble_across(head, reading, options):
         return table
@@ -70,7 +75,7 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
     start = len("".join(lines[: lines_used[layout.body_start]]).encode())
     splitter = Splitter(data, start, layout.body_start + 1, dialect, width or 1, plain, options)
     columns, lengths = splitter.split()
-    width = len(layout.names) or width or 1
+    width = len(columns) if options.is_verbatim else len(layout.names) or width or 1
     layout = replace(layout, width=width, lengths=lengths)
     columns += [Cells(np.full(len(lengths), np.nan)) for _ in range(len(columns), width)]
     _check_quotes(columns, layout, dialect)
@@ -95,6 +100,12 @@ def _head_lines(data: bytes | mmap, count: int) -> list[str]:
     return [line.decode() for line in lines[: blank + count]]
 
 
+def _spaced_names(line: str, width: int) -> list[str] | None:
+    line = line.strip().removeprefix("#").strip()
+    ways = (re.split(gap, line) for gap in (r"\s{2,}|\t", r"\s+(?![(\[]|[^(\[]*[)\]])"))
+    return next((names for names in ways if len(names) == width), None)
+
+
 def _fit_names(
     layout: Layout, line: str, body: list[list[str]], width: int, is_spaced: bool
 ) -> Layout:
@@ -106,10 +117,8 @@ def _fit_names(
     elif re.fullmatch(r"# \S+", names[0]):
         names = [names[0][2:], *names[1:]]
     if is_spaced and len(names) > width > 0:
-        line = line.strip().removeprefix("#").strip()
-        for spaces in (r"\s{2,}|\t", r"\s+(?![(\[]|[^(\[]*[)\]])"):
-            if len(regrouped := re.split(spaces, line)) == width:
-                return replace(layout, names=regrouped)
+        if regrouped := _spaced_names(line, width):
+            return replace(layout, names=regrouped)
         if all(len(row) < len(names) for row in body):
             note = (
                 f"Row {layout.header_row} has {len(names)} words for {counted(width, 'column')}, "

@@ -1,13 +1,16 @@
 """Find the rows below the header that are not data. Each kind that goes gets a note."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from gd_core.arrays import Floats
 from gd_core.data.reader.body import Body, Rows
-from gd_core.data.reader.layout import Layout
+from gd_core.data.reader.cells import Mask
+from gd_core.data.reader.layout import JUDGED_COLUMNS, Layout
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.table_shape import check_widths, keep_first_table
 from gd_core.phrases import counted
@@ -22,39 +25,34 @@ STATISTIC = (
     r"(?i)^\W*(mean|average|avg|mittelwert|moyenne|median|min|minimum|max|maximum|count"
     r"|sd|std|stdev|std\.? ?dev|standard deviation)\W*$"
 )
-Measure = Callable[[Floats], float]
-MEASURES: dict[str, list[Measure]] = {  # by the first pattern that is in the label
-    "min": [np.min],
-    "max": [np.max],
-    "count": [len],
-    "median": [np.median],
-    "^s": [np.std, lambda values: values.std(ddof=min(1, len(values) - 1))],
-    "": [np.mean],
-}
+Measure = Callable[[Floats], Any]
+MEASURES: list[Measure] = [np.sum, np.mean, np.median, np.min, np.max, len, np.std, np.var]
+MEASURES += [partial(np.std, ddof=1), partial(np.var, ddof=1)]
 FOOTER_LABEL = re.compile(
     r"(?i)\b(rows|records|count|source|notes?|page|version|exported|generated|created|updated)\b"
 )
 
 
 def trim(body: Body, layout: Layout, options: Options) -> None:
-    if not options.training:
-        keep_first_table(body, layout, is_chosen=options.header_row is not None)
+    if last := options.last_row:
+        body.leave_out(np.arange(max(last + 1 - body.first_row, 0), len(body.keep)), "as you asked")
+    elif not options.training:
+        keep_first_table(body, layout, options.header_row is not None or bool(options.first_row))
     kept = np.flatnonzero(body.keep)
     if len(kept) and (gaps := int(kept[-1] - kept[0]) + 1 - len(kept)):
         body.notes.append(f"Skipped {counted(gaps, 'empty row')}.")
     if not (body.numeric or options.training):
         return
     _drop_repeated_headers(body, layout.names)
-    footer = _footer(body)
+    footer = [] if last else _footer(body)
     # A new case may be unreadable or equal the sums, so it takes a gap or a label to lose one.
     if not options.training or (footer and not body.filled[min(footer) - 1]):
         body.leave_out(footer, "as a footer")
-    if options.training:
-        _drop_labelled_summaries(body, with_statistics=False)
-    else:
+    if not options.training:
         _drop_remarks(body)
-        _drop_labelled_summaries(body, with_statistics=True)
-        _drop_unlabelled_totals(body)
+    _drop_totals(body, last)
+    if not (options.training or last):
+        _drop_summaries_at_the_end(body)
     check_widths(body, layout)
 
 
@@ -112,31 +110,32 @@ def _footer(body: Body) -> list[int]:
     return footer
 
 
-def _drop_labelled_summaries(body: Body, with_statistics: bool) -> None:
-    totals, statistics, misplaced = np.zeros((3, len(body.keep)), dtype=bool)
-    for column in [column for column in body.used if column.is_word.any()][:3]:
-        is_total, is_statistic = column.matches(TOTAL), column.matches(STATISTIC) & with_statistics
-        if column not in body.numeric:
-            # A label that keeps coming back, as in Good, Average, Poor, is a category.
-            totals |= is_total & (is_total.sum() <= max(3, min(1_000, body.keep.sum() / 3)))
-            statistics |= is_statistic & (is_statistic.sum() <= 8)
-        elif column in (body.used[0], body.used[-1]):
-            misplaced |= is_total | is_statistic
-    is_labelled = body.keep & (totals | statistics | misplaced)
-    if not is_labelled.any() or not len(data := np.flatnonzero(body.keep & ~is_labelled)):
+def _labelled(body: Body, pattern: str, most: float) -> Mask:
+    """A label that keeps coming back, as in Good, Average, Poor, is a category."""
+    found = np.zeros_like(body.keep)
+    for column in [column for column in body.used if column.is_word.any()][:JUDGED_COLUMNS]:
+        is_label = column.matches(pattern)
+        found |= is_label & (column in body.numeric or is_label.sum() <= most)
+    return found & body.keep
+
+
+def _drop_totals(body: Body, last_row: int | None) -> None:
+    """Rows anywhere that say so, and hold the sums. A row that was set as the last one stays."""
+    is_total = _labelled(body, TOTAL, max(3, min(1_000, body.keep.sum() / 3)))
+    is_total[last_row - body.first_row if last_row else len(is_total) :] = False
+    is_data = body.keep & ~is_total & ~_labelled(body, STATISTIC, 8)
+    if not len(data := np.flatnonzero(is_data)):
         return
-    summaries, doubtful, previous = [], [], 0
-    for row in np.flatnonzero(is_labelled).tolist():
-        if totals[row] and not misplaced[row]:
-            # One column is enough: the others may hold means, or sums of unrounded values.
-            group, previous = data[slice(*np.searchsorted(data, [previous, row]))], row
-            if any(any(_agreement(body, row, rows, [np.sum], 0.005)) for rows in (group, data)):
-                summaries.append(row)
-            elif row > data[-1]:
-                doubtful.append(row)
-        elif misplaced[row] or (row > data[-1] and _is_statistic(body, row, data)):
-            summaries.append(row)
-    body.leave_out(summaries, "as totals or other summaries")
+    totals, doubtful, previous = [], [], 0
+    for row in np.flatnonzero(is_total).tolist():
+        # One column is enough: the others may hold means, or sums of unrounded values.
+        group, previous = data[slice(*np.searchsorted(data, [previous, row]))], row
+        has_sums = any(any(_agreement(body, row, rows, np.sum, 0.005)) for rows in (group, data))
+        if has_sums or (row > data[-1] and body.words[row]):
+            totals.append(row)
+        elif row > data[-1]:
+            doubtful.append(row)
+    body.leave_out(totals, "as totals or other summaries")
     if doubtful:
         body.notes.append(
             f"Kept {body.named(doubtful)} as data: it is labelled as a total, but does not hold "
@@ -144,37 +143,41 @@ def _drop_labelled_summaries(body: Body, with_statistics: bool) -> None:
         )
 
 
-def _agreement(
-    body: Body, row: int, rows: Rows, measures: list[Measure], tolerance: float
-) -> Iterator[bool]:
-    """For each number in the row, whether it is one of these measures of its column's `rows`."""
-    for column in body.numeric:
+def _agreement(body: Body, row: int, rows: Rows, measure: Measure, tolerance: float) -> list[bool]:
+    """For each number in the row, whether it is this measure of its column's `rows`."""
+    agree = []
+    for column in body.numeric[:JUDGED_COLUMNS]:
         if np.isfinite(value := column.numbers[row]) and value:
-            values = column.numbers[rows]
-            values = values[np.isfinite(values)]
+            values = (values := column.numbers[rows])[np.isfinite(values)]
             with np.errstate(all="ignore"):
-                expected = [measure(values) for measure in measures if len(values)]
-                agrees = np.isclose(value, expected, tolerance, 0).any()
-            yield bool(agrees)
+                expected = measure(values) if len(values) > (measure is not np.sum) else np.nan
+                agree.append(bool(np.isclose(value, expected, tolerance, 0)))
+    return agree
 
 
-def _is_statistic(body: Body, row: int, data: Rows) -> bool:
-    label = " ".join(c.spelt(row) for c in body.used if c.is_word[row]).lower()
-    measures = next(MEASURES[pattern] for pattern in MEASURES if re.search(pattern, label))
-    agree = list(_agreement(body, row, data, measures, 0.01))
-    return len(data) > 2 and 2 * sum(agree) > len(agree)
+def _drop_summaries_at_the_end(body: Body) -> None:
+    """Last rows that are labelled or short, and hold one measure of the columns above."""
+    kept, is_named = np.flatnonzero(body.keep), _labelled(body, STATISTIC, 8)
+    is_labelled = is_named | (body.words > 0)
+    end = kept[-LONGEST_FOOTER:]
+    is_odd = is_labelled[end] | (body.filled[end] < body.filled[kept[:3]].min(initial=2**14))
+    data, odd = np.split(kept, [len(kept) - np.argmin([*is_odd[::-1], False])])
 
+    def is_summary(row: int) -> bool:
+        if is_labelled[row]:
+            marks = (_agreement(body, row, data, measure, 0.01) for measure in MEASURES)
+            enough = 0.5 if is_named[row] else 0.99
+            return any(sum(agree) > max(enough * len(agree), 1 - is_named[row]) for agree in marks)
+        return any(all(_agreement(body, row, data, m, 1e-4) or [0]) for m in (np.sum, np.mean))
 
-def _drop_unlabelled_totals(body: Body) -> None:
-    if len(kept := np.flatnonzero(body.keep)) < 4:
+    found = [r for r in odd if (is_named[r] and body.words[r]) or (len(data) > 2 and is_summary(r))]
+    body.leave_out(found, "as totals or other summaries")
+    if len(odd) or len(data) < 4:
         return
-    row, data = kept[-1], kept[:-1]
-    count = sum(0 < abs(column.numbers[row]) < np.inf for column in body.numeric)
-    if not count or not all(_agreement(body, row, data, [np.sum], 1e-4)):
-        return
-    if body.filled[row] < body.filled[data].min() or (len(kept) > TINY_TABLE_ROWS and count > 1):
-        body.leave_out([row], "as totals, since it holds the sums of the rows above")
-    else:
-        body.notes.append(
-            f"Kept {body.named([row])} as data, though it equals the sums of the rows above."
-        )
+    if all((agree := _agreement(body, data[-1], data[:-1], np.sum, 1e-4)) or [False]):
+        if len(kept) > TINY_TABLE_ROWS and len(agree) > 1:
+            body.leave_out(data[-1:], "as totals, since it holds the sums of the rows above")
+        else:
+            body.notes.append(
+                f"Kept {body.named(data[-1:])} as data, though it equals the sums above it."
+            )

@@ -1,11 +1,13 @@
-"""Read a table from a sheet of an xlsx or xls workbook."""
+"""Read a table from a sheet of an xlsx, xls or ods workbook."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from gd_core.data.reader.archive import Archive
 from gd_core.data.reader.assembly import assemble, assemble_across
 from gd_core.data.reader.layout import HEAD_ROWS, JUDGED_COLUMNS
+from gd_core.data.reader.ods import Ods
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.sheet import Sheet
 from gd_core.data.reader.spelling import is_number
@@ -20,7 +22,9 @@ CONVINCING_ROWS = 50  # a sheet with this many rows of numbers is no notes sheet
 
 def read_workbook(data: bytes, options: Options) -> Table:
     with _refusing_damage():
-        book = Xlsx(data, options.limits) if data.startswith(b"PK") else Xls(data, options.limits)
+        zipped = Archive(data, options.limits) if data.startswith(b"PK") else None
+        kind = Ods if zipped and "content.xml" in zipped.parts else Xlsx
+        book = kind(zipped) if zipped else Xls(data, options.limits)
         sheet, names = _choose_sheet(book, options), tuple(book.is_visible)
     options.progress(0.6)
     notes = []
@@ -29,11 +33,13 @@ def read_workbook(data: bytes, options: Options) -> Table:
             f"Formulas in {rows_named(sheet.uncomputed_rows)} have no stored value and count as "
             "blank. Open the workbook in a spreadsheet program and save it again."
         )
+    if sheet.beside:
+        notes.append(f"Left out the scattered cells to the right of column {sheet.beside}.")
     if rows := sheet.hidden_rows:
         notes.append(f"The sheet hides {rows_named(rows)}; hidden rows are read like others.")
     reading = Reading("workbook", sheet=sheet.name, sheets=names)
     try:
-        if not any(map(any, head := sheet.head(HEAD_ROWS + (options.header_row or 0)))):
+        if not any(map(any, head := sheet.head(HEAD_ROWS + options.rows_above))):
             raise DataError(f"Sheet {quoted(sheet.name)} is empty.")
         if not (table := assemble_across(head, reading, options)):
             layout = options.layout(head)
@@ -59,7 +65,7 @@ def _refusing_damage() -> Iterator[None]:
         raise DataError("The workbook is damaged or incomplete and cannot be opened.") from error
 
 
-def _choose_sheet(book: Xls | Xlsx, options: Options) -> Sheet:
+def _choose_sheet(book: Xls | Xlsx | Ods, options: Options) -> Sheet:
     """The first with a fair share of the rows of numbers. For new cases, the model's names win."""
     names, training = list(book.is_visible), options.training
     if not names:
@@ -74,6 +80,10 @@ def _choose_sheet(book: Xls | Xlsx, options: Options) -> Sheet:
         head = sheet.head(HEAD_ROWS)
         counts = [sum(map(is_number, row[:JUDGED_COLUMNS])) for row in head]
         scores[name] = sum(1 if n > 1 else 0.1 * n for n in counts) + 0.01 * bool(counts)
+        # A report, such as a regression's, is several small tables.
+        rows = zip(head, counts, counts[1:], strict=False)
+        headers = sum(sum(map(bool, row)) > 1 and not own and below > 1 for row, own, below in rows)
+        scores[name] /= max(headers, 1) ** 2
         if not training or any(map(training.is_named_in, head)):
             named.append(name)
         if len(names) == 1 or (name in named and scores[name] >= CONVINCING_ROWS):

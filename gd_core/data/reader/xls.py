@@ -16,7 +16,7 @@ LAST_DAY = 2_957_000  # in the year 9999, where dates end
 class Xls:
     def __init__(self, data: bytes, limits: Limits) -> None:
         book = xlrd.open_workbook(
-            file_contents=_workbook_stream(data),
+            file_contents=data if data.startswith(b"\t") else _workbook_stream(data),
             logfile=io.StringIO(),
             formatting_info=True,
             on_demand=True,
@@ -54,7 +54,8 @@ def _workbook_stream(data: bytes) -> bytes:
 
 def _sheet(sheet: xlrd.sheet.Sheet, limits: Limits) -> Sheet:
     book = sheet.book
-    codes = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
+    formats = (book.format_map.get(style.format_key) for style in book.xf_list)
+    codes = [getattr(one, "format_str", None) or "" for one in formats]
     displays = dict(enumerate(map(display_of, codes)))
     # Formatted cells without a value take no room, so they do not count.
     filled = {

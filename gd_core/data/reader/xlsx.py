@@ -1,60 +1,47 @@
-"""Open an xlsx workbook with calamine, which gives values but no formats.
-
-calamine holds a sheet as a full grid, so one far-away cell can cost gigabytes, and openpyxl holds
-all the XML of a row. So expat looks each sheet over first, in constant memory.
-"""
+"""Open an xlsx workbook with calamine, which gives values but no formats."""
 
 import io
-import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import product
 from string import ascii_uppercase
-from xml.parsers import expat
 
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from gd_core.data.limits import MOST_COLUMNS, Limits
+from gd_core.data.limits import Limits
+from gd_core.data.reader.archive import BYTES_PER_CELL, Archive, Attributes
 from gd_core.data.reader.sheet import Display, Sheet, display_of
 from gd_core.errors import DataError
 from gd_core.phrases import quoted
 
-CHUNK_BYTES = 500_000
-BYTES_PER_CELL, TAGS_PER_CELL = 200, 10  # several times what Excel writes
-DEEPEST_NESTING = 100
 COLUMN_LETTERS = ("".join(name) for n in (1, 2, 3) for name in product(ascii_uppercase, repeat=n))
 PLACES = {letters: place for place, letters in enumerate(COLUMN_LETTERS)}
 BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 
-Attributes = dict[str, str]
-
 
 class Xlsx:
-    def __init__(self, data: bytes, limits: Limits) -> None:
-        self.limits, self.archive = limits, zipfile.ZipFile(io.BytesIO(data))
-        self.parts = {part.filename.lower(): part for part in self.archive.infolist()}
-        if "content.xml" in self.parts or "xl/workbook.bin" in self.parts:
-            raise DataError("The file is an OpenDocument or xlsb file. Save it as xlsx or CSV.")
+    def __init__(self, archive: Archive) -> None:
+        self.archive, self.limits, self.parts = archive, archive.limits, archive.parts
+        if "xl/workbook.bin" in self.parts:
+            raise DataError("The file is an xlsb file. Save it as xlsx or CSV.")
         if "word/document.xml" in self.parts:
             raise DataError("The file is a Word document. Copy the table and paste it.")
         if "xl/workbook.xml" not in self.parts:
             raise DataError("The file is a zip archive, not an xlsx workbook. Unpack it first.")
         for name in self.parts:  # calamine loads these whole
             if name.endswith(("sharedstrings.xml", "styles.xml", "workbook.xml", ".rels")):
-                self._check_size(name, 4 * limits.file_bytes)
+                self.archive.check_size(name, 4 * self.limits.file_bytes)
         targets = {
             link["Id"]: link["Target"].lower().lstrip("/").removeprefix("xl/")
-            for link in self._children("xl/_rels/workbook.xml.rels", "Relationships")
+            for link in self.archive.children("xl/_rels/workbook.xml.rels", "Relationships")
         }
         self.paths = {
             sheet["name"]: f"xl/{targets.get(value)}"
-            for sheet in self._children("xl/workbook.xml", "sheets")
+            for sheet in self.archive.children("xl/workbook.xml", "sheets")
             for key, value in sheet.items()
             if key.endswith(":id")
         }
-        self.book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        self.book = CalamineWorkbook.from_filelike(io.BytesIO(archive.data))
         self.is_visible = {
             sheet.name: sheet.visible == SheetVisibleEnum.Visible
             for sheet in self.book.sheets_metadata
@@ -62,9 +49,9 @@ class Xlsx:
         }
 
     def sheet(self, name: str) -> Sheet:
-        self._check_size(self.paths[name], BYTES_PER_CELL * self.limits.cells)
+        self.archive.check_size(self.paths[name], BYTES_PER_CELL * self.limits.cells)
         survey = _Survey(f"Sheet {quoted(name)}", self._displays(), self.limits)
-        self._walk(self.paths[name], survey.visit)
+        self.archive.walk(self.paths[name], survey.visit)
         sheet = self.book.get_sheet_by_name(name, load_merged_cells=True)
         grid = np.array(sheet.to_python(False, preserve_errors=True), dtype=object, ndmin=2)
 
@@ -80,48 +67,12 @@ class Xlsx:
 
     def _displays(self) -> dict[str, Display]:
         codes = BUILT_IN_FORMATS | {
-            own["numFmtId"]: own["formatCode"] for own in self._children("xl/styles.xml", "numFmts")
+            own["numFmtId"]: own["formatCode"]
+            for own in self.archive.children("xl/styles.xml", "numFmts")
         }
-        styles = enumerate(self._children("xl/styles.xml", "cellXfs"))
+        styles = enumerate(self.archive.children("xl/styles.xml", "cellXfs"))
         found = ((n, display_of(codes.get(xf.get("numFmtId", ""), ""))) for n, xf in styles)
         return {str(n): shown for n, shown in found if shown}
-
-    def _check_size(self, part: str, most_bytes: int) -> None:
-        """Refuse a part that is simply too full, in a tenth of the time that parsing takes."""
-        size, most, cells, tags = self.parts[part].file_size, self.limits.cells, 0, 0
-        for chunk in self._chunks(part):
-            cells, tags = cells + chunk.count(b"</c>"), tags + chunk.count(b"<")
-            is_padded = size > most_bytes or (len(chunk) == CHUNK_BYTES and b"<" not in chunk)
-            if is_padded or cells > most + MOST_COLUMNS or tags > TAGS_PER_CELL * most:
-                raise DataError(
-                    f"The workbook unpacks to more than the limit of {most:,} cells allows."
-                )
-
-    def _children(self, part: str, parent: str) -> list[Attributes]:
-        found: list[Attributes] = []
-        self._walk(part, lambda above, _, child: found.append(child) if above == parent else None)
-        return found
-
-    def _walk(self, part: str, visit: Callable[[str, str, Attributes], None]) -> None:
-        """Call `visit` with each element's parent, tag and attributes."""
-        path = [""]
-
-        def enter(name: str, attributes: Attributes) -> None:
-            tag = name.rpartition(":")[2] if ":" in name else name
-            visit(path[-1], tag, attributes)
-            path.append(tag)
-
-        parser = expat.ParserCreate()
-        parser.StartElementHandler, parser.EndElementHandler = enter, lambda _: path.pop()
-        for chunk in self._chunks(part):
-            parser.Parse(chunk)
-            if len(path) > DEEPEST_NESTING:
-                raise ValueError("the XML is nested too deeply")
-
-    def _chunks(self, part: str) -> Iterator[bytes]:
-        if part in self.parts:  # a workbook can do without styles
-            with self.archive.open(self.parts[part]) as stream:
-                yield from iter(partial(stream.read, CHUNK_BYTES), b"")
 
 
 class _Survey:

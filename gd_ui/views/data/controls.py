@@ -1,6 +1,7 @@
 """The Data page's controls: dials for synthetic data, and overrides for how a file is read."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,6 +12,7 @@ from gd_ui.layout import text, widgets
 from gd_ui.session import sources, state, tables
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import ENCODINGS, defaults, dials_of
+from gd_view.documents.sheet_excerpt import sheet_html
 from gd_view.wording.numbers import number
 
 _TENTHS = [step / 10 for step in range(11)]
@@ -26,6 +28,11 @@ DIALS: dict[str, tuple[str, list[float]]] = {
     "curvature": ("Curvature", _TENTHS),
 }
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar"}
+ROWS = {
+    "header_row": ("Header row (0 for none)", 0, 1000),
+    "first_row": ("First row of data", 1, 1000),
+    "last_row": ("Last row of data", 1, 10**8),
+}
 DECIMALS = {".": "point", ",": "comma"}
 
 
@@ -49,7 +56,7 @@ def dials(lab: Lab) -> None:
             )
 
 
-def reading_report(lab: Lab, reading: Reading) -> None:
+def reading_report(lab: Lab, reading: Reading, is_sheet_shown: bool) -> None:
     frame = lab.dataset.table.frame
     facts = {
         "Rows": f"{len(frame):,}",
@@ -65,7 +72,24 @@ def reading_report(lab: Lab, reading: Reading) -> None:
         for note in lab.dataset.table.notes:
             text.aside(note)
     with st.expander("Read it differently"):
-        _overrides(sources.reading_of(lab.settings), reading, tables.reread, "")
+        _overrides(sources.reading_of(lab.settings), reading, tables.reread, "", is_sheet_shown)
+
+
+def sheet_as_it_is(lab: Lab) -> None:
+    """The top and the bottom of the file, with what each row was taken for."""
+    st.html(sheet_html(lab.dataset.table.excerpt))
+    _row_inputs(sources.reading_of(lab.settings), tables.reread, "", st.columns(3))
+
+
+def _row_inputs(
+    chosen: Mapping[str, Any], apply: Callable[..., None], prefix: str, places: Sequence[Any]
+) -> None:
+    def set_row(name: str, row: int | None) -> None:
+        apply(**{name: row})
+
+    for place, (name, (label, low, high)) in zip(places, ROWS.items(), strict=True):
+        bound = widgets.bound(name, chosen[name], partial(set_row, name), prefix + name)
+        place.number_input(label, low, high, None, placeholder="detect", **bound)
 
 
 def second_try() -> None:
@@ -82,7 +106,11 @@ def second_try() -> None:
 
 
 def _overrides(
-    chosen: Mapping[str, Any], reading: Reading, apply: Callable[..., None], prefix: str
+    chosen: Mapping[str, Any],
+    reading: Reading,
+    apply: Callable[..., None],
+    prefix: str,
+    is_sheet_shown: bool = False,
 ) -> None:
     def binding(name: str, blank: str | None = None) -> dict[str, Any]:
         shown = blank if chosen[name] is None else chosen[name]
@@ -104,9 +132,8 @@ def _overrides(
         choice("Separator", "separator", SEPARATORS)
         choice("Encoding", "encoding", {name: name for name in ENCODINGS})
     choice("Decimal mark", "decimal", DECIMALS)
-    if reading.kind != "parquet":
-        label = "Header row (0 for none)"
-        st.number_input(label, 0, 1000, None, placeholder="detect", **binding("header_row"))
+    if reading.kind != "parquet" and not is_sheet_shown:
+        _row_inputs(chosen, apply, prefix, [st.container()] * 3)
     st.text_input("Also means missing", max_chars=30, placeholder="-200", **binding("missing"))
 
 

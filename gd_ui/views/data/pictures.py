@@ -17,6 +17,7 @@ from gd_ui.layout.sidebar.data import choose_features
 from gd_ui.layout.site_map import view
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import BOWL, MAP, RUN, ignoring
+from gd_ui.session.sources import is_bundled
 from gd_ui.views.data import controls
 from gd_view.charts.columns import correlation_show, scatter_show
 from gd_view.picture import Picture
@@ -29,7 +30,7 @@ _COLUMNS = ignoring(RUN, BOWL, MAP, "symbol", "intercept")
 
 
 @contextmanager
-def _beside_its_origin(lab: Lab) -> Iterator[None]:
+def _beside_its_origin(lab: Lab, is_sheet_shown: bool = False) -> Iterator[None]:
     left, side = st.columns([5, 2.4], gap="large")
     with left:
         try:
@@ -42,7 +43,7 @@ def _beside_its_origin(lab: Lab) -> Iterator[None]:
     with side:
         with st.container():
             controls.second_try()
-        _origin(lab)
+        _origin(lab, is_sheet_shown)
 
 
 def _scatter(lab: Lab) -> Picture:
@@ -71,7 +72,14 @@ def correlations(lab: Lab) -> None:
 
 @view("data", "table", "Table", 3, scope=_COLUMNS)
 def table(lab: Lab) -> None:
-    with _beside_its_origin(lab):
+    has_sheet = False
+    with contextlib.suppress(DataError):
+        has_sheet = bool(lab.dataset.table.excerpt) and not is_bundled(lab.settings)
+    with _beside_its_origin(lab, has_sheet):
+        if has_sheet:
+            text.heading("The file as it is")
+            controls.sheet_as_it_is(lab)
+            text.heading("The table that was read")
         _ = lab.problem  # if that fails, the table is shown under the message
         _preview(lab)
 
@@ -99,7 +107,7 @@ def _findings(lab: Lab) -> None:
     text.aside(" ".join([columns.rows_used(problem), *columns.baselines(problem)]))
 
 
-def _origin(lab: Lab) -> None:
+def _origin(lab: Lab, is_sheet_shown: bool) -> None:
     source = lab.settings.data
     if source in PRESETS:
         controls.dials(lab)  # first, since dials past a limit leave no data to describe
@@ -116,5 +124,5 @@ def _origin(lab: Lab) -> None:
     elif source in SAMPLES:
         text.aside(f"{SAMPLES[source].title}. {SAMPLES[source].credit}")
     elif dataset.table.reading:
-        controls.reading_report(lab, dataset.table.reading)
+        controls.reading_report(lab, dataset.table.reading, is_sheet_shown)
     controls.column_kinds(lab)
