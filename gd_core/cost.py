@@ -9,7 +9,7 @@ import numpy as np
 from gd_core.arrays import Floats
 from gd_core.errors import DataError
 
-CONVENTIONS = ("half-mse", "mse", "half-sse")
+CONVENTIONS = ("half-mse", "mse", "half-sse", "sse")
 
 
 def predict(X: Floats, beta: Floats) -> Floats:
@@ -40,11 +40,13 @@ def gradient(
 
 
 def weight(convention: str, n: int) -> float:
-    """What stands for 1/n when a course's cost is SSE/2n, SSE/n or SSE/2."""
+    """What stands for 1/n when a course's cost is SSE/2n, SSE/n, SSE/2 or SSE."""
     if convention == "half-mse":
         return 1 / n
     if convention == "mse":
         return 2 / n
     if convention == "half-sse":
         return 1.0
+    if convention == "sse":
+        return 2.0
     raise DataError(f"cost must be one of {', '.join(CONVENTIONS)}, not {convention!r}.")

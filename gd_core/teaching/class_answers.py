@@ -1,15 +1,29 @@
-"""A table of a class's answers, marked against its set."""
+"""A table of a class's answers, marked against its set.
 
-from collections.abc import Callable, Mapping
+The names and the questions' codes are found by their values, and the answers by their headers.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-
-import pandas as pd
+from itertools import permutations, product
 
 from gd_core.errors import DataError
-from gd_core.teaching.marking import Mark, mark
+from gd_core.phrases import listed, quoted
+from gd_core.teaching.marking import Mark, mark, split_numbers
 from gd_core.teaching.questions import ITERATIONS, Question, name_key
 
 NAME, CODE = "Name", "Question"
+Rows = list[list[str]]
+Columns = dict[tuple[int, int | None], int]  # by iteration and coefficient; None for all of them
+_CODE = re.compile(r"V\d+-[A-Z]{5}", re.IGNORECASE)
+_ITERATION = re.compile(
+    r"\b(?:after|iter\w*?|step|update|epoch)\W{0,3}(?:iter\w*|step|update)?\W{0,3}(\d|one|two)\b"
+    r"|\b(first|1st|second|2nd) (?:iter|step|update)|[(\[](\d)[)\]]"
+)
+_ORDINALS = {"one": 1, "first": 1, "1st": 1, "two": 2, "second": 2, "2nd": 2}
+_COEFFICIENT = re.compile(r"\b(?:beta|theta|[βθwb]) ?(\d)\b|\b(intercept|b)\b|\b(slope|w)\b")
+_NO_ANSWER = re.compile(r"^points\b|\b(feedback|score|cost|errors?)\b|\bgradient\b(?! descent)")
 
 
 @dataclass(frozen=True)
@@ -19,55 +33,124 @@ class Marked:
 
 
 def mark_class(
-    questions: Mapping[str, Question], written: pd.DataFrame, progress: Callable[[float], None]
+    questions: Mapping[str, Question], rows: Rows, progress: Callable[[float], None]
 ) -> tuple[dict[str, Marked], list[str]]:
-    """Each student's mark, and the names that are not on the list.
-
-    `written` holds text: a name, perhaps the question's code, then each iteration's coefficients.
-    """
-    width = next(iter(questions.values())).problem.n_parameters
-    has_codes = CODE.casefold() in (str(name).casefold() for name in written.columns[1:2])
-    if written.shape[1] < (needed := 1 + has_codes + ITERATIONS * width):
-        raise DataError(
-            f"It has {written.shape[1]} columns and needs {needed}: the name, then the {width} "
-            "coefficients after each iteration. Fill in the blank table."
-        )
-    listed = {name_key(name): name for name in questions}
-    rows: dict[str, list[list[str]]] = {name: [] for name in questions}
+    """Each student's mark, and the names that are not on the list. `rows` include the header."""
+    rows = [[cell.strip().lstrip("'") for cell in row] for row in rows]
+    listed_as = _list_of(questions)
+    names, named_in = _names(rows, listed_as)
+    first = next(j for j, name in enumerate(names) if name_key(name) in listed_as)
+    header, columns = _answer_columns(rows, first, named_in, next(iter(questions.values())))
+    handed_in: dict[str, set[tuple[str, ...]]] = {name: set() for name in questions}
     strangers = []
-    for name, *cells in (
-        written.iloc[:, :needed].astype(object).fillna("").astype(str).to_numpy().tolist()
-    ):
-        if name_key(name) in listed:
-            rows[listed[name_key(name)]].append([cell.strip() for cell in cells])
-        elif name.strip():
-            strangers.append(name)
-    if not any(rows.values()):
-        raise DataError("No name in its first column is on the class list.")
+    for name, row in list(zip(names, rows, strict=True))[header + 1 :]:
+        # A blank, a dash and "absent" are alike: they hold no digit.
+        cells = [row[j] if re.search(r"\d", row[j]) else "" for j in columns.values()]
+        if name_key(name) not in listed_as:
+            strangers += [name] if name else []
+        elif any(cells):
+            code = next(filter(_CODE.fullmatch, row), "").upper()
+            handed_in[listed_as[name_key(name)]].add((code, *cells))
     marks = {}
     for done, (name, question) in enumerate(questions.items()):
-        marks[name] = _marked(question, rows[name], has_codes, width)
+        marks[name] = _marked(question, handed_in[name], columns)
         progress(done / len(questions))
     return marks, strangers
 
 
-def _marked(question: Question, rows: list[list[str]], has_codes: bool, width: int) -> Marked:
-    if len({tuple(row) for row in rows}) > 1:
-        return Marked(None, "Not marked: there are different answers under this name.")
-    cells = rows[0][has_codes:] if rows else []
-    if not any(cells):
+def _list_of(names: Iterable[str]) -> dict[str, str]:
+    """Each name by its keys. A spreadsheet drops the zeros in front of an ID."""
+    own = {name_key(name): name for name in names}
+    bare: dict[str, list[str]] = {}
+    for key in filter(str.isdigit, own):
+        bare.setdefault(key.lstrip("0") or "0", []).append(own[key])
+    return {key: found[0] for key, found in bare.items() if len(found) == 1} | own
+
+
+def _names(rows: Rows, listed_as: Mapping[str, str]) -> tuple[list[str], tuple[int, ...]]:
+    """From the column, or the two such as first and last name, that names most of the class."""
+    places = range(min(len(rows[0]), 60))
+    ways: list[tuple[tuple[int, ...], str]] = [((j,), "") for j in places]
+    ways += product(permutations(places[:8], 2), (" ", ", "))
+
+    def joined(at: tuple[int, ...], gap: str, most: int | None = None) -> list[str]:
+        return [gap.join(row[j] for j in at).strip() for row in rows[:most]]
+
+    counts = [len(set(map(name_key, joined(*way, 2000))) & listed_as.keys()) for way in ways]
+    if not max(counts):
+        raise DataError("No name in it is on the class list.")
+    best = ways[counts.index(max(counts))]
+    return joined(*best), best[0]
+
+
+def _answer_columns(
+    rows: Rows, first: int, named_in: tuple[int, ...], question: Question
+) -> tuple[int, Columns]:
+    """The header's row, and where each answer is."""
+    width, lead = question.problem.n_parameters, not question.problem.intercept
+    wanted = list(product(range(1, ITERATIONS + 1), range(width)))
+    headers = [[_meaning(cell, lead) for cell in row] for row in rows[: min(first, 20)]]
+    header = max(range(len(headers)), key=lambda j: sum(map(bool, headers[j])), default=-1)
+    found: Columns = {}
+    for j, said in enumerate(headers[header] if headers else ()):
+        if said and found.setdefault(said, j) != j and said[1] is not None:
+            both = listed(quoted(rows[header][place]) for place in (found[said], j))
+            raise DataError(f"The columns {both} ask for the same answer. Delete one.")
+    columns = {
+        key: j
+        for key, j in found.items()
+        if key in wanted or (key[1] is None and headers[header].count(key) == 1)
+    }
+    if all((t, j) in columns or (t, None) in columns for t, j in wanted):
+        return header, columns
+    # Without such headers, the order of the columns will do if nothing else could be an answer.
+    numeric = [
+        j
+        for j in range(max(named_in) + 1, len(rows[0]))
+        if any(re.fullmatch(r"[-+−]?[\d.,/]+", row[j]) for row in rows[first:])
+    ]
+    if any(j is not None for _, j in found) or len(numeric) != len(wanted):
+        raise DataError(
+            f"Its headers do not say which columns hold the {width} coefficients after each "
+            "iteration. Head them as the blank table does, such as “β₁ after 2”."
+        )
+    return min(first - 1, 0), dict(zip(wanted, numeric, strict=True))
+
+
+def _meaning(header: str, lead: int) -> tuple[int, int | None] | None:
+    """The iteration and the coefficient that a header names."""
+    words = name_key(header[:300].replace("_", " "))
+    if _NO_ANSWER.search(words) or not (when := _ITERATION.search(words)):
+        return None
+    said = next(filter(None, when.groups()))
+    named = {
+        (int(digit) if digit else 0 if intercept else 1) - lead
+        for digit, intercept, _ in _COEFFICIENT.findall(words)
+    }
+    return _ORDINALS.get(said) or int(said), named.pop() if len(named) == 1 else None
+
+
+def _marked(question: Question, handed_in: set[tuple[str, ...]], columns: Columns) -> Marked:
+    if not handed_in:
         return Marked(None, "No answer.")
-    if has_codes and rows[0][0].upper() not in ("", question.code):
+    if len(handed_in) > 1:
+        return Marked(None, "Not marked: there are different answers under this name.")
+    ((code, *cells),) = handed_in
+    if code not in ("", question.code):
         return Marked(
             None,
             "Not marked: the answer is to another question. Use the set name, method and "
             "conventions that the sheet was made with.",
         )
-    parts = {(t + 1, "next_beta"): cells[t * width : (t + 1) * width] for t in range(ITERATIONS)}
-    whole = {place: texts for place, texts in parts.items() if all(texts)}
+    given, width = dict(zip(columns, cells, strict=True)), question.problem.n_parameters
     try:
-        return Marked(
-            mark(question, whole), ("Some cells are empty." if len(whole) < ITERATIONS else "")
-        )
+        attempt = {
+            (t, "next_beta"): split_numbers(given[t, None], width)
+            if (t, 0) not in given and given[t, None]
+            else [given.get((t, j), "") for j in range(width)]
+            for t in range(1, ITERATIONS + 1)
+        }
+        is_whole = all(map(all, attempt.values()))
+        return Marked(mark(question, attempt), "" if is_whole else "Some cells are empty.")
     except DataError as error:
         return Marked(None, f"Not marked: {error}")

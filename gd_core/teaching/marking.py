@@ -1,35 +1,33 @@
 """Marking an answer to a generated question."""
 
-import itertools
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
 
-import numpy as np
-
-from gd_core.arrays import Floats
 from gd_core.errors import DataError
-from gd_core.teaching.checking.factors import factor_suspects
-from gd_core.teaching.checking.mistakes import Mistake, suspects
-from gd_core.teaching.checking.recipes import Recipe
-from gd_core.teaching.questions import ITERATIONS, Question
-from gd_core.teaching.worked import work_step
+from gd_core.phrases import counted
+from gd_core.teaching.checking.claims import Claim, Kind, Role, written_as
+from gd_core.teaching.checking.judge import Judge
+from gd_core.teaching.checking.mistakes import Mistake
+from gd_core.teaching.questions import Question
 
-STAGES = ("errors", "step_cost", "gradient", "next_beta")  # as a worked step names them
-FEWEST_DECIMALS, MOST_DECIMALS = 2, 4
-Attempt = Mapping[tuple[int, str], Sequence[str]]  # her numbers as written, by iteration and stage
-_NUMBER = re.compile(
-    r"[-+]?(\d{1,20}\.?\d{0,20}|\.\d{1,20})(e[-+]?\d\d?|/[1-9]\d{0,9})?", re.IGNORECASE
-)
+# As a worked step names them.
+STAGES = {
+    "errors": Kind.ERROR,
+    "step_cost": Kind.STEP_COST,
+    "gradient": Kind.GRADIENT,
+    "next_beta": Kind.COEFFICIENT,
+}
+MOST_DECIMALS = 4  # that a question asks for
+Place = tuple[int, str]  # an iteration and a stage
+Attempt = Mapping[Place, Sequence[str]]  # the numbers as written; "" for one that is left out
 
 
 @dataclass(frozen=True)
 class Mark:
-    right: list[tuple[int, str]]  # iterations and stages
-    first_wrong: tuple[int, str] | None
-    mistakes: list[Mistake]  # each gives exactly her coefficients
+    right: list[Place]  # those that are complete and right
+    first_wrong: Place | None
+    mistakes: list[Mistake]  # each gives exactly these numbers
 
     @property
     def right_iterations(self) -> int:
@@ -42,63 +40,25 @@ def split_numbers(text: str, count: int) -> list[str]:
     ways = [re.split(marks, text) for marks in (r"[;\s]|,(?!\d)|,(?=\d*\.)", r"[;,\s]")]
     for way in ways:
         if len(parts := list(filter(None, way))) == count:
-            _read(parts)
-            return parts
-    given = len(list(filter(None, ways[0])))
-    raise DataError(f"Give {count} number{'s' if count > 1 else ''}, not {given}.")
+            return [written_as(part).text for part in parts]
+    raise DataError(f"Give {counted(count, 'number')}, not {len(list(filter(None, ways[0])))}.")
 
 
 def mark(question: Question, attempt: Attempt) -> Mark:
-    """A stage is right if it rounds from the exact value, or follows from her own rounding."""
-    given = {place: _read(texts) for place, texts in attempt.items()}
-    right: list[tuple[int, str]] = []
-    wrong: list[tuple[int, str]] = []
-    before = beta = question.steps[0].beta
-    for exact in question.steps:
-        hers = work_step(question.plan, question.problem, exact.iteration, beta, before)
-        for stage in STAGES:
-            if (place := (exact.iteration, stage)) in given:
-                is_right = any(
-                    _agrees(*given[place], getattr(s, stage), stage) for s in (exact, hers)
-                )
-                (right if is_right else wrong).append(place)
-        ended = exact.iteration, "next_beta"
-        before, beta = beta, given[ended][0] if ended in right else hers.next_beta
-    betas = {t: numbers for (t, stage), numbers in given.items() if stage == "next_beta"}
-    has_wrong_beta = any(stage == "next_beta" for _, stage in wrong)
-    return Mark(
-        right, wrong[0] if wrong else None, _explaining(question, betas) if has_wrong_beta else []
-    )
+    places = [(s.iteration, stage) for s in question.steps for stage in STAGES]
+    places = [place for place in places if any(attempt.get(place, ()))]
+    claims = [
+        _claim(place, j, text) for place in places for j, text in enumerate(attempt[place]) if text
+    ]
+    found = Judge(question.plan, question.problem).diagnosis(claims)
+    wrong = {(one.iteration, one.kind) for one in found.checked if not one.is_right}
+    failed = [(t, stage) for t, stage in places if (t, STAGES[stage]) in wrong]
+    right = [place for place in places if place not in failed and all(attempt[place])]
+    return Mark(right, next(iter(failed), None), found.explanations if failed else [])
 
 
-def _read(texts: Sequence[str]) -> tuple[Floats, float]:
-    """The values, and one in the last place of the most precise."""
-    plain = [text.strip().replace("−", "-").replace(",", ".") for text in texts]
-    for text, written in zip(plain, texts, strict=True):
-        if not _NUMBER.fullmatch(text) or ("/" in text and "." in text):
-            raise DataError(f"“{written[:30]}” is not a number.")
-    places = [MOST_DECIMALS if "/" in t else -int(Decimal(t).as_tuple().exponent) for t in plain]
-    decimals = min(max(*places, FEWEST_DECIMALS), MOST_DECIMALS)
-    return np.array([float(Fraction(text)) for text in plain]), 10.0**-decimals
-
-
-def _agrees(values: Floats, unit: float, right: Floats | float, stage: str = "next_beta") -> bool:
-    # The slack is for what she rounded along the way. Sums of such numbers need more.
-    slack = 1.5e-4 if stage == "next_beta" else 1e-4 + 2e-4 * float(np.max(np.abs(right)))
-    return bool((abs(values - right) <= unit / 2 + slack).all())
-
-
-def _explaining(question: Question, betas: Mapping[int, tuple[Floats, float]]) -> list[Mistake]:
-    recipe = Recipe(question.plan, question.problem)
-    found: dict[tuple[str, ...], Mistake] = {}
-    with np.errstate(all="ignore"):
-        for mistake, series_to in itertools.chain(factor_suspects(recipe, False), suspects(recipe)):
-            theirs = series_to(ITERATIONS).betas
-            # Each step may carry the rounding of the one before.
-            if all(
-                _agrees(values, unit * (2 * t - 1), theirs[t])
-                for t, (values, unit) in betas.items()
-            ):
-                found.setdefault(mistake.names, mistake)
-    fewest = min(map(len, found), default=0)
-    return [mistake for names, mistake in found.items() if len(names) == fewest]
+def _claim(place: Place, j: int, text: str) -> Claim:
+    (iteration, stage), written = place, written_as(text)
+    # Digits past those asked for may carry what was rounded along the way.
+    written = written._replace(unit=max(written.unit, 10.0**-MOST_DECIMALS))
+    return Claim(iteration - (stage != "next_beta"), Role(STAGES[stage], j), written, iteration)

@@ -24,7 +24,7 @@ from gd_core.teaching.worked import WorkedStep, by_hand, worked_steps
 VERSION = 1
 ITERATIONS = 2
 MOST_STUDENTS, LONGEST_NAME = 1_000, 100
-_ALPHAS = ("0.1", "0.05", "0.02", "0.01", "0.005")
+_ALPHAS = ("0.1", "0.05", "0.02", "0.01", "0.005", "0.002")
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,8 @@ def _question(draws: _Draws, size: int, features: int, course: Course) -> Questi
     X, start = (X, start) if course.intercept else (X[:, 1:], start[1:])
     # No step of any method can overshoot, since no row alone is steeper than this.
     steepest = (
-        int((X**2).sum(axis=1).max()) * {"half-mse": 1, "mse": 2, "half-sse": size}[course.cost]
+        int((X**2).sum(axis=1).max())
+        * {"half-mse": 1, "mse": 2, "half-sse": size, "sse": 2 * size}[course.cost]
     )
     alpha = next(float(text) for text in _ALPHAS if Fraction(text) * steepest <= 1)
     names = ("x",) if features == 1 else ("x1", "x2")

@@ -39,6 +39,7 @@ MOST_SCENES, MOST_QUESTIONS = 40, 1_000_000
 SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
 # A fixed list, because some of Python's codecs take quadratic time.
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
+PASTED = "pasted table"  # its name, where it is too long for a link
 EXAM_TABLE = "x1 x2 y\n1 2 6\n2 1 5\n3 3 10"
 DIALS = tuple(dial.name for dial in fields(Dials))
 _ALWAYS_IN_LINKS = ("data", "seed", "scaling")
@@ -75,6 +76,8 @@ class Settings:
     separator: str | None = field(default=None, metadata=_owned(TABLE, one_of(tuple(",;\t| "))))
     decimal: str | None = field(default=None, metadata=_owned(TABLE, one_of(tuple(".,"))))
     header_row: int | None = field(default=None, metadata=_owned(TABLE, whole(0, 1000)))
+    first_row: int | None = field(default=None, metadata=_owned(TABLE, whole(1, 1000)))
+    last_row: int | None = field(default=None, metadata=_owned(TABLE, whole(1, 10**8)))
     sheet: str | None = field(default=None, metadata=_owned(TABLE, words(255)))
     encoding: str | None = field(default=None, metadata=_owned(TABLE, one_of(ENCODINGS)))
     missing: str = field(default="", metadata=_owned(TABLE, words(30)))
@@ -122,6 +125,8 @@ class Settings:
     present: bool = field(default=False, metadata=_owned(VISITOR, switch))
     # Whether the table is the view's own example
     example: bool = field(default=False, metadata=_owned(VIEW, switch))
+    # Settings that are usually the visitor's, but came with this table
+    with_table: tuple[str, ...] = field(default=(), metadata=_owned(VIEW, words(20), repeats=True))
 
     @property
     def keep_constants(self) -> bool:
@@ -222,9 +227,7 @@ def as_it_travels(settings: Settings) -> Settings:
     """A typed table that is too long for a link is asked for like a file."""
     if settings.data != "typed" or len(settings.table) <= MAX_TYPED:
         return settings
-    return replace(
-        settings, data="upload", file="pasted table", digest=digest_of(settings.table.encode())
-    )
+    return replace(settings, data="upload", file=PASTED, digest=digest_of(settings.table.encode()))
 
 
 def digest_of(content: bytes) -> str:

@@ -17,7 +17,7 @@ from gd_core.data.synthetic import PRESETS, Dials, Synthetic, synthesise
 from gd_core.data.table import Table
 from gd_core.phrases import quoted
 from gd_ui.session.heavy_jobs import progress
-from gd_ui.session.settings import Settings, dials_of
+from gd_ui.session.settings import PASTED, Settings, dials_of
 from gd_ui.session.visit import Upload, Visit
 
 _HEAVY_BYTES = 100_000
@@ -26,6 +26,8 @@ READING = (
     "separator",
     "decimal",
     "header_row",
+    "first_row",
+    "last_row",
     "sheet",
     "encoding",
     "missing",
@@ -97,6 +99,11 @@ def _own_table(settings: Settings, visit: Visit) -> tuple[str, str, bytes]:
         return "dataset", settings.table, settings.table.encode()
     if upload := visit.uploads.get(settings.digest or ""):
         return UPLOAD_SLOT, upload.digest, upload.content
+    if settings.file == PASTED:
+        raise DataError(
+            "This view was made with a pasted table that is too long for a link. Choose “Type or "
+            "paste a table” under Data and paste it again, or upload it as a file."
+        )
     wanted = f"the file {quoted(settings.file)}" if settings.file else "a file"
     where = f"{'Press Leave and upload' if settings.present else 'Upload'} it in the sidebar"
     raise DataError(

@@ -8,7 +8,7 @@ from gd_core import DataError
 from gd_core.data.samples import SAMPLES
 from gd_core.phrases import quoted
 from gd_ui.session import sources, state
-from gd_ui.session.settings import Settings, defaults, digest_of
+from gd_ui.session.settings import EXAM_TABLE, Settings, defaults, digest_of
 from gd_ui.session.sources import READING, Dataset
 from gd_ui.session.visit import Upload
 from gd_ui.session.workspace import OwnTable, Values
@@ -133,7 +133,7 @@ def _recognised(upload: Upload, reading: Values | None) -> tuple[str | None, Dat
 
 
 def accept_typed(text: str) -> None:
-    before = _columns_now()
+    before, was_stock = _columns_now(), state.settings().table == EXAM_TABLE
     try:
         dataset = sources.try_loading(replace(state.settings(), table=text), state.visit())
     except DataError as error:
@@ -141,6 +141,8 @@ def accept_typed(text: str) -> None:
         return
     keep_example()  # once typed over, it is the visitor's
     state.change(table=text)
+    if not (was_stock or set(before) & set(_columns_of(dataset))):  # another table altogether
+        state.change(**defaults({"alpha", "scaling", "ridge", "test_share"}))
     table, notes = dataset.table, dataset.table.notes[:3]
     varies = table.frame.nunique() > 1
     can_be_scaled = varies[dataset.target] and varies[list(dataset.features)].any()
@@ -152,7 +154,7 @@ def accept_typed(text: str) -> None:
     if notes:
         state.notify(" ".join(notes))
     if _columns_of(dataset) != before:
-        # α stays: it usually comes from the same exam question as the table.
+        # α may stay: it usually comes from the same exam question as the table.
         state.change(**defaults(set(TIED_TO_COLUMNS) - {"alpha"}))
 
 

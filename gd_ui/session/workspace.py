@@ -22,7 +22,7 @@ from gd_ui.session.settings import (
 
 Values = dict[str, Any]
 _OF_TABLE, _OF_VISITOR = owned_by(TABLE), owned_by(VISITOR)
-_OF_VIEW = owned_by(VIEW) - {"view", "example"}
+_OF_VIEW = owned_by(VIEW) - {"view", "example", "with_table"}
 # A link that names one of these brings its own table, and so does not open on an example.
 _CHOICES = {"table", "seed", "target", "features", "scaling", "alpha", "start", *DIALS}
 
@@ -61,6 +61,8 @@ class Workspace:
     @property
     def settings(self) -> Settings:
         shown: Values = {"view": self.tabs.get(self.page), "example": self.example is not None}
+        if not self.example:
+            shown["with_table"] = tuple(sorted(_OF_VISITOR.intersection(self.table)))
         return Settings(**self.visitor | self._view | shown | self.table)
 
     @property
@@ -132,6 +134,7 @@ class Workspace:
         if key != self.current:
             self.choose(key)
         self.show_example(settings.example)
+        self.table.update(dict.fromkeys(_OF_VISITOR.intersection(settings.with_table)))
         self.change(
             **{name: getattr(settings, name) for name in _OF_TABLE | _OF_VISITOR | _OF_VIEW}
         )

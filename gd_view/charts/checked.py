@@ -3,7 +3,7 @@
 import numpy as np
 
 from gd_core import Diagnosis, Problem
-from gd_core.teaching.checking.labels import Kind
+from gd_core.teaching.checking.claims import Kind
 from gd_view.charts.figure import Figure, axis, iteration_axis, line, padded
 from gd_view.charts.line_labels import label_lines
 from gd_view.charts.palette import PENS, RED
@@ -15,8 +15,8 @@ MOST_MARKS = 200
 
 
 def checked_show(problem: Problem, found: Diagnosis, symbol: str) -> Show | None:
-    """Of her costs or her coefficients, whichever goes wrong first. None for a single iteration."""
-    drawable = [one for one in found.checked if one.kind is not Kind.GRADIENT]
+    """Of the costs or the coefficients, whichever goes wrong first. None for a single iteration."""
+    drawable = [one for one in found.checked if one.kind in (Kind.COEFFICIENT, Kind.COST)]
     lead = next((one for one in drawable if not one.is_right), drawable[0] if drawable else None)
     chosen = [one for one in drawable if lead and one.kind is lead.kind]
     if lead is None or len({one.iteration for one in chosen}) < 3:

@@ -13,6 +13,7 @@ _COSTS = {
     "half-mse": ("error @ error / (2 * len(y))", "X.T @ (X @ beta - y) / len(y)"),
     "mse": ("error @ error / len(y)", "2 * X.T @ (X @ beta - y) / len(y)"),
     "half-sse": ("error @ error / 2", "X.T @ (X @ beta - y)"),
+    "sse": ("error @ error", "2 * X.T @ (X @ beta - y)"),
 }
 _ALL_ROWS = """\
 for t in range(1, iterations + 1):

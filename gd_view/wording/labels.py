@@ -15,7 +15,7 @@ SCALINGS = {
     "minmax": "Min-max",
     "mean": "Mean normalisation",
 }
-COSTS = {"half-mse": "SSE / 2n", "mse": "SSE / n", "half-sse": "SSE / 2"}
+COSTS = {"half-mse": "SSE / 2n", "mse": "SSE / n", "half-sse": "SSE / 2", "sse": "SSE"}
 DDOFS = {0: "n, as NumPy", 1: "n − 1, as Octave and pandas"}
 SYMBOLS = {"beta": "β", "theta": "θ", "wb": "w"}
 _STOPS = {

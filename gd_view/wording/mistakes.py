@@ -69,6 +69,19 @@ _ADVICE = {
         "The penalty is left out",
         "With ridge, add λ times each slope to its sum before dividing, and λ Σβ² to the SSE.",
     ),
+    "penalty-not-divided": (
+        "The penalty is not divided by n",
+        "λ times a slope is added to that slope's sum, and the whole is then divided. If your "
+        "course adds it afterwards, set λ here to n times yours.",
+    ),
+    "penalty-subtracted": (
+        "The penalty has the wrong sign",
+        "Add λ times each slope to its gradient, so that the step pulls the slope towards zero.",
+    ),
+    "cost-without-penalty": (
+        "The cost leaves the penalty out",
+        "Your steps are right. With ridge, add λ Σβ² over the slopes to the SSE in the cost too.",
+    ),
     "penalised-intercept": ("The intercept is penalised too", "Ridge shrinks the slopes alone."),
     "no-decay": ("α does not decay", "Update t, counted from 0, uses α / (1 + t/τ)."),
     "broadcast": (
@@ -116,14 +129,14 @@ _ADVICE = {
 }
 _MEAN_NOT_SUM = (
     "A mean where the sum belongs",
-    f"With J = SSE / 2 nothing is divided by n. {_CONVENTION} if your cost is SSE / 2n: "
+    f"With your cost nothing is divided by n. {_CONVENTION} if your cost is SSE / 2n: "
     f"choose it {_WHERE}.",
 )
 
 
 def advice(mistake: Mistake, problem: Problem) -> tuple[str, str]:
     """A heading, and what went wrong with how to mend it."""
-    known = _ADVICE | ({"sum-not-mean": _MEAN_NOT_SUM} if problem.cost == "half-sse" else {})
+    known = _ADVICE | ({"sum-not-mean": _MEAN_NOT_SUM} if problem.cost.endswith("sse") else {})
     titles, fixes = zip(*(known[name] for name in mistake.names), strict=True)
     heading = ", and ".join([titles[0], *(title[0].lower() + title[1:] for title in titles[1:])])
     found = [

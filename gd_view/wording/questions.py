@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping
 
+import numpy as np
+
+from gd_core.arrays import Floats
 from gd_core.phrases import counted, listed, quoted
 from gd_core.teaching.class_answers import Marked
 from gd_core.teaching.marking import MOST_DECIMALS, Mark
@@ -13,7 +16,7 @@ from gd_view.wording.numbers import exact, subscript
 
 STAGE_NAMES = {
     "errors": "Errors",
-    "step_cost": "Cost J",
+    "step_cost": "Cost J of these errors",
     "gradient": "Gradient",
     "next_beta": "New coefficients",
 }
@@ -27,6 +30,7 @@ _SUMS = {
     "half-mse": "divide the sum by n",
     "mse": "multiply the sum by 2/n",
     "half-sse": "add them up",
+    "sse": "double the sum",
 }
 # Where each known mistake is made; any other is made in the update.
 _MADE_AT = {
@@ -67,6 +71,19 @@ def statement(question: Question, symbol: str) -> str:
         "coefficients "
         f"after each of {ITERATIONS} iterations, to {MOST_DECIMALS} decimals."
     )
+
+
+def answer_table(question: Question) -> tuple[list[str], list[list[str]]]:
+    """What belongs in each of Practice's boxes."""
+
+    def written(values: Floats) -> str:
+        return "; ".join(exact(round(v, MOST_DECIMALS) + 0.0) for v in np.ravel(values).tolist())
+
+    rows = [
+        [name, *(written(getattr(step, stage)) for step in question.steps)]
+        for stage, name in STAGE_NAMES.items()
+    ]
+    return ["Answer", *(f"Iteration {step.iteration}" for step in question.steps)], rows
 
 
 def feedback(question: Question, found: Mark) -> tuple[str, str, str]:

@@ -95,11 +95,11 @@ class Tex:
 
     def cost_factor(self, n: str) -> str:
         below = {"half-mse": rf"2 \cdot {n}" if n.isdigit() else f"2{n}", "mse": n, "half-sse": "2"}
-        return rf"\frac{{1}}{{{below[self.problem.cost]}}}"
+        return rf"\frac{{1}}{{{below[self.problem.cost]}}}" if self.problem.cost in below else "1"
 
     def gradient_factor(self, n: str) -> str:
         above = {"half-mse": "1", "mse": "2"}.get(self.problem.cost)
-        return rf"\frac{{{above}}}{{{n}}}" if above else ""
+        return rf"\frac{{{above}}}{{{n}}}" if above else "2" if self.problem.cost == "sse" else ""
 
 
 def powered(text: str) -> str:

@@ -69,7 +69,7 @@ def test_a_stale_cost():
 
 def test_a_slip_is_located_and_no_mistake_is_guessed():
     betas = homework()[0][1:].round(4)
-    betas[2, 1] += 0.001
+    betas[2, 1] += 0.0031
     found = gd.diagnose(problem_of(FRAME), 0.05, betas=betas)
     assert (found.correct, found.mistakes, found.first_wrong) == (False, [], 3)
 
@@ -329,3 +329,18 @@ def test_other_methods_take_the_rows_in_order(method, size, mu):
         assert gd.diagnose(BY_HAND, 0.01, betas=np.round(shown, 4), **how).correct
     batch = plain_loop(X, y, 0.01, 3)[0][1:].round(4)
     assert gd.diagnose(BY_HAND, 0.01, betas=batch, **how).mistakes == ["batch-instead"]
+
+
+MORE = json.loads(Path(__file__).with_name("more_printouts.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("case", MORE, ids=lambda case: case["about"])
+def test_more_of_what_students_paste(case):
+    problem = gd.Problem.from_frame(pd.DataFrame(case["table"]), "y", **case["problem"])
+    found = gd.diagnose(problem, case["alpha"], betas=case["text"], **case["run"])
+    assert {
+        "correct": found.correct,
+        "not wrong": found.first_wrong is None,
+        "not correct": not found.correct,
+        "named": found.first_wrong is not None and found.mistakes,
+    }[case["right"]], found

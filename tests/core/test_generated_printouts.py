@@ -71,3 +71,36 @@ def test_a_right_run_is_correct_and_a_wrong_one_never_is(seed):
         betas + np.outer(spoilt, np.eye(X.shape[1])[-1]) / 7, costs * 1.37 + spoilt
     )
     assert not found.correct, text
+
+
+BESIDE = [
+    "error: [{} {} {} {}]",
+    "time {}",
+    "Test Loss: {}",
+    "R2 = {}",
+    "prediction for the first house: {}",
+    "weights elsewhere {} {}",
+    "Zeit {} Abstand {}",
+    "norm {}",
+    "Normal equation: [{} {} {}]",
+    "sigma = [{} {} {}]",
+    "accuracy: {}, mae: {}",
+]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GD_PRINTOUTS", 60))))
+def test_right_work_is_never_wrong_whatever_is_printed_beside_it(seed):
+    chance, frame = random.Random(seed), random_frame(seed, n=7, p=1 + seed % 3, decades=0.3)
+    text, _ = printed(chance, *plain_loop(*design_matrix(frame), 0.05, 42))
+
+    def other(form, digits):
+        return form.format(*(f"{chance.gauss(0, 3):.{digits}f}" for _ in range(4)))
+
+    (on_each, above, below), digits = chance.sample(BESIDE, 3), chance.randint(2, 6)
+    glue = chance.choice([" | ", "\n", ", "])
+    lines = [f"{line}{glue}{other(on_each, digits)}" for line in text.splitlines() if "." in line]
+    text = "\n".join([other(above, digits), *(lines if seed % 2 else [text]), other(below, digits)])
+    found = gd.diagnose(problem_of(frame), 0.05, betas=text)
+    assert found.first_wrong is None, text
+    assert found.checked, text
+    assert not found.correct, text

@@ -1,17 +1,19 @@
 import io
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import gd_core as gd
+from gd_core.data.files import read_cells
 from gd_core.methods import make_method
 from gd_core.teaching.class_answers import mark_class
-from gd_core.teaching.marking import mark, split_numbers
+from gd_core.teaching.marking import STAGES, mark, split_numbers
 from gd_core.teaching.questions import Course, class_set, practice_question
 from gd_view.documents.problem_set import answer_key, blank_answers, marks_table, sheet
 from gd_view.documents.spreadsheet import to_csv
-from gd_view.wording.questions import class_summary, feedback
+from gd_view.wording.questions import answer_table, class_summary, feedback
 
 COURSES = [
     Course(),
@@ -42,6 +44,10 @@ def student(question, decimals=4, factor=1, in_turn=False):
         beta = beta.round(decimals)
         answers.append([f"{value:.{decimals}f}" for value in beta])
     return answers
+
+
+def cells(content):
+    return read_cells(content).written.to_numpy().tolist()
 
 
 def attempt(answers):
@@ -119,7 +125,7 @@ def test_a_class_is_marked_from_the_blank_table(saved_as):
         table[::-1].to_csv(
             file, index=False, **{"sep": ";", "decimal": ","} if saved_as != "csv" else {}
         )
-    written = gd.read_table(file.getvalue(), keep_written=True).written
+    written = cells(file.getvalue())
     marks, strangers = mark_class(questions, written, lambda share: None)
     shown = marks_table(questions, marks)
     assert (list(shown.iloc[:5, 1]), shown.Remark[5], strangers) == (
@@ -139,3 +145,78 @@ def test_the_sheet_has_a_page_each_and_the_key_their_answers():
     assert printed.count("<article>") == len(NAMES)
     assert not any(tag in printed + key for tag in ("<b>", "<i>"))
     assert f">{float(student(questions['007'], 10)[1][2]):.4f}".rstrip("0") + "<" in key
+
+
+CLASS = class_set([f"Student {i}" for i in range(300)], "Week 3", Course())
+ROUNDINGS = {
+    "three figures": lambda value, j: f"{value:.3g}",
+    "cut off": lambda value, j: f"{np.trunc(value * 1000 + 1e-9) / 1000:.3f}",
+    "two and four decimals": lambda value, j: f"{value:.{2 if j % 2 else 4}f}",
+}
+
+
+def on_paper(question, write, carries):
+    rows, beta, answers = np.array(question.rows, float), np.array(question.plan.start), []
+    X, y = np.c_[np.ones(len(rows)), rows[:, :-1]], rows[:, -1]
+    for _ in range(2):
+        beta = beta - question.plan.alpha * X.T @ (X @ beta - y) / len(y)
+        answers.append([write(value, j) for j, value in enumerate(beta)])
+        beta = np.array(answers[-1], float) if carries else beta
+    return answers
+
+
+@pytest.mark.parametrize("carries", [False, True])
+@pytest.mark.parametrize("rounding", ROUNDINGS)
+def test_right_work_gets_full_marks_however_it_is_rounded_and_a_slip_does_not(rounding, carries):
+    random = np.random.default_rng(0)
+    for number, question in enumerate(CLASS.values()):
+        answers = on_paper(question, ROUNDINGS[rounding], carries)
+        assert mark(question, attempt(answers)).right_iterations == 2
+        if number < 60:
+            t, j = random.integers(2), random.integers(3)
+            answers[t][j] = f"{float(answers[t][j]) + random.choice([-0.04, 0.04, 0.1, 1]):.3f}"
+            found = mark(question, attempt(answers))
+            assert found.first_wrong == (t + 1, "next_beta")
+            assert not found.mistakes or found.mistakes[0].names != ("stale-cost",)
+
+
+@pytest.mark.parametrize("course", COURSES, ids=lambda course: course.method.name)
+def test_the_answer_that_practice_shows_passes_its_own_boxes(course):
+    question = practice_question(3, course)
+    rows = dict(zip(STAGES, answer_table(question)[1], strict=True))
+    typed = {(t, stage): row[t].split("; ") for stage, row in rows.items() for t in (1, 2)}
+    assert len(mark(question, typed).right) == 8
+
+
+def test_answers_are_found_by_their_headers_in_a_forms_export():
+    names = ["Ada One", "Bo Two", "Cy Three", "Di Four", "Ed Five", "Flo Six"]
+    questions = class_set(names, "Week 3", Course())
+    asked = [f"What is theta{j} after iteration {t}?" for j in (2, 1, 0) for t in (1, 2)]
+    header = ["Timestamp", "Student ID", "Last name", "First name", "Total score"]
+    rows = [header + [f"{kind}{one}" for one in asked for kind in ("", "Points - ")]]
+    for number, (name, question) in enumerate(questions.items()):
+        work = student(question)
+        given = [work[t][j] for j in (2, 1, 0) for t in (0, 1)]
+        given = {
+            0: [str(Fraction(one)) for one in given],
+            3: ["absent"] * 6,
+            4: ["-"] * 6,
+            5: [""] * 6,
+        }.get(number, given)
+        cells_of = [cell for one in given for cell in (one, "1")]
+        rows.append(["2026/10/01 9:00", f"10{number}", *name.split()[::-1], "0", *cells_of])
+    content = pd.DataFrame(rows).to_csv(header=False, index=False).encode()
+    marks, strangers = mark_class(questions, cells(content), lambda share: None)
+    said = [one.mark.right_iterations if one.mark else one.remark for one in marks.values()]
+    assert (said, strangers) == ([2] * 3 + ["No answer."] * 3, [])
+
+
+def test_ids_match_without_their_zeros_and_unclear_columns_are_refused():
+    questions = class_set(["00417", "00032"], "Week 3", Course())
+    rows = [[name.lstrip("0"), *map("; ".join, student(one))] for name, one in questions.items()]
+    header = ["ID", "Coefficients after the first iteration", "Coefficients after iteration 2"]
+    marks, _ = mark_class(questions, [header, *rows], lambda share: None)
+    assert [one.mark.right_iterations for one in marks.values()] == [2, 2]
+    unclear = [list("abcdefgh"), ["417", "9", *np.ravel(student(questions["00417"]))]]
+    with pytest.raises(gd.DataError, match="headers do not say"):
+        mark_class(questions, unclear, lambda share: None)

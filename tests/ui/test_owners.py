@@ -202,3 +202,20 @@ def test_exploring_a_lesson_leaves_her_table_and_her_conventions_alone():
     app.switch_page("pages/descend.py").run().selectbox(key="data").set_value("penguins").run()
     now = settings_of(app)
     assert (now.scaling, now.ridge, now.intercept) == ("minmax", 2, True)
+
+
+def test_a_convention_that_came_with_a_table_stays_with_it_after_a_reload():
+    app = open_app(data="single", scaling="none", intercept="0", with_table="intercept")
+    assert (settings_of(app).intercept, app.query_params["with_table"]) in (
+        (False, "intercept"),
+        (False, ["intercept"]),
+    )
+    assert settings_of(widget(app, "data").set_value("penguins").run()).intercept
+
+
+def test_another_target_and_back_is_the_same_model():
+    app = open_app(data="penguins", alpha="0.3")
+    before = widget(app, "target").value, app.multiselect(key="features").value
+    widget(app, "target").set_value("bill_length_mm").run()
+    widget(app, "target").set_value(before[0]).run()
+    assert (app.multiselect(key="features").value, settings_of(app).alpha) == (before[1], 0.3)

@@ -60,7 +60,7 @@ def test_the_derivation_shows_the_running_code():
             "Correct 6 coefficients and 2 costs",
         ),
         ("Iteration 1: theta = [0.07 0.1533 0.1567], cost = 43.6", "1 J 43.6 21.79985 ✗"),
-        ("9 8 7", "No known mistake"),
+        ("9 8 7", "Not checked"),
         ("[nan nan nan]", "The numbers overflowed"),
         ("hello", "no numbers"),
     ],
@@ -142,7 +142,7 @@ def test_practice_marks_an_attempt_and_shows_the_answer_only_on_request():
     assert "Give" in words(box.set_value("1").run())
     assert not app.latex
     app.main.toggle[0].set_value(True).run()
-    answer = " ".join(table_of(app)["1"][:-1])
+    answer = table_of(app)["New coefficients"][0]
     assert "Right so far" in words(app.text_input(key=box.key).set_value(answer).run())
     assert "Question 2" in words(app.button(key="another").click().run())
     assert not app.latex

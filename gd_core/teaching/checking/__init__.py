@@ -1,1 +1,5 @@
-"""Checking a student's printout by its values: text to numbers, to blocks, to series of a run."""
+"""Checking a student's numbers.
+
+`judge` reads claims. A grid or an answer is claims already. For a paste, `printout` and `blocks`
+make a table, and `search` proposes what each column is. `findings` reports.
+"""

@@ -1,16 +1,16 @@
 """What a check of a student's numbers found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from gd_core.teaching.checking.labels import Kind
+from gd_core.teaching.checking.claims import Kind, Role
 from gd_core.teaching.checking.mistakes import Mistake
 
 
 @dataclass(frozen=True)
 class Checked:
-    """One of her numbers, as it was understood."""
+    """One of the student's numbers, beside the right one."""
 
-    iteration: int  # as she numbered it, if she did
+    iteration: int  # as the student numbered it
     updates: int  # how many came before this number
     kind: Kind
     parameter: int
@@ -20,14 +20,26 @@ class Checked:
     is_right: bool
 
 
+@dataclass(frozen=True)
+class ReadColumn:
+    """One column of a paste, and what it was taken for."""
+
+    key: tuple[int, int]  # its block, and its place there
+    label: str
+    texts: list[str]
+    role: Role | None  # None if it is ignored or not checked
+    is_ignored: bool
+    unplaced: list[str]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis:
     """It is correct, or wrong from `first_wrong` on, or neither: then the lab cannot tell."""
 
     checked: list[Checked]
-    unplaced: list[str]  # numbers that it could not place, as she wrote them
-    explanations: list[Mistake]  # each gives exactly her numbers
-    is_numbered: bool  # whether she said which iterations they are from
+    unplaced: list[str]  # numbers that it could not place, as they were written
+    explanations: list[Mistake]  # each gives exactly these numbers
+    columns: list[ReadColumn] = field(default_factory=list)
 
     def __repr__(self) -> str:
         if self.correct:
@@ -35,10 +47,11 @@ class Diagnosis:
         is_spoiling = self.mistakes == ["changes-its-inputs"]
         lines = [f"Diagnosis: {'right only once' if is_spoiling else 'cannot tell'}"]
         if wrong := next((one for one in self.checked if not one.is_right), None):
+            is_one_of_many = wrong.kind in (Kind.COEFFICIENT, Kind.GRADIENT)
             what = (
-                "the cost"
-                if wrong.kind is Kind.COST
-                else f"{wrong.kind.name.lower()} [{wrong.parameter}]"
+                f"{wrong.kind.name.lower()} [{wrong.parameter}]"
+                if is_one_of_many
+                else f"the {wrong.kind.value}"
             )
             has_steps = any(one.kind is not Kind.GRADIENT for one in self.checked)
             lines = [

@@ -14,9 +14,9 @@ from gd_core.errors import DataError
 from gd_core.methods import Batch
 from gd_core.problem.problem import Problem
 from gd_core.running.plan import Plan
+from gd_core.teaching.checking.claims import Kind
 from gd_core.teaching.checking.factors import named_factors
 from gd_core.teaching.checking.findings import Checked, Diagnosis
-from gd_core.teaching.checking.labels import Kind
 from gd_core.teaching.checking.mistakes import Mistake
 from gd_core.teaching.checking.recipes import Recipe
 
@@ -48,9 +48,9 @@ def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> 
     rows = problem.require_rows("Checking a function").sample(MOST_ROWS)
     X, y = problem.scale(rows[:, :-1]), rows[:, -1]
     if len(rows) < problem.n_rows:
-        posed = {"intercept": problem.intercept, "cost": problem.cost, "ridge": problem.ridge}
+        choices = {"intercept": problem.intercept, "cost": problem.cost, "ridge": problem.ridge}
         problem = Problem.from_arrays(
-            X[:, int(problem.intercept) :], y, scaling="none", keep_constants=True, **posed
+            X[:, int(problem.intercept) :], y, scaling="none", keep_constants=True, **choices
         )
     sizes = (np.linalg.norm(y) or 1.0) / problem.column_lengths
     others = np.random.default_rng(0).uniform(0.3, 1, (2, len(sizes))) * sizes * [[1], [-1]]
@@ -58,8 +58,8 @@ def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> 
     right = probe.slopes()
     returned, changed = zip(*(_call(function, probe, beta) for beta in probe.betas), strict=True)
     readings = _readings(returned, probe)
-    hers = next((one for one in readings if _agree(one, right).all()), None)
-    if hers is None:
+    given = next((one for one in readings if _agree(one, right).all()), None)
+    if given is None:
         mistakes = list(_explaining(readings, probe, plan))
     else:  # right once, but a loop would give it spoilt arrays next time
         mistakes = [Mistake(("changes-its-inputs",))] * any(changed)
@@ -71,22 +71,22 @@ def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> 
                 f"returned {f'the shape {shape}' if shape else repr(returned[0])[:60]}."
             )
         readings, mistakes = [right * np.nan], [Mistake(("broadcast",))]
-    hers = readings[0] if hers is None else hers
-    is_right = _agree(hers, right)
+    given = readings[0] if given is None else given
+    is_right = _agree(given, right)
     checked = [
         Checked(
             t + 1,
             t,
             Kind.GRADIENT,
             j,
-            f"{hers[t, j]:.6g}",
-            float(hers[t, j]),
+            f"{given[t, j]:.6g}",
+            float(given[t, j]),
             float(right[t, j]),
             bool(is_right[t, j]),
         )
         for t, j in np.ndindex(right.shape)
     ]
-    return Diagnosis(checked, [], mistakes, True)
+    return Diagnosis(checked, [], mistakes)
 
 
 def _call(function: GradientFunction, probe: _Probe, beta: Floats) -> tuple[Any, bool]:
@@ -103,7 +103,7 @@ def _call(function: GradientFunction, probe: _Probe, beta: Floats) -> tuple[Any,
 
 
 def _readings(returned: Sequence[Any], probe: _Probe) -> list[Floats]:
-    """Her results as rows. A pair such as (dj_dw, dj_db) may come in either order."""
+    """The function's results as rows. A pair such as (dj_dw, dj_db) may come in either order."""
     is_pair = isinstance(returned[0], tuple) and len(returned[0]) == 2
     readings = []
     for order in (1, -1) if is_pair else (1,):
@@ -119,8 +119,8 @@ def _readings(returned: Sequence[Any], probe: _Probe) -> list[Floats]:
     return readings
 
 
-def _agree(hers: Floats, right: Floats) -> Floats:
-    return abs(hers - right) <= _PRECISION * abs(right).max(axis=0)
+def _agree(given: Floats, right: Floats) -> Floats:
+    return abs(given - right) <= _PRECISION * abs(right).max(axis=0)
 
 
 def _explaining(readings: list[Floats], probe: _Probe, plan: Plan) -> Iterator[Mistake]:
@@ -132,17 +132,19 @@ def _explaining(readings: list[Floats], probe: _Probe, plan: Plan) -> Iterator[M
         ("no-intercept",): right * problem.is_slope,
         ("broadcast",): probe.slopes(predicted - y.mean()),
         ("no-penalty",): probe.slopes(penalty=0),
+        ("penalty-not-divided",): probe.slopes(penalty=len(y) * problem.is_slope),
+        ("penalty-subtracted",): probe.slopes(penalty=-problem.is_slope),
         ("penalised-intercept",): probe.slopes(penalty=1),
         ("stale-gradient",): right[[0] * len(right)],
         ("returns-new-beta",): betas - plan.alpha_on(problem) * right,
     }
     factors = named_factors(Recipe(plan.but(method=Batch()), problem))
-    for hers in readings:
+    for given in readings:
         for names, shape in shapes.items():
             with np.errstate(all="ignore"):
                 unit = abs(shape).max(axis=0).clip(1e-300)
-                factor = float((hers * shape / unit**2).sum() / ((shape / unit) ** 2).sum())
-            if not (factor and _agree(hers, factor * shape).all()):
+                factor = float((given * shape / unit**2).sum() / ((shape / unit) ** 2).sum())
+            if not (factor and _agree(given, factor * shape).all()):
                 continue
             size = next(
                 (k for k in factors if np.isclose(abs(factor), k, rtol=1e-4, atol=0)), abs(factor)

@@ -1,41 +1,39 @@
-"""What the words before a number say about it. They only narrow the search; values decide."""
+"""What the words before a number suggest. They are hints; the values decide."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
+
+FEATURE = "featurenamed"  # with its coefficient's place, it stands in for a feature's name
 
 
-class Kind(Enum):
+class Hint(Enum):
     UNKNOWN = auto()
     COUNTER = auto()
     COEFFICIENT = auto()
     GRADIENT = auto()
     COST = auto()
-    ASIDE = auto()  # a learning rate, a time, a test score: nothing to check
+    OTHER = auto()  # a result, but of something else: a test score, a norm, a prediction
+    SETTING = auto()  # no result at all: a learning rate, a time
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     words: str = ""
-    kind: Kind = Kind.UNKNOWN
-    index: int | None = None  # as written in θ₁ or w[0]
-    parameter: int | None = None  # where the words name one, as "bias" does the first
-
-    @property
-    def names_one_number(self) -> bool:
-        return self.kind is Kind.COST or (self.index, self.parameter) != (None, None)
+    hint: Hint = Hint.UNKNOWN
+    subscript: int | None = None  # as written in θ₁ or w[0]
+    place: int | None = None  # where the words name one coefficient, as "bias" does the first
 
 
 # The first that is found in the words wins.
 _WORDS = {
-    Kind.ASIDE: r"η|eta|lr|rate|time|elapsed|seconds|val|validation|test|acc\w*"
-    r"|r2|r²|r|score|mae|norm|tol\w*|seed|momentum|columns?|through|predict\w*",
-    Kind.GRADIENT: r"grad\w*|deriv\w*|d ?j|d ?(?:w|b|m|c|theta|beta|θ|β)"
-    r"|∇\w*|∂\w*|градиент|\w*梯度\w*",
-    Kind.COST: r"cost\w*|loss\w*|j|r?mse|sse|rss|error|kosten|fehler|co[uû]t|custo|perte|p[ée]rdida"
-    r"|потер\w*|ошибка|\w*(?:损失|損失|代价)\w*",
-    Kind.COEFFICIENT: r"thetas?|betas?|θ|β|w|m|x|weights?|coef\w*|slopes?|param\w*"
+    Hint.SETTING: r"η|eta|lr|rate|time|elapsed|seconds|tol\w*|seed|momentum|^n$",
+    Hint.OTHER: r"val|valid\w*|test\w*|acc\w*|r|score|mae|norm|predict\w*"
+    r"|avg|average|best|delta|change",
+    Hint.GRADIENT: r"grad\w*|deriv\w*|d ?j|d ?(?:w|b|m|c|theta|beta|θ|β)|∇\w*|∂\w*"
+    r"|градиент|\w*梯度\w*",
+    Hint.COST: r"cost\w*|loss\w*|j|r?mse|sse|rss|error|kosten|fehler|verlust|co[uû]t|custo|perte"
+    r"|p[ée]rdida|потер\w*|ошибка|\w*(?:损失|損失|代价)\w*",
+    Hint.COEFFICIENT: r"thetas?|betas?|θ|β|w|m|weights?|coef\w*|slopes?|param\w*"
     r"|b|c|bias|intercept|const",
 }
 _COUNTER = (
@@ -46,26 +44,30 @@ _SLOPES = r"d?[wm]|weights?|slopes?|thetas?|betas?|θ|β"
 _NOT_A_LABEL = re.compile(r"(?:stochastic |batch )?gradient descent|\b(?:np|float|tensor|array)\b")
 
 
-def _has(pattern: str, words: str) -> bool:
+def has_word(pattern: str, words: str) -> bool:
     return bool(re.search(rf"(?<!\w)(?:{pattern})(?!\w)", words))
 
 
 def plain_words(text: str) -> str:
-    return " ".join(_NOT_A_LABEL.sub(" ", " ".join(re.findall(r"[^\W\d_]+|[∇∂]", text))).split())
+    """The last few, which are those that can name a number."""
+    words = " ".join(re.findall(r"[^\W\d_]+|[∇∂]", text[-80:]))
+    return " ".join(_NOT_A_LABEL.sub(" ", words).split())
 
 
-def counts(words: str) -> bool:
-    """Whether the words begin with one that counts iterations, as after "1000"."""
-    return _has(_COUNTER, words.split(" ")[0])
+def counts(word: str) -> bool:
+    return bool(re.fullmatch(_COUNTER, word))
 
 
-def label_of(words: str, index: int | None, is_whole: bool, names: Mapping[str, int]) -> Label:
-    """`names` gives the place of each feature's coefficient, by the feature's name."""
-    if is_whole and words and counts(words.split(" ")[-1]):
-        return Label(words, Kind.COUNTER)
-    if (name := f"{words}{'' if index is None else index}") in names:
-        return Label(name, Kind.COEFFICIENT, parameter=names[name])
-    kind = next((kind for kind, pattern in _WORDS.items() if _has(pattern, words)), Kind.UNKNOWN)
-    is_intercept = index is None and _has(_INTERCEPT, words) and not _has(_SLOPES, words)
-    is_intercept &= kind in (Kind.COEFFICIENT, Kind.GRADIENT)
-    return Label(words, kind, index, 0 if is_intercept else None)
+def label_of(words: str, subscript: int | None, is_whole: bool) -> Label:
+    if is_whole and counts(words.rpartition(" ")[2]):
+        return Label(words, Hint.COUNTER)
+    hint = next(
+        (hint for hint, pattern in _WORDS.items() if has_word(pattern, words)), Hint.UNKNOWN
+    )
+    if words.endswith(FEATURE) and hint is not Hint.GRADIENT:
+        return Label(words, Hint.COEFFICIENT, subscript, subscript)
+    is_intercept = (
+        subscript is None and has_word(_INTERCEPT, words) and not has_word(_SLOPES, words)
+    )
+    names_it = is_intercept and hint in (Hint.COEFFICIENT, Hint.GRADIENT)
+    return Label(words, hint, subscript, 0 if names_it else None)

@@ -1,20 +1,20 @@
-"""The mistakes that students are known to make, each as the numbers that it would print."""
+"""The mistakes that students are known to make, each as the numbers that it would give."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gd_core import rules
-from gd_core.arrays import Floats
-from gd_core.cost import gradient, weight
+from gd_core.arrays import Floats, Ints
+from gd_core.cost import weight
 from gd_core.descent import RowsOfStep
 from gd_core.methods import Batch, Stochastic
-from gd_core.problem.problem import Problem
 from gd_core.problem.scaling import SCALINGS, learn_scaler
-from gd_core.teaching.checking.recipes import Recipe, Series
+from gd_core.teaching.checking.claims import Kind, Role
+from gd_core.teaching.checking.recipes import Recipe, Update
 
 
 @dataclass(frozen=True)
@@ -22,176 +22,170 @@ class Mistake:
     names: tuple[str, ...]  # usually one
     gradient_factor: float = 1.0
     cost_factor: float = 1.0
-    scaling: str | None = None  # the one that she used
+    scaling: str | None = None  # the one that was used
 
 
-# A mistake, and its series up to a given iteration.
-Suspect = tuple[Mistake, Callable[[int], Series]]
+class Suspect(NamedTuple):
+    mistake: Mistake
+    recipe: Recipe
+    printed: Callable[[Floats, Ints], Floats] | None = None  # changes the recipe's numbers
+
+    def at(self, steps: Ints, most_looped: int | None = 1_001) -> Floats:
+        """As `Recipe.at`. A step too late to be worth running gets numbers that fit nothing."""
+        recipe, most = self.recipe, self.recipe.most_iterations
+        most = (
+            most if recipe.has_closed_form or most_looped is None else min(most // 10, most_looped)
+        )
+        reached = np.where(steps <= most, steps, 0)
+        table = self.printed(recipe.at(reached), reached) if self.printed else recipe.at(reached)
+        return np.where((steps <= most)[:, None], table, -1e29)
 
 
 def suspects(right: Recipe) -> Iterator[Suspect]:
-    """All but the wrong factors, which are fitted."""
-    plan, problem = right.plan, right.problem
+    """All but the wrong factors, which factors.py has."""
+    plan, problem, rule = right.plan, right.problem, right.plan.method.rule
 
-    def named(name: str, recipe: Recipe) -> Suspect:
-        return Mistake((name,)), recipe.run
+    def updating(name: str, update: Update) -> Suspect:
+        return Suspect(Mistake((name,)), replace(right, update=update))
 
-    def with_rule(name: str, rule: rules.Rule) -> Suspect:
-        return named(name, replace(right, rule=lambda rows: rule))
+    def with_slope(name: str, change: Callable[[Floats, Floats, RowsOfStep], Floats]) -> Suspect:
+        return updating(name, lambda b, slope, a, m, rows: rule(b, change(b, slope, rows), a, m))
 
-    yield with_rule("never-moves", lambda beta, slope, alpha, memory: (beta, None))
-    yield with_rule(
-        "wrong-sign", lambda b, slope, a, memory: plan.method.rule(b, -slope, a, memory)
-    )
-    yield with_rule("stale-gradient", _first_gradient)
-    for kept in (1, 1 / problem.n_rows):  # the old sum may be divided by n again
-        yield with_rule("gradient-not-reset", partial(rules.heavy_ball, mu=kept))
-    for shift in (0, -1):
-        yield named("one-at-a-time", replace(right, rule=partial(_in_turn, problem.cost, shift)))
-    yield Mistake(("stale-cost",)), partial(_with_late_costs, right)
-    yield named("missing-x", replace(right, rule=partial(_without_x, right)))
-    if problem.intercept:
-        yield with_rule(
-            "no-intercept",
-            lambda b, slope, a, m: plan.method.rule(b, np.append(0, slope[1:]), a, m),
+    def pulled(times: Floats) -> Callable[[Floats, Floats, RowsOfStep], Floats]:
+        """With this many more of the penalty's pull on each coefficient."""
+        share = problem.ridge / problem.n_rows
+        return lambda b, slope, rows: (
+            slope + weight(problem.cost, rows[2]) * rows[2] * share * b * times
         )
+
+    yield updating("never-moves", lambda beta, *_: (beta, None))
+    yield with_slope("wrong-sign", lambda beta, slope, rows: -slope)
+    yield updating("stale-gradient", _first_gradient)
+    for kept in (1, 1 / problem.n_rows):  # the old sum may be divided by n again
+        yield updating("gradient-not-reset", partial(_piling_up, kept))
+    for shift in (0, -1):
+        yield updating("one-at-a-time", partial(_in_turn, problem.cost, shift))
+    yield Suspect(
+        Mistake(("stale-cost",)),
+        right,
+        lambda table, t: _with_costs(right, table, right.at(np.maximum(t - 1, 0))),
+    )
+    yield with_slope("missing-x", partial(_without_x, right))
+    if problem.intercept:
+        yield with_slope("no-intercept", lambda beta, slope, rows: np.append(0, slope[1:]))
         if problem.scaling != "none":  # and then the features are not shifted either
-            yield Mistake(("no-intercept",)), partial(_through_the_origin, right)
-    for scaling in SCALINGS:
-        if scaling != problem.scaling:
-            name = "unscaled" if scaling == "none" else "other-scaling"
-            for ddof in (
-                {problem.ddof, 1 - problem.ddof} if scaling == "standard" else {problem.ddof}
-            ):
-                yield (
-                    Mistake((name,), scaling=scaling),
-                    _under(right, scaling=scaling, ddof=ddof).run,
-                )
+            bare = right.but(intercept=False, start=plan.first_beta(problem)[1:])
+            yield Suspect(
+                Mistake(("no-intercept",)),
+                bare,
+                lambda table, _: np.insert(table, [0, len(problem.design.terms)], 0, axis=1),
+            )
+    for scaling in (one for one in SCALINGS if one != problem.scaling):
+        mistake = Mistake(("unscaled" if scaling == "none" else "other-scaling",), scaling=scaling)
+        for ddof in (0, 1) if scaling == "standard" else (problem.ddof,):
+            yield Suspect(mistake, right.but(scaling=scaling, ddof=ddof))
     if problem.scaling == "standard":
-        yield named("other-ddof", _under(right, ddof=1 - problem.ddof))
+        yield Suspect(Mistake(("other-ddof",)), right.but(ddof=1 - problem.ddof))
     if problem.ridge:
-        yield named("no-penalty", _under(right, ridge=0.0))
+        yield Suspect(Mistake(("no-penalty",)), right.but(ridge=0.0))
+        yield Suspect(
+            Mistake(("penalty-not-divided",)),
+            right.but(ridge=min(problem.ridge * problem.n_rows, 1e70)),
+        )
+        yield with_slope("penalty-not-divided", pulled((problem.n_rows - 1) * problem.is_slope))
+        yield with_slope("penalty-subtracted", pulled(-2 * problem.is_slope))
+        yield Suspect(Mistake(("cost-without-penalty",)), right, partial(_unpenalised_costs, right))
         if problem.intercept:
-            yield named("penalised-intercept", replace(right, rule=partial(_shrinking_all, right)))
+            yield with_slope("penalised-intercept", pulled(1 - problem.is_slope))
     if plan.decay:
-        yield named("no-decay", _under(right, decay=None))
-    if plan.method.is_batch(problem):
+        yield Suspect(Mistake(("no-decay",)), right.but(decay=None))
+    if not plan.method.is_batch(problem):
+        yield Suspect(Mistake(("batch-instead",)), right.but(method=Batch()))
+    elif problem.n_rows > 1:
         yield from _of_batch_descent(right)
-    else:
-        yield named("batch-instead", _under(right, method=Batch()))
 
 
 def _of_batch_descent(right: Recipe) -> Iterator[Suspect]:
-    problem, n = right.problem, right.problem.n_rows
-    if n == 1:
-        return
-    for scaling in dict.fromkeys([problem.scaling, "standard"]):
-        if scaling != "none":
-            yield (
-                Mistake(("scaled-target",)),
-                replace(right, target=_scaled_target(problem, scaling)).run,
-            )
-    if problem.rows is not None:
-        for alpha, every in ((1, n), (1 / n, n), (1, 1)):
-            by_row = _under(right, method=Stochastic(), alpha=alpha * right.plan.alpha_on(problem))
-            yield Mistake(("update-per-row",)), replace(by_row, every=every).run
+    problem, n, alpha = right.problem, right.problem.n_rows, right.plan.alpha_on(right.problem)
+    summary, target = problem.summary, len(problem.design.terms)
+    for scaling in {problem.scaling, "standard"} - {"none"}:
+        # The scaler leaves the last column alone, so the target is listed twice.
+        scaler = learn_scaler(
+            summary.select([target] * 2), scaling, problem.ddof, problem.intercept
+        )
+        times = 1 / float(scaler.spread[0])
+        yield Suspect(
+            Mistake(("scaled-target",)), replace(right, target=(times, -times * scaler.centre[0]))
+        )
+    for share, every in ((1, n), (1 / n, n), (1, 1)) if problem.rows is not None else ():
+        by_row = replace(right.but(method=Stochastic(), alpha=share * alpha), every=every)
+        yield Suspect(Mistake(("update-per-row",)), by_row)
+    # A column minus a flat array is a table of every prediction minus every target. Its mean is
+    # the error of fitting the targets' mean. Left as it is, each column of β fits one target.
     for summed in (1, n):
-        for variant in ("matrix", "mean", "cost"):
-            yield Mistake(("broadcast",)), partial(_broadcast, right, variant, summed)
+        mistake, to_the_mean = Mistake(("broadcast",)), (0.0, float(summary.mean[-1]))
+        yield Suspect(
+            mistake,
+            replace(right, target=(0.0, float(summary.rms[-1]))),
+            partial(_of_a_matrix, right, summed),
+        )
+        for recipe in (right, replace(right.but(alpha=alpha * summed), target=to_the_mean)):
+            yield Suspect(mistake, recipe, partial(_broadcast_costs, right, summed))
 
 
-def _under(right: Recipe, **changes: Any) -> Recipe:
-    of_plan = {name: changes.pop(name) for name in vars(right.plan) if name in changes}
-    problem = replace(right.problem, **changes) if changes else right.problem
-    return replace(right, plan=right.plan.but(**of_plan), problem=problem, every=1)
-
-
-def _first_gradient(beta: Floats, slope: Floats, alpha: float, first: Any) -> tuple[Floats, Any]:
+def _first_gradient(
+    beta: Floats, slope: Floats, alpha: float, first: Any, _: Any
+) -> tuple[Floats, Any]:
     first = slope if first is None else first
     return beta - alpha * first, first
 
 
-def _in_turn(convention: str, shift: int, rows: Iterator[RowsOfStep]) -> rules.Rule:
+def _piling_up(kept: float, *given: Any) -> tuple[Floats, Any]:
+    beta, slope, alpha, memory, _ = given
+    return rules.heavy_ball(beta, slope, alpha, memory, kept)
+
+
+def _in_turn(convention: str, shift: int, *given: Any) -> tuple[Floats, None]:
     """Each coefficient is updated from those already changed; the intercept first or last."""
+    beta, _, alpha, _, (X, y, n) = given
+    beta = beta.copy()
+    errors, step = X @ beta - y, alpha * weight(convention, n)
+    for j in range(-shift, len(beta) - shift):
+        column = X[:, j % len(beta)]
+        beta[j % len(beta)] -= (change := step * (column @ errors))
+        errors -= change * column
+    return beta, None
 
-    def update(beta: Floats, slope: Floats, alpha: float, memory: None) -> tuple[Floats, None]:
-        (X, y, n), beta = next(rows), beta.copy()
-        for j in np.roll(np.arange(len(beta)), shift):
-            beta[j] -= alpha * gradient(X, y, beta, convention, n)[j]
-        return beta, None
 
-    return update
-
-
-def _without_x(right: Recipe, rows: Iterator[RowsOfStep]) -> rules.Rule:
+def _without_x(right: Recipe, beta: Floats, slope: Floats, rows: RowsOfStep) -> Floats:
     """Every coefficient moves by the mean error alone."""
-    plan, problem = right.plan, right.problem
-
-    def update(beta: Floats, slope: Floats, alpha: float, memory: Any) -> tuple[Floats, Any]:
-        X, y, n = next(rows)
-        ones = np.ones(n) if plan.method.samples_rows(problem) else problem.summary.R[:, 0]
-        ones = np.pad(ones, (0, len(y) - len(ones)))  # a penalty's rows have none
-        of_ones = gradient(ones[:, None], y - X @ beta, np.zeros(1), problem.cost, n)
-        return plan.method.rule(beta, np.repeat(of_ones, len(beta)), alpha, memory)
-
-    return update
+    X, y, n = rows
+    ones = right.whole[2] if n == right.problem.n_rows else np.arange(len(y)) < n
+    return np.full(len(beta), ones @ (X @ beta - y) * weight(right.problem.cost, n))
 
 
-def _shrinking_all(right: Recipe, rows: Iterator[RowsOfStep]) -> rules.Rule:
-    problem = right.problem
-
-    def update(beta: Floats, slope: Floats, alpha: float, memory: Any) -> tuple[Floats, Any]:
-        n = next(rows)[2]
-        pull = weight(problem.cost, n) * problem.ridge * n / problem.n_rows
-        return right.plan.method.rule(
-            beta, slope + pull * beta * (1 - problem.is_slope), alpha, memory
-        )
-
-    return update
-
-
-def _with_late_costs(right: Recipe, iterations: int) -> Series:
-    series = right.run(iterations)
-    return replace(series, costs=np.append(series.costs[0], series.costs[:-1]))
-
-
-def _through_the_origin(right: Recipe, iterations: int) -> Series:
-    start = right.plan.first_beta(right.problem)[1:]
-    series = _under(right, intercept=False, start=start).run(iterations)
-    betas, gradients = (
-        np.pad(table, ((0, 0), (1, 0))) for table in (series.betas, series.gradients)
+def _with_costs(right: Recipe, table: Floats, costs: Floats) -> Floats:
+    """`costs` is another table, or one cost for each row."""
+    first = right.column(Role(Kind.COST))
+    changed = table.copy()
+    changed[:, first : first + 2] = (
+        costs[:, first : first + 2] if costs.ndim == 2 else costs[:, None]
     )
-    return replace(series, problem=right.problem, betas=betas, gradients=gradients)
+    return changed
 
 
-def _scaled_target(problem: Problem, scaling: str) -> Floats:
-    target = len(problem.design.terms)
-    # The scaler leaves the last column alone, so the target is listed twice.
-    twice = problem.summary.select([target, target])
-    scaler = learn_scaler(twice, scaling, problem.ddof, problem.intercept)
-    R = problem.summary.about(np.full(target + 1, scaler.centre[0]))
-    return _as_a_column(problem, R[:, -1] / scaler.spread[0])
+def _unpenalised_costs(right: Recipe, table: Floats, steps: Ints) -> Floats:
+    return _with_costs(
+        right, table, table[:, right.column(Role(Kind.SSE))] * right.problem.weight / 2
+    )
 
 
-def _as_a_column(problem: Problem, values: Floats) -> Floats:
-    """With zeros for the penalty's rows."""
-    return np.pad(values, (0, len(problem.reduced[1]) - len(values)))
+def _of_a_matrix(right: Recipe, summed: int, table: Floats, steps: Ints) -> Floats:
+    return _with_costs(right, 0 * table - 1e29, table * summed)
 
 
-def _broadcast(right: Recipe, variant: str, summed: int, iterations: int) -> Series:
-    """A column minus a flat array is a table of every prediction minus every target.
-
-    Its mean is the error of fitting the targets' mean. Left as it is, it turns β into a matrix,
-    each column of which fits one target. `summed` is n if she sums the table, and 1 for its mean.
-    """
-    problem, summary = right.problem, right.problem.summary
-    ones = _as_a_column(problem, summary.R[:, 0])
-    mean, variance = summary.mean[-1], summary.sd()[-1] ** 2
-    if variant == "matrix":
-        series = replace(right, target=ones * summary.rms[-1]).run(iterations)
-        return replace(series, costs=series.costs * summed, betas=series.betas * np.nan)
-    stepping = _under(right, alpha=right.plan.alpha_on(problem) * summed)
-    series = (right if variant == "cost" else replace(stepping, target=ones * mean)).run(iterations)
-    errors = series.betas @ problem.reduced[0].T - ones * mean
-    squares = (errors**2).sum(axis=1) + problem.n_rows * variance
-    return replace(series, costs=squares * summed * problem.weight / 2)
+def _broadcast_costs(right: Recipe, summed: int, table: Floats, steps: Ints) -> Floats:
+    problem, (X, _, ones) = right.problem, right.whole
+    errors = table[:, : problem.n_parameters] @ X.T - ones * problem.summary.mean[-1]
+    squares = (errors**2).sum(axis=1) + problem.n_rows * problem.summary.sd()[-1] ** 2
+    return _with_costs(right, table, squares * summed * problem.weight / 2)

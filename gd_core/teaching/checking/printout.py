@@ -1,202 +1,217 @@
-"""From printed text to rows of numbers, each with its precision and its label."""
+"""From printed text to lines of numbers, each with its precision and its label.
 
-import math
+Every pattern is bounded, so the time grows only with the text's length.
+"""
+
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from decimal import Decimal
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from gd_core.errors import DataError
-from gd_core.teaching.checking.labels import Kind, Label, counts, label_of, plain_words
+from gd_core.teaching.checking.claims import Written, written_as
+from gd_core.teaching.checking.labels import FEATURE, Hint, Label, counts, label_of, plain_words
 
 MOST_CHARACTERS = 100_000
-_DECIMAL = r"(?:\d+\.(?!\.)\d*|\.\d+|\d+)(?:e[-+]?\d{1,3})?"
-# A name with its index, such as theta0, w[1] or "θ 2:"; or a number; or what structures them.
+_DECIMAL = r"(?:\d{1,320}\.(?!\.)\d{0,320}|\.\d{1,320}|\d{1,320})(?:e[-+]?\d{1,3})?"
+# A number; a name with its index, such as theta0 or w[1]; or what structures them.
 _TOKEN = re.compile(
-    rf"(?P<number>(?:(?<![\w.)])[-+])?(?:{_DECIMAL}(?:÷\d+)?|(?<![^\W\d])(?:nan|inf(?:inity)?)\b|∞))"
-    r"|(?P<name>[a-zα-ω_]+)(?:\{?(?P<glued>\d{1,3})(?![\d.]\d|\d)\}?|[\[(](?P<held>\d+)[\])](?= "
-    r"?[=:]))"
-    r"|(?P<gap>\.{3})|(?P<open>[\[({])|(?P<close>[\])}])|(?P<end>\n)|[^\W\d]+|[∇∂]"
+    rf"(?P<number>(?:(?<![\w.)])[-+])?(?:{_DECIMAL}(?:/[1-9]\d{{0,20}})?|(?<![^\W\d])(?:nan|inf)\b|∞))"
+    r"|(?P<name>[a-zα-ω_]++)(?:\{?(?P<glued>\d{1,3})(?![\d.]\d|\d)\}?"
+    r"|[\[(](?P<held>\d{1,7})[\])](?= ?[=:]))"
+    r"|(?P<gap>\.{3})|(?P<open>[\[({])|(?P<close>[\])}])|(?P<end>\n)|⊗(?P<power>[-+]\d+)|[^\W\d]+|[∇∂]"
 )
-# Numbers that are never part of a run: times, dates, shares, types, shapes and R's "[1]".
+# Numbers that are never part of a run: times, dates, types, shapes and progress bars.
 _NOISE = re.compile(
-    r"\d{4}-\d\d-\d\dt?|\d\d?:\d\d(?::\d\d(?:[.,]\d+)?|<\S+)|(?<![\d.])\d[\d.]*+ "
-    r"?(?:[mµμnu]?s(?:/\w+)?\b|it/s|%)"
-    r"|(?:float|int) "
-    r"?(?:32|64)|grad_fn=<\w+>|requires_grad=\w+|device=\S+|(?:shape|size)=?\([^)\n]*\)"
-    r"|(?<=j)\([^)\d\n]*\)|^ *\[1\](?= +[-\d\"])|\[,\d+\]|^ *columns? \d.*\n"
-    r"|^\d+(?:-element|×\d+) .*\n|(?<![\d.])\d++ (?:samples|examples|observations|rows|features)\b",
+    r"\d{4}-\d\d-\d\dt?|\d\d?:\d\d(?::\d\d(?:[.,]\d+)?|<\S+)|^\d{1,9}/\d{1,9} \[=[=>.]*+\]"
+    r"|(?<![\d.])\d[\d.]*+ ?(?:[mµμnu]?s(?:/\w+)?\b|it/s|%\|)|(?:float|int) ?(?:32|64)"
+    r"|grad_fn=<\w{1,60}>|requires_grad=\w+|device=\S+|(?:shape|size)=?\([^)\n]{0,40}\)"
+    r"|(?<=j)\([^)\d\n]{0,40}\)|\[,\d{1,9}\]|^ *+columns? \d.*\n|^\d++(?:-element|×\d++) .*\n"
+    r"|(?<=\d) (?:of|von|de|sur|из) \d++(?![.,]\d)"
+    r"|(?<![\d.])\d++ (?:samples|examples|observations|rows|features)\b",
     re.MULTILINE,
 )
-_COMMON_FACTOR = re.compile(r"(?m)^ *1\.0+e([-+]\d{1,3}) *\* *$")
+_RAISED = "[⁽⁰¹²³⁴⁵⁶⁷⁸⁹⁾]{1,9}"
+_TERM = rf"([-+]?) ?({_DECIMAL}) ?[*·×]? ?((?:[a-z]\w{{0,40}}(?:\^\d{{1,3}})?)?)"
+_EQUATION = re.compile(rf"(?m)^[^=\n]{{1,40}}= ?((?:(?>{_TERM}) ?){{2,501}}+)$")
 _VECTORS = ("theta", "beta", "θ", "β", "w")  # with an index and brackets: the one at that iteration
 
 
-@dataclass(frozen=True)
-class Number:
-    text: str
-    value: float
-    place: int | None  # of its last digit, as a power of ten; None for a whole number
+class Cell(NamedTuple):
+    written: Written
     label: Label
-    bracket: int  # which pair of brackets it stands in; 0 for none
-    position: int  # among the printout's numbers
-    stretch: int  # how many "..." come before it
+    is_first: bool  # of a label's numbers, or of a pair of brackets
 
 
-Row = list[Number]
+class Line(NamedTuple):
+    cells: list[Cell]
+    gaps: int  # how many "..." come before it
 
 
-def readings(text: str, names: Mapping[str, int]) -> list[list[Row]]:
-    """The rows under each way to take the commas and slashes: 0,07 or 1,000; 7/100 or 7 of 100."""
+def lines_of(text: str, features: Sequence[str]) -> list[Line]:
+    """`features` names each coefficient. Nothing in the text is ever run."""
     if len(text) > MOST_CHARACTERS:
         raise DataError(f"That is over {MOST_CHARACTERS:,} characters. The first steps are enough.")
     text = _plain(text)
-    thousands = r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)"
-    commas = [re.sub(thousands, lambda found: found[0].replace(",", ""), text), text]
-    if not re.search(r"\d\.\d|\d,\d+,\d", text):
-        commas.insert(0, re.sub(r"(?<=\d),(?=\d)", ".", text))
-    ways = (re.sub(r"(?<=\d) ?/ ?(\d+)", s, c) for c, s in product(commas, ["÷\\1", " "]))
-    # "w1: […]" is all of w at iteration 1, or the first slope at every iteration.
-    vectors = (_VECTORS, ()) if re.search(r"\d ?[:=] ?[\[(]", text) else (_VECTORS,)
-    found = (list(_rows(way, names, named)) for way in dict.fromkeys(ways) for named in vectors)
-    return [rows for rows in found if rows]
+    text = _EQUATION.sub(_as_a_vector, _without_r_indices(_with_points(text)))
+    named = {
+        name.lower(): j
+        for j, name in enumerate(features)
+        if label_of(name.lower(), None, True).hint is Hint.UNKNOWN and re.match(r"[^\W\d]|\(", name)
+    }
+    if named:
+        either = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
+        text = re.sub(
+            rf"(?<![\w.])(?:{either})(?![\w^])", lambda name: f"{FEATURE}{named[name[0]]}", text
+        )
+    return [part for line in _lines(text) for part in _split_where_it_repeats(line)]
 
 
 def _plain(text: str) -> str:
     """One spelling for signs and exponents. Of a chain a = b = c, only the result is kept."""
-    text = re.sub(r"(?<=10)(?=[⁰¹²³⁴⁵⁶⁷⁸⁹⁻])", "^", text)
-    text = re.sub(r"[⁽⁰¹²³⁴⁵⁶⁷⁸⁹⁾]+(?= *= *[\[(])", lambda up: f"({up[0].strip('⁽⁾')})", text)
-    text = re.sub(r"(?<=[\w])(?<!10)[⁽⁰¹²³⁴⁵⁶⁷⁸⁹⁾]+|(?<!10)\^[({]+\d+[)}]+", "", text)
+    text = re.sub(r"(?<=10)(?=[⁰¹²³⁴⁵⁶⁷⁸⁹⁻])|(?<=x)(?=[²³])", "^", text)
+    text = re.sub(rf"{_RAISED}(?= ?= ?[\[(])", lambda up: f"({up[0].strip('⁽⁾')})", text)
+    text = re.sub(rf"(?<=\w)(?<!10){_RAISED}|(?<!10)\^[({{]{{1,2}}\d{{1,9}}[)}}]{{1,2}}", "", text)
     text = (
-        unicodedata.normalize("NFKC", text).lower().translate(str.maketrans("−–≈←\t\r", "--==  "))
+        unicodedata.normalize("NFKC", text)[: 2 * MOST_CHARACTERS]
+        .lower()
+        .replace("infinity", "inf")
     )
-    text = re.sub(r"(?<=[\d.]) ?[×x*·] ?10 ?\^ ?\(?([-+]?\d+)\)?|ᴇ([-+]?\d+)", r"e\1\2", text)
-    text = re.sub(r"\b(theta|beta|θ|β|w|weight) (\d+)(?= ?[:=])", r"\1\2", text)
-    return re.sub(r"=[-+*/×·^\d.() ]*(?==)", "", _NOISE.sub(" ", text))
+    text = text.translate(str.maketrans("−–≈←\t\r⊗", "--==   "))
+    text = re.sub(
+        r"(?<=[\d.]) ?[×x*·] ?10 ?\^ ?\(?([-+]?\d{1,3})\)?|ᴇ([-+]?\d{1,3})", r"e\1\2", text
+    )
+    text = re.sub(r"\b(theta|beta|θ|β|w|weight) (\d{1,3})(?= ?[:=])", r"\1\2", text)
+    text = re.sub(r"(?m)^ *+1\.0++e([-+]\d{1,3}) *+\* *$", r"⊗\1", text)  # Octave's common factor
+    text = re.sub(r"=[-+*/×·^\d.() ]*+(?==)", "", _NOISE.sub(" ", text))
+    # 100/1000 counts epochs after a word or alone in brackets. Elsewhere it is a fraction.
+    return re.sub(r"([^\W\d] ?\[? ?\d{1,9}|\[ {0,9}\d{1,9}(?=/\d{1,9}\])) ?/ ?\d{1,9}", r"\1", text)
 
 
-def _rows(text: str, names: Mapping[str, int], vectors: tuple[str, ...]) -> Iterator[Row]:
-    """A row is a line, or one vector if that is wrapped over several lines."""
-    row: Row = []
+def _with_points(text: str) -> str:
+    """Commas between digits are decimal marks, or thousands marks, if all of them can be."""
+    thousands = r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})++(?!,?\d)"
+    if not re.search(r"\d\.\d|\d,\d++,\d", text):
+        return re.sub(r"(?<=\d),(?=\d)", ".", text)
+    joined = re.sub(thousands, lambda found: found[0].replace(",", ""), text)
+    return text if re.search(r"\d,-?\d", joined) else joined
+
+
+def _without_r_indices(text: str) -> str:
+    """R starts a vector with [1], and each further line of it with the count so far."""
+    parts, count = list[str](), None
+    for line in text.split("\n"):
+        index = re.match(r" *+\[(\d{1,9})\] ", line)
+        rest = line[index.end() :] if index else ""
+        is_wrapped = index is not None and count is not None and int(index[1]) == count + 1 > 2
+        is_vector = index is not None and (index[1] == "1" or is_wrapped)
+        count = ((count or 0) if is_wrapped else 0) + len(rest.split()) if is_vector else None
+        parts.append(
+            f" {rest}"
+            if is_wrapped
+            else f"\n{rest}"
+            if is_vector and "\n[2] " not in text[:2000]
+            else f"\n{line}"
+        )
+    return "".join(parts)
+
+
+def _as_a_vector(equation: re.Match[str]) -> str:
+    """y = 1 + 2x − 3x² has the coefficients [1 2 −3]."""
+    terms = re.findall(_TERM, equation[1])
+    if not (any(name for *_, name in terms) and all(sign for sign, *_ in terms[1:])):
+        return equation[0]
+    return f"coefficients [{' '.join(sign + digits for sign, digits, _ in terms)}]"
+
+
+def _lines(text: str) -> Iterator[Line]:
+    """A vector that is wrapped over several lines of text is one line."""
+    cells: list[Cell] = []
     heading: list[tuple[str, int | None]] = []  # the words of the last line that had no numbers
     words: list[tuple[str, int | None]] = []
-    brackets: list[int] = []
-    power = position = stretch = 0
-    is_wrapped = text.count("[") == text.count("]")
-    factors = {found.start(1) - 1: int(found[1]) for found in _COMMON_FACTOR.finditer(text)}
+    labelled, tidy = cache(label_of), cache(plain_words)
+    power = gaps = depth = 0
+    is_first, is_open, can_wrap = True, False, text.count("[") == text.count("]")
     for token in _TOKEN.finditer(text + "\n"):
         if token["number"]:
+            number = written_as(token["number"], power)
+            said = tidy(" ".join(word for word, _ in words[-9:]))
+            word, index = words[-1] if words else ("", None)
+            last = cells[-1] if cells else None
             if (
-                factor := next((factors[at] for at in range(*token.span()) if at in factors), None)
-            ) is not None:
-                power = factor  # Octave prints it once, above the matrix
-                continue
-            position += 1
-            number = _number(
-                token["number"], power, brackets[-1] if brackets else 0, position, stretch
-            )
-            row += _labelled(number, words, row, names, vectors)
-            words = []
-        elif token["open"]:
-            brackets.append(token.end())
-        elif token["close"] or token["gap"] or token["end"]:
-            is_in_vector = is_wrapped and brackets and text[brackets[-1] - 1] == "["
-            is_continued = is_in_vector and row and row[-1].bracket == brackets[-1]
-            if token["close"]:
-                brackets = brackets[:-1]
-            elif (token["end"] and not is_continued) or (token["gap"] and is_continued):
-                if row and words and counts(plain_words(words[0][0])) and row[-1].place is None:
-                    row[-1] = replace(row[-1], label=Label("iterations", Kind.COUNTER))
-                if row:
-                    yield _under_heading(row, heading, names)
-                    heading = [] if any(number.label.words for number in row) else heading
+                last
+                and last.written.is_whole
+                and counts(said.partition(" ")[0])
+                and last.label.hint is not Hint.COUNTER
+                and (" " in said or not number.is_whole)
+            ):
+                cells[-1] = last._replace(label=Label("iterations", Hint.COUNTER))  # "5 steps: 0.3"
+                said = f"{last.label.words} {said.partition(' ')[2]}".strip()
+            elif last and not said and last.label.hint is Hint.COUNTER:  # "cost at step 5: 0.3"
+                said = " ".join(one for one in last.label.words.split() if not counts(one))
+            label = labelled(said, index, number.is_whole)
+            if last and not words and last.label.hint not in (Hint.COUNTER, Hint.SETTING):
+                label = (
+                    last.label
+                    if not is_first or (is_open and last.label.hint is not Hint.COST)
+                    else label
+                )
+            elif index is not None and (label.hint is Hint.COST or (is_open and word in _VECTORS)):
+                cells.append(Cell(written_as(str(index)), Label("iteration", Hint.COUNTER), True))
+                label = label._replace(subscript=None)
+            is_first = is_first or last is None or label != last.label or bool(said)
+            cells.append(Cell(number, label, is_first))
+            words, is_first = [], False
+        elif token["open"] or token["close"]:
+            depth = max(depth + {"[": 1, "]": -1}.get(token[0], 0), 0)
+            is_first, is_open = True, bool(token["open"])
+        elif token["power"]:
+            power = int(token["power"])
+        elif token["gap"] or token["end"]:
+            if token["gap"] or not (can_wrap and depth and is_open and not is_first):
+                if cells and words and counts(words[0][0]) and cells[-1].written.is_whole:
+                    cells[-1] = cells[-1]._replace(label=Label("iterations", Hint.COUNTER))
+                if cells:
+                    yield Line(_under(heading, cells, labelled), gaps)
+                    heading = [] if any(cell.label.words for cell in cells) else heading
                 elif words:
-                    heading, power = words, 0
-                row, words = [], []
-            stretch += bool(token["gap"] and position)
+                    heading, power = words[-40:], 0
+                cells, words, is_first = [], [], True
+            gaps += bool(token["gap"])
         else:
-            index = token["glued"] or token["held"]
-            words.append((token["name"] or token[0], int(index) if index else None))
+            digits = token["glued"] or token["held"]
+            words.append((token["name"] or token[0], int(digits) if digits else None))
 
 
-def _number(text: str, power: int, bracket: int, position: int, stretch: int) -> Number:
-    above, _, below = text.replace("∞", "inf").partition("÷")
-    written = Decimal(above).scaleb(power)
-    value = float(written) if written.is_finite() and written.adjusted() < 300 else math.inf
-    place = max(int(written.as_tuple().exponent), -300) if math.isfinite(value) else 0
-    if below:
-        value = value / float(below) if float(below) else math.inf
-        place = -12
-    is_whole = place == 0 and math.isfinite(value)
-    return Number(
-        text.replace("÷", "/"),
-        value,
-        None if is_whole else int(place),
-        Label(),
-        bracket,
-        position,
-        stretch,
+def _under(
+    heading: list[tuple[str, int | None]], cells: list[Cell], labelled: Callable[..., Label]
+) -> list[Cell]:
+    """Bare numbers take the names of a table's header, or of a line such as "theta =" above."""
+    if not heading or any(cell.label.words for cell in cells):
+        return cells
+    if len(cells) > 1 and len(cells) - len(heading) in (0, 1):
+        above = [("", None)] * (len(cells) - len(heading)) + heading
+        labels = [
+            labelled(word.strip("_"), index, cell.written.is_whole)
+            for (word, index), cell in zip(above, cells, strict=True)
+        ]
+        if 2 * sum(label.hint is not Hint.UNKNOWN for label in labels) > len(heading) > 1:
+            return [
+                Cell(cell.written, label, True) for cell, label in zip(cells, labels, strict=True)
+            ]
+    label = labelled(plain_words(" ".join(word for word, _ in heading[-6:])), None, False)
+    is_title = label.hint in (Hint.UNKNOWN, Hint.SETTING)
+    return (
+        cells if is_title else [cell._replace(label=label._replace(place=None)) for cell in cells]
     )
 
 
-def _labelled(
-    number: Number,
-    words: list[tuple[str, int | None]],
-    row: Row,
-    names: Mapping[str, int],
-    vectors: tuple[str, ...],
-) -> Row:
-    """The number with its label, after the iteration if its name holds one, as in J(2)."""
-    said, index = plain_words(" ".join(word for word, _ in words)), words[-1][1] if words else None
-    last = row[-1] if row else None
-    if last and not said:
-        if last.label.kind is Kind.COUNTER:  # "cost after 5 iterations: …"
-            said = " ".join(word for word in last.label.words.split() if not counts(word))
-        elif last.label.kind is Kind.ASIDE and not last.bracket:
-            return [number]
-        elif last.bracket == number.bracket or (last.bracket and number.bracket):
-            return [replace(number, label=last.label)]
-    elif last and last.place is None and counts(said) and last.label.kind is not Kind.COUNTER:
-        is_after_its_count = " " in said or number.place is not None  # "5 steps: cost 0.3"
-        if is_after_its_count:
-            row[-1] = replace(last, label=Label("iterations", Kind.COUNTER))
-            said = " ".join([*last.label.words.split(), *said.split()[1:]])
-    label = label_of(said, index, number.place is None, names)
-    if label.kind is Kind.UNKNOWN and counts(said):
-        label = Label()
-    if index is not None and (
-        label.kind is Kind.COST or (number.bracket and words[-1][0] in vectors)
-    ):
-        counter = Number(
-            str(index),
-            index,
-            None,
-            Label("iteration", Kind.COUNTER),
-            0,
-            number.position,
-            number.stretch,
-        )
-        return [counter, replace(number, label=replace(label, index=None))]
-    return [replace(number, label=label)]
-
-
-def _under_heading(
-    row: Row, heading: list[tuple[str, int | None]], names: Mapping[str, int]
-) -> Row:
-    """Bare numbers take the names of a table's header, or of a line such as "theta =" above."""
-    if not heading or any(number.label.words for number in row):
-        return row
-    labels = [
-        label_of(plain_words(word), index, number.place is None, names)
-        for (word, index), number in zip(heading[::-1], row[::-1], strict=False)
-    ][::-1]
-    known = sum(label.kind is not Kind.UNKNOWN for label in labels)
-    if len(row) > 1 and len(row) - len(heading) in (0, 1) and 2 * known > len(labels) > 1:
-        labels = [Label()] * (len(row) - len(labels)) + labels
-    else:
-        whole = label_of(plain_words(" ".join(word for word, _ in heading)), None, False, names)
-        is_title = whole.kind in (Kind.UNKNOWN, Kind.ASIDE) or known > 1
-        labels = [Label() if is_title else whole] * len(row)
-    return [replace(number, label=label) for number, label in zip(row, labels, strict=True)]
+def _split_where_it_repeats(line: Line) -> Iterator[Line]:
+    """Such as a list of arrays, printed on one line."""
+    shape = [(cell.label, cell.is_first) for cell in line.cells]
+    period = shape.index(shape[0], 1) if shape[0] in shape[1:] else len(shape)
+    period = period if shape == shape[:period] * (len(shape) // period) else len(shape)
+    period = len(shape) if period == 1 and line.cells[0].written.is_whole else period
+    for first in range(0, len(shape), period):
+        yield Line(line.cells[first : first + period], line.gaps)

@@ -1,103 +1,166 @@
-"""One way to carry out a descent, right or wrong, and the series of numbers that it prints."""
+"""One way to carry out a descent, right or wrong, and the numbers that it gives at each step."""
 
 import itertools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from gd_core.arrays import Floats
-from gd_core.cost import cost, gradient
-from gd_core.descent import RowsOfStep, gradient_descent
+from gd_core.arrays import Bools, Floats, Ints
+from gd_core.cost import weight
+from gd_core.descent import RowsOfStep
+from gd_core.lazy import lazy
 from gd_core.problem.problem import Problem
-from gd_core.rules import Rule
 from gd_core.running.plan import Plan
-from gd_core.running.without_the_loop import has_closed_form
-from gd_core.theory.closed_form import iterates
+from gd_core.teaching.checking.claims import Kind, Role, Written
 
 LOOPED, BY_CLOSED_FORM = 10_001, 100_001  # the most iterations that are checked
-_LOOP_UP_TO = 60
-_MOST_CELLS = 2_000_000
+HAND_STEPS, HAND_ROWS = 12, 30  # nobody does more on paper
+_SCALARS = (Kind.COST, Kind.STEP_COST, Kind.MSE, Kind.RMSE, Kind.SSE, Kind.TEST_COST)
 
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    """Aligned from iteration 0. They may overflow, as hers did."""
-
-    problem: Problem
-    alpha: float
-    betas: Floats
-    costs: Floats
-    gradients: Floats  # the one that the next step takes
-    step_costs: Floats | None  # of the next step's own rows, where those are not all
+# A rule that also sees the step's rows.
+Update = Callable[[Floats, Floats, float, Any, RowsOfStep], tuple[Floats, Any]]
+# From the step, a kind of number (None for any other) and its values, those that are carried on.
+Carry = Callable[[int, Kind | None, Floats], Floats]
 
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
     plan: Plan
     problem: Problem
-    rule: Callable[[Iterator[RowsOfStep]], Rule] | None = None  # it may look at each step's rows
-    target: Floats | None = None  # in place of the summary's y
-    every: int = 1  # how many steps she calls one iteration
-    carry: Callable[[int, Floats], Floats] | None = None  # what is written down after a step
-    _longest: list[Series] = field(default_factory=list, init=False)
+    update: Update | None = None
+    carry: Carry | None = None
+    target: tuple[float, float] = (1.0, 0.0)  # y is multiplied by the first, and gains the second
+    every: int = 1  # how many steps count as one iteration
+
+    def but(self, **changes: Any) -> "Recipe":
+        """With some of the plan's or the problem's options changed."""
+        of_plan = {name: changes.pop(name) for name in vars(self.plan) if name in changes}
+        problem = replace(self.problem, **changes) if changes else self.problem
+        return replace(self, plan=self.plan.but(**of_plan), problem=problem)
+
+    def column(self, role: Role) -> int:
+        """Where `at` puts that number: β, ∇J, the costs and then the errors."""
+        p = self.problem.n_parameters
+        if role.kind in _SCALARS:
+            return 2 * p + _SCALARS.index(role.kind)
+        return role.place + {Kind.COEFFICIENT: 0, Kind.GRADIENT: p}.get(role.kind, 2 * p + 6)
+
+    @property
+    def has_closed_form(self) -> bool:
+        is_plain = not (self.update or self.carry) and self.target == (1, 0)
+        return is_plain and self.plan.is_forecastable(self.problem)
 
     @property
     def most_iterations(self) -> int:
-        by_time = self.plan.method.iterations_in(self.problem, 0.5) // self.every
-        most = BY_CLOSED_FORM if self._has_closed_form else min(LOOPED, by_time)
-        return min(most, _MOST_CELLS // self.problem.n_parameters)
+        by_time = self.plan.method.iterations_in(self.problem, 0.1) // self.every
+        return BY_CLOSED_FORM if self.has_closed_form else min(LOOPED, by_time)
 
-    @property
-    def _has_closed_form(self) -> bool:
-        is_plain = self.rule is None and self.target is None and self.carry is None
-        return is_plain and has_closed_form(self.plan, self.problem)
+    @lazy
+    def whole(self) -> tuple[Floats, Floats, Floats]:
+        """X, y and the column of ones: the rows themselves if they are few, else their summary."""
+        problem = self.problem
+        (X, y), ones = problem.reduced, problem.summary.R[:, 0]
+        if problem.rows is not None and problem.n_rows <= HAND_ROWS:
+            raw = problem.rows.take()
+            scaled = self._carried(0, None, problem.scale(raw[:, :-1]))
+            (X, y), ones = problem.with_penalty(scaled, raw[:, -1], len(raw)), np.ones(len(raw))
+        ones = np.append(ones, np.zeros(len(y) - len(ones)))
+        return X, self.target[0] * y + self.target[1] * ones, ones
 
-    def run(self, iterations: int) -> Series:
-        """At least this many, if that can be afforded."""
-        iterations = min(iterations, self.most_iterations)
-        if not self._longest or len(self._longest[0].costs) <= iterations:
-            self._longest[:] = [self._series(iterations)]
-        return self._longest[0]
-
-    def _series(self, iterations: int) -> Series:
-        plan, problem = self.plan, self.problem
-        X, y = problem.reduced
-        y = y if self.target is None else self.target
-        start, alpha = plan.first_beta(problem), plan.alpha_on(problem)
-        if iterations > _LOOP_UP_TO and self._has_closed_form:
-            betas = iterates(problem, alpha, np.arange(iterations + 1), start)
-            betas[0] = start
+    def at(self, steps: Ints) -> Floats:
+        """A row of numbers for each step. They may overflow, as a student's do."""
+        problem, (X, y, _) = self.problem, self.whole
+        if self.has_closed_form and steps.max() > 2 * HAND_STEPS:
+            betas, of_step = self._by_formula(steps), None
         else:
-            steps = itertools.islice(self._path(start), self.every - 1, None, self.every)
-            betas = np.array([start, *itertools.islice(steps, iterations)])
-        errors = betas @ X.T - y
-        costs, gradients = (errors**2).sum(axis=1) * problem.weight / 2, errors @ X * problem.weight
-        step_costs = None
-        if plan.method.samples_rows(problem) and self.every == 1:
-            seen = [
-                (X, y, beta, problem.cost, n)
-                for (X, y, n), beta in zip(self._rows(), betas, strict=False)
-            ]
-            step_costs = np.array([cost(*step) for step in seen])
-            gradients = np.array([gradient(*step) for step in seen])
-        return Series(problem, alpha, betas, costs, gradients, step_costs)
+            made, loop = self._loop
+            made.extend(itertools.islice(loop, max(steps.max() + 1 - len(made), 0)))
+            betas, carried, *of_step = (
+                np.array(part) for part in zip(*(made[t] for t in steps), strict=True)
+            )
+        errors = (betas if of_step is None else carried) @ X.T - y
+        squares = (errors**2).sum(axis=1)
+        costs = squares * problem.weight / 2
+        slopes, step_costs, own_errors = of_step or (
+            errors @ X * problem.weight,
+            costs,
+            errors[:, :0],
+        )
+        if self.carry and not self.plan.method.samples_rows(problem):
+            costs = step_costs
+        sse = (
+            np.maximum(squares - problem.ridge * betas**2 @ problem.is_slope, 0)
+            if problem.ridge
+            else squares
+        )
+        mse, tested = sse / problem.n_rows, problem.test_costs(betas)
+        scalars = [costs, step_costs, mse, np.sqrt(mse), sse, 0 * sse if tested is None else tested]
+        return np.column_stack([betas, slopes, *scalars, own_errors])
 
-    def _rows(self) -> Iterator[RowsOfStep]:
-        if self.target is None:
-            return self.plan.rows_of_steps(self.problem)
-        return itertools.repeat((self.problem.reduced[0], self.target, self.problem.n_rows))
+    def _by_formula(self, steps: Ints) -> Floats:
+        bowl, start = self.problem.bowl, self.plan.first_beta(self.problem)
+        shrink, t = self.plan.alpha_on(self.problem) * bowl.curvatures, steps[:, None]
+        moved = np.where(shrink < 0.5, np.expm1(t * np.log1p(-shrink)), (1 - shrink) ** t - 1)
+        return start + (moved * bowl.coordinates(start)) @ bowl.directions.T
 
-    def _path(self, start: Floats) -> Iterator[Floats]:
-        rule = self.rule(self._rows()) if self.rule else self.plan.method.rule
-        steps, carry = itertools.count(1), self.carry
+    def _carried(self, step: int, kind: Kind | None, values: Floats) -> Floats:
+        return self.carry(step, kind, values) if self.carry else values
 
-        def written_down(
-            beta: Floats, slope: Floats, alpha: float, memory: Any
-        ) -> tuple[Floats, Any]:
-            beta, memory = rule(beta, slope, alpha, memory)
-            return (carry(next(steps), beta) if carry else beta), memory
+    @lazy
+    def _loop(self) -> tuple[list[tuple[Any, ...]], Iterator[tuple[Any, ...]]]:
+        return [], itertools.islice(self._steps(), 0, None, self.every)
 
-        alphas = self.plan.alphas(self.problem)
-        return gradient_descent(start, self._rows(), alphas, written_down, self.problem.cost)
+    def _steps(self) -> Iterator[tuple[Any, ...]]:
+        """β as computed and as carried on, then the gradient, cost and errors that follow."""
+        plan, problem, rule = self.plan, self.problem, self.plan.method.rule
+        batches = plan.rows_of_steps(problem)
+        if not plan.method.samples_rows(problem):
+            batches = itertools.repeat((*self.whole[:2], problem.n_rows))
+        listed = min(plan.method.rows_per_step(problem), HAND_ROWS) if self.carry else 0
+        beta, memory = plan.first_beta(problem), None
+        for t, (X, y, n), alpha in zip(itertools.count(), batches, plan.alphas(problem)):
+            carried, factor = self._carried(t, Kind.COEFFICIENT, beta), weight(problem.cost, n)
+            errors = X @ carried - y
+            own = self._carried(t, Kind.ERROR, errors)
+            slope, squares = own @ X * factor, self._carried(t, None, own * own)
+            yield (
+                beta,
+                carried,
+                slope,
+                squares.sum() * factor / 2,
+                np.resize(errors, listed) if listed else errors[:0],
+            )
+            given = carried, self._carried(t, Kind.GRADIENT, slope), alpha, memory
+            beta, memory = self.update(*given, (X, y, n)) if self.update else rule(*given)
+
+
+class Numbers:
+    """Written numbers as arrays, to be compared with many references at once."""
+
+    def __init__(self, written: list[Written], shape: tuple[int, ...] = (-1,)) -> None:
+        self.values = np.array([one.value for one in written]).reshape(shape)
+        self.units = np.array([one.unit for one in written]).reshape(shape)
+        # A number that single precision could have printed may carry its errors.
+        is_single = (abs(self.values.astype(np.float32) - self.values) <= self.units) & (
+            self.units > 0
+        )
+        self.precision = np.where(is_single, 5e-7, 1e-11)
+
+    def tolerances(self, sizes: Floats, steps: Ints, which: Any = ...) -> Floats:
+        """One unit of the last digit, and the rounding of a program's numbers of these sizes."""
+        drift = self.precision[which] * np.sqrt(steps + 10)
+        return self.units[which] + drift * (abs(self.values[which]) + sizes)
+
+
+def agree(values: Floats, references: Floats, tolerances: Floats) -> Bools:
+    both_overflowed = ~np.isfinite(values) & ~(abs(references) < 1e30)
+    return (np.isfinite(values) & (abs(values - references) <= tolerances)) | both_overflowed
+
+
+def sizes_of(right: Recipe) -> Floats:
+    """For each column of `at`, the size of the numbers from which it is computed."""
+    p, (first, second) = right.problem.n_parameters, abs(right.at(np.arange(2)))
+    vectors = np.repeat([max(first[:p].max(), second[:p].max()), first[p : 2 * p].max()], p)
+    return np.nan_to_num(np.concatenate([vectors / 10, first[2 * p :] / 1e4, np.zeros(HAND_ROWS)]))

@@ -58,8 +58,11 @@ def columns(lab: Lab) -> None:
     usable, numeric = lab.dataset.usable, lab.dataset.numeric
 
     def retarget(target: str) -> None:
-        kept = tuple(name for name in lab.features if target not in inputs_of([name], usable))
-        state.change(target=target, features=kept or (lab.target,), alpha=None, start="zeros")
+        # The new target stays on the list, so that it is a feature again if the choice is undone.
+        chosen = lab.settings.features or lab.features
+        has_others = any(target not in inputs_of([name], usable) for name in chosen)
+        features = chosen if has_others else (*chosen, lab.target)
+        state.change(target=target, features=features, start="zeros", axes=None)
 
     st.selectbox(
         "Target",

@@ -30,6 +30,7 @@ _NO_PART_OF_A_PICTURE = (
     "reveal",
     "present",
     "example",
+    "with_table",
 )
 
 

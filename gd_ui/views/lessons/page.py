@@ -11,8 +11,8 @@ from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session import state, tables
 from gd_ui.session.lab import Lab
-from gd_ui.session.scope import EVERYTHING, ignoring
-from gd_ui.session.settings import VIEW, differences, ignored, method_of, owned_by
+from gd_ui.session.scope import EVERYTHING, METHOD, STOPPING, ignoring
+from gd_ui.session.settings import VIEW, differences, ignored, owned_by
 from gd_ui.views.lessons.editor import show_editor, take_lesson_file
 from gd_ui.views.lessons.lesson_file import built_in
 from gd_ui.views.lessons.own_lesson import scenes_of
@@ -133,10 +133,14 @@ def _explore(scene: Scene) -> None:
     of_table = {
         n: v for n, v in differences(settings).items() if n not in owned_by(VIEW) | {"present"}
     }
-    if method_of(own).rescales_steps and "method" not in of_table:
-        of_table["alpha"] = None  # there it is a distance
+    # The run that opens is the one that was shown, whatever method the visitor had chosen.
+    of_table |= {
+        name: getattr(settings, name) for name in (METHOD | STOPPING) & differences(own).keys()
+    }
     space.page = page
-    space.change(**{name: getattr(settings, name) for name in owned_by(VIEW) - {"example"}})
+    space.change(
+        **{name: getattr(settings, name) for name in owned_by(VIEW) - {"example", "with_table"}}
+    )
     tables.keep(f"Lesson: {short(scene.title or scene.question)}", of_table)
     state.go_to(page)
 

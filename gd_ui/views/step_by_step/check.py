@@ -4,28 +4,33 @@ import pandas as pd
 import streamlit as st
 
 import gd_core as gd
-from gd_core.teaching.checking.diagnosis import check
+from gd_core.phrases import counted, listed, short
+from gd_core.problem.formulas import inputs_of
+from gd_core.teaching.checking.claims import Claim, Kind, Role, written_as
+from gd_core.teaching.checking.diagnosis import check_paste
+from gd_core.teaching.checking.judge import Judge
 from gd_core.teaching.checking.printout import MOST_CHARACTERS
 from gd_ui.layout import text
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
-from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
+from gd_ui.views.step_by_step.paste_table import paste_table, roles_set
 from gd_ui.views.step_by_step.worked import BY_HAND, EXAM
 from gd_view.charts.checked import checked_show
 from gd_view.wording import labels
-from gd_view.wording.checking import MOST_READ, judgement, what_was_read
+from gd_view.wording.checking import MOST_READ, judgement, role_name, what_was_read
 from gd_view.wording.mistakes import advice
-from gd_view.wording.numbers import vector
+from gd_view.wording.numbers import exact, vector
 
-GRID_ROWS, GRID_COEFFICIENTS = 5, 8
+GRID_ROWS, GRID_COEFFICIENTS, ROWS_SHOWN = 5, 8, 10
 
 
 @view("step_by_step", "check", "Check my work", 5, example=EXAM, scope=BY_HAND)
 def check_my_work(lab: Lab) -> None:
     entry, result = st.columns([2, 3], gap="large")
     with entry:
+        _question(lab)
         way = st.segmented_control(
             "How to enter your numbers",
             ["Paste", "Grid"],
@@ -35,38 +40,60 @@ def check_my_work(lab: Lab) -> None:
             label_visibility="collapsed",
             persist_state="session",
         )
-        given = _pasted() if way == "Paste" else _typed_in_the_grid(lab)
+        pasted = _pasted().strip() if way == "Paste" else ""
+        cells = _typed_in_the_grid(lab) if way == "Grid" else []
         st.button("Check", type="primary")  # leaving the box sends it; the button invites that
-        text.aside(_assumed(lab))
     with result:
-        if given.strip():
-            _show_diagnosis(lab, given)
+        if pasted:
+            roles = roles_set(lab, pasted)
+            found = lab.remember_view(
+                lambda: check_paste(lab.plan, lab.problem, pasted, roles), pasted, *roles.items()
+            )
+        elif cells:
+            claims = [Claim(t, role, written_as(cell), t) for t, role, cell in cells]
+            found = Judge(lab.plan, lab.problem).diagnosis(claims)
         else:
             text.say(
-                "Set the sidebar to your exercise and paste your numbers. If they are wrong, the "
-                "lab looks for the mistake that would give exactly those."
+                "Give your numbers for this question. If they are wrong, the lab looks for the "
+                "mistake that would give exactly those. For another question, use the sidebar."
             )
+            return
+        _show_verdict(lab, found)
+        paste_table(lab, pasted, found.columns)
+        _show_numbers(lab, found)
+
+
+def _question(lab: Lab) -> None:
+    """On the page itself, since a phone hides the sidebar."""
+    text.heading("The question")
+    frame, rows = lab.dataset.table.frame, counted(lab.problem.n_rows, "row")
+    used = inputs_of([*lab.features, lab.target], frame.columns)
+    if len(frame) <= ROWS_SHOWN and len(used) <= GRID_COEFFICIENTS:
+        given = frame[used].to_numpy(object)
+        cells = [[short(v) if isinstance(v, str) else exact(float(v)) for v in r] for r in given]
+        text.table([short(name) for name in used], cells, words=0)
+    text.aside(
+        f"{short(lab.target)} from {listed(map(short, lab.features))}, on {rows}. {_assumed(lab)}"
+    )
 
 
 def _pasted() -> str:
     return st.text_area(
         "Coefficients, costs or gradients, as they were printed",
         key="pasted",
-        height=190,
+        height=150,
         max_chars=MOST_CHARACTERS,
         placeholder="[0.07 0.1533 0.1567]\n[0.1331 0.2913 0.2980]",
         persist_state="session",
     )
 
 
-def _typed_in_the_grid(lab: Lab) -> str:
-    """As labelled lines. Cells are text, since the digits typed say how precise a number is."""
-    problem = lab.problem
-    names = {
-        labels.coefficient_symbol(problem, j, lab.symbol): f"theta{j + (not problem.intercept)}"
-        for j in range(min(problem.n_parameters, GRID_COEFFICIENTS))
-    } | {"J": "cost"}
-    blank = pd.DataFrame("", pd.RangeIndex(GRID_ROWS, name="Iteration"), list(names))
+def _typed_in_the_grid(lab: Lab) -> list[tuple[int, Role, str]]:
+    """Each cell with its iteration. They are text, since the digits say how precise a number is."""
+    count = min(lab.problem.n_parameters, GRID_COEFFICIENTS)
+    roles = [*(Role(Kind.COEFFICIENT, j) for j in range(count)), Role(Kind.COST)]
+    names = [role_name(role, lab.problem, lab.symbol) for role in roles]
+    blank = pd.DataFrame("", pd.RangeIndex(GRID_ROWS, name="Iteration"), names)
     # The editor forgets its edits once it is out of view, so it then starts from those last seen.
     key = f"grid {' '.join(names)}"
     if key not in st.session_state:
@@ -74,11 +101,13 @@ def _typed_in_the_grid(lab: Lab) -> str:
     cells = st.session_state[f"{key} as left"] = st.data_editor(
         st.session_state["grid before"], key=key
     )
-    lines = (
-        (iteration, "; ".join(f"{names[name]} = {cell[:40]}" for name, cell in row.items() if cell))
-        for iteration, row in cells.fillna("").to_dict("index").items()
-    )
-    return "\n".join(f"iteration {iteration}: {line}" for iteration, line in lines if line)
+    text.aside("Row 0 is the start. J is the cost at that row's coefficients.")
+    return [
+        (iteration, role, cell)
+        for iteration, row in enumerate(cells.fillna("").to_numpy().tolist())
+        for role, cell in zip(roles, row, strict=True)
+        if cell.strip()
+    ]
 
 
 def _assumed(lab: Lab) -> str:
@@ -86,19 +115,14 @@ def _assumed(lab: Lab) -> str:
     scaling = labels.scaling_formula(settings.scaling, settings.intercept)
     features = "unscaled features" if settings.scaling == "none" else f"features as {scaling}"
     return (
-        f"Checked against: {labels.method_by_hand(lab.plan, lab.problem)}, {features}, "
+        f"{labels.method_by_hand(lab.plan, lab.problem)}, {features}, "
         f"J = {labels.COSTS[settings.cost]}, from {vector(lab.start)}"
         f"{', the intercept first' if settings.intercept else ''}."
     )
 
 
-def _diagnose(lab: Lab, given: str) -> gd.Diagnosis:
-    with progress("Checking…", heavy=len(given) > 2000):
-        return check(lab.plan, lab.problem, given)
-
-
-def _show_diagnosis(lab: Lab, given: str) -> None:
-    found, problem = lab.remember_view(lambda: _diagnose(lab, given), given), lab.problem
+def _show_verdict(lab: Lab, found: gd.Diagnosis) -> None:
+    problem = lab.problem
     text.verdict(*judgement(found, problem, lab.symbol))
     if len(found.explanations) > 1:
         text.say("Each of these gives exactly your numbers. More iterations may tell them apart.")
@@ -111,6 +135,10 @@ def _show_diagnosis(lab: Lab, given: str) -> None:
             "No known mistake gives these numbers. Make sure the sidebar matches your exercise, "
             "then compare that step under “One iteration”."
         )
+
+
+def _show_numbers(lab: Lab, found: gd.Diagnosis) -> None:
+    problem = lab.problem
     if show := checked_show(problem, found, lab.symbol):
         play(show, f"{caption_of(lab)} {_assumed(lab)}", height=260)
     if found.checked:

@@ -1,16 +1,17 @@
-"""A problem set for a class. The names stay in the teacher's session, and never enter a link."""
+"""A problem set for a class. The names stay in the lecturer's session, and never enter a link."""
 
 from collections.abc import Callable
 
 import streamlit as st
 
-from gd_core import DataError, read_table
+from gd_core import DataError
+from gd_core.data.files import read_cells
+from gd_core.data.limits import Limits
 from gd_core.data.table import Reading
 from gd_core.phrases import counted, listed, quoted
 from gd_core.teaching.class_answers import Marked, mark_class
 from gd_core.teaching.questions import LONGEST_NAME, MOST_STUDENTS, class_set
 from gd_ui.layout import text, widgets
-from gd_ui.session import sources
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import course_of
@@ -57,7 +58,9 @@ def for_a_class(lab: Lab) -> None:
         if file := widgets.take_file("answers"):
             lab.visit.other_files["answers"] = file
         widgets.uploader(
-            "Their answers, in the blank table", "answers", max_upload_size=MOST_BYTES // 10**6
+            "Their answers: the blank table filled in, or a form's export",
+            "answers",
+            max_upload_size=MOST_BYTES // 10**6,
         )
         if file := lab.visit.other_files.get("answers"):
             try:
@@ -87,9 +90,9 @@ def _marked(
     if len(content) > MOST_BYTES:
         raise DataError(f"A table of answers may be {MOST_BYTES // 10**6} MB at most.")
     with progress("Marking…") as report:
-        table = read_table(content, keep_written=True, limits=sources.limits())
+        table = read_cells(content, Limits(MOST_BYTES // 10**6))
         assert table.written is not None
-        return *mark_class(questions, table.written, report), table.reading
+        return *mark_class(questions, table.written.to_numpy().tolist(), report), table.reading
 
 
 def _show_marks(

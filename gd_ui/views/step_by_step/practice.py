@@ -14,8 +14,14 @@ from gd_ui.session.scope import DATA, STOPPING, ignoring
 from gd_ui.session.settings import MOST_QUESTIONS, course_of
 from gd_ui.views.step_by_step.class_set import for_a_class
 from gd_ui.views.step_by_step.worked import show_stages
-from gd_view.documents.solution import history_table
-from gd_view.wording.questions import STAGE_NAMES, coefficient_names, feedback, statement, table_of
+from gd_view.wording.questions import (
+    STAGE_NAMES,
+    answer_table,
+    coefficient_names,
+    feedback,
+    statement,
+    table_of,
+)
 from gd_view.worked.iteration import iteration_stages
 from gd_view.worked.tex import Tex
 
@@ -83,8 +89,8 @@ def _attempt(question: Question, symbol: str) -> None:
 
 def _answer(question: Question, lab: Lab) -> None:
     tex = Tex(question.problem, lab.settings.symbol, max(lab.settings.decimals, 4))
-    results = [(step.iteration, step.next_beta, step.next_cost) for step in question.steps]
-    text.table(*history_table(tex, lab.symbol, results))
-    for column, step in zip(st.columns(len(results), gap="large"), question.steps, strict=True):
+    steps = question.steps
+    text.table(*answer_table(question))
+    for column, step in zip(st.columns(len(steps), gap="large"), steps, strict=True):
         with column:
             show_stages(iteration_stages(tex, step))
