@@ -3,6 +3,6 @@
 import subprocess
 import sys
 
-for name in sys.argv[1:] or ["core", "reading", "checking", "player", "app", "load"]:
+for name in sys.argv[1:] or ["core", "reading", "checking", "choosing", "player", "app", "load"]:
     print(f"\n== {name}", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -1,7 +1,10 @@
 """Gradient descent on multiple linear regression. docs/library.md shows how to use it."""
 
 from gd_core.analysis.assumptions import Assumptions, assumptions
-from gd_core.analysis.inference import inference
+from gd_core.analysis.cross_validation import CrossValidation, cross_validate
+from gd_core.analysis.inference import inference, prediction_intervals
+from gd_core.analysis.penalties import lasso
+from gd_core.analysis.scores import scores
 from gd_core.data.files import read_table
 from gd_core.data.table import Table
 from gd_core.errors import DataError
@@ -17,6 +20,7 @@ from gd_core.theory.stability import Stability, stability
 
 __all__ = [
     "Assumptions",
+    "CrossValidation",
     "DataError",
     "Diagnosis",
     "Model",
@@ -26,11 +30,15 @@ __all__ = [
     "Table",
     "Verdict",
     "assumptions",
+    "cross_validate",
     "descend",
     "diagnose",
     "forecast",
     "inference",
+    "lasso",
+    "prediction_intervals",
     "read_table",
+    "scores",
     "solve",
     "stability",
 ]

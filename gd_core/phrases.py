@@ -6,17 +6,23 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 MOST_LISTED = 6
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
 
 
 def short(name: object, most: int = 28) -> str:
     """A user's name for a line of ours. Its end is kept too, since that often tells it apart."""
-    text = str(name)
+    text = raised(name)
     if len(text) > most:
         column, equals, level = text.partition("=")
         end = min(len(equals + level), most - 6) if equals and column else most // 3
         text = f"{text[: most - end - 1].rstrip()}…{text[-end:].lstrip()}"
     return isolated(text)
+
+
+def raised(name: object) -> str:
+    """x^2 as x²."""
+    return re.sub(r"(?<=\S)\^(\d{1,3})(?![\d.])", lambda up: up[1].translate(_RAISED), str(name))
 
 
 def isolated(text: str) -> str:

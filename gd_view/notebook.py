@@ -4,11 +4,14 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from gd_core import DataError, Problem, Run
+from gd_core import DataError, Problem, Run, descend
 from gd_core.phrases import listed, short
+from gd_core.running.recorded import recorded_run
+from gd_core.theory.start import Start
 from gd_view.charts.descent_show import descent_show
 from gd_view.charts.packing import Json
 from gd_view.charts.palette import PENS
@@ -43,12 +46,27 @@ class Animation:
         return figure_frame(self.show, self.caption, theme=None)
 
 
-def play(*runs: Run | Iterable[Run], names: Sequence[str] | None = None) -> Animation:
-    """One run, or a race of up to eight. They share a map if they share a bowl."""
+def play(
+    *runs: Any,
+    names: Sequence[str] | None = None,
+    problem: Problem | None = None,
+    alpha: float | None = None,
+    start: Start = None,
+) -> Animation:
+    """One run, or a race of up to eight. They share a map if they share a bowl.
+
+    With `problem`, your own history of scaled β is played beside batch descent from `start`, by
+    default zeros. Without `alpha`, that gets the α that best explains your first step.
+    """
+    if problem is not None:
+        if len(runs) != 1:
+            raise DataError("With problem=, play takes one history: a β for each iteration.")
+        return _beside_the_right_run(recorded_run(problem, runs[0], start), alpha)
     given = [one for each in runs for one in (each if isinstance(each, Iterable) else [each])]
     if not 0 < len(given) <= len(PENS) or not all(isinstance(one, Run) for one in given):
         raise DataError(
-            f"play takes from 1 to {len(PENS)} runs, as gd.descend(problem) returns them."
+            f"play takes from 1 to {len(PENS)} runs, as gd.descend(problem) returns them. "
+            "For a history of your own, add problem=."
         )
     racers = [one for one in given if isinstance(one, Run)]
     first, problem = racers[0], racers[0].problem
@@ -71,6 +89,18 @@ def play(*runs: Run | Iterable[Run], names: Sequence[str] | None = None) -> Anim
     ]
     return Animation(
         show.to_json(), " ".join([*([captions.of_data(problem)] if is_shared else []), *told])
+    )
+
+
+def _beside_the_right_run(own: Run, alpha: float | None) -> Animation:
+    problem, start = own.problem, own.betas[0]
+    chosen = own.alpha if alpha is None else alpha
+    right = descend(problem, chosen, own.iterations, "iterations", start=start)
+    entrants = [("yours", PENS[2], own), (f"right, α = {number(right.alpha)}", PENS[0], right)]
+    guessed = " That α was guessed; give alpha= to use your own." if alpha is None else ""
+    return Animation(
+        race_show(entrants[::-1], plane_for(problem, start), "β").to_json(),
+        f"{captions.of_data(problem)} Your history, beside {captions.of_run(right)}{guessed}",
     )
 
 

@@ -1,4 +1,4 @@
-"""The Methods page. Its views are in gd_ui/views."""
+"""The page for choosing a model. Its views are in gd_ui/views."""
 
 from gd_ui.shell.app import show_page
 

@@ -5,16 +5,32 @@ import html
 import json
 import re
 import zlib
+from contextlib import contextmanager
 
 import numpy as np
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
+import gd_ui.views  # noqa: F401
+from gd_ui.layout import widgets
+from gd_ui.layout.site_map import views
 from tests.driving import ROOT
-from tests.site import RACES, VIEWS
 
 # The lab uses no packaged component, and searching for them would be most of each test's time.
 BidiComponentManager.discover_and_register_components = lambda *args, **options: None
+
+
+_fold = widgets.fold
+
+
+@contextmanager
+def _unfolded(title, key, is_open=False):
+    """AppTest cannot click a fold, so those that hold settings are open."""
+    with _fold(title, key, is_open) as was_opened:
+        yield was_opened or not key.startswith("view_")
+
+
+widgets.fold = _unfolded
 
 
 def open_app(page="descend", visit=None, **link):
@@ -79,9 +95,8 @@ def go_back(app, link):
 
 
 def every_view():
-    yield "descend", {}
-    yield "overfitting", {}
-    for page, views in VIEWS.items():
-        for view in views:
-            for race in RACES.get(view, [None]):
-                yield page, {"view": view} | ({"race": race} if race else {})
+    for page, offered in views().items():
+        for name, view in offered.items() if page != "lessons" else ():
+            named = {"view": name} if len(offered) > 1 else {}
+            for race in [*(view.variants or [None]), *view.folds]:
+                yield page, named | ({"race": race} if race else {})

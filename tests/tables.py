@@ -44,7 +44,7 @@ def design_matrix(frame, scaling="standard", ddof=0, intercept=True):
 def plain_loop(X, y, alpha, iterations, cost="half-mse", start=None):
     """Betas and costs from iteration 0, one row and one coefficient at a time."""
     n, k = X.shape
-    divisor = {"half-mse": 2 * n, "mse": n, "half-sse": 2}[cost]
+    divisor = {"half-mse": 2 * n, "mse": n, "half-sse": 2, "sse": 1}[cost]
     beta = [0.0] * k if start is None else list(start)
     betas, costs = [], []
     for _ in range(iterations + 1):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gd_core.analysis.bends import column_bend_p
-from gd_core.analysis.scores import residuals, scores
+from gd_core.analysis.scores import residuals, summary_scores
 from gd_core.arrays import Floats
 from gd_core.problem.least_squares import least_squares
 from gd_core.problem.model import Model, solve
@@ -52,7 +52,7 @@ def assumptions(problem: Problem) -> Assumptions:
     problem = problem.unpenalised
     rows = problem.require_rows("Checking the assumptions")
     model, n = solve(problem), problem.n_rows
-    rmse = scores(model, problem.summary).rmse
+    rmse = summary_scores(model, problem.summary).rmse
     if problem.bowl.lowest == 0 or rmse < 1e-11 * problem.spreads[-1]:
         vif = variance_inflation(problem)
         return Assumptions(math.nan, vif, math.nan, math.nan, 0.0, 0.0, vif * math.nan)

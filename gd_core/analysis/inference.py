@@ -1,11 +1,14 @@
 """How uncertain the exact fit is, from the summary alone."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.linalg import solve_triangular
 
 from gd_core.arrays import Floats
 from gd_core.errors import DataError
+from gd_core.problem.arrays_in import table_of_cases
 from gd_core.problem.least_squares import factor_of
 from gd_core.problem.model import solve
 from gd_core.problem.problem import Problem, require_problem
@@ -75,3 +78,19 @@ def _whitened(problem: Problem, vectors: Floats) -> Floats:
 def _leverage(problem: Problem, raw: Floats) -> Floats:
     centred = raw - problem.summary.mean[:-1] * problem.intercept
     return (_whitened(problem, centred.T) ** 2).sum(axis=0) + problem.intercept / problem.n_rows
+
+
+def prediction_intervals(problem: Problem, cases: Any) -> pd.DataFrame:
+    """The exact fit's `prediction` for each raw row, and the `low` and `high` of its 95% interval.
+
+    The interval is for one new observation. Raises DataError where no interval holds.
+    """
+    require_problem(problem, "prediction_intervals")
+    if reason := why_no_intervals(problem):
+        raise DataError(reason)
+    design = problem.design
+    frame = table_of_cases(cases, design.inputs_of(design.chosen))
+    raw = design.matrix(frame)
+    predicted, margins = solve(problem).apply(raw), prediction_margins(problem, np.nan_to_num(raw))
+    ends = {"prediction": predicted, "low": predicted - margins, "high": predicted + margins}
+    return pd.DataFrame(ends, frame.index)

@@ -43,6 +43,7 @@ WORKING_NAME = re.compile(
     r"column \d+|(predicted|fitted)( .*)?|(.* )?(predictions?|predicted|pred|residuals?)|y ?hat|ŷ"
     r"|(sq\w*|abs\w*) (error|residual)s?|(error|residual)s? ?(2|²|sq\w*)"
 )
+WORKING_FORMULA = re.compile(r"(?i)[-−] ?(mean|avg|\w?bar)\W*2?$|[*×] ?y$|^\(?y ?[*×^²]|^xy$")
 SIBLING_TARGET = re.compile(r"[yY]_?\d+")  # Y2 is no feature of Y1
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
@@ -227,11 +228,15 @@ def _looks_serial(name: str, column: pd.Series, rows: int) -> bool:
 def _working_columns(numbers: list[str], sample: pd.DataFrame) -> set[str]:
     """A sheet's own calculations: unnamed columns, predictions, and errors that centre on zero."""
     working = {name for name in sample.columns if WORKING_NAME.fullmatch(_words(str(name)))}
-    last = {name: sample[name].to_numpy(float, na_value=np.nan) for name in numbers[-7:]}
+    working |= {name for name in numbers if WORKING_FORMULA.search(str(name))}
+    rows = sample[numbers[-7:]].astype(float).dropna()
+    last = {name: rows[name].to_numpy() for name in numbers[-7:] if len(rows) > 2}
     with np.errstate(all="ignore"):
         for actual, predicted, error in combinations(last, 3):
             gap, spread = last[actual] - last[predicted], last[error].std()
-            is_small = abs(gap.mean()) < gap.std() / 2 < last[actual].std() / 2
+            is_small = (
+                abs(gap.mean()) < gap.std() / 2 < last[actual].std() / 2 or predicted in working
+            )
             if is_small and abs(abs(gap) - abs(last[error])).max() < spread / 20:
                 working |= {error} | (set() if actual in working else {predicted})
     return working

@@ -1,6 +1,7 @@
 """Small real data sets that ship with the package. See sample_files/CREDITS.md."""
 
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 
 import pandas as pd
@@ -38,12 +39,48 @@ SAMPLES: dict[str, Sample] = {
         "employed",
         ("gnp_deflator", "gnp", "unemployed", "armed_forces", "population", "year"),
     ),
+    "california": Sample(
+        "California housing",
+        "The 1990 US census, by Pace and Barry (1997), as changed by A. Géron. Licence: CC0. "
+        "AveBedrms has 207 gaps that scikit-learn's copy does not, so a model with it has "
+        "other rows and other digits.",
+        "MedHouseVal",
+        ("MedInc", "HouseAge", "AveRooms"),
+    ),
+    "diabetes": Sample(
+        "Diabetes",
+        "Efron, Hastie, Johnstone and Tibshirani (2004), as scikit-learn gives it, centred and "
+        "scaled. Licence: scikit-learn's, BSD 3-Clause.",
+        "target",
+        ("age", "sex", "bmi", "bp", "s1", "s2", "s3", "s4", "s5", "s6"),
+    ),
 }
 
 
 def load_sample(name: str) -> Table:
     if name not in SAMPLES:
         raise DataError(f"There is no sample called {name}. Choose from {', '.join(SAMPLES)}.")
-    # These files are clean, so the app starts without loading the detectors.
-    with (files("gd_core.data") / "sample_files" / f"{name}.csv").open("rb") as file:
-        return Table(pd.read_csv(file))
+    return Table(_read(name).copy(deep=False))
+
+
+@cache
+def _read(name: str) -> pd.DataFrame:
+    """These files are clean, so the app starts without loading the detectors."""
+    folder = files("gd_core.data") / "sample_files"
+    if name != "california":
+        with (folder / f"{name}.csv").open("rb") as file:
+            return pd.read_csv(file, float_precision="round_trip")
+    with (folder / f"{name}.csv.gz").open("rb") as file:
+        census = pd.read_csv(file, compression="gzip")
+    columns = {
+        "MedInc": census.median_income,
+        "HouseAge": census.housing_median_age,
+        "AveRooms": census.total_rooms / census.households,
+        "AveBedrms": census.total_bedrooms / census.households,
+        "Population": census.population,
+        "AveOccup": census.population / census.households,
+        "Latitude": census.latitude,
+        "Longitude": census.longitude,
+        "MedHouseVal": census.median_house_value / 100_000,
+    }
+    return pd.DataFrame(columns)

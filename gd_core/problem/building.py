@@ -14,7 +14,7 @@ from gd_core.problem.design import (
     chosen_features,
     complete_rows,
     finish_design,
-    split,
+    split_rows,
     summarise_rows,
 )
 from gd_core.problem.rows import Rows, Term
@@ -37,17 +37,18 @@ def summarise_frame(
     features: Sequence[Hashable] | None,
     test_share: float,
     seed: int,
+    split: str,
     keep_constants: bool | None,
 ) -> Summarised:
     """With `keep_constants` None, they are kept in a small table in which nothing else varies."""
     require_frame(frame)
     complete = complete_rows(frame, target, chosen_features(frame, target, features))
-    train, test = split(complete, test_share, seed)
+    train, test = split_rows(complete, test_share, seed, split)
     whole = summarise_rows(train, len(frame) - len(complete))
     if keep_constants is None:
         keep_constants = len(frame) <= QUESTION_ROWS and not whole.varies
     design, summary = finish_design(whole, keep_constants)
-    design = replace(design, test_share=test_share, seed=seed)
+    design = replace(design, test_share=test_share, seed=seed, split=split)
     terms = (*design.terms, Term(target))
     if test is None:
         return Summarised(design, summary, train.with_terms(terms), None, None)

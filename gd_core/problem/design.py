@@ -1,5 +1,6 @@
 """From chosen columns to the columns of the model: complete rows, indicators, no constants."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gd_core.arrays import Floats
-from gd_core.errors import DataError, require_number, require_seed
+from gd_core.errors import DataError, require_choice, require_number, require_seed
 from gd_core.problem.formulas import Formula, inputs_of
 from gd_core.problem.levels import in_order, match_levels
 from gd_core.problem.rows import Derived, EncodedColumn, Rows, Term, derive, encode
@@ -16,6 +17,7 @@ from gd_core.problem.summary import Summary, summarise
 
 MAX_COLUMNS = 500
 # Costs are squares, and may grow a trillionfold: within these sizes they stay representable.
+SPLITS = ("lab", "sklearn")
 LARGEST, SMALLEST_SPREAD = 1e70, 1e-70
 
 
@@ -34,6 +36,7 @@ class Design:
     keeps_constants: bool = False
     test_share: float = 0.0
     seed: int = 0  # of the split
+    split: str = "lab"
 
     @property
     def names(self) -> list[str]:
@@ -144,17 +147,23 @@ def complete_rows(frame: pd.DataFrame, target: Hashable, features: Sequence[Hash
     return Rows(columns, (), range(len(frame)) if complete.all() else np.flatnonzero(complete))
 
 
-def split(rows: Rows, test_share: float, seed: int) -> tuple[Rows, Rows | None]:
-    """Training rows and test rows, each in the table's order."""
+def split_rows(rows: Rows, test_share: float, seed: int, split: str) -> tuple[Rows, Rows | None]:
+    """Training rows and test rows: in the table's order, or as `train_test_split` gives them."""
+    require_choice("split", split, SPLITS)
     require_number("test_share", test_share, 0, 1 - 1e-12, "at least 0 and below 1")
     require_seed(seed)
     if test_share == 0 or not len(rows):
         return rows, None
-    count = max(1, round(test_share * len(rows)))
+    count = max(1, (math.ceil if split == "sklearn" else round)(test_share * len(rows)))
     if len(rows) - count < 2:
         raise DataError(f"That test share leaves fewer than 2 of {len(rows)} rows to learn from.")
-    shuffled = np.random.default_rng(seed).permutation(np.asarray(rows.positions))
-    train, test = np.sort(shuffled[count:]), np.sort(shuffled[:count])
+    if split == "sklearn":
+        require_number("seed", seed, 0, 2**32 - 1, "from 0 to 2³² − 1")
+        shuffled = np.random.RandomState(seed).permutation(np.asarray(rows.positions))
+        train, test = shuffled[count:], shuffled[:count]
+    else:
+        shuffled = np.random.default_rng(seed).permutation(np.asarray(rows.positions))
+        train, test = np.sort(shuffled[count:]), np.sort(shuffled[:count])
     return replace(rows, positions=train), replace(rows, positions=test)
 
 

@@ -73,12 +73,13 @@ class Problem:
         seed: int = 0,
         ridge: float = 0.0,
         keep_constants: bool | None = None,
+        split: str = "lab",
     ) -> "Problem":
         """Summarise a pandas or Dask DataFrame. `features` defaults to all but the target.
 
         Constant columns are left out, unless `keep_constants`. By default they are kept
         without an intercept, whose place they may take, and in a small, unscaled question in which
-        nothing else varies.
+        nothing else varies. With `split="sklearn"`, test rows and folds are scikit-learn's.
         """
         if streams.is_dask(frame):
             if test_share:
@@ -92,7 +93,7 @@ class Problem:
             )
         if keep_constants is None and not (intercept and scaling == "none"):
             keep_constants = not intercept
-        made = summarise_frame(frame, target, features, test_share, seed, keep_constants)
+        made = summarise_frame(frame, target, features, test_share, seed, split, keep_constants)
         return cls(
             **made._asdict(),
             scaling=scaling,

@@ -21,6 +21,7 @@ class ProblemSpec:
     test_share: float = 0.0
     seed: int = 0  # of the split
     keep_constants: bool = False
+    split: str = "lab"
     scaling: str = "standard"
     ddof: int = 0
     intercept: bool = True
@@ -34,7 +35,7 @@ class ProblemSpec:
     @classmethod
     def of(cls, problem: Problem) -> "ProblemSpec":
         design = problem.design
-        how_made = design.test_share, design.seed, design.keeps_constants
+        how_made = design.test_share, design.seed, design.keeps_constants, design.split
         return cls(design.target, design.chosen, *how_made, **_later_choices(problem))
 
     def build(self, frame: pd.DataFrame) -> Problem:

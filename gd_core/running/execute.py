@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sized
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from numbers import Integral
 
 import numpy as np
 
@@ -70,6 +71,7 @@ def descend(
     progress: Progress | None = None,
     shuffle: bool = True,
     decay: float | None = None,
+    epochs: int | None = None,
     **options: float,
 ) -> Run:
     """Run gradient descent. Divergence is a verdict, never an exception.
@@ -77,7 +79,7 @@ def descend(
     `alpha` defaults to the suggested one, and `max_iter` to as many iterations as the forecast
     needs if that is quick, else 1,000. `start` is in the scaled space, or "random". With
     `decay` τ, update t = 0, 1, … uses α / (1 + t/τ). `options` are the method's own, such as
-    `batch_size` and `momentum`.
+    `batch_size` and `momentum`. `epochs`, in place of `max_iter`, counts passes over the rows.
     """
     require_problem(problem, "descend")
     if isinstance(alpha, Sized) and not isinstance(alpha, str) and np.size(alpha) != 1:
@@ -89,6 +91,11 @@ def descend(
         raise DataError("progress must be a function, which is given the share that is done.")
     first = tuple(starting_point(problem, start, seed))
     chosen = make_method(method, **options)
+    if epochs is not None:
+        if max_iter is not None or not isinstance(epochs, Integral) or int(epochs) < 0:
+            raise DataError("epochs is a whole number from 0 up, given in place of max_iter.")
+        max_iter = epochs * math.ceil(problem.n_rows / chosen.rows_per_step(problem))
+        stop = "iterations" if stop == "auto" else stop
     plan = Plan(
         method=chosen,
         shuffle=shuffle,

@@ -4,9 +4,11 @@ The names and the questions' codes are found by their values, and the answers by
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import permutations, product
+from functools import cache
+from itertools import combinations, product
 
 from gd_core.errors import DataError
 from gd_core.phrases import listed, quoted
@@ -39,18 +41,18 @@ def mark_class(
     rows = [[cell.strip().lstrip("'") for cell in row] for row in rows]
     listed_as = _list_of(questions)
     names, named_in = _names(rows, listed_as)
-    first = next(j for j, name in enumerate(names) if name_key(name) in listed_as)
+    first = next(j for j, name in enumerate(names) if listed_as(name))
     header, columns = _answer_columns(rows, first, named_in, next(iter(questions.values())))
     handed_in: dict[str, set[tuple[str, ...]]] = {name: set() for name in questions}
     strangers = []
     for name, row in list(zip(names, rows, strict=True))[header + 1 :]:
         # A blank, a dash and "absent" are alike: they hold no digit.
         cells = [row[j] if re.search(r"\d", row[j]) else "" for j in columns.values()]
-        if name_key(name) not in listed_as:
+        if not (student := listed_as(name)):
             strangers += [name] if name else []
         elif any(cells):
             code = next(filter(_CODE.fullmatch, row), "").upper()
-            handed_in[listed_as[name_key(name)]].add((code, *cells))
+            handed_in[student].add((code, *cells))
     marks = {}
     for done, (name, question) in enumerate(questions.items()):
         marks[name] = _marked(question, handed_in[name], columns)
@@ -58,29 +60,35 @@ def mark_class(
     return marks, strangers
 
 
-def _list_of(names: Iterable[str]) -> dict[str, str]:
-    """Each name by its keys. A spreadsheet drops the zeros in front of an ID."""
+def _list_of(names: Iterable[str]) -> Callable[[str], str | None]:
+    """Finds a name on the list: as it is, or spelt loosely if that fits only one."""
     own = {name_key(name): name for name in names}
-    bare: dict[str, list[str]] = {}
-    for key in filter(str.isdigit, own):
-        bare.setdefault(key.lstrip("0") or "0", []).append(own[key])
-    return {key: found[0] for key, found in bare.items() if len(found) == 1} | own
+    alike: dict[str, list[str]] = {}
+    for key, name in own.items():
+        alike.setdefault(_loosely(key), []).append(name)
+    unique = {key: found[0] for key, found in alike.items() if key and len(found) == 1}
+    return cache(lambda name: own.get(name_key(name)) or unique.get(_loosely(name_key(name))))
 
 
-def _names(rows: Rows, listed_as: Mapping[str, str]) -> tuple[list[str], tuple[int, ...]]:
+def _loosely(key: str) -> str:
+    """Without accents, punctuation, the order of words, or the zeros that a spreadsheet drops."""
+    bare = re.sub(r"[\u0300-\u036f'’‘`]", "", unicodedata.normalize("NFKD", key))
+    return " ".join(sorted(word.lstrip("0") or "0" for word in re.findall(r"\w+", bare)))
+
+
+def _names(rows: Rows, listed_as: Callable[[str], str | None]) -> tuple[list[str], tuple[int, ...]]:
     """From the column, or the two such as first and last name, that names most of the class."""
     places = range(min(len(rows[0]), 60))
-    ways: list[tuple[tuple[int, ...], str]] = [((j,), "") for j in places]
-    ways += product(permutations(places[:8], 2), (" ", ", "))
+    ways = [*combinations(places, 1), *combinations(places[:8], 2)]
 
-    def joined(at: tuple[int, ...], gap: str, most: int | None = None) -> list[str]:
-        return [gap.join(row[j] for j in at).strip() for row in rows[:most]]
+    def joined(at: tuple[int, ...], most: int | None = None) -> list[str]:
+        return [" ".join(row[j][:200] for j in at).strip() for row in rows[:most]]
 
-    counts = [len(set(map(name_key, joined(*way, 2000))) & listed_as.keys()) for way in ways]
+    counts = [len(set(map(listed_as, joined(way, 2000))) - {None}) for way in ways]
     if not max(counts):
         raise DataError("No name in it is on the class list.")
     best = ways[counts.index(max(counts))]
-    return joined(*best), best[0]
+    return joined(best), best
 
 
 def _answer_columns(
@@ -151,6 +159,6 @@ def _marked(question: Question, handed_in: set[tuple[str, ...]], columns: Column
             for t in range(1, ITERATIONS + 1)
         }
         is_whole = all(map(all, attempt.values()))
-        return Marked(mark(question, attempt), "" if is_whole else "Some cells are empty.")
+        return Marked(mark(question, attempt), "" if is_whole else "Some cells hold no number.")
     except DataError as error:
         return Marked(None, f"Not marked: {error}")

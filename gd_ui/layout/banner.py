@@ -27,7 +27,7 @@ def show_banner(lab: Lab, invite: bool = False) -> None:
     """With `invite`, a run that needs no cure leaves the button's place to the lessons."""
     account, label, changes = lab.share("advice", "run", lambda: _advice(lab))
     with st.container(horizontal=True, vertical_alignment="center", key="banner"):
-        text.verdict(account.tone, account.headline, account.text)
+        text.verdict(account.tone, account.headline, account.said, account.more)
         if changes:
             st.button(label, key="cure", type="primary", on_click=state.change, kwargs=changes)
         elif invite and not lab.settings.present:

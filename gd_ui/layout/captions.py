@@ -8,20 +8,19 @@ from gd_ui.session.settings import DIALS, as_text
 from gd_view.wording import captions
 
 
-def caption_of(lab: Lab, problem: Problem | None = None, with_scaling: bool = True) -> str:
+def source_of(lab: Lab) -> str:
     settings = lab.settings
     if settings.data in ("typed", "upload"):
-        source = quoted(settings.file) if settings.data == "upload" else "A typed table"
-    elif settings.data in SAMPLES:
-        source = SAMPLES[settings.data].title
-    else:
-        dials = [
-            f"{n} {as_text(getattr(settings, n))}"
-            for n in DIALS
-            if getattr(settings, n) is not None
-        ]
-        source = f"Synthetic data ({', '.join([settings.data, *dials, f'seed {settings.seed}'])})"
-    return f"{source}: {captions.of_data(problem or lab.problem, with_scaling)}"
+        return quoted(settings.file) if settings.data == "upload" else "A typed table"
+    if settings.data in SAMPLES:
+        return SAMPLES[settings.data].title
+    turned = {name: getattr(settings, name) for name in DIALS}
+    dials = [f"{name} {as_text(value)}" for name, value in turned.items() if value is not None]
+    return f"Synthetic data ({', '.join([settings.data, *dials, f'seed {settings.seed}'])})"
+
+
+def caption_of(lab: Lab, problem: Problem | None = None, with_scaling: bool = True) -> str:
+    return f"{source_of(lab)}: {captions.of_data(problem or lab.problem, with_scaling)}"
 
 
 def caption_of_the_run(lab: Lab) -> str:

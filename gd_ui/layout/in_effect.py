@@ -29,6 +29,10 @@ def acts(lab: Lab, name: str) -> bool:
     if name in every_option():
         return name in method_of(settings).options
     match name:
+        case "lasso" | "folds":
+            return False
+        case "split":
+            return bool(settings.test_share) and lab.uses("test_share")
         case "tol":
             return settings.stop in TOLERANCE_RULES
         case "ddof":
@@ -99,6 +103,9 @@ def _named(lab: Lab) -> Iterator[tuple[str, str, tuple[str, ...]]]:
         "scaling": "Unscaled" if settings.scaling == "none" else f"{scaling} scaling",
         "ridge": f"Ridge λ = {exact(settings.ridge)}",
         "test_share": f"{number(100 * settings.test_share)}% held out",
+        "split": "scikit-learn's split",
+        "lasso": f"Lasso λ = {exact(settings.lasso)}",
+        "folds": f"{settings.folds} folds",
         "method": METHODS[settings.method].title,
         "shuffle": "Rows in order",
         "decay": f"Decay τ = {exact(settings.decay or 0)}",
@@ -110,6 +117,7 @@ def _named(lab: Lab) -> Iterator[tuple[str, str, tuple[str, ...]]]:
         "ddof": "σ over n − 1",
         "intercept": "No intercept",
         "axes": "Other axes",
+        "alphas": "My own rates",
         "seed": f"Seed {settings.seed}",
     }
     yield from ((name, label, (name,)) for name, label in words.items())

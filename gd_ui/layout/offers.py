@@ -1,12 +1,19 @@
-"""What is offered where columns are nearly dependent: centring for powers, and otherwise ridge."""
+"""Advice under a picture, on columns that are nearly dependent or add nothing."""
+
+from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
+from gd_core import DataError
 from gd_core.analysis.cure import centring_cure, ridge_cure
+from gd_core.phrases import listed, quoted
 from gd_ui.layout import text
 from gd_ui.layout.banner import changes_for
+from gd_ui.layout.sidebar import curves
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
+from gd_view.wording.numbers import number
 from gd_view.wording.verdicts import centring_offer, ridge_offer
 
 
@@ -25,3 +32,33 @@ def _offer(label: str, key: str, changes: dict[str, object], why: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(label, key=key, on_click=state.change, kwargs=changes)
         text.aside(why)
+
+
+def name_an_idle_power(lab: Lab) -> None:
+    """Adding a power can change nothing that is seen, which looks like a fault."""
+    if lab.problem.design.formulas and (
+        told := lab.remember("idle", "problem", lambda: _idle(lab))
+    ):
+        text.aside(told)
+
+
+def _idle(lab: Lab) -> str:
+    problem, frame, degree = lab.problem, lab.dataset.table.frame, curves.degree(lab)
+    lower = curves.features_of_degree(lab, degree - 1)
+    added = [name for name in lab.features if name not in lower]
+    if degree < 2 or not set(lower) < set(lab.features) or problem.n_parameters > 30:
+        return ""
+    with suppress(DataError):
+        now, before = problem.bowl.lowest, problem.without(*added).bowl.lowest
+        if not now > 0.97 * before:
+            return ""
+        told = (
+            f"{listed(map(quoted, added), 3)} hardly helps: the lowest cost is {number(now, 4)}, "
+            f"against {number(before, 4)} without. The rows do not bend that way."
+        )
+        if len(frame) <= 10_000:
+            higher = replace(lab.spec, features=curves.features_of_degree(lab, degree + 1))
+            if (then := higher.build(frame).bowl.lowest) < 0.8 * now:
+                told += f" Degree {degree + 1} allows one more bend, and costs {number(then, 4)}."
+        return told
+    return ""

@@ -57,9 +57,11 @@ def _packed(show: Json) -> bytes:
     return shared_results.get(show["id"], pack) if shared_results.holds(show) else pack()
 
 
-def present(lab: Lab, picture: Picture) -> None:
+def present(
+    lab: Lab, picture: Picture, on_pick: Callable[[str, float, float], None] | None = None
+) -> None:
     """The charts, then their sentence."""
-    play(picture.show, picture.full_caption(caption_of(lab)))
+    play(picture.show, picture.full_caption(caption_of(lab)), on_pick=on_pick)
     text.say(picture.sentence)
     if picture.table:
         text.table(picture.table[0], picture.table[1:], picture.words)

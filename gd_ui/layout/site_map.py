@@ -3,35 +3,60 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
+from gd_core.analysis.fates import LADDER
 from gd_ui.layout.player import present
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import WHOLE, Scope
-from gd_ui.session.settings import Settings, differences
+from gd_ui.session.settings import Settings
 from gd_ui.session.workspace import Example
 from gd_view.picture import Picture
 
 HOME = "descend"
 # Each key is also the page's file name.
 PAGES = {
-    "descend": "Descend",
-    "lessons": "Lessons",
-    "data": "Data",
+    "descend": "Watch",
+    "lessons": "Learn",
+    "homework": "Do homework",
+    "data": "See the data",
+    "model": "Use the model",
+    "step_by_step": "Step by step",
     "learning_rate": "Learning rate",
     "scaling": "Scaling",
     "methods": "Methods",
-    "overfitting": "Overfitting",
-    "step_by_step": "Step by step",
-    "model": "Model",
+    "overfitting": "Choosing a model",
 }
+MENU, IN_THE_MENU = "Explore", list(PAGES)[5:]  # the top bar's last entry
 # Views of released links that another has taken over: its page, and the settings that open it.
 MERGED: dict[tuple[str, str], tuple[str, dict[str, Any]]] = {
-    ("data", "ranges"): ("scaling", {"view": "formulas"}),
+    ("data", "ranges"): ("scaling", {"view": None, "race": "formulas"}),
+    ("data", "correlations"): ("data", {"view": None, "race": "correlations"}),
     ("learning_rate", "drag"): ("descend", {"view": None}),
     ("learning_rate", "cliff"): ("learning_rate", {"view": "why"}),
+    ("scaling", "formulas"): ("scaling", {"view": None, "race": "formulas"}),
+    ("scaling", "limits"): ("scaling", {"view": None, "race": "limits"}),
     ("methods", "timing"): ("methods", {"view": "normal", "race": "quicker"}),
+    ("step_by_step", "scale"): ("step_by_step", {"view": None, "race": "scale"}),
+    ("step_by_step", "derivation"): ("step_by_step", {"view": None, "race": "derivation"}),
+    ("step_by_step", "check"): ("homework", {"view": "check"}),
+    ("step_by_step", "practice"): ("homework", {"view": "practice"}),
+    ("model", "downloads"): ("model", {"view": None, "race": "downloads"}),
 }
+# Likewise their variants, by `race`.
+MERGED_VARIANTS: dict[str, dict[str, Any]] = {
+    "fates": {"alphas": None},
+    "ladder": {"alphas": LADDER},
+    "typed": {},
+    "own": {},
+}
+
+
+class Fold(NamedTuple):
+    """A part that is drawn under a view once it is opened. `race` can name it in a link."""
+
+    title: str
+    draw: Callable[[Lab], None]
 
 
 @dataclass(frozen=True)
@@ -42,11 +67,17 @@ class View:
     place: int  # among its page's views; the first is the default
     draw: Callable[[Lab], None]
     variants: Mapping[str, str] = field(default_factory=dict)  # the setting `race`, likewise
+    folds: Mapping[str, Fold] = field(default_factory=dict)
     controls: Callable[[Lab], None] | None = None  # its own widgets, for the toolbar
     picture: Callable[[Lab], Picture] | None = None  # without widgets, for a lesson's scene
     scope: Scope | Callable[[Settings], Scope] = WHOLE
     example: Example | None = None
     first_variant: Callable[[Settings], str] | None = None  # if not simply the first
+
+    def variant(self, settings: Settings) -> str:
+        if settings.race in self.variants:
+            return str(settings.race)
+        return self.first_variant(settings) if self.first_variant else next(iter(self.variants))
 
     def scope_for(self, settings: Settings) -> Scope:
         return self.scope(settings) if callable(self.scope) else self.scope
@@ -103,19 +134,15 @@ def _view_at(page: str, tab: str | None) -> View:
 
 
 def after_mergers(page: str, settings: Settings) -> tuple[str, Settings]:
-    if (
-        page == "overfitting"
-        and not settings.test_share
-        and not settings.example
-        and differences(settings).keys() & {"data", "alpha"}
-    ):
-        settings = replace(settings, test_share=0.3)  # as released links showed it
-    for (was_on, name), (now_on, changes) in MERGED.items():
-        if name == settings.view:
-            # On any other page the name meant nothing.
-            return (
-                (now_on, replace(settings, **changes))
-                if page == was_on
-                else (page, replace(settings, view=None))
-            )
+    """Where a link of any release leads."""
+    if (page, settings.view or "") in MERGED:
+        page, opening = MERGED[page, settings.view or ""]
+        settings = replace(settings, **opening)
+    elif settings.view not in views()[page] and settings.view in {name for _, name in MERGED}:
+        settings = replace(settings, view=None)  # on any other page the name meant nothing
+    if settings.race == "class":
+        is_shown = (page, settings.view) == ("homework", "practice")
+        settings = replace(settings, race=None, view="class" if is_shown else settings.view)
+    if (changes := MERGED_VARIANTS.get(settings.race or "")) is not None:
+        settings = replace(settings, race=None, **changes)
     return page, settings

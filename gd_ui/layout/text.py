@@ -26,11 +26,12 @@ def heading(text: str) -> None:
     st.html(f'<h2 class="gd-heading">{escape(text)}</h2>')
 
 
-def verdict(kind: str, headline: str, text: str) -> None:
+def verdict(kind: str, headline: str, text: str, folded: str = "") -> None:
     """`kind` is a verdict's name, and sets the colour."""
+    more = f"<details><summary>More</summary>{escape(folded)}</details>" if folded else ""
     st.html(
         f'<div class="gd-verdict gd-is-{kind}" role="status">'
-        f"<strong>{escape(headline)}</strong> <span>{escape(text)}</span></div>"
+        f"<strong>{escape(headline)}</strong> <span>{escape(text)}</span> {more}</div>"
     )
 
 

@@ -1,6 +1,7 @@
 """Widgets that show a setting and change it. The settings are the truth; widgets only mirror it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
@@ -60,12 +61,10 @@ def typed(
     st.text_input(label, **bound(name, text, apply, more.pop("key", "")), **more)
 
 
-def switch(
-    label: str, name: str, options: Mapping[Any, str], apply: Apply | None = None, first: Any = None
-) -> str:
+def switch(label: str, name: str, options: Mapping[Any, str], apply: Apply | None = None) -> str:
     """A row of buttons, one of them always down. Returns the chosen value."""
     chosen = getattr(state.settings(), name)
-    chosen = chosen if chosen in options else first or next(iter(options))
+    chosen = chosen if chosen in options else next(iter(options))
     st.segmented_control(
         label,
         list(options),
@@ -76,6 +75,13 @@ def switch(
         **bound(name, chosen, apply),
     )
     return str(chosen)
+
+
+@contextmanager
+def fold(title: str, key: str, is_open: bool = False) -> Iterator[bool]:
+    """Gives whether it is open. Each widget that is left undrawn makes every click quicker."""
+    with (expander := st.expander(title, is_open, key=key, on_change="rerun")):
+        yield bool(expander.open)
 
 
 def uploader(label: str, name: str, **more: Any) -> None:

@@ -39,6 +39,7 @@ class AlphaSlider {
       this.announce(); // an earlier answer's picture has just replaced the trial
       return;
     }
+    if (this.wanted !== null) document.querySelector(".gd-tried.gd-is-unknown")?.remove();
     this.wanted = null;
     this.data = data;
     this.input.max = data.stops.length - 1;
@@ -66,20 +67,19 @@ class AlphaSlider {
     const written = alpha < 1e-4 ? alpha.toExponential() : `${alpha}`;
     this.bubble.textContent = `α = ${written}`;
     this.root.style.setProperty("--gd-share", this.input.value / this.input.max);
-    this.root.classList.toggle("gd-moving", this.wanted !== null);
+    this.root.classList.toggle("gd-moving", this.wanted !== null); // the page fades meanwhile
     this.input.setAttribute("aria-valuetext", word ? `${written}, ${word}` : written);
   }
 
   announce() {
-    if (this.chosen.word)
-      requestAnimationFrame(() => this.wanted !== null && announce(this.chosen));
+    requestAnimationFrame(() => this.wanted !== null && announce(this.chosen));
   }
 
   tryOut() {
     this.wanted = this.chosen.alpha;
     this.isUnsent = true;
     this.describe();
-    if (this.chosen.word) announce(this.chosen);
+    announce(this.chosen);
     clearTimeout(this.timer);
     if (!this.isHeld) this.timer = setTimeout(() => this.commit(), KEY_PAUSE_MS);
   }

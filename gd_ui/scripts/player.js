@@ -84,20 +84,21 @@ function turnView(player, by) {
   const views = [...document.querySelectorAll(".st-key-view button")];
   const next = views[views.findIndex((view) => view.ariaChecked === "true") + by];
   if (next) next.click();
-  else if (by > 0) player.play(0);
+  else if (by > 0 && !player.show.dials.length) player.play(0);
 }
 
 /**
  * While α is dragged, a picture that can be tried by hand follows it, and so does the verdict.
+ * Any other fades, and says that it is waiting.
  * @param {Player} player
  * @param {{alpha: number, word: string, verdict: string, colour: string} | null} tried
  */
 function followAlpha(player, tried) {
-  const canFollow = player.motions?.runs[0].alpha && document.querySelector(".st-key-banner");
-  if (!canFollow) return;
+  const canFollow =
+    tried?.word && player.motions?.runs[0].alpha && document.querySelector(".st-key-banner");
   showTriedVerdict(tried);
   if (!tried) player.endTrial();
-  else
+  else if (canFollow)
     player.tryOut({
       alpha: tried.alpha,
       colour: player.look.colours[tried.colour] ?? tried.colour,
@@ -107,12 +108,16 @@ function followAlpha(player, tried) {
 /** @param {{alpha: number, word: string, verdict: string} | null} tried */
 function showTriedVerdict(tried) {
   document.querySelector(".gd-tried")?.remove();
-  if (!tried) return;
+  if (!tried || !document.querySelector(".st-key-banner")) return;
   const verdict = document.createElement("div");
-  verdict.className = `gd-verdict gd-tried gd-is-${tried.verdict}`;
+  verdict.className = `gd-verdict gd-tried gd-is-${tried.verdict ?? "unknown"}`;
   verdict.append(
-    Object.assign(document.createElement("strong"), { textContent: tried.word }),
-    `That will be the verdict at α = ${tried.alpha}. Let go to run it.`,
+    Object.assign(document.createElement("strong"), {
+      textContent: tried.word ?? `Waiting at α = ${tried.alpha}`,
+    }),
+    tried.word
+      ? `That will be the verdict at α = ${tried.alpha}. Let go to run it.`
+      : "This run cannot be foreseen. Let go to run it.",
   );
   document.querySelector(".st-key-banner").append(verdict);
 }

@@ -11,9 +11,18 @@ from typing import Any
 from gd_core.cost import CONVENTIONS
 from gd_core.data.samples import SAMPLES
 from gd_core.data.synthetic import PRESETS, Dials
-from gd_core.methods import MAX_ITERATIONS, METHODS, Method, every_option, make_method
+from gd_core.methods import (
+    MAX_ITERATIONS,
+    METHODS,
+    Adam,
+    Batch,
+    Method,
+    Momentum,
+    every_option,
+    make_method,
+)
 from gd_core.phrases import short
-from gd_core.problem.design import MAX_COLUMNS
+from gd_core.problem.design import MAX_COLUMNS, SPLITS
 from gd_core.problem.scaling import SCALINGS
 from gd_core.problem.spec import ProblemSpec
 from gd_core.running.plan import Plan
@@ -39,6 +48,8 @@ MOST_SCENES, MOST_QUESTIONS = 40, 1_000_000
 SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
 # A fixed list, because some of Python's codecs take quadratic time.
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
+RACERS = Batch.name, Momentum.name, Adam.name
+MOST_FOLDS = 500
 PASTED = "pasted table"  # its name, where it is too long for a link
 EXAM_TABLE = "x1 x2 y\n1 2 6\n2 1 5\n3 3 10"
 DIALS = tuple(dial.name for dial in fields(Dials))
@@ -94,6 +105,11 @@ class Settings:
     intercept: bool = field(default=True, metadata=_owned(VISITOR, switch))
     cost: str = field(default="half-mse", metadata=_owned(VISITOR, one_of(CONVENTIONS)))
     ridge: float = field(default=0.0, metadata=_owned(TABLE, real(0, 1e70)))
+    split: str = field(default="lab", metadata=_owned(VISITOR, one_of(SPLITS)))
+    # For choosing a model, and for nothing else
+    lasso: float = field(default=0.0, metadata=_owned(TABLE, real(0, 1e70)))
+    folds: int = field(default=10, metadata=_owned(TABLE, whole(2, MOST_FOLDS)))
+    kept: tuple[str, ...] = field(default=(), metadata=_owned(TABLE, words(3000), True))
     # The run
     alpha: float | None = field(default=None, metadata=_owned(TABLE, _LEARNING_RATE))
     decay: float | None = field(default=None, metadata=_owned(TABLE, real(1e-6, 1e12)))
@@ -112,6 +128,7 @@ class Settings:
     alphas: tuple[float, ...] | None = field(
         default=None, metadata=_owned(VIEW, several(_LEARNING_RATE, 8))
     )
+    racers: tuple[str, ...] = field(default=RACERS, metadata=_owned(VIEW, one_of(METHODS), True))
     iteration: int = field(default=1, metadata=_owned(VIEW, whole(1, MAX_ITERATIONS)))
     stage: int = field(default=1, metadata=_owned(VIEW, whole(1, 8)))
     decimals: int = field(default=4, metadata=_owned(VISITOR, whole(0, 10)))
@@ -119,6 +136,7 @@ class Settings:
     generator: int = field(default=1, metadata=_owned(VIEW, whole(1, questions.VERSION)))
     lesson: str | None = field(default=None, metadata=_owned(VIEW, words(MAX_LESSON)))
     scene: int = field(default=1, metadata=_owned(VIEW, whole(1, MOST_SCENES)))
+    recap: bool = field(default=False, metadata=_owned(VIEW, switch))
     reveal: bool = field(default=False, metadata=_owned(VIEW, switch))
     symbol: str = field(default="beta", metadata=_owned(VISITOR, one_of(SYMBOLS)))
     axes: tuple[float, ...] | str | None = field(default=None, metadata=_owned(TABLE, map_axes))

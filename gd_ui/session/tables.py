@@ -25,7 +25,7 @@ CATALOGUE: dict[str, tuple[str, Values]] = {
     **{name: (sample.title, {"data": name}) for name, sample in SAMPLES.items()},
     "typed": ("Type or paste a table", {"data": "typed"}),
 }
-TIED_TO_COLUMNS = ("target", "features", "alpha", "start", "axes")
+TIED_TO_COLUMNS = ("target", "features", "alpha", "start", "axes", "kept")
 MOST_UPLOADS = 3
 
 

@@ -15,7 +15,16 @@ from gd_ui.layout.in_effect import name_what_acts
 from gd_ui.layout.sidebar import show_sidebar
 from gd_ui.layout.sidebar.alpha import Control
 from gd_ui.layout.sidebar.data import take_new_upload
-from gd_ui.layout.site_map import HOME, PAGES, after_mergers, name_and_example, view_shown, views
+from gd_ui.layout.site_map import (
+    HOME,
+    IN_THE_MENU,
+    MENU,
+    PAGES,
+    after_mergers,
+    name_and_example,
+    view_shown,
+    views,
+)
 from gd_ui.session import state
 from gd_ui.session.absent_visitors import release_on_leaving, rerun_on_return
 from gd_ui.session.heavy_jobs import SCHEDULER
@@ -110,23 +119,27 @@ def _show_what_follows_alpha(page: str, lab: Lab, controls: list[Control]) -> No
 
 def _show_view(page: str, lab: Lab) -> None:
     offered = views()[page]
-    shown = next(iter(offered.values()))
-    if len(offered) > 1:
-        with st.container(horizontal=True, key="toolbar"):
-            shown = offered[
+    shown = view_shown(page, lab.settings)
+    if len(offered) > 1 or shown.variants:
+        with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
+            if page in IN_THE_MENU:
+                with st.container(key="page_title", width="content"):
+                    text.aside(PAGES[page])
+            if len(offered) > 1:
                 widgets.switch("View", "view", {name: one.title for name, one in offered.items()})
-            ]
-            st.space("stretch")
-            if shown.variants:
-                first = shown.first_variant and shown.first_variant(state.settings())
-                widgets.switch("Variant", "race", shown.variants, first=first)
+                st.space("stretch")
             if shown.controls:
                 shown.controls(lab)
-    elif shown.controls:
-        with st.container(horizontal=True, gap="large", key="dials"):
-            shown.controls(lab)
+            if shown.variants:
+                chosen = widgets.bound("race", shown.variant(state.settings()))
+                title = shown.variants.__getitem__
+                st.selectbox("Show", list(shown.variants), format_func=title, width=300, **chosen)
     name_what_acts(lab)
     shown.draw(lab)
+    for name, fold in shown.folds.items():
+        with widgets.fold(fold.title, f"view_fold_{name}", lab.settings.race == name) as is_open:
+            if is_open:
+                fold.draw(lab)
 
 
 def _drop_what_does_not_exist() -> None:
@@ -141,7 +154,7 @@ def _known_values() -> dict[str, list[str]]:
     every = [one for page in views().values() for one in page.values()]
     return {
         "view": [one.name for one in every],
-        "race": [name for one in every for name in one.variants],
+        "race": [name for one in every for name in (*one.variants, *one.folds)],
     }
 
 
@@ -155,12 +168,13 @@ def _navigation() -> st.Page:
     if "workspace" not in st.session_state:
         st.session_state["workspace"] = Workspace(name_and_example, HOME)
     state.note_link()  # before the navigation appears, since a click on it empties the address
-    pages = [
-        st.Page(f"pages/{name}.py", title=title, url_path=name)
+    pages = {
+        name: st.Page(f"pages/{name}.py", title=title, url_path=name)
         for name, title in PAGES.items()
         if name != HOME
-    ]
+    }
+    in_the_menu = [pages.pop(name) for name in IN_THE_MENU]
     # Streamlit serves the default page at the root alone, so its own name needs a second entry.
     home = st.Page(f"pages/{HOME}.py", title=PAGES[HOME], url_path="home", default=True)
     by_name = st.Page(f"pages/{HOME}.py", title=PAGES[HOME], url_path=HOME, visibility="hidden")
-    return st.navigation([home, *pages, by_name], position="top")
+    return st.navigation({"": [home, *pages.values(), by_name], MENU: in_the_menu}, position="top")

@@ -37,7 +37,7 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
             type="tertiary",
             on_click=lambda: state.change(present=not is_presenting),
         )
-    if is_presenting and page == "step_by_step" and lab.uses("data"):
+    if is_presenting and page in ("step_by_step", "homework") and lab.uses("data"):
         with st.container(horizontal=True, key="remote"), st.popover("Type a question"):
             _question(lab)
     elif is_presenting:

@@ -1,8 +1,9 @@
 """Home: one run, played."""
 
+from gd_ui.layout import text
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.captions import caption_of_the_run
-from gd_ui.layout.offers import offer_ridge
+from gd_ui.layout.offers import name_an_idle_power, offer_ridge
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
@@ -11,6 +12,7 @@ from gd_view.charts.descent_show import descent_show
 from gd_view.charts.path_map import plane_for
 from gd_view.charts.picking import picked_start
 from gd_view.picture import Picture
+from gd_view.wording.captions import what_is_shown
 from gd_view.wording.verdicts import account_of
 
 
@@ -28,7 +30,9 @@ def descend(lab: Lab) -> None:
             start=picked_start(lab.problem, lab.start, lab.sample, axes, handle, (first, second))
         )
 
+    text.aside(what_is_shown(lab.problem))
     show_banner(lab, invite=True)
     picture = lab.remember_view(lambda: _picture(lab, by_hand=True))
     play(picture.show, picture.caption, on_pick=start_at)
     offer_ridge(lab)
+    name_an_idle_power(lab)

@@ -1,12 +1,13 @@
 """The Learning rate page's views. All are about batch descent, whose fate can be known exactly."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
 import gd_core as gd
 from gd_core.analysis.cure import suggested_alpha
-from gd_core.analysis.fates import LADDER, four_fates
+from gd_core.analysis.fates import FourFates, four_fates
 from gd_core.analysis.rule_stops import rule_stops
 from gd_core.methods import Batch
 from gd_core.phrases import counted, listed
@@ -20,6 +21,7 @@ from gd_ui.session.heavy_jobs import MOST_SECONDS, progress
 from gd_ui.session.lab import RACE_SHARE, Lab
 from gd_ui.session.scope import MAP, METHOD, STOPPING, Scope, ignoring
 from gd_ui.session.settings import Settings
+from gd_ui.session.workspace import Example
 from gd_view.charts.cliff import cliff_chart
 from gd_view.charts.directions import named_directions, why_show
 from gd_view.charts.palette import BLUE, DASH_DOT, DASHED, DOTTED, GREEN, PENS, PURPLE, RED, Pen
@@ -32,7 +34,6 @@ from gd_view.wording.numbers import exact, number, told_apart
 from gd_view.wording.standings import cut_short, leaders, needed, standings
 from gd_view.wording.verdicts import valley_sentence
 
-RACES = {"fates": "Four fates", "ladder": "0.001 to 1", "typed": "My own"}
 FATES = {
     "too small": Pen(BLUE, DASHED, "square"),
     "good": Pen(GREEN),
@@ -42,11 +43,21 @@ FATES = {
 # Iterations, when the visitor chooses the learning rates: enough for one to arrive, within reason.
 OPEN_RACE, LONGEST_OPEN_RACE = 100, 5_000
 WHY_ITERATIONS = 30
+FOOLED = Example(
+    "a long valley",
+    {"data": "valley", "ratio": 30.0, "scaling": "none", "alpha": 0.001, "tol": 0.002},
+)
 
 
 def _rates(lab: Lab) -> None:
-    if lab.settings.race == "typed":
-        widgets.typed("Learning rates", "alphas", placeholder="0.01, 0.1, 1", width=320)
+    with suppress(gd.DataError):
+        shown = lab.settings.alphas or _four_fates(lab).alphas
+        widgets.typed("Race α =", "alphas", shown, help="Up to eight, with commas.", width=380)
+
+
+def _four_fates(lab: Lab) -> FourFates:
+    most = Batch().iterations_in(lab.problem, MOST_SECONDS * RACE_SHARE)
+    return lab.remember("fates", "run", lambda: four_fates(lab.problem, lab.start, most))
 
 
 def _tolerance(lab: Lab) -> None:
@@ -58,20 +69,14 @@ def _caption(lab: Lab) -> str:
 
 
 def _of_race(settings: Settings) -> Scope:
-    is_open = settings.race in ("ladder", "typed")
-    return ignoring(METHOD, "alpha", "stop", "tol", *(() if is_open else ("max_iter",)))
+    return ignoring(METHOD, "alpha", "stop", "tol", *(() if settings.alphas else ("max_iter",)))
 
 
-@picture("learning_rate", "race", "Race", 1, variants=RACES, controls=_rates, scope=_of_race)
+@picture("learning_rate", "race", "Race", 1, controls=_rates, scope=_of_race)
 def race(lab: Lab) -> Picture:
     problem, settings = lab.problem, lab.settings
-    fates = four_fates(
-        problem, lab.start, Batch().iterations_in(problem, MOST_SECONDS * RACE_SHARE)
-    )
-    is_first = settings.race not in ("ladder", "typed")
-    alphas: tuple[float, ...] = LADDER if settings.race == "ladder" else fates.alphas
-    if settings.race == "typed":
-        alphas = tuple(dict.fromkeys(settings.alphas or alphas))
+    fates, is_first = _four_fates(lab), not settings.alphas
+    alphas = tuple(dict.fromkeys(settings.alphas or fates.alphas))
     counts = [gd.forecast(problem, alpha, lab.start) for alpha in alphas]
     soonest = min((n for n in counts if n is not None and n <= LONGEST_OPEN_RACE), default=0)
     budget = fates.budget if is_first else settings.max_iter or max(OPEN_RACE, soonest)
@@ -109,7 +114,7 @@ def why(lab: Lab) -> Picture:
     with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
         cliff = cliff_chart(problem, alpha, lab.start, report)
     run = lab.race(max_iter=WHY_ITERATIONS, stop="iterations")
-    table = [["Direction", "Mostly", "Fate", "Curvature λ", "1 − αλ"]]
+    table = [["Direction", "Mostly", "Fate", "Curvature c", "1 − αc"]]
     for name, k in named_directions(problem).items():
         curvature = float(problem.bowl.curvatures[k])
         leading = leading_parameters(problem.bowl.directions[:, k])
@@ -118,7 +123,7 @@ def why(lab: Lab) -> Picture:
         table.append([name, features, _fate(shrink), number(curvature), _factor(shrink)])
     steepest, flattest = alpha * problem.bowl.curvatures[[0, -1]]
     sentence = (
-        "Along a direction of curvature λ, each step multiplies the error by 1 − αλ: by "
+        "Along a direction of curvature c, each step multiplies the error by 1 − αc: by "
         f"{_factor(steepest)} along the steepest, which {_fate(steepest)}"
     )
     if len(problem.bowl.curvatures) > 1:
@@ -160,6 +165,7 @@ def _fate(shrink: float) -> str:
     "When to stop",
     5,
     controls=_tolerance,
+    example=FOOLED,
     scope=ignoring(METHOD, MAP, "stop", always=("tol",)),
 )
 def stopping(lab: Lab) -> Picture:

@@ -16,6 +16,7 @@ from gd_ui.layout.site_map import picture
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, METHOD, RUN, STOPPING, Scope, ignoring
 from gd_ui.session.settings import Settings
+from gd_ui.session.workspace import Example
 from gd_view.charts.columns import ranges_chart
 from gd_view.charts.fit import sample_note
 from gd_view.charts.palette import PENS
@@ -28,29 +29,42 @@ from gd_view.wording.numbers import exact, number, vector
 from gd_view.wording.standings import cut_short, needed, standings
 
 SHORTEST_RACE, LONGEST_RACE = 50, 2_000
+VARIANTS = {
+    "two": "Raw and standardised",
+    "best": "All four scalings",
+    "same": "All four, at my α",
+    "formulas": "Before and after",
+    "limits": "What it cannot cure",
+}
+VALLEY = Example(
+    "two unequal features",
+    {"data": "valley", "ratio": 4.0, "scaling": "none", "start": (4.0, 1.6, 0.6)},
+)
 KAPPA = "κ, the condition number, is the steepest curvature over the flattest: 1 is a round bowl."
 
 
-def _of_four_scalings(settings: Settings) -> Scope:
+def _scope(settings: Settings) -> Scope:
     """The chosen scaling matters only as the one in which a start or a default α is meant."""
+    if settings.race == "limits":
+        return ignoring(RUN, MAP, "scaling", "symbol", always=("seed", "ddof"))
     has_alpha = settings.race == "same"
     idle = [] if has_alpha else ["alpha", *(["scaling"] if settings.start == "zeros" else [])]
     return ignoring(METHOD, STOPPING, MAP, *idle, always=("ddof",))
 
 
-@picture(
-    "scaling",
-    "bowls",
-    "Four bowls",
-    1,
-    variants={"best": "Each at its best α", "same": "All at my α"},
-    scope=_of_four_scalings,
-)
-def bowls(lab: Lab) -> Picture:
+@picture("scaling", "bowls", "Scaling", 1, variants=VARIANTS, scope=_scope, example=VALLEY)
+def scaling(lab: Lab) -> Picture:
+    return {"formulas": _formulas, "limits": _limits}.get(lab.settings.race or "", _bowls)(lab)
+
+
+def _bowls(lab: Lab) -> Picture:
     problems, starts = _four_scalings(lab)
     is_one_alpha = lab.settings.race == "same"
     alphas = [lab.alpha if is_one_alpha else suggested_alpha(problem) for problem in problems]
     names = [labels.SCALINGS[scaling] for scaling in SCALINGS]
+    if lab.settings.race not in ("best", "same"):
+        names = ["Raw", "Standardised"]
+        problems, alphas, starts = problems[:2], alphas[:2], starts[:2]
     entrants, cut = _race(lab, names, problems, alphas, starts)
     none, standard = (needed(problems[i], alphas[i], starts[i]) for i in (0, 1))
     when = f"At α = {exact(lab.alpha)}" if is_one_alpha else "Each at its best safe α"
@@ -61,12 +75,13 @@ def bowls(lab: Lab) -> Picture:
         for count in (none, standard)
     ]
     sentence = f"{when}, unscaled {fates[0]}; standardised {fates[1]}."
+    if lab.settings.example:
+        sentence += " It can be far worse: choose the houses under Data."
     show = bowls_show(entrants, lab.symbol).to_json()
     return Picture(show, sentence, standings(entrants), f"{KAPPA} {cut}", caption=_caption(lab))
 
 
-@picture("scaling", "formulas", "Before and after", 2, scope=_of_four_scalings)
-def formulas(lab: Lab) -> Picture:
+def _formulas(lab: Lab) -> Picture:
     problems, starts = _four_scalings(lab)
     show = Show([[ranges_chart(p, labels.SCALINGS[p.scaling].split()[0])] for p in problems])
     found = [gd.stability(problem) for problem in problems]
@@ -96,14 +111,7 @@ def formulas(lab: Lab) -> Picture:
     )
 
 
-@picture(
-    "scaling",
-    "limits",
-    "What it cannot cure",
-    3,
-    scope=ignoring(RUN, MAP, "scaling", "symbol", always=("seed", "ddof")),
-)
-def limits(lab: Lab) -> Picture:
+def _limits(lab: Lab) -> Picture:
     problem, rows = lab.problem, lab.sample
     outlier = with_outlier(problem, rows)
     twin = with_twin(problem, rows, lab.settings.seed)

@@ -7,7 +7,7 @@ import numpy as np
 from gd_core import Run, Verdict
 from gd_core.arrays import Floats
 from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line, literal, padded
-from gd_view.charts.line_labels import SQUARE, label_lines
+from gd_view.charts.line_labels import label_lines
 from gd_view.charts.motion import STEP, TRIAL_STEPS
 from gd_view.charts.palette import TEST
 from gd_view.charts.runner import Race, Runner
@@ -22,7 +22,7 @@ SCALES = {
 GROWTH, SHORTEST = 3, 10  # of the axis, which grows with the playhead
 
 
-def cost_curves(race: Race, scale: str, letter: tuple[float, float] = SQUARE) -> Figure:
+def cost_curves(race: Race, scale: str) -> Figure:
     tab, title, note = SCALES[scale]
     runners, is_log = race.runners, scale != "linear"
     xs = [
@@ -68,10 +68,13 @@ def cost_curves(race: Race, scale: str, letter: tuple[float, float] = SQUARE) ->
             line=line(runner.pen),
             marker={"color": runner.pen.colour, "size": 5},
             name=literal(runner.name),
+            meta=runner.place,
             hoverinfo="x+y+name" if runner.name else "x+y",
         )
         front = {"x": x[upto], "y": y[upto]}
-        figure.add_moving(front, follow=follow, mode="markers", marker=head(runner.pen))
+        figure.add_moving(
+            front, follow=follow, mode="markers", marker=head(runner.pen), meta=runner.place
+        )
     for y in beside:
         upto = runners[0].timeline.upto
         figure.add(
@@ -84,21 +87,16 @@ def cost_curves(race: Race, scale: str, letter: tuple[float, float] = SQUARE) ->
             hoverinfo="x+y+name",
         )
         named = [("training", runners[0].pen.colour, xs[0], ys[0]), ("test", TEST.colour, xs[0], y)]
-        label_lines(figure, named, letter, [upto, upto])
+        label_lines(figure, named, [upto, upto])
     if len(runners) == 1:
         figure.trial = _trial_stage(ys[0][0], lowest, scale)
     else:
-        lines = [(r.name, r.pen.colour, x, y) for r, x, y in zip(runners, xs, ys, strict=True)]
-        label_lines(figure, lines, letter, [runner.timeline.upto for runner in runners])
+        figure.add_key()
     return figure
 
 
 def _across(race: Race, end: float) -> Json:
-    return (
-        axis("passes over the data", padded([0, end], 0.03))
-        if race.by_passes
-        else iteration_axis(end)
-    )
+    return axis("epochs", padded([0, end], 0.03)) if race.by_passes else iteration_axis(end)
 
 
 def _axis_end(race: Race, xs: list[Floats], ys: list[Floats], extent: list[float]) -> float:

@@ -1,6 +1,6 @@
 """A model of one raw feature, as a curve over the rows."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,8 +9,8 @@ from gd_core import Problem
 from gd_core.arrays import Floats
 from gd_core.phrases import short
 from gd_core.problem.rows import Rows, sample_positions
-from gd_view.charts.figure import Figure, Json, axis, padded
-from gd_view.charts.palette import INK, TEST
+from gd_view.charts.figure import Figure, Json, axis, line, literal, padded
+from gd_view.charts.palette import INK, PENS, TEST, Pen
 
 MOST_ROWS, CURVE_POINTS = 100, 90
 TEST_ROWS: Json = {"color": TEST.colour, "size": 8, "symbol": "circle-open", "line": {"width": 2}}
@@ -55,3 +55,14 @@ def rows_and_curve(problem: Problem) -> tuple[Figure, list[float]]:
     for (x, y), look in zip(samples, ({"color": INK, "size": 6}, TEST_ROWS), strict=False):
         figure.add(x=x, y=y, mode="markers", marker=look, hoverinfo="x+y")
     return figure, extent
+
+
+def model_curves(named: Sequence[tuple[str, Problem, Floats, Pen]]) -> Figure:
+    """Each problem's curve at its β, over the first one's rows."""
+    figure, (low, high) = rows_and_curve(named[0][1])
+    for place, (name, problem, beta, pen) in enumerate(named):
+        x, X = points_along(problem)
+        y = (X @ beta).clip(low - 100 * (high - low), high + 100 * (high - low))
+        look = line(pen if len(named) > 1 else PENS[0], 2.5)
+        figure.add(x=x, y=y, mode="lines", line=look, name=literal(name), meta=place)
+    return figure.add_key()

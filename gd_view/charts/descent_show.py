@@ -9,11 +9,13 @@ from gd_view.charts.cost_curve import cost_curves
 from gd_view.charts.curve import curve_input
 from gd_view.charts.figure import Figure
 from gd_view.charts.fit import coefficient_chart, fit_chart
+from gd_view.charts.overshoots import overshoots_chart
 from gd_view.charts.parabola import parabola
 from gd_view.charts.path_map import draggable, path_map
 from gd_view.charts.runner import Runner, alone
 from gd_view.charts.show import Readout, Show
 from gd_view.charts.three_d import bowl_chart, plane_chart
+from gd_view.wording import labels
 from gd_view.wording.numbers import vector
 
 
@@ -36,12 +38,15 @@ def descent_show(
         and not blows_up
     ):
         large, small = fits, [large[0], *small[1:]]  # the bending curve is the story
+    selected = {1: 1, 2: 0 if small[0].handle else len(small) - 1} if blows_up else {}
+    if blows_up and (jumps := overshoots_chart(runner)):
+        large, selected = [*large, jumps], selected | {0: len(large)}
     costs = [cost_curves(race, scale) for scale in ("linear", "log" if blows_up else "excess")]
     return Show(
         [large, costs, small],
         [race.readout, runner.cost_readout(6), _coefficients(runner, symbol)],
         "feature",
-        {1: 1, 2: 0 if small[0].handle else len(small) - 1} if blows_up else {},
+        selected,
         **race.timing,
     )
 
@@ -50,6 +55,8 @@ def _coefficients(runner: Runner, symbol: str) -> Readout:
     problem, betas = runner.run.problem, runner.run.shown(runner.timeline.frames)[0][:, :7]
     follow = runner.motion.linear(np.eye(betas.shape[1], problem.n_parameters))
     name = f"{'scaled ' if problem.scaling != 'none' else ''}coefficients {symbol}"
+    if problem.n_parameters <= 3:
+        name += f" ({'; '.join(labels.distinct(problem.parameter_names, 12))})"
     return Readout(
         name, [vector(beta) for beta in betas.tolist()], follow | {"listed": 6, "digits": 4}
     )

@@ -1,4 +1,4 @@
-"""Why a run goes as it does: each direction's error is multiplied by 1 − αλ at every step."""
+"""Why a run goes as it does: each direction's error is multiplied by 1 − αc at every step."""
 
 import numpy as np
 
@@ -43,7 +43,7 @@ def _factors(run: Run) -> Figure:
     limit = stability(problem).alpha_limit
     right = 1.15 * max(limit, min(run.alpha, 2 * limit))
     top = max(1.35, 2 * right / limit - 1)
-    layout = {"xaxis": axis("α", [0, right], nticks=4), "yaxis": axis("|1 − αλ|", [-0.03, top])}
+    layout = {"xaxis": axis("α", [0, right], nticks=4), "yaxis": axis("|1 − αc|", [-0.03, top])}
     figure = Figure("Factor", "Above 1 the error grows.", layout).rule("y", 1, RED)
     if run.alpha < right:
         figure.rule("x", run.alpha, INK, "solid")
@@ -68,7 +68,7 @@ def _errors(runner: Runner) -> Figure:
     factors = 1 - run.alpha * run.problem.bowl.curvatures
     top = 3.0 if factors[0] < -1 else 1.1
     extent = [-top if factors[0] < -0.1 else -0.15, top]
-    layout = {"xaxis": iteration_axis(max(steps[-1], 1)), "yaxis": axis("(1 − αλ)ᵗ", extent)}
+    layout = {"xaxis": iteration_axis(max(steps[-1], 1)), "yaxis": axis("(1 − αc)ᵗ", extent)}
     figure = Figure("Error left", "As a share of the first.", layout).rule("y", 0)
     lines = []
     for (name, k), pen in zip(named_directions(run.problem).items(), PENS, strict=False):

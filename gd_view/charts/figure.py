@@ -144,6 +144,14 @@ class Figure:
         self.layout.setdefault("shapes", []).append({"type": "rect"} | band | style)
         return self
 
+    def add_key(self) -> "Figure":
+        """Names the traces that have a name. A click on one picks out all with its `meta`."""
+        for trace in self.data:
+            trace["showlegend"] = "name" in trace
+        place = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemwidth": 30}
+        self.layout |= {"showlegend": True, "legend": place | {"itemdoubleclick": False}}
+        return self
+
     def to_json(self) -> Json:
         layout = {
             "margin": {"l": 8, "r": 12, "t": 8, "b": 8},

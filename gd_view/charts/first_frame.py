@@ -20,6 +20,8 @@ def first_frame_of(show: Json) -> Json:
         "panels": [{"views": [_at_the_start(view)], "selected": 0} for view in maps or firsts[:1]],
         "holds": [0],
         "readout": [],
+        "dials": [],
+        "restAt": None,
         "arrangement": "row",
         "motions": show["motions"] and show["motions"] | {"steps": [0]},
     }

@@ -11,7 +11,7 @@ from gd_view.charts.curve import curve_input, points_along, rows_and_curve
 from gd_view.charts.figure import Figure, axis, head, iteration_axis, line, literal, padded
 from gd_view.charts.motion import STEP
 from gd_view.charts.packing import Json, pack
-from gd_view.charts.palette import CONTOUR, INK, MUTED, PENS, Pen
+from gd_view.charts.palette import AMBER, CONTOUR, INK, MUTED, PENS, SHADE, Pen
 from gd_view.charts.runner import Runner
 from gd_view.wording import labels
 
@@ -38,6 +38,22 @@ def fit_chart(runner: Runner, sample: Floats, by_hand: bool = False) -> Figure:
     else:
         figure = _through_the_rows(runner, rows, extent, line_ends(sample) if by_hand else None)
     figure.note += sample_note(len(rows), problem.n_rows)
+    return figure
+
+
+def squares_chart(runner: Runner, sample: Floats, by_hand: bool = False) -> Figure:
+    """A line through the rows, with each error drawn as a square. For any other model, the fit."""
+    figure, rows = fit_chart(runner, sample, by_hand), sample[:: -(-len(sample) // MOST_POINTS)]
+    if figure.tracks[0].pop("stemsFrom", None) is None:
+        return figure
+    across, up = figure.layout["xaxis"], figure.layout["yaxis"]
+    across["range"] = padded(across["range"], 0.12)
+    aspect = float(np.ptp(across["range"]) / np.ptp(up["range"])) / 1.2
+    up |= {"scaleanchor": "x", "scaleratio": aspect}
+    figure.tracks[0]["squares"] = {"x": pack(rows[:, 0]), "y": pack(rows[:, 1]), "aspect": aspect}
+    figure.data[1]["marker"]["size"] = 8
+    figure.data[0] |= {"fill": "toself", "fillcolor": SHADE, "line": {"color": AMBER, "width": 1}}
+    figure.note = f"{'Drag the line. ' if by_hand else ''}Each square stands on one error."
     return figure
 
 

@@ -12,13 +12,12 @@ _LETTER_PIXELS = 18
 _GAP = 0.012
 _CORNERS = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]])
 # A letter's width and height, as shares of the chart's.
-SQUARE, LOW_AND_WIDE = (0.016, 0.065), (0.008, 0.2)
+LETTER = 0.016, 0.065
 
 
 def label_lines(
     figure: Figure,
     lines: Sequence[tuple[str, str, Floats, Floats]],
-    letter: tuple[float, float] = SQUARE,
     uptos: Sequence[Ints] = (),
 ) -> None:
     """Each line is (name, colour, x, y). A name goes where its box is clearest of all else.
@@ -37,11 +36,11 @@ def label_lines(
         )
         curves.append(curve)
         positions.append(position)
-    taken = [_room_of(note, low, high, letter) for note in _notes(figure)]
+    taken = [_room_of(note, low, high) for note in _notes(figure)]
     for i, ((name, colour, _, _), curve) in enumerate(zip(lines, curves, strict=True)):
         if not name or not len(curve):
             continue
-        half = np.array([letter[0] * len(name), letter[1]]) / 2
+        half = np.array([LETTER[0] * len(name), LETTER[1]]) / 2
         others = [other for other in curves if other is not curve]
         place, corner = _clearest(curve, half, others, taken)
         offset = corner * (half + _GAP)
@@ -82,12 +81,12 @@ def _off_other_names(middle: Floats, half: Floats, names: Sequence[Floats]) -> F
     return slid[(clearance >= 0).argmax()]
 
 
-def _room_of(note: Json, low: Floats, high: Floats, letter: tuple[float, float]) -> Floats:
+def _room_of(note: Json, low: Floats, high: Floats) -> Floats:
     """Where a label that is already on the chart lies."""
     middle = (np.array([note["x"], note["y"]]) - low) / (high - low)
-    half_width = letter[0] * len(note["text"]) / 2
+    half_width = LETTER[0] * len(note["text"]) / 2
     middle[0] += half_width * {"left": 1, "right": -1}.get(note.get("xanchor", ""), 0)
-    middle[1] += note.get("yshift", 0) / _LETTER_PIXELS * letter[1]
+    middle[1] += note.get("yshift", 0) / _LETTER_PIXELS * LETTER[1]
     return _midline(middle, half_width)
 
 

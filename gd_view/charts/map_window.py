@@ -12,17 +12,17 @@ from gd_view.charts.figure import Json, padded
 from gd_view.charts.palette import CONTOUR, WASH
 from gd_view.charts.runner import Runner
 
-RINGS = 9
+RINGS, MOST_PULLED_BACK = 9, 15
 FAR = 1e4  # windows away; browsers draw lines to points much further off wrongly
 
 
-def window_around(plane: Plane, paths: Sequence[Floats]) -> Floats:
-    """The low and the high corner."""
+def window_around(plane: Plane, paths: Sequence[Floats], is_alone: bool = True) -> Floats:
+    """The low and the high corner. Several paths need the whole map to be told apart."""
     points = np.vstack([*paths, plane.centre])
     low, high = points.min(axis=0), points.max(axis=0)
     sides = high - low
     # A somewhat shorter side is widened to show the rings' true shape, as is one with no length.
-    is_widened = (sides > sides.max() / 12) | (sides < 1e-13 * sides.max())
+    is_widened = (sides > sides.max() / (12 if is_alone else 2)) | (sides < 1e-13 * sides.max())
     least = np.where(is_widened, sides.max() / 2, 0)
     if sides.max() <= 1e-9 * abs(points).max():  # the run begins at the optimum
         least = np.full(2, abs(points).max() or 1.0)
@@ -57,13 +57,15 @@ def first_overshoots(runner: Runner, path: Floats, plane: Plane, alone: bool) ->
 
 
 def pulling_back(plane: Plane, path: Floats, window: Floats) -> dict[int, Floats]:
-    """The window from each step on, such that every one of the first overshoots is seen."""
+    """The window from each step on, so that the first overshoots are seen with the start."""
     windows = {0: window}
     for step, point in enumerate(path[: STEPS_OF_A_BLOW_UP + 1]):
         if not is_inside(point, window):
             reach = np.maximum(
                 1.35 * abs(point - plane.centre), abs(window - plane.centre).max(axis=0)
             )
+            if (reach > MOST_PULLED_BACK * np.ptp(windows[0], axis=0)).any():
+                break
             window = windows[step] = plane.centre + np.outer([-1, 1], reach)
     return windows
 

@@ -29,15 +29,15 @@ def overfitting_show(
     along = Costs(*(values[frames] for values in (costs.along, costs.training, costs.test)))
     return Show(
         [
-            [_fit(problem, learnt.betas[frames])],
+            [moving_fit(problem, learnt.betas[frames])],
             [
                 _costs(
                     "By iteration", "iteration", along, "best place to stop", np.arange(len(frames))
                 )
             ],
             [
-                _here(_costs("By degree", "degree", by_degree, "best", is_log=False), degree),
-                _here(_costs("By λ", "ridge λ", by_ridge, "best"), problem.ridge),
+                _here(_costs("By degree", "degree", by_degree, "best here", is_log=False), degree),
+                _here(_costs("By λ", "ridge λ", by_ridge, "best here"), problem.ridge),
             ],
         ],
         [
@@ -50,7 +50,7 @@ def overfitting_show(
     )
 
 
-def _fit(problem: Problem, betas: Floats) -> Figure:
+def moving_fit(problem: Problem, betas: Floats) -> Figure:
     if curve_input(problem) is not None:
         figure, extent = rows_and_curve(problem)
         x, X = points_along(problem)
@@ -61,10 +61,11 @@ def _fit(problem: Problem, betas: Floats) -> Figure:
     ends = np.array(padded(np.concatenate([rows[:, -1] for rows in parts]), 0.25))
     target = short(problem.design.target, 20)
     layout = {"xaxis": axis(f"actual {target}", ends), "yaxis": axis("predicted", padded(ends))}
-    figure = Figure("Fit", "Rings are test rows. Perfect is on the dashed line.", layout)
+    rings = "Rings are test rows. " if len(parts) > 1 else ""
+    figure = Figure("Fit", f"{rings}Perfect is on the dashed line.", layout)
     figure.add(x=ends, y=ends, mode="lines", line=line(Pen(MUTED, "dash"), 1.2))
     looks: Sequence[Json] = {"color": BLUE, "size": 6}, TEST_ROWS
-    for rows, look in zip(parts, looks, strict=True):
+    for rows, look in zip(parts, looks, strict=False):
         predicted = (betas @ problem.scale(rows[:, :-1]).T).clip(ends[0], ends[1])
         figure.add_moving({"y": predicted}, x=rows[:, -1], mode="markers", marker=look)
     return figure

@@ -8,12 +8,15 @@ MUTED = "#5b6573"
 GRID = "#e9ecf0"
 CONTOUR = "#b4c0ce"
 WASH = "rgba(0,114,178,0.045)"
+SHADE = "rgba(230,159,0,0.25)"
 CLEAR = "rgba(0,0,0,0)"
 BLUE = "#0072b2"
 RED = "#c44e00"
 GREEN = "#007f5c"
 PURPLE = "#a8477f"
 AMBER = "#986500"
+TEAL = "#008c9e"
+VIOLET = "#6a4fc9"
 
 DARK = {
     PAPER: "#11151c",
@@ -27,6 +30,8 @@ DARK = {
     GREEN: "#3dd6a5",
     PURPLE: "#e79bc5",
     AMBER: "#f0c04a",
+    TEAL: "#5fe0ee",
+    VIOLET: "#ab98ff",
 }
 
 
@@ -48,7 +53,7 @@ PENS = (
     Pen(INK, DASH_DOT, "triangle-up"),
     Pen(AMBER, "12px,3px", "x"),
     Pen(MUTED, "4px,4px", "triangle-down"),
-    Pen(BLUE, "2px,5px", "cross"),
-    Pen(GREEN, "8px,3px,2px,3px,2px,3px", "pentagon"),
+    Pen(TEAL, "2px,5px", "cross"),
+    Pen(VIOLET, "8px,3px,2px,3px,2px,3px", "pentagon"),
 )
 TEST = Pen(PURPLE, DASHED, "diamond")  # whatever belongs to the held-out rows

@@ -5,6 +5,7 @@ import numpy as np
 from gd_core.arrays import Floats
 from gd_core.running.history import STEPS_OF_A_BLOW_UP
 from gd_view.charts.figure import Figure, Json, axis, head, line, padded
+from gd_view.charts.map_window import MOST_PULLED_BACK
 from gd_view.charts.palette import AMBER, CONTOUR, INK, Pen
 from gd_view.charts.runner import Runner
 from gd_view.wording import labels
@@ -31,6 +32,7 @@ def parabola(runner: Runner, symbol: str) -> Figure:
     near = 1.15 * min(distances.max(), 3.5 * distances[0]) or 1.0
     # The view pulls back, so that each of the first overshoots is seen.
     early = 1.15 * distances[np.minimum(upto, STEPS_OF_A_BLOW_UP)]
+    early = np.where(early > MOST_PULLED_BACK * near, near, early)
     reaches = np.maximum.accumulate(np.where(early > near, early, near))
     reach = reaches[-1]
     positions = positions.clip(best - 100 * reach, best + 100 * reach)

@@ -11,7 +11,6 @@ from gd_core.theory.causes import leading_parameters
 from gd_core.theory.landscape import Plane, coefficient_plane, natural_plane, steep_and_flat_plane
 from gd_view.charts import map_window
 from gd_view.charts.figure import Figure, Json, axis, head, line, literal
-from gd_view.charts.line_labels import label_lines
 from gd_view.charts.palette import INK, MUTED
 from gd_view.charts.runner import Runner
 from gd_view.charts.timeline import ONE_BY_ONE
@@ -38,15 +37,21 @@ def path_map(
     symbol: str,
     name: str = "Path",
     true_shape: bool = False,
+    around: Floats | None = None,
 ) -> Figure:
-    """With `true_shape`, the window is a square around the optimum whatever that hides."""
+    """With `true_shape`, the window is a square around the optimum whatever that hides.
+
+    `around` are further points that must be in view.
+    """
     paths, first = [plane.project(runner.betas) for runner in runners], runners[0]
     alone, start = len(runners) == 1, paths[0][0]
     near = [
         map_window.first_overshoots(runner, path, plane, alone)
         for runner, path in zip(runners, paths, strict=True)
     ]
-    windows = {0: map_window.window_around(plane, near)}
+    windows = {
+        0: map_window.window_around(plane, near if around is None else [*near, around], alone)
+    }
     blows_up = alone and not true_shape and first.run.verdict is Verdict.DIVERGED
     if true_shape:
         radius = np.linalg.norm(start - plane.centre) or 1.0
@@ -54,7 +59,7 @@ def path_map(
     elif blows_up:
         windows = map_window.pulling_back(plane, paths[0], windows[0])
     figure = _bare_map(first.run.problem, plane, windows, paths[0], symbol, name)
-    window, lines = windows[max(windows)], []
+    window = windows[max(windows)]
     for runner, path in zip(runners, paths, strict=True):
         x, y = map_window.within_reach(path, window).T
         # Once a run has left for good, more strokes would only blot out the first.
@@ -70,27 +75,27 @@ def path_map(
             mode="lines",
             line=line(runner.pen, 1.8),
             name=literal(runner.name),
+            meta=runner.place,
             hoverinfo="x+y+name" if runner.name else "x+y",
         )
-        lines.append((runner.name, colour, x[:shown], y[:shown]))
         if alone:
             dots, marker = min(shown, ONE_BY_ONE), {"color": colour, "size": 7 if blows_up else 5}
             figure.add(
                 x=x[:dots], y=y[:dots], upto=upto, follow=follow, mode="markers", marker=marker
             )
         front = {"x": x[upto], "y": y[upto]}
-        figure.add_moving(front, follow=follow, mode="markers", marker=head(runner.pen, 13))
+        figure.add_moving(
+            front, follow=follow, mode="markers", marker=head(runner.pen, 13), meta=runner.place
+        )
     if blows_up:
         figure.note += " Late steps are off the chart." if shown < len(paths[0]) else ""
         _number_the_steps(figure, paths[0], plane, windows, first.pen.colour)
-    if not alone:
-        label_lines(figure, lines, uptos=[runner.timeline.upto for runner in runners])
-    return figure
+    return figure if alone else figure.add_key()
 
 
 def draggable(figure: Figure, runner: Runner, plane: Plane) -> Figure:
     figure.handle = runner.motion.handle("point", plane.axes.T, plane.project(runner.run.betas[0]))
-    figure.note += " Drag to move the start."
+    figure.note += " Drag the start."
     return figure
 
 
@@ -145,6 +150,8 @@ def _number_the_steps(
     figure: Figure, path: Floats, plane: Plane, windows: dict[int, Floats], colour: str
 ) -> None:
     for step, point in enumerate(path[1 : STEPS_OF_A_BLOW_UP + 1], 1):
+        if not map_window.is_inside(point, windows[max(windows)]):
+            return
         outwards = 13 * np.sign(point - plane.centre)
         figure.label(
             point[0], point[1], str(step), colour, xshift=outwards[0], yshift=outwards[1] / 2
@@ -161,8 +168,8 @@ def _lost_at(point: Floats, plane: Plane, windows: dict[int, Floats], step: int 
 
 
 def _note(problem: Problem, plane: Plane, is_true_shape: bool) -> str:
-    note = "Rings of equal cost"
+    note = "Each ring joins equal costs"
     if plane.pair is not None and problem.n_parameters > 2:
-        others = "intercept" if problem.intercept and 0 not in plane.pair else "other coefficient"
-        note += f", {others if problem.n_parameters == 3 else 'the rest'} held at the optimum"
+        is_intercept = problem.intercept and 0 not in plane.pair and problem.n_parameters == 3
+        note += f", given the best fit's {'intercept' if is_intercept else 'other coefficients'}"
     return note + ("." if is_true_shape else ". The axes' scales differ.")

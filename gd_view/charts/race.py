@@ -8,7 +8,6 @@ from gd_core.theory.landscape import Plane, steep_and_flat_plane
 from gd_core.theory.stability import stability
 from gd_view.charts.cost_curve import cost_curves
 from gd_view.charts.figure import Figure
-from gd_view.charts.line_labels import LOW_AND_WIDE
 from gd_view.charts.parabola import parabola
 from gd_view.charts.path_map import path_map
 from gd_view.charts.runner import Entrant, Runner, on_one_clock
@@ -28,12 +27,14 @@ def race_show(
 
 
 def bowls_show(entrants: Sequence[Entrant], symbol: str) -> Show:
-    """Each run in its own bowl, drawn to its true shape, above their cost curves."""
+    """Each run in its own bowl, drawn to its true shape. Four stand above their cost curves."""
     race = on_one_clock(entrants)
     panels = [[bowl_of(runner, symbol)] for runner in race.runners]
+    if len(panels) == 2:
+        return Show(panels, [race.readout], **race.timing)
     for (figure,) in panels[1:]:
         figure.layout.pop("annotations", None)  # the first bowl's labels serve for all
-    costs = [cost_curves(race, scale, LOW_AND_WIDE) for scale in ("linear", "excess")]
+    costs = [cost_curves(race, scale) for scale in ("linear", "excess")]
     low_and_wide = costs[1].layout["yaxis"]
     low_and_wide["dtick"] = int(np.ceil(np.ptp(low_and_wide["range"]) / 3))
     # On plain cost, a crawl along the valley's floor would pass for arrival.

@@ -51,7 +51,7 @@ class Race:
     @property
     def readout(self) -> Readout:
         texts = [number(moment, 7) for moment in self.clock.tolist()]
-        return Readout("passes", texts) if self.by_passes else Readout("iteration", texts, STEP)
+        return Readout("epoch", texts) if self.by_passes else Readout("iteration", texts, STEP)
 
     @property
     def timing(self) -> Json:
@@ -74,16 +74,19 @@ def alone(run: Run) -> Race:
 
 
 def on_one_clock(entrants: Sequence[Entrant], by_passes: bool = False) -> Race:
-    """Gives the runs one timeline. A run that diverges is drawn red, whatever its pen."""
+    """Gives the runs one timeline. The first run that diverges is drawn red, whatever its pen."""
     times = [run.passes if by_passes else run.steps.astype(np.float64) for _, _, run in entrants]
     longest = max(times, key=lambda moments: moments[-1])
     if by_passes:
         clock = np.unique((np.linspace(0, 1, MOST_FRAMES) ** 2 * longest[-1]).round(2))
     else:
         clock = longest[spaced(longest.astype(np.int64))]
-    runners = []
+    runners: list[Runner] = []
     for place, ((name, pen, run), moments) in enumerate(zip(entrants, times, strict=True)):
         timeline = timeline_of(run, np.searchsorted(moments, clock + 1e-9) - 1)
-        pen = replace(pen, colour=RED) if run.verdict is Verdict.DIVERGED else pen
+        if run.verdict is Verdict.DIVERGED and all(one.pen.colour != RED for one in runners):
+            pen = replace(pen, colour=RED)
+        if len(entrants) <= 3:  # colours and heads tell so few apart, and dashes blur a zigzag
+            pen = replace(pen, dash="solid")
         runners.append(Runner(run, timeline, pen, name, place))
     return Race(runners, clock, by_passes)

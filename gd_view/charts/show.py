@@ -16,16 +16,29 @@ class Readout:
     follow: Json | None = None  # how the browser finds it between frames, for the first run
 
 
+@dataclass(frozen=True)
+class Dial:
+    """A slider over some of the frames. Dials take the place of the timeline."""
+
+    name: str  # sent with the place at which it is let go
+    label: str
+    first: int  # its first frame
+    texts: list[str]
+    at: int
+
+
 @dataclass
 class Show:
     panels: Sequence[Sequence[Figure]]  # each panel has one tab for each figure
     readout: Sequence[Readout] = ()
-    # "row", "feature" (the first panel large) or "gallery" (four above one)
+    # "row", "feature" (the first large), "inset" (and the last small) or "gallery" (four above one)
     arrangement: str = "row"
     selected: dict[int, int] = field(default_factory=dict)  # the tab a panel opens on
     holds: Sequence[int] = (0,)  # how long each frame stays, in milliseconds
     motions: Json | None = None
     rest_at: int | None = None  # the frame to wait at; None plays from the first
+
+    dials: Sequence[Dial] = ()
 
     def to_json(self) -> Json:
         content = {
@@ -37,6 +50,7 @@ class Show:
             "readout": [[one.name, one.texts, one.follow] for one in self.readout],
             "motions": self.motions,
             "arrangement": self.arrangement,
+            "dials": [vars(dial) for dial in self.dials],
             "restAt": self.rest_at,
             "dark": DARK,
         }

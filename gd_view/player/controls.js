@@ -1,3 +1,4 @@
+import { dialFor } from "./dials.js";
 import { element, icon } from "./dom.js";
 import { themed } from "./frames.js";
 import { valuesAt } from "./motion.js";
@@ -49,7 +50,8 @@ export class Controls {
       this.scrubber,
       speed,
     );
-    this.root = element("div", { class: "gd-controls" }, bar, this.readout);
+    this.dials = element("div", { class: "gd-dials" });
+    this.root = element("div", { class: "gd-controls" }, bar, this.dials, this.readout);
   }
 
   /**
@@ -59,7 +61,10 @@ export class Controls {
   load(show, look) {
     this.show = show;
     this.follows = show.readout.map(([, , follow]) => themed(follow, look));
-    this.root.classList.toggle("gd-still", show.holds.length < 2);
+    this.root.classList.toggle("gd-still", show.holds.length < 2 || show.dials.length > 0);
+    const held = this.dials.contains(document.activeElement) && document.activeElement.name;
+    this.dials.replaceChildren(...show.dials.map((dial) => dialFor(this.player, dial)));
+    if (held) this.dials.querySelector(`[name=${held}]`)?.focus();
     this.root.hidden = show.holds.length < 2 && !show.readout.length;
     this.root.classList.toggle("gd-brief", show.readout.length === 1);
     this.scrubber.max = `${show.holds.length - 1}`;
@@ -116,7 +121,8 @@ export class Controls {
     if (target.closest?.(owners) || (key.startsWith("Page") && !player.takesPageKeys)) return;
     event.preventDefault();
     event.stopPropagation();
-    if (key === " ") player.toggle();
+    if (this.show.dials.length) key.startsWith("Page") && player.onPast?.(STEP_KEYS[key]);
+    else if (key === " ") player.toggle();
     else if (!player.stepBy(STEP_KEYS[key]) && key.startsWith("Page"))
       player.onPast?.(STEP_KEYS[key]);
   }

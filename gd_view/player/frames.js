@@ -43,12 +43,26 @@ export function changesAt(view, position) {
     const whole = view.data[track.trace];
     if (trial && !track.follow) return { x: [], y: [] };
     const changes = (track.upto ? lineAt : shapeAt)(track, whole, position, trial);
+    if (track.squares) Object.assign(changes, squares(track.squares, changes.y));
     if (track.stemsFrom) changes.y = track.stemsFrom.flatMap((y, i) => [y, changes.y[i], null]);
     for (const part of trial?.colour ? ["line", "marker"] : []) {
       if (whole[part]?.color === position.colour) changes[part] = { color: trial.colour };
     }
     return changes;
   });
+}
+
+/**
+ * @param {{x: number[], y: number[], aspect: number}} rows `aspect` is as long across as 1 is up
+ * @param {number[]} predicted
+ * @returns {{x: (number | null)[], y: (number | null)[]}} a square on each row's error
+ */
+function squares({ x, y, aspect }, predicted) {
+  const far = x.map((at, i) => at + (predicted[i] - y[i]) * aspect);
+  return {
+    x: x.flatMap((at, i) => [at, at, far[i], far[i], at, null]),
+    y: y.flatMap((at, i) => [at, predicted[i], predicted[i], at, at, null]),
+  };
 }
 
 /**

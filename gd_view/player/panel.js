@@ -47,6 +47,10 @@ export class Panel {
     this.root = element("figure", { class: "gd-panel" }, caption, this.chart);
     /** @type {string | null} the tab that the viewer chose, which outlives a new run */
     this.chosen = null;
+    /** @type {number | null} the run that was picked out in the key */
+    this.picked = null;
+    /** @type {(run: number | null) => void} */
+    this.onKey = () => {};
     this.chart.addEventListener("pointerdown", () => {
       this.held = true;
       const release = () => {
@@ -122,7 +126,16 @@ export class Panel {
       const layout = { ...staged(view.layout, stage), width, height };
       if (camera && layout.scene) layout.scene.camera = camera;
       this.isStale = false;
+      for (const trace of data) {
+        if (this.picked !== null && (trace.meta ?? this.picked) !== this.picked)
+          trace.opacity = 0.15;
+      }
       await plotly.react(chart, data, layout, CONFIG);
+      chart.removeAllListeners("plotly_legendclick");
+      chart.on("plotly_legendclick", ({ curveNumber }) => {
+        this.onKey(view.data[curveNumber].meta ?? null);
+        return false;
+      });
       this.moves = untangle(chart, (i) => position.frame >= view.shown_during[i]?.[1]);
     } else if (view.layout.scene) {
       await this.drawSolid(changes, traces, isPassing);

@@ -64,11 +64,13 @@ export class Player {
     while (this.panels.length < show.panels.length) {
       const panel = new Panel(this.plotly, () => this.render());
       listenForDrags(panel, this);
+      panel.onKey = (run) => this.pickOut(run === panel.picked ? null : run);
       this.panels.push(panel);
       this.stage.append(panel.root);
       this.sizes.observe(panel.chart);
     }
     for (const [i, panel] of this.panels.entries()) panel.load(show.panels[i], look);
+    if (isNew) for (const panel of this.panels) panel.picked = null;
     this.controls.load(show, look);
     const prefersStill = window.matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (!isNew) this.render();
@@ -125,6 +127,12 @@ export class Player {
   tryOut(trial) {
     Object.assign(this, { isPlaying: false, trial });
     return this.render();
+  }
+
+  /** @param {number | null} run the one that stays bright, or null for all */
+  pickOut(run) {
+    for (const panel of this.panels) Object.assign(panel, { picked: run, isStale: true });
+    this.render();
   }
 
   endTrial() {

@@ -21,6 +21,7 @@
  * @property {number} [run]
  * @property {Record<string, Follow>} [follow]
  * @property {number[]} [stemsFrom]
+ * @property {{x: number[], y: number[], aspect: number}} [squares]
  */
 /**
  * @typedef {object} RunMotion
@@ -54,6 +55,7 @@
  * @property {[string, string[], Follow | null][]} readout
  * @property {Motions | null} motions
  * @property {string} arrangement
+ * @property {{name: string, label: string, first: number, texts: string[], at: number}[]} dials
  * @property {number | null} restAt
  * @property {Record<string, string>} dark
  */

@@ -1,7 +1,7 @@
 """What a figure says of its data and settings, once it has left the lab."""
 
 from gd_core import Problem, Run
-from gd_core.phrases import counted, listed, quoted
+from gd_core.phrases import counted, listed, quoted, short
 from gd_view.wording import labels
 from gd_view.wording.numbers import exact, number, vector
 
@@ -31,3 +31,12 @@ def of_run(run: Run) -> str:
     start = vector(run.betas[0]) if run.betas[0].any() else "zeros"
     verdict = labels.verdict_of(run).lower()
     return f"{method.label}, α = {number(run.alpha, 9)}{decay}{options}, from {start}: {verdict}."
+
+
+def what_is_shown(problem: Problem) -> str:
+    """For someone who has just arrived."""
+    inputs = listed((short(name) for name in problem.design.inputs), 3)
+    return (
+        f"Predicting {short(problem.design.target)} from {inputs}. The dot is a guess at the "
+        "formula. It steps in search of the star, where the cost of its errors is lowest."
+    )

@@ -17,6 +17,7 @@ SCALINGS = {
 }
 COSTS = {"half-mse": "SSE / 2n", "mse": "SSE / n", "half-sse": "SSE / 2", "sse": "SSE"}
 DDOFS = {0: "n, as NumPy", 1: "n − 1, as Octave and pandas"}
+SPLITS = {"lab": "The lab's own", "sklearn": "As scikit-learn"}
 SYMBOLS = {"beta": "β", "theta": "θ", "wb": "w"}
 _STOPS = {
     "auto": "At the optimum",

@@ -50,6 +50,10 @@ _ADVICE = {
         "The gradient is never reset",
         "Each step adds to the last step's gradient. Set the sums back to zero before each step.",
     ),
+    "skips-a-row": (
+        "A row is left out",
+        "The sum misses the first or the last row. Check where the loop starts and ends.",
+    ),
     "missing-x": (
         "The factor xⱼ is left out",
         "Each slope's gradient is the error times its own feature, added over the rows. Only the "

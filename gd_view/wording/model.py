@@ -8,7 +8,7 @@ import numpy as np
 
 import gd_core as gd
 from gd_core.analysis.inference import why_no_intervals
-from gd_core.analysis.scores import mean_absolute_error, scores
+from gd_core.analysis.scores import mean_absolute_error, summary_scores
 from gd_core.data.synthetic import Synthetic
 from gd_core.phrases import counted, listed, quoted, short
 from gd_core.problem.summary import Summary
@@ -79,7 +79,7 @@ def _judgement(run: gd.Run, test: Summary | None) -> str:
     fit = f"{_quality(problem, test)} {columns.dependence(problem)}".strip()
     if run.verdict is gd.Verdict.CONVERGED:
         return f"The descent is {'all but ' if run.arrival is None else ''}finished. {fit}"
-    reached = scores(run.model, problem.summary).r_squared
+    reached = summary_scores(run.model, problem.summary).r_squared
     despite = "" if math.isnan(reached) else f", whatever its R² of {_r_squared(reached)} suggests"
     return (
         f"The descent is unfinished ({labels.verdict_of(run).lower()}): these are not yet "
@@ -90,7 +90,7 @@ def _judgement(run: gd.Run, test: Summary | None) -> str:
 def _quality(problem: gd.Problem, test: Summary | None) -> str:
     """How good the exact fit is, and whether that can be expected of new rows."""
     exact, target = gd.solve(problem), quoted(problem.design.target)
-    trained = scores(exact, problem.summary)
+    trained = summary_scores(exact, problem.summary)
     best, n, rank = trained.r_squared, problem.n_rows, len(problem.bowl.curvatures)
     if math.isnan(best):
         return f"{target} does not vary, so there is no variance to explain."
@@ -101,7 +101,7 @@ def _quality(problem: gd.Problem, test: Summary | None) -> str:
     else:
         fit = f"The best linear model explains {_percent(best)} of the variance in {target}"
     if test is not None:
-        tested = scores(exact, test)
+        tested = summary_scores(exact, test)
         held_out = f"the {counted(test.n, 'row')} held out"
         # Against the training rows' spread, which a handful of test rows cannot make tiny.
         lost = (tested.rmse**2 - trained.rmse**2) / problem.summary.sd()[-1] ** 2
@@ -146,12 +146,12 @@ def _uncertainty(problem: gd.Problem) -> str:
 
 def _small_print(problem: gd.Problem) -> str:
     text = (
-        "R² is the share of the variance explained. RMSE is the root mean square error and MAE the "
-        "mean absolute error, both in the target's units."
+        "R² is the share of the variance explained. MSE is the mean squared error, RMSE its root, "
+        "and MAE the mean absolute error."
     )
     if problem.intercept:
         return text
-    other = _r_squared(scores(gd.solve(problem), problem.summary).uncentred_r_squared)
+    other = _r_squared(summary_scores(gd.solve(problem), problem.summary).uncentred_r_squared)
     return (
         f"{text} This R² is measured about the mean. Without an intercept, R and statsmodels "
         f"measure it about zero, and give {other} for the exact fit."
@@ -193,18 +193,19 @@ def _coefficients(run: gd.Run, symbol: str, truth: Synthetic | None) -> list[lis
 def _scores(
     problem: gd.Problem, models: dict[str, gd.Model], test: Summary | None, with_mae: bool
 ) -> list[list[str]]:
-    table = [["Score", "R²", "RMSE", *(["MAE"] if with_mae else [])]]
+    table = [["Score", "R²", "MSE", "RMSE", *(["MAE"] if with_mae else [])]]
     parts = [("", problem.summary, problem.rows)]
     if test is not None:
         parts = [(", training rows", *parts[0][1:]), (", test rows", test, problem.test_rows)]
     negligible = 1e-12 * problem.summary.rms[-1]
     for part, summary, rows in parts:
         for title, model in models.items():
-            found = scores(model, summary)
+            found = summary_scores(model, summary)
             errors = [
                 found.rmse,
                 *([mean_absolute_error(model, rows)] if with_mae and rows else []),
             ]
             shown = [number(error if error > negligible else 0, 4) for error in errors]
-            table.append([title + part, _r_squared(found.r_squared), *shown])
+            mse = number(found.mse if found.rmse > negligible else 0, 6)
+            table.append([title + part, _r_squared(found.r_squared), mse, *shown])
     return table

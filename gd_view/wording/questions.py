@@ -22,12 +22,13 @@ STAGE_NAMES = {
 }
 _HINTS = {
     "errors": "Predict each of this step's rows with the coefficients so far, and subtract its y.",
-    "step_cost": "Square each error and add them up. That is the SSE in J = {cost}.",
-    "gradient": "Multiply every error by its row's x (1 for an intercept), and {sums}.",
+    "step_cost": "Square each error and add them up to get the SSE. J = {cost}, for n rows.",
+    "gradient": "For each coefficient, multiply every error by its row's x (by 1 for the "
+    "intercept), and {sums}.",
     "next_beta": "Subtract α times {along} from each coefficient, all from the same gradient.",
 }
 _SUMS = {
-    "half-mse": "divide the sum by n",
+    "half-mse": "take the average",
     "mse": "multiply the sum by 2/n",
     "half-sse": "add them up",
     "sse": "double the sum",
@@ -65,12 +66,24 @@ def statement(question: Question, symbol: str) -> str:
         " The velocity starts at 0: v ← μv + ∇J, and the step is −αv." if plan.method.coasts else ""
     )
     return (
-        f"Fit ŷ = {model} to these rows, unscaled, with the cost J = "
+        f"Fit the prediction ŷ = {model} to these rows, unscaled, with the cost J = "
         f"{labels.COSTS[question.spec.cost]}{own}. "
         f"{labels.method_by_hand(plan, problem)} starts from {start}.{coasting} Find the "
         "coefficients "
         f"after each of {ITERATIONS} iterations, to {MOST_DECIMALS} decimals."
     )
+
+
+def hints(question: Question) -> dict[str, str]:
+    """How each stage is done."""
+    cost, along = (
+        question.spec.cost,
+        "the velocity" if question.plan.method.coasts else "its gradient",
+    )
+    return {
+        stage: hint.format(cost=labels.COSTS[cost], sums=_SUMS[cost], along=along)
+        for stage, hint in _HINTS.items()
+    }
 
 
 def answer_table(question: Question) -> tuple[list[str], list[list[str]]]:
@@ -102,11 +115,7 @@ def feedback(question: Question, found: Mark) -> tuple[str, str, str]:
         made = next((at for at, names in _MADE_AT.items() if mistake.names[0] in names), "Update")
         title, fix = advice(mistake, question.problem)
         return "diverged", f"Iteration {iteration}: look at the {made.lower()}", f"{title}. {fix}"
-    plan = question.plan
-    along = "the velocity" if plan.method.coasts else "its gradient"
-    hint = _HINTS[stage].format(
-        cost=labels.COSTS[question.spec.cost], sums=_SUMS[question.spec.cost], along=along
-    )
+    hint = hints(question)[stage]
     if stage == "next_beta" and (iteration, "gradient") not in found.right:
         hint += " The slip may be earlier: give the errors and the gradient too, to find it."
     return (

@@ -18,8 +18,11 @@ MEANINGS = {
     "ΔJ": "how much the cost changed in a step",
     "∇J": "the gradient: the cost's slope",
     "α": "the learning rate: each step is α times the slope",
+    "c": "the curvature: how sharply the bowl curves in one direction",
+    "SSE": "the sum of the squared errors",
+    "MSE": "the mean of the squared errors",
     "λ": "how sharply the bowl curves in one direction",
-    "λ (ridge)": "the penalty: the cost gains λ times the sum of the squared slopes",
+    "λ (ridge)": "the size of the penalty on large slopes",
     "τ": "the decay: α has halved after τ iterations",
     "κ": "steepest curvature over flattest: 1 is a round bowl",
     "σ": "the standard deviation",
@@ -34,13 +37,14 @@ MEANINGS = {
 ON_PAGE = {
     "descend": ("β", "J", "J*", "α", "σ"),
     "data": ("σ", "r"),
-    "learning_rate": ("α", "β", "J", "J*", "λ", "Δβ", "ΔJ", "σ"),
+    "learning_rate": ("α", "β", "J", "J*", "c", "Δβ", "ΔJ", "σ"),
     "scaling": ("α", "β", "J", "J*", "κ", "σ"),
     "methods": ("α", "β", "J", "J*", "μ", "τ", "X", "Xᵀ", "y", "n", "p", "gap"),
-    "overfitting": ("J", "λ (ridge)", "α"),
+    "overfitting": ("MSE", "R²", "λ (ridge)"),
     "step_by_step": ("X", "Xᵀ", "y", "β", "ŷ", "e", "n", "J", "∇J", "α", "σ"),
-    "model": ("β", "R²", "VIF", "p-value"),
-    "lessons": ("y", "X", "β", "J", "J*", "∇J", "α", "λ", "κ", "σ"),
+    "homework": ("y", "ŷ", "e", "β", "n", "SSE", "J", "∇J", "α"),
+    "model": ("MSE", "β", "R²", "VIF", "p-value"),
+    "lessons": ("y", "X", "β", "J", "J*", "∇J", "α", "λ (ridge)", "MSE", "σ"),
 }
 
 

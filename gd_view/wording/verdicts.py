@@ -32,7 +32,12 @@ from gd_view.wording.numbers import exact, number, roughly, told_apart
 class Account:
     tone: str
     headline: str
-    text: str
+    said: str
+    more: str = ""  # folded away on the page
+
+    @property
+    def text(self) -> str:
+        return f"{self.said} {self.more}".strip()
 
 
 def account_of(run: gd.Run, cure: Cure | None) -> Account:
@@ -47,8 +52,11 @@ def account_of(run: gd.Run, cure: Cure | None) -> Account:
         headline = "Will diverge" if _still_falls(run) else headline
     else:
         headline += f" after {counted(run.iterations, 'iteration')}"
-    parts = _cause(run), _outlook(run, cure), cut_short_note(run)
-    return Account(labels.tone(run.outcome), headline, " ".join(filter(None, parts)))
+    tone, rest = labels.tone(run.outcome), [_outlook(run, cure), cut_short_note(run)]
+    if run.verdict is Verdict.DIVERGED:
+        said, *more = _why_diverged(run, run.plan.alpha_limit(run.problem))
+        return Account(tone, headline, said, " ".join(filter(None, more + rest)))
+    return Account(tone, headline, " ".join(filter(None, [_cause(run), *rest])))
 
 
 def _still_falls(run: gd.Run) -> bool:
@@ -163,8 +171,6 @@ def _cause(run: gd.Run) -> str:
     left = float(shown_costs(problem, problem.bowl.excess(run.betas[-1])))
     above = f"J is still {number(left)} above its minimum"
     match run.verdict:
-        case Verdict.DIVERGED:
-            return _why_diverged(run, limit)
         case _ if run.outcome.is_nearly_there:
             ended = "The stopping rule fired" if run.ending is Ending.TOLERANCE else "It ended"
             return (
@@ -224,19 +230,20 @@ def _cause(run: gd.Run) -> str:
     return f"{above}. {_why_slow(run)}".strip()
 
 
-def _why_diverged(run: gd.Run, limit: float | None) -> str:
+def _why_diverged(run: gd.Run, limit: float | None) -> list[str]:
+    """The cause in one sentence, and then the details."""
     problem, alpha = run.problem, exact(run.alpha)
     if limit is None or not is_past(run.alpha, limit):
         rise = f"from {number(run.costs[0])} to {told_apart(run.costs.max(), run.costs[0])}"
         peak = f": the cost shot up {rise}" if run.iterations else ""
-        return f"α = {alpha} is too large for these steps{peak}. {valley_sentence(problem)}".strip()
+        return [f"α = {alpha} is too large for these steps{peak}.", valley_sentence(problem)]
     past = f"α = {alpha} is past this data's limit of {told_apart(limit, run.alpha)}"
     if run.is_forecastable:
         growth = told_apart(2 * run.alpha / limit - 1, 1)
         past += f": each step overshoots, and the error along {_steepest(problem)} grows {growth}×"
     blame = valley_sentence(problem) if isinstance(valley_cause(problem), UnequalScales) else ""
     so_far = "The cost has not risen yet, but it will." if _still_falls(run) else ""
-    return " ".join(filter(None, [f"{past}.", so_far, blame, _overflow(run)]))
+    return [f"{past}. {so_far}".strip(), blame, _overflow(run)]
 
 
 def _overflow(run: gd.Run) -> str:

@@ -1,5 +1,6 @@
 """One iteration in seven stages, each in matrix form and then number by number."""
 
+from gd_core.data.reader.names import name_key
 from gd_core.phrases import quoted
 from gd_core.teaching.worked import WorkedStep
 from gd_view.wording import labels
@@ -18,8 +19,13 @@ def iteration_stages(tex: Tex, step: WorkedStep) -> list[Stage]:
 
 def legend(tex: Tex) -> str:
     names = tex.problem.design.names[:MOST_COLUMNS]
-    features = ", ".join(f"{subscript('x', j + 1)} is {quoted(n)}" for j, n in enumerate(names))
-    return f"{features}; y is {quoted(tex.problem.design.target)}."
+    named = {subscript("x", j + 1): name for j, name in enumerate(names)}
+    told = [
+        f"{symbol} is {quoted(name)}"
+        for symbol, name in (named | {"y": tex.problem.design.target}).items()
+        if name_key(symbol) != name_key(name)
+    ]
+    return f"{', '.join(told)}." if told else ""
 
 
 def _is_cut(tex: Tex, step: WorkedStep) -> bool:

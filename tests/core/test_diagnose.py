@@ -344,3 +344,23 @@ def test_more_of_what_students_paste(case):
         "not correct": not found.correct,
         "named": found.first_wrong is not None and found.mistakes,
     }[case["right"]], found
+
+
+@pytest.mark.parametrize(
+    "final", ["theta: [0. 0. 0.]", "cost: 26.8333", "theta: [0.07 0.1533 0.1567]"]
+)
+def test_a_final_result_is_never_taken_for_an_earlier_step(final):
+    exam = gd.Problem.from_arrays([[1, 2], [2, 1], [3, 3]], [6, 5, 10], scaling="none")
+    X, beta, lines = np.array([[1, 1, 2], [1, 2, 1], [1, 3, 3]]), np.zeros(3), []
+    for t in range(1, 4):
+        beta = beta - 0.01 * X.T @ (X @ beta - [6, 5, 10]) / 3
+        lines.append(f"iter {t}: theta = {beta.round(4)}")
+    assert gd.diagnose(exam, 0.01, "\n".join([*lines, f"Final theta: {beta.round(4)}"])).correct
+    assert not gd.diagnose(exam, 0.01, "\n".join([*lines, f"Final {final}"])).correct
+
+
+def test_a_loop_that_misses_the_last_row_is_named():
+    exam = gd.Problem.from_arrays([[1, 2], [2, 1], [3, 3]], [6, 5, 10], scaling="none")
+    text = "Iteration 1: theta = [0.0367 0.0533 0.0567], cost = 24.9071\n"
+    text += "Iteration 2: theta = [0.072  0.1047 0.1113], cost = 23.1195"
+    assert gd.diagnose(exam, 0.01, text).mistakes == ["skips-a-row"]

@@ -189,7 +189,7 @@ def test_the_answer_that_practice_shows_passes_its_own_boxes(course):
 
 
 def test_answers_are_found_by_their_headers_in_a_forms_export():
-    names = ["Ada One", "Bo Two", "Cy Three", "Di Four", "Ed Five", "Flo Six"]
+    names = ["Ada One", "Bó O’Two", "Cy Three", "Di Four", "Ed Five", "Flo Six"]
     questions = class_set(names, "Week 3", Course())
     asked = [f"What is theta{j} after iteration {t}?" for j in (2, 1, 0) for t in (1, 2)]
     header = ["Timestamp", "Student ID", "Last name", "First name", "Total score"]
@@ -204,7 +204,15 @@ def test_answers_are_found_by_their_headers_in_a_forms_export():
             5: [""] * 6,
         }.get(number, given)
         cells_of = [cell for one in given for cell in (one, "1")]
-        rows.append(["2026/10/01 9:00", f"10{number}", *name.split()[::-1], "0", *cells_of])
+        rows.append(
+            [
+                "2026/10/01 9:00",
+                f"10{number}",
+                *name.replace("ó O’", "o O'").split()[::-1],
+                "0",
+                *cells_of,
+            ]
+        )
     content = pd.DataFrame(rows).to_csv(header=False, index=False).encode()
     marks, strangers = mark_class(questions, cells(content), lambda share: None)
     said = [one.mark.right_iterations if one.mark else one.remark for one in marks.values()]

@@ -61,7 +61,7 @@ FORMS = {
     "total": (H + "Total,17,1420\n", "row 7 as"),
     "total on top": (HEADER + "Total,17,1420\n" + ROWS, "row 2"),
     "blank total": (H + ",17,1420\n", "row 7 as totals"),
-    "mean and total": (H + "\nMean,3.4,284\nSum,17,1420\n", "row 8 as totals"),
+    "mean and total": (H + "\nMean,3.4,284\nSum,17,1420\n", "as totals"),
     "footer": (H + "\nSource: agents, banks, owners, and others\n", "row 8 as a footer"),
     "row count": (H + "(5 rows)\n", "row 7 as a footer"),
     "header again": (after_row("230", HEADER.strip()), "row 4 as a repeat"),

@@ -144,3 +144,31 @@ def test_the_sheet_is_shown_as_it_is_and_its_first_and_last_row_can_be_set(save)
     assert gd.read_table(content, first_row=12).frame.to_dict("list") == {"u": [1, 3], "v": [2, 5]}
     with pytest.raises(gd.DataError, match="above"):
         gd.read_table(content, first_row=6, last_row=4)
+
+
+MARKS = [["Ann", 2, 7, 52], ["Bob", 4, 6, 58], ["Cy", 5, 8, 71], ["Di", 7, 5, 69]]
+MARKS += [["Ed", 8, 7, 83], ["Flo", 3, 9, 60], ["Gus", 6, 6.5, 72], ["Hal", 9, 8, 91]]
+MEANS, SPREADS = [5.5, 7.0625, 69.5], [2.4495, 1.266, 12.9945]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [*MARKS, ["Average", *MEANS], ["St. dev", *SPREADS], ["n", 8, 8, 8]],
+        [*MARKS, [], ["", *MEANS], ["", *SPREADS]],
+        [["Class average", *MEANS], *MARKS],
+        [*MARKS[:4], ["A average", 4.5, 6.5, 62.5], *MARKS[4:], ["B average", 6.5, 7.625, 76.5]],
+    ],
+)
+def test_averages_go_wherever_they_stand_and_whatever_follows_them(rows):
+    frame = gd.read_table(csv([["Student", "Hours", "Sleep", "Score"], *rows])).frame
+    assert frame.to_numpy().tolist() == MARKS
+
+
+def test_a_column_made_from_the_target_is_no_feature():
+    rows = [[x, y, x * y, y - 9.125] for x, y in POINTS]
+    assert model(csv([["x", "y", "x*y", "y - mean"], *rows])) == (6, "y", ["x"])
+    rows = [[*r, 20 + 5 * r[1] + 3 * r[2], r[3] - 20 - 5 * r[1] - 3 * r[2]] for r in MARKS]
+    names = ["Student", "Hours", "Sleep", "Score", "Predicted", "Error", "Error^2"]
+    sheet = [names, *([*r, r[-1] ** 2] for r in rows), [None] * 5 + ["SSE", 300]]
+    assert model(xlsx({"Data": sheet})) == (8, "Score", ["Hours", "Sleep"])

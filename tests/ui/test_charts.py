@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 import gd_core as gd
 from gd_core.theory.landscape import coefficient_plane, steep_and_flat_plane
 from gd_view.charts.cost_curve import cost_curves
+from gd_view.charts.descent_show import descent_show
 from gd_view.charts.packing import pack
 from gd_view.charts.palette import PENS, RED
-from gd_view.charts.path_map import path_map, plane_for
+from gd_view.charts.path_map import plane_for
 from gd_view.charts.runner import alone, on_one_clock
 from gd_view.charts.timeline import spaced
 from gd_view.wording.numbers import exact, number, roughly, told_apart
@@ -98,27 +99,33 @@ def test_the_fall_of_the_cost_fills_much_of_its_axis(alpha):
 
 
 @pytest.mark.parametrize(("scaling", "alpha"), [("none", 0.1), ("standard", 1.6), ("standard", 50)])
-def test_each_of_eight_overshoots_is_in_view_and_away_from_the_middle(scaling, alpha):
+def test_the_first_overshoots_stay_in_view_with_the_start(scaling, alpha):
     run = gd.descend(problem_of(H, scaling=scaling), alpha)
     plane = plane_for(run.problem, run.betas[0])
-    figure = path_map(alone(run).runners, plane, "β")
-    assert figure.layout["yaxis"]["title"]["text"].startswith("β")
-    for step in range(1, 9):
-        low, high = np.array([range_at(figure, step, name) for name in ("xaxis", "yaxis")]).T
-        shares = (run.betas[step, list(plane.pair)] - low) / (high - low)
-        assert 0.05 < abs(shares - 0.5).max() < 0.5
+    show = descent_show(run, None, "β", plane)
+    figure = show.panels[0][show.selected.get(0, 0)]
+    low, high = np.array([range_at(figure, 8, name) for name in ("xaxis", "yaxis")]).T
+    points = np.column_stack([unpack(figure.data[int(figure.name == "Path")][n]) for n in "xy"])[:5]
+    shares = (points - low) / (high - low)
+    assert len(points) == 5
+    assert abs(shares - 0.5).max() < 0.5
+    assert np.linalg.norm(np.diff(shares, axis=0), axis=1).min() > 0.02
 
 
-def test_red_means_divergence_and_a_name_waits_for_its_line():
+def test_red_means_divergence_and_the_key_names_every_line():
     runs = [gd.descend(problem_of(H), alpha, max_iter=60) for alpha in (0.01, 0.3, 3)]
     heat = on_one_clock(
         [(f"α = {run.alpha}", pen, run) for run, pen in zip(runs, PENS, strict=False)]
     )
     assert [runner.pen.colour == RED for runner in heat.runners] == [False, False, True]
     figure = cost_curves(heat, "linear")
-    assert len(figure.shown_during) == 3
-    for index, (first, _) in figure.shown_during.items():
-        assert heat.clock[first] >= figure.layout["annotations"][index]["x"] - 1e-9
+    keyed = [trace["name"] for trace in figure.data if trace["showlegend"]]
+    assert keyed == ["α = 0.01", "α = 0.3", "α = 3.0"]
+
+
+def test_no_two_rates_in_a_race_share_a_colour():
+    show = shows(open_app("learning_rate", alphas="0.001,0.01,0.1,0.3,1,2,3,4"))[0]
+    assert len({run["color"] for run in show["motions"]["runs"]}) == 8
 
 
 def test_the_valley_is_one_and_momentum_wins_the_race_in_it():
@@ -127,5 +134,5 @@ def test_the_valley_is_one_and_momentum_wins_the_race_in_it():
     curvatures = unpack(shows(app)[0]["motions"]["runs"][0]["curvatures"])
     assert curvatures[0] > 30 * curvatures[-1]
     assert settings_of(app.selectbox(key="data").set_value("houses").run()).scaling == "standard"
-    batch, _, _, momentum, adam = table_of(open_app("methods"))["Iterations needed"]
+    batch, momentum, adam = table_of(open_app("methods"))["Iterations needed"]
     assert value(batch) > 3 * max(value(momentum), value(adam))

@@ -242,9 +242,19 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
             "in 100",
         ),
         ("learning_rate", "view=stopping&alpha=5&max_iter=1000", "overflows", "e90"),
-        ("learning_rate", "view=why&data=round&alpha=1", "by 0 along", "zigzags"),
-        ("methods", "batch_size=64&momentum=0", "Mini-batch of 64", "Momentum (and Adam )?coast"),
-        ("methods", "data=longley", "A batch of 32 would hold every row", "of 32 α"),
+        ("learning_rate", "view=why&data=round&alpha=1", "by 0 along", "which zigzags"),
+        (
+            "methods",
+            "batch_size=64&momentum=0&racers=minibatch&racers=momentum",
+            "Mini-batch of 64",
+            "Momentum (and Adam )?coast",
+        ),
+        (
+            "methods",
+            "data=longley&racers=minibatch",
+            "A batch of 32 would hold every row",
+            "of 32 α",
+        ),
         ("methods", "view=normal&race=singular&scaling=none", "Not every descent", "equally well"),
         ("methods", "view=timing&alpha=5", "never arrives, so its best safe α", "1,000"),
         (
@@ -256,7 +266,7 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
         ("model", "data=round&rows=21&columns=20", "any target is fitted exactly", "explains"),
         ("model", "test_share=0.3", "on the 30 rows held out, R² is", "overfits"),
         ("model", "intercept=0", "R and statsmodels measure it about zero", "overfits"),
-        ("model", "data=typed&table=x+y%0A1+2%0A2+4%0A3+6", "y = 0 \\+ 2 × x", "e-1"),
+        ("model", "data=typed&table=x+y%0A1+2%0A2+4%0A3+6", "y = 0 \\+ 2 × x", r"e-(1[5-9]|[23]\d)"),
         ("model", "view=assumptions&curvature=1", "^Take care The errors follow a curve", "normal"),
         ("model", "view=assumptions&rows=8", "too few to be sure", "No bend"),
         (
@@ -282,8 +292,8 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
         ("descend", "data=typed&method=stochastic&ridge=100", "Hovering", "Diverged"),
         ("descend", "start=1e44,1e44,1e44&alpha=3", "22 iterations at α = 1 from zeros", "Ridge"),
         ("learning_rate", "race=ladder&scaling=none", "ever converges.* After 8", "in 100"),
-        ("overfitting", "ridge=300", "The penalty is too heavy", "No other degree"),
-        ("overfitting", "data=auto-mpg", "It underfits", "No other degree"),
+        ("overfitting", "ridge=300&race=split", "The penalty is too heavy", "No other degree"),
+        ("overfitting", "data=auto-mpg&race=split", "It underfits", "No other degree"),
         ("learning_rate", "view=stopping&symbol=theta", "‖Δθ‖", "Δβ"),
     ],
 )

@@ -50,14 +50,14 @@ def test_a_ridge_step_by_hand():
     assert table_of(app)["1"][:3] == ["1.02", "1.0333", "1.0367"]
 
 
-def test_overfitting_opens_on_a_curve_that_overfits_and_both_cures_work():
-    app = open_app("overfitting")
+def test_on_one_split_the_curve_overfits_and_both_cures_work():
+    app = open_app("overfitting", race="split")
     assert "It overfits: degree 5" in words(app)
     assert "Stopping near iteration" in words(app)
-    assert "It underfits" in words(app.slider(key="page_degree").set_value(1).run())
-    app.slider(key="page_degree").set_value(9).run()
+    assert "It underfits" in words(app.number_input(key="degree").set_value(1).run())
+    app.number_input(key="degree").set_value(9).run()
     assert "No other degree tests over 5% better" in words(
-        app.select_slider(key="page_ridge").set_value(0.1).run()
+        app.text_input(key="ridge").set_value("0.1").run()
     )
 
 
@@ -94,6 +94,13 @@ def test_predict_gives_statsmodels_interval_only_for_a_finished_fit():
 
 
 def test_overfitting_runs_at_the_sidebar_s_alpha_unless_it_blows_up():
-    link = {"data": "curve", "features": ["x", "x^2"]}
+    link = {"data": "curve", "features": ["x", "x^2"], "race": "split"}
     assert "at α = 0.05, on" in words(open_app("overfitting", **link, alpha=0.05))
     assert "since yours would blow up" in words(open_app("overfitting", **link, alpha=50))
+
+
+def test_a_power_that_adds_nothing_is_named_with_the_one_that_would():
+    assert re.search(
+        "“x²” hardly helps.* Degree 3", words(open_app(data="curve", features=["x", "x^2"]))
+    )
+    assert "hardly helps" not in words(open_app(data="curve", features=["x", "x^2", "x^3"]))

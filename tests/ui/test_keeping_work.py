@@ -84,7 +84,7 @@ def test_an_exam_question_can_be_typed_while_presenting():
     app.button(key="exam_presented").click().run()
     app.text_area(key="table").set_value("x y\n1 2\n3 7").run()
     app.text_input(key="alpha").set_value("0.1").run()
-    app.segmented_control(key="stage").set_value(7).run()
+    app.selectbox(key="stage").set_value(7).run()
     assert "1 0.45 1.15" in words(app)
 
 

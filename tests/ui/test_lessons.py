@@ -3,6 +3,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
+from gd_ui.views.lessons.course import BY_HAND, order_of
 from gd_ui.views.lessons.figures import FIGURES
 from gd_ui.views.lessons.lesson_file import built_in
 from tests.apps import open_app, settings_of, shows, value, words
@@ -27,24 +28,39 @@ def test_the_race_scenes_answer_has_the_lowest_cost():
 
 def test_next_walks_through_every_question_and_its_reveal():
     app = open_app("lessons")
-    for scene in SCENES:
+    assert sorted(order_of(SCENES)) == list(range(1, len(SCENES) + 1))
+    for scene in (SCENES[number - 1] for number in order_of(SCENES)):
         assert scene.question in words(app)
         assert len(shows(app)[0]["holds"]) == 1, "nothing may play before the guess"
+        assert not app.latex, "a formula follows its picture"
+        before = shows(app)[0]["id"]
         app.button(key="next").click().run()
         assert scene.answer in words(app)
-        assert len(shows(app)[0]["holds"]) > 1
-        if scene is not SCENES[-1]:
-            app.button(key="next").click().run()
-    assert app.button(key="next").disabled
+        assert shows(app)[0]["id"] != before
+        app.button(key="next").click().run()
+    assert "What you now know" in words(app)
+    assert "Question 1 " in words(app.button(key="to_practice").click().run())
 
 
-def test_a_wrong_guess_is_remembered_in_the_reveal():
+def test_a_guess_is_called_right_or_wrong_and_a_wrong_one_is_explained():
+    for scene in SCENES:
+        assert [not why for why in scene.why] == [one == scene.answer for one in scene.choices]
+    wrong = open_app("lessons").button(key="guess_0").click().run()
+    assert "Not this time You guessed “To zero”. That would need" in words(wrong)
+    assert "gd-is-converged" not in "".join(n.proto.body for n in wrong.main.get("html")[1:])
+    assert "You were right" in words(open_app("lessons").button(key="guess_1").click().run())
+
+
+def test_the_contents_turn_to_a_scene_and_released_numbers_keep_their_scenes():
     app = open_app("lessons")
-    app.button(key="guess_0").click().run()
-    assert "You guessed “To zero”" in words(app)
+    assert "What does α = 1.35 do?" in words(app.radio(key="The learning rate").set_value(4).run())
+    assert [scene.answer[:9] for scene in SCENES[:12]] == [
+        "Low, but ", "Right, to", "α = 0.6", "Never arr", "Hundreds ", "No, the t",
+        "No", "Yes, as n", "Within 5%", "Yes, with", "Better on", "Lowers it",
+    ]  # fmt: skip
 
 
-@pytest.mark.parametrize("number", range(1, len(SCENES) + 1))
+@pytest.mark.parametrize("number", sorted(set(order_of(SCENES)) - {BY_HAND}))
 def test_explore_from_here_takes_the_scenes_settings_to_a_page(number):
     app = open_app("lessons", scene=number, reveal=1, data="penguins")
     app.button(key="explore").click().run()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gd_ui.layout.site_map import PAGES
+from gd_ui.layout.site_map import IN_THE_MENU, MERGED, PAGES, views
 from gd_ui.session.settings import LINK_NAMES, Settings, from_link, to_link
 from gd_ui.shell.sharing import link_to
 from tests.apps import open_app, settings_of, shows, upload, words
@@ -55,7 +55,7 @@ RELEASED_LINKS = [
     ("learning_rate", "alpha=0.3&view=drag", "Converged in \\d+ iterations"),
     ("learning_rate", "alpha=0.1&view=cliff", "Your α = 0.1 needs 263"),
     ("methods", "alpha=0.1&view=timing", "batch descent at α = 0.1: 263"),
-    ("lessons", "scene=4&reveal=1", "The cliff .* Never arrives"),
+    ("lessons", "scene=4&reveal=1", "The cliff .*Never arrives"),
     (
         "data",
         "data=typed&table=t%0Aa;b%0A1,5;2%0A-9;3%0A2,5;5&separator=;&decimal=,&header_row=2&missing=-9",
@@ -170,3 +170,16 @@ def test_share_says_when_a_code_or_a_link_would_not_work(table, said, has_link):
     assert said in words(app)
     assert not any('gd-qr"' in node.proto.body for node in app.get("html"))
     assert bool(app.code) == has_link
+
+
+def test_the_site_stays_small():
+    assert len(PAGES) - len(IN_THE_MENU) + 1 <= 6
+    assert sum(map(len, views().values())) <= 20
+
+
+@pytest.mark.parametrize(("was", "now"), MERGED.items(), ids=str)
+def test_a_merged_view_opens_the_one_that_took_it_over(was, now):
+    app = open_app(was[0], view=was[1], data="houses")
+    assert app.session_state["workspace"].page == now[0]
+    assert all(getattr(settings_of(app), name) == value for name, value in now[1].items())
+    assert "ignored" not in words(app)

@@ -67,7 +67,7 @@ def test_a_stored_lesson_is_presented_and_its_text_stays_text(encoding):
     app = open_app("lessons")
     assert "Question 1 of 2" in load(app, STORED.replace("\n", "\r\n").encode(encoding))
     assert RED not in str(shows(app)[0]["panels"]), "the colour would give the answer away"
-    assert "You guessed “Converges”. Diverged. α = 1.5 is past" in words(
+    assert "You guessed “Converges”. The answer is “Diverges”. Diverged. α = 1.5 is past" in words(
         app.button(key="guess_0").click().run()
     )
     app.button(key="next").click().run()
@@ -83,7 +83,7 @@ def test_a_stored_link_asks_and_reveals():
     app = open_app("lessons", lesson=STORED_LINK)
     assert "What does α = 1.5 do?" in words(app)
     assert "Diverged" not in words(app)
-    assert "Yes: Diverges" in words(app.button(key="guess_1").click().run())
+    assert "You were right “Diverges”" in words(app.button(key="guess_1").click().run())
     assert "cut short" in words(open_app("lessons", lesson=STORED_LINK[:-9]))
     assert "Load it below" in words(open_app("lessons", lesson="mine"))
 
@@ -102,8 +102,8 @@ def test_scenes_are_reordered_and_a_bad_file_loses_none():
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("version = 1", "version = 2", "newer lab"),
-        ("version = 1", "", "version = 1"),
+        ("version = 1", "version = 3", "newer lab"),
+        ("version = 1", "", "version = 2"),
         ("title =", "titel =", "Scene 2, “titel”: there is no such field; is it title"),
         ('question = "What does α = 1.5 do?"', "", "Scene 1, question: it is missing"),
         ('answer = "Diverges"', "answer = 2", "Scene 1, answer: it must be text"),
@@ -176,7 +176,11 @@ def test_a_scene_on_an_upload_is_the_same_run():
 def test_every_picture_can_be_asked_about_and_waits_for_the_reveal():
     asked = 0
     for page, link in every_view():
-        if page != "step_by_step" and link.get("view") not in ("table", "predict", "downloads"):
+        if page not in ("step_by_step", "homework") and link.get("view") not in (
+            "table",
+            "predict",
+            "compare",
+        ):
             query = "&".join(f"{name}={value}" for name, value in link.items())
             ready = stage(scene_of(ASKED | {"page": page, "link": query}))
             assert len(ready.before["holds"]) == 1
@@ -211,7 +215,7 @@ def test_a_scene_is_edited_in_place():
         ("data=houses", "target=prize", "Scene 1, target: .*“prize”"),
         ("data=houses", "features=sise", "Scene 1, features: .*“sise”"),
         ("data=houses", "start=1,2", "Scene 1, start: The start needs 3"),
-        ("view=cliff", "race=laddr", "Scene 2, race: .*“laddr”. Choose from"),
+        ("view=cliff", "race=laddr", "Scene 2, race: .*“laddr”. It has none"),
     ],
 )
 def test_a_mistake_in_a_scenes_data_is_shown_beside_the_uploader_on_loading(old, new, said):
@@ -241,3 +245,23 @@ def test_the_next_question_does_not_inherit_the_last_reveal():
     assert app.text_input(key="ask_reveal").value
     app.selectbox(key="scaling").set_value("none").run().button(key="share").click().run()
     assert app.text_input(key="ask_reveal").value == ""
+
+
+@pytest.mark.parametrize(
+    ("page", "link", "panels", "runs"),
+    [
+        ("scaling", "data=houses", 5, 4),
+        ("scaling", "view=limits", 5, 4),
+        ("methods", "", 2, 5),
+        ("learning_rate", "race=ladder", 2, 7),
+        ("learning_rate", "alphas=0.1", 2, 4),
+        ("overfitting", "data=curve", 3, 0),
+    ],
+)
+def test_a_lesson_of_version_1_keeps_its_picture(page, link, panels, runs):
+    written = 'version = 1\n[[scene]]\nquestion = "?"\nchoices = ["a", "b"]\nanswer = "a"\n'
+    (scene,) = read_lesson(f'{written}page = "{page}"\nlink = "{link}"'.encode())
+    show = stage(scene).after
+    assert (len(show["panels"]), len((show["motions"] or {}).get("runs", []))) == (panels, runs)
+    assert page != "overfitting" or show["readout"][0][0] == "iteration"
+    assert read_lesson(lesson_text([scene]).encode()) == (scene,)

@@ -117,7 +117,7 @@ def test_every_view_draws_figures_that_plotly_accepts(page, link, data):
         "table": app.dataframe,
         "check": app.text_area,
         "practice": app.main.text_input,
-        "downloads": app.get("download_button"),
+        "class": app.main.text_area,
     }
     if page == "step_by_step" or link.get("view") in drawn:
         assert drawn.get(link["view"], app.latex)

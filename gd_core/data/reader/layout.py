@@ -85,7 +85,8 @@ def starting_at(head: list[list[str]], found: Layout, first_row: int, may_move: 
     if is_further and find_layout(head[first_row - 2 :], None).header_row == 1:
         return find_layout(head, first_row - 1)
     found = find_layout(head, 0) if found.header_row >= first_row else found
-    return replace(found, body_start=first_row - 1, notes=[])
+    notes = [f"The data start at row {first_row}, as you asked."]
+    return replace(found, body_start=first_row - 1, notes=notes)
 
 
 def _goes_on_naming(cells: list[str]) -> bool:

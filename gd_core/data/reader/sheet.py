@@ -83,8 +83,8 @@ class Sheet:
 
 def _start_of_side_notes(is_filled: NDArray[np.bool_], margin: int) -> int | None:
     """Where a full table ends in an empty column, if what follows is scattered and has gaps."""
-    end = margin + int(np.argmin([*is_filled.any(0)[margin:], False]))
-    table, rest = is_filled[:, margin:end], is_filled[:, end:][:, is_filled.any(0)[end:]]
+    end = margin + int(np.argmin([*(is_filled[:, margin:].sum(0) > 0), False]))
+    table, rest = is_filled[:, margin:end], is_filled[:, end:][:, is_filled[:, end:].sum(0) > 0]
     rows = np.flatnonzero(rest.any(1))
     if end - margin < 2 or len(rows) < 2 or np.ptp(rows) < len(rows):
         return None

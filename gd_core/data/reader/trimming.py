@@ -15,7 +15,7 @@ from gd_core.data.reader.options import Options
 from gd_core.data.reader.table_shape import check_widths, keep_first_table
 from gd_core.phrases import counted
 
-LONGEST_FOOTER = 30
+LONGEST_FOOTER, MOST_SUMMARIES = 30, 12
 TINY_TABLE_ROWS = 10  # up to here, a last row can equal the sums by chance
 TOTAL = (
     r"(?i)^\W*((grand|sub|overall)[- ]?)?(totals?|totale|totaal|totaux|sum|sums|summe|suma|somme"
@@ -23,8 +23,9 @@ TOTAL = (
 )
 STATISTIC = (
     r"(?i)^\W*(mean|average|avg|mittelwert|moyenne|median|min|minimum|max|maximum|count"
-    r"|sd|std|stdev|std\.? ?dev|standard deviation)\W*$"
+    r"|sd|std|stdev|std\.? ?dev|standard deviation|sse|r?mse)\W*$"
 )
+AVERAGE = r"(?i)\b(mean|average|avg)\b"
 Measure = Callable[[Floats], Any]
 MEASURES: list[Measure] = [np.sum, np.mean, np.median, np.min, np.max, len, np.std, np.var]
 MEASURES += [partial(np.std, ddof=1), partial(np.var, ddof=1)]
@@ -50,9 +51,9 @@ def trim(body: Body, layout: Layout, options: Options) -> None:
         body.leave_out(footer, "as a footer")
     if not options.training:
         _drop_remarks(body)
-    _drop_totals(body, last)
+    dropped = _drop_totals(body, last)
     if not (options.training or last):
-        _drop_summaries_at_the_end(body)
+        _drop_summaries_at_the_end(body, max(dropped, default=len(body.keep)))
     check_widths(body, layout)
 
 
@@ -119,17 +120,23 @@ def _labelled(body: Body, pattern: str, most: float) -> Mask:
     return found & body.keep
 
 
-def _drop_totals(body: Body, last_row: int | None) -> None:
-    """Rows anywhere that say so, and hold the sums. A row that was set as the last one stays."""
-    is_total = _labelled(body, TOTAL, max(3, min(1_000, body.keep.sum() / 3)))
-    is_total[last_row - body.first_row if last_row else len(is_total) :] = False
-    is_data = body.keep & ~is_total & ~_labelled(body, STATISTIC, 8)
+def _drop_totals(body: Body, last_row: int | None) -> list[int]:
+    """Rows anywhere that say so, and hold sums or means. One that was set as the last stays."""
+    most = max(3, min(1_000, body.keep.sum() / 3))
+    is_total, is_average = (_labelled(body, label, most) for label in (TOTAL, AVERAGE))
+    is_either = is_total | is_average
+    is_either[last_row - body.first_row if last_row else len(is_total) :] = False
+    is_data = body.keep & ~is_either & ~_labelled(body, STATISTIC, 8)
     if not len(data := np.flatnonzero(is_data)):
-        return
+        return []
     totals, doubtful, previous = [], [], 0
-    for row in np.flatnonzero(is_total).tolist():
+    for row in np.flatnonzero(is_either).tolist():
         # One column is enough: the others may hold means, or sums of unrounded values.
         group, previous = data[slice(*np.searchsorted(data, [previous, row]))], row
+        if not is_total[row]:
+            means = (_agreement(body, row, rows, np.mean, 0.005) for rows in (group, data))
+            totals += [row] if any(len(agree) > 1 and all(agree) for agree in means) else []
+            continue
         has_sums = any(any(_agreement(body, row, rows, np.sum, 0.005)) for rows in (group, data))
         if has_sums or (row > data[-1] and body.words[row]):
             totals.append(row)
@@ -141,6 +148,7 @@ def _drop_totals(body: Body, last_row: int | None) -> None:
             f"Kept {body.named(doubtful)} as data: it is labelled as a total, but does not hold "
             "the sums."
         )
+    return totals
 
 
 def _agreement(body: Body, row: int, rows: Rows, measure: Measure, tolerance: float) -> list[bool]:
@@ -155,29 +163,33 @@ def _agreement(body: Body, row: int, rows: Rows, measure: Measure, tolerance: fl
     return agree
 
 
-def _drop_summaries_at_the_end(body: Body) -> None:
+def _drop_summaries_at_the_end(body: Body, last_total: int) -> None:
     """Last rows that are labelled or short, and hold one measure of the columns above."""
     kept, is_named = np.flatnonzero(body.keep), _labelled(body, STATISTIC, 8)
-    is_labelled = is_named | (body.words > 0)
-    end = kept[-LONGEST_FOOTER:]
-    is_odd = is_labelled[end] | (body.filled[end] < body.filled[kept[:3]].min(initial=2**14))
-    data, odd = np.split(kept, [len(kept) - np.argmin([*is_odd[::-1], False])])
+    is_labelled, usual = is_named | (body.words > 0), body.filled[kept[:3]].min(initial=2**14)
 
-    def is_summary(row: int) -> bool:
-        if is_labelled[row]:
+    def is_summary(row: int, data: Rows, is_among_them: bool = False) -> bool:
+        if is_named[row] and body.words[row]:
+            return True
+        if is_labelled[row] or is_among_them:
             marks = (_agreement(body, row, data, measure, 0.01) for measure in MEASURES)
             enough = 0.5 if is_named[row] else 0.99
             return any(sum(agree) > max(enough * len(agree), 1 - is_named[row]) for agree in marks)
-        return any(all(_agreement(body, row, data, m, 1e-4) or [0]) for m in (np.sum, np.mean))
+        is_odd = body.filled[row] < usual or body.follows_gap(row)
+        marks = (_agreement(body, row, data, measure, 1e-4) for measure in (np.sum, np.mean))
+        return bool(is_odd) and any(agree and all(agree) for agree in marks)
 
-    found = [r for r in odd if (is_named[r] and body.words[r]) or (len(data) > 2 and is_summary(r))]
-    body.leave_out(found, "as totals or other summaries")
-    if len(odd) or len(data) < 4:
+    for count in range(max(len(kept) - MOST_SUMMARIES, 2), len(kept)):
+        if is_summary(kept[count], kept[:count], kept[count] == last_total + 1):
+            found = [row for row in kept[count + 1 :] if is_summary(row, kept[:count], True)]
+            body.leave_out([kept[count], *found], "as totals or other summaries")
+            return
+    if len(kept) < 4:
         return
-    if all((agree := _agreement(body, data[-1], data[:-1], np.sum, 1e-4)) or [False]):
+    if all((agree := _agreement(body, kept[-1], kept[:-1], np.sum, 1e-4)) or [False]):
         if len(kept) > TINY_TABLE_ROWS and len(agree) > 1:
-            body.leave_out(data[-1:], "as totals, since it holds the sums of the rows above")
+            body.leave_out(kept[-1:], "as totals, since it holds the sums of the rows above")
         else:
             body.notes.append(
-                f"Kept {body.named(data[-1:])} as data, though it equals the sums above it."
+                f"Kept {body.named(kept[-1:])} as data, though it equals the sums above it."
             )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from gd_core.teaching.checking.claims import Kind, Written
-from gd_core.teaching.checking.labels import Hint, Label
+from gd_core.teaching.checking.labels import FINAL, Hint, Label, has_word
 from gd_core.teaching.checking.printout import Cell, Line
 
 
@@ -31,6 +31,8 @@ class Block:
     gaps: list[int]  # for each row, how many "..." come before it
     is_numbered: bool = False  # whether the first counter is certain
     kind: Kind | None = None  # of an array, whose columns are known to be of one kind
+
+    earliest: int = 0  # the fewest updates that can have come before it
 
     def __len__(self) -> int:
         return len(self.gaps)
@@ -82,7 +84,9 @@ def _block(lines: list[tuple[list[Cell], Written | None, int]], coefficients: in
     columns = [one for one in columns if one not in counters]
     if not is_numbered and all(above):
         counters.append(Column(list(filter(None, above)), Label("iteration", Hint.COUNTER)))
-    return Block(columns, counters, list(gaps), is_numbered)
+    is_final = any(has_word(FINAL, one.label.words) for one in columns) and not is_numbered
+    earliest = max(int(min(above[0].value, 1e9)) - 1 if above[0] else 1, 1) if is_final else 0
+    return Block(columns, counters, list(gaps), is_numbered, earliest=earliest)
 
 
 def _are_pieces(first: Block, second: Block, coefficients: int) -> bool:
@@ -135,4 +139,4 @@ def arrangements(block: Block, coefficients: int) -> Iterator[Block]:
             if len(one.cells) > 1
         ]
         cut = [Column(flat[j::coefficients], label) for j in range(coefficients)]
-        yield Block(cut, counters, [0] * rows, kind=block.kind)
+        yield Block(cut, counters, [0] * rows, kind=block.kind, earliest=block.earliest)

@@ -14,7 +14,7 @@ from gd_core.running.plan import Plan
 from gd_core.teaching.checking.blocks import Block, Column, blocks_of
 from gd_core.teaching.checking.claims import Kind, Role, written_as
 from gd_core.teaching.checking.findings import Diagnosis, ReadColumn
-from gd_core.teaching.checking.gradient_function import GradientFunction, check_function
+from gd_core.teaching.checking.gradient_function import GradientFunction, check_cost, check_function
 from gd_core.teaching.checking.judge import Judge
 from gd_core.teaching.checking.labels import FEATURE, Hint, Label, label_of, plain_words
 from gd_core.teaching.checking.printout import lines_of
@@ -34,13 +34,14 @@ def diagnose(
     *,
     decay: float | None = None,
     gradient: GradientFunction | None = None,
+    cost: GradientFunction | None = None,
     **options: float,
 ) -> Diagnosis:
     """`betas` (in the scaled space) or `costs`: arrays, or the text that was printed.
 
     Text is searched for both, whichever it was given as. Nothing in it is ever run as code.
     Stochastic and mini-batch steps take the rows in the table's order.
-    `gradient` checks a function f(X, y, beta) of your own instead.
+    `gradient` and `cost` check functions of your own instead: f(X, y, beta) or f(X, y, w, b).
     """
     require_problem(problem, "diagnose")
     given = {
@@ -48,12 +49,16 @@ def diagnose(
         for kind, one in {Kind.COEFFICIENT: betas, Kind.COST: costs}.items()
         if one is not None
     }
-    if bool(given) == (gradient is not None):
-        raise DataError("Give betas or costs, or else gradient.")
+    if bool(given) == (gradient is not None or cost is not None):
+        raise DataError("Give betas or costs, or else a gradient or cost function.")
     plan = Plan(make_method(method, **options), alpha=alpha, decay=decay)
     plan = plan.but(start=starting_point(problem, start))
-    if gradient is not None:
-        return check_function(plan, problem, gradient)
+    if not given:
+        checks = (check_cost, cost), (check_function, gradient)
+        found = [check(plan, problem, one) for check, one in checks if one is not None]
+        checked = [one for each in found for one in each.checked]
+        named = [one for each in found for one in each.explanations]
+        return Diagnosis(checked, [], named, has_steps=False)
     blocks = []
     for kind, one in given.items():
         blocks += _printed(one, problem) if isinstance(one, str) else [_array(one, kind, problem)]
@@ -115,7 +120,9 @@ def _check(judge: Judge, blocks: list[Block], roles: SetRoles) -> Diagnosis:
     found = judge.diagnosis(
         claims, [text for one in columns for text in one.unplaced] + passed_over
     )
-    return replace(found, columns=columns)
+    # A fitted factor can match a few numbers by chance, so it must leave none unexplained.
+    named = [m for m in found.explanations if not (found.unplaced and "wrong-factor" in m.names)]
+    return replace(found, columns=columns, explanations=named)
 
 
 def _set_roles(

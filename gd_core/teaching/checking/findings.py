@@ -40,6 +40,7 @@ class Diagnosis:
     unplaced: list[str]  # numbers that it could not place, as they were written
     explanations: list[Mistake]  # each gives exactly these numbers
     columns: list[ReadColumn] = field(default_factory=list)
+    has_steps: bool = True  # False for a function, which is tried at a few points
 
     def __repr__(self) -> str:
         if self.correct:
@@ -53,9 +54,9 @@ class Diagnosis:
                 if is_one_of_many
                 else f"the {wrong.kind.value}"
             )
-            has_steps = any(one.kind is not Kind.GRADIENT for one in self.checked)
+            when = f" from iteration {wrong.iteration:,}" if self.has_steps else ""
             lines = [
-                f"Diagnosis: wrong{f' from iteration {wrong.iteration:,}' * has_steps}",
+                f"Diagnosis: wrong{when}",
                 f"  {what} is {wrong.text}, and should be {wrong.right_value:.6g}",
             ]
         for mistake in self.explanations:

@@ -1,10 +1,12 @@
-"""A check of the gradient function that a coding assignment asks for.
+"""A check of the gradient and cost functions that a coding assignment asks for.
 
 It calls the student's own code, so only the library offers it. The app never gets here.
 """
 
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from math import isclose
 from typing import Any
 
 import numpy as np
@@ -20,7 +22,7 @@ from gd_core.teaching.checking.findings import Checked, Diagnosis
 from gd_core.teaching.checking.mistakes import Mistake
 from gd_core.teaching.checking.recipes import Recipe
 
-GradientFunction = Callable[[Floats, Floats, Floats], Any]
+GradientFunction = Callable[..., Any]
 MOST_ROWS = 2_000  # broadcasting makes a table of this many rows and columns
 _PRECISION = 2e-5  # single precision passes
 
@@ -42,9 +44,7 @@ class _Probe:
         return (errors @ (self.X if X is None else X) + problem.ridge * pulled) * problem.weight
 
 
-def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> Diagnosis:
-    if not callable(function):
-        raise DataError("gradient must be your function itself, f(X, y, beta), not its result.")
+def _probe_of(plan: Plan, problem: Problem) -> _Probe:
     rows = problem.require_rows("Checking a function").sample(MOST_ROWS)
     X, y = problem.scale(rows[:, :-1]), rows[:, -1]
     if len(rows) < problem.n_rows:
@@ -54,7 +54,50 @@ def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> 
         )
     sizes = (np.linalg.norm(y) or 1.0) / problem.column_lengths
     others = np.random.default_rng(0).uniform(0.3, 1, (2, len(sizes))) * sizes * [[1], [-1]]
-    probe = _Probe(X, y, np.vstack([plan.first_beta(problem), others]), problem)
+    return _Probe(X, y, np.vstack([plan.first_beta(problem), others]), problem)
+
+
+def check_cost(plan: Plan, problem: Problem, function: GradientFunction) -> Diagnosis:
+    probe = _probe_of(plan, problem)
+    problem, betas = probe.problem, probe.betas
+    returned = [np.ravel(_call(function, probe, beta)[0]) for beta in betas]
+    if any(one.size != 1 or one.dtype.kind not in "fiu" for one in returned):
+        raise DataError("Your cost function must return one number.")
+    given, right = np.concatenate(returned).astype(float), problem.costs(betas)
+    spread = ((betas @ probe.X.T - probe.y.mean()) ** 2).sum(axis=1) + len(probe.y) * probe.y.var()
+    shapes = {
+        (): right,
+        ("cost-without-penalty",): problem.unpenalised.costs(betas),
+        ("broadcast",): spread * problem.weight / 2,
+    }
+    factors = named_factors(Recipe(plan.but(method=Batch()), problem))
+    mistakes = [
+        Mistake((*names, *of_factor), cost_factor=factor)
+        for names, shape in shapes.items()
+        for factor, causes in factors.items()
+        for of_factor in causes
+        if (names or of_factor) and np.allclose(given, factor * shape, _PRECISION, 0)
+        if not names or not np.allclose(shape, right, _PRECISION, 0)
+    ]
+    checked = [
+        Checked(
+            t + 1,
+            t,
+            Kind.COST,
+            0,
+            f"{value:.6g}",
+            value,
+            true,
+            isclose(value, true, rel_tol=_PRECISION),
+        )
+        for t, (value, true) in enumerate(zip(given.tolist(), right.tolist(), strict=True))
+    ]
+    return Diagnosis(checked, [], mistakes, has_steps=False)
+
+
+def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> Diagnosis:
+    probe = _probe_of(plan, problem)
+    sizes, y = probe.betas[0], probe.y
     right = probe.slopes()
     returned, changed = zip(*(_call(function, probe, beta) for beta in probe.betas), strict=True)
     readings = _readings(returned, probe)
@@ -86,19 +129,29 @@ def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> 
         )
         for t, j in np.ndindex(right.shape)
     ]
-    return Diagnosis(checked, [], mistakes)
+    return Diagnosis(checked, [], mistakes, has_steps=False)
 
 
 def _call(function: GradientFunction, probe: _Probe, beta: Floats) -> tuple[Any, bool]:
     """What it returns, and whether it changed what it was given."""
-    given = probe.X, probe.y, beta
+    if not callable(function):
+        raise DataError("Give your function itself, f(X, y, beta), not its result.")
+    given: list[Any] = [probe.X, probe.y, beta]
+    ones = ", ones first" if probe.problem.intercept else ""
+    told = f"X of shape {probe.X.shape}{ones}, and flat y and beta"
+    names = list(parameters := inspect.signature(function).parameters)
+    needs_four = len(names) > 3 and parameters[names[3]].default is inspect.Parameter.empty
+    if needs_four or names[3:4] == ["b"]:  # f(X, y, w, b), perhaps with λ
+        lead = int(probe.problem.intercept)
+        given = [probe.X[:, lead:], probe.y, beta[lead:], beta[0] * lead]
+        given += [np.float64(probe.problem.ridge) for name in names[4:5] if name.startswith("lam")]
+        told = f"X of shape {given[0].shape}, flat y and w, and a number b"
     copies = [one.copy() for one in given]
     try:
         return function(*copies), not all(map(np.array_equal, copies, given))
     except Exception as error:
         raise DataError(
-            f"Your function raised {type(error).__name__}: {error}. It was given X of shape "
-            f"{probe.X.shape}{', ones first' * probe.problem.intercept}, and flat y and beta."
+            f"Your function raised {type(error).__name__}: {error}. It was given {told}."
         ) from error
 
 

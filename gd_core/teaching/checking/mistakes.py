@@ -117,6 +117,11 @@ def _of_batch_descent(right: Recipe) -> Iterator[Suspect]:
         yield Suspect(
             Mistake(("scaled-target",)), replace(right, target=(times, -times * scaler.centre[0]))
         )
+    for row in problem.rows.take(np.array([0, n - 1])) if problem.rows is not None else ():
+        skipping = partial(
+            _without_a_row, problem.scale(row[None, :-1])[0], row[-1], problem.weight
+        )
+        yield Suspect(Mistake(("skips-a-row",)), replace(right, update=skipping))
     for share, every in ((1, n), (1 / n, n), (1, 1)) if problem.rows is not None else ():
         by_row = replace(right.but(method=Stochastic(), alpha=share * alpha), every=every)
         yield Suspect(Mistake(("update-per-row",)), by_row)
@@ -138,6 +143,11 @@ def _first_gradient(
 ) -> tuple[Floats, Any]:
     first = slope if first is None else first
     return beta - alpha * first, first
+
+
+def _without_a_row(x: Floats, y: float, factor: float, *given: Any) -> tuple[Floats, None]:
+    beta, slope, alpha, *_ = given
+    return beta - alpha * (slope - factor * x * (x @ beta - y)), None
 
 
 def _piling_up(kept: float, *given: Any) -> tuple[Floats, Any]:

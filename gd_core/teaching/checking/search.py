@@ -68,7 +68,7 @@ class Sheet:
         is_new = not any(np.array_equal(steps, known) for known in self.numberings)
         if (
             is_new
-            and steps.min() >= 0
+            and steps.min() >= self.block.earliest
             and steps[: self.rows].max() <= self.judge.right.most_iterations
         ):
             self.numberings.append(steps)
@@ -218,7 +218,7 @@ class Proposal:
                     zip(block.columns[j].cells, match.steps.tolist(), strict=True)
                 ):
                     said = int(counter.cells[row].value) if counter else step
-                    is_own = block.is_numbered or abs(said - step) <= 1
+                    is_own = block.is_numbered or (len(block) > 1 and abs(said - step) <= 1)
                     if step >= 0:
                         yield Claim(step, roles[j], cell, said if is_own else step)
 
@@ -349,7 +349,7 @@ class Search:
     def _look_for_rows(self, sheet: Sheet) -> None:
         """Offers the numberings that the first two rows suggest, such as every hundredth step."""
         for placing in sheet.placings:
-            if not (first := self._step_of(sheet, placing, 0, 0)):
+            if not (first := self._step_of(sheet, placing, 0, sheet.block.earliest)):
                 continue
             start = first[0]
             second = self._step_of(sheet, placing, 1, start + 1) if sheet.rows > 1 else None

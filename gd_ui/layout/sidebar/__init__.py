@@ -5,7 +5,6 @@ import contextlib
 import streamlit as st
 
 from gd_core import DataError
-from gd_ui.layout import text
 from gd_ui.layout.sidebar import alpha, curves, data, rare_options
 from gd_ui.session.lab import Lab
 
@@ -20,8 +19,6 @@ def show_sidebar(lab: Lab) -> list[alpha.Control]:
             if lab.uses("data"):
                 data.source(lab)
                 data.columns(lab)
-            else:
-                text.aside("This page has data of its own.")
             if lab.uses("scaling"):
                 data.scaling(lab)
             if lab.uses("alpha"):

@@ -44,7 +44,7 @@ class Ruler(NamedTuple):
 def learning_rate(lab: Lab) -> Control:
     """Draws the legend, and leaves a place above it for what shows α itself."""
     entries = "".join(
-        f'<span><i class="gd-{zone}"></i>{zone} {escape(text)}</span>'
+        f'<span><i class="gd-{zone}"></i>{escape(text)}</span>'
         for zone, text in _legend(lab).items()
     )
     place = st.container()
@@ -61,7 +61,8 @@ def _box_and_slider(lab: Lab) -> None:
             lab.alpha,
             help=(
                 f"Each step is α times the slope: {lab.symbol} ← {lab.symbol} − α∇J. Type any "
-                "value, such as 9.9e-7."
+                "value, such as 9.9e-7. Past half the limit, steps cross the bottom but still "
+                "close in, and the fastest α lies among those."
             ),
         )
     slider(lab)
@@ -149,12 +150,14 @@ def _crawl(found: gd.Stability) -> float:
 def _legend(lab: Lab) -> dict[str, str]:
     limit = lab.plan.alpha_limit(lab.problem)
     if not (limit and lab.plan.is_forecastable(lab.problem)):
-        return {"diverges": f"> {number(limit)}"} if limit else {}
+        return {"diverges": f"diverges > {number(limit)}"} if limit else {}
     found = gd.stability(lab.problem)
-    best = number(found.alpha_best)
+    is_at_the_edge = found.alpha_best > 0.9 * limit
     return {
-        "crawls": f"< {number(_crawl(found))}",
-        "best": f"≈ {best}" if best != number(limit) else "at the edge",
-        "overshoots": f"> {number(found.alpha_overshoot)}",
-        "diverges": f"> {number(limit)}",
+        "crawls": f"crawls < {number(_crawl(found))}",
+        "overshoots": f"zigzags in > {number(found.alpha_overshoot)}",
+        "best": "fastest: near limit"
+        if is_at_the_edge
+        else f"fastest ≈ {number(found.alpha_best)}",
+        "diverges": f"diverges > {number(limit)}",
     }

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from gd_core import DataError
+from gd_core.phrases import raised
 from gd_core.problem.formulas import degree_of, inputs_of, simple_formulas, with_degree
 from gd_ui.layout import widgets
 from gd_ui.layout.sidebar.data import choose_features
@@ -18,7 +19,9 @@ HIGHEST_DEGREE, MOST_OFFERED = 15, 20
 def curves_and_overfitting(lab: Lab) -> None:
     if not lab.uses("features"):
         return
-    with st.expander("Curves, ridge and test rows"):
+    with widgets.fold("Curves, ridge and test rows", "curves_fold") as is_open:
+        if not is_open:
+            return
         with contextlib.suppress(DataError):
             now = degree(lab)
             st.number_input(
@@ -31,7 +34,7 @@ def curves_and_overfitting(lab: Lab) -> None:
             _add_a_term(lab)
         if lab.uses("ridge"):
             widgets.typed("Ridge λ", "ridge", help="Adds λ Σβⱼ² to the SSE. It changes the answer.")
-        _test_share(lab)
+        held_out(lab)
 
 
 def degree(lab: Lab) -> int:
@@ -56,18 +59,19 @@ def _add_a_term(lab: Lab) -> None:
         "Add a power, product, logarithm or root",
         [name for name in simple_formulas(numeric) if name not in lab.features],
         index=None,
+        format_func=raised,
         **widgets.bound(
             "term", None, lambda name: choose_features([*lab.features, *filter(None, [name])])
         ),
     )
 
 
-def _test_share(lab: Lab) -> None:
+def held_out(lab: Lab, key: str = "") -> None:
     share = lab.settings.test_share
     st.select_slider(
         "Rows held out for testing",
         sorted({0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, share}),
         format_func=lambda stop: f"{number(100 * stop, 6)}%" if stop else "none",
         help="Chosen by the seed. The scaling and the model learn from the other rows alone.",
-        **widgets.bound("test_share", share),
+        **widgets.bound("test_share", share, key=key),
     )

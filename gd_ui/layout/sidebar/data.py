@@ -5,6 +5,7 @@ import contextlib
 import streamlit as st
 
 from gd_core import DataError
+from gd_core.phrases import raised
 from gd_core.problem.formulas import inputs_of
 from gd_ui.layout import widgets
 from gd_ui.layout.text import aside, notice
@@ -73,6 +74,7 @@ def columns(lab: Lab) -> None:
     st.multiselect(
         "Features",
         list(dict.fromkeys(name for name in (*usable, *lab.features) if name != lab.target)),
+        format_func=raised,
         help="The columns of X, from which to predict it.",
         **widgets.bound("features", list(lab.features), choose_features),
     )

@@ -23,7 +23,9 @@ def method_and_stopping(lab: Lab) -> None:
     settings = lab.settings
     if not any(acts(lab, name) for name in (*RUN - {"alpha"}, "seed")):
         return
-    with st.expander("Method, start and stopping"):
+    with widgets.fold("Method, start and stopping", "method_fold") as is_open:
+        if not is_open:
+            return
         if acts(lab, "method"):
             titles = {name: method.title for name, method in METHODS.items()}
             widgets.choice("Method", "method", titles, choose_method)
@@ -77,11 +79,15 @@ def _start(lab: Lab) -> None:
 def conventions(lab: Lab) -> None:
     if not any(acts(lab, name) for name in ("cost", "ddof", "symbol", "intercept")):
         return
-    with st.expander("Your course's conventions"):
+    with widgets.fold("Your course's conventions", "conventions_fold") as is_open:
+        if not is_open:
+            return
         if acts(lab, "cost"):
             widgets.choice("Cost J", "cost", labels.COSTS, help="SSE is the sum of squared errors.")
         if acts(lab, "ddof"):
             widgets.choice("σ divides by", "ddof", labels.DDOFS)
+        if acts(lab, "split"):
+            widgets.choice("Test rows and folds", "split", labels.SPLITS)
         if acts(lab, "symbol"):
             widgets.choice("Symbol", "symbol", labels.SYMBOLS | {"wb": "w and b"})
         if acts(lab, "intercept"):

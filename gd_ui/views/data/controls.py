@@ -43,17 +43,20 @@ def dials(lab: Lab) -> None:
         fresh = defaults(tables.TIED_TO_COLUMNS)
         state.change(columns=count, categories=(), **fresh)
 
-    names = list(DIALS)
-    for first in range(0, len(names), 2):
-        for name, cell in zip(names[first : first + 2], st.columns(2, gap="medium"), strict=False):
-            label, stops = DIALS[name]
-            value = getattr(turned, name)
-            cell.select_slider(
-                label,
-                sorted({*stops, value}),
-                format_func=lambda stop: number(stop, 6),
-                **widgets.bound(name, value, set_columns if name == "columns" else None),
-            )
+    def dial(name: str) -> None:
+        (label, stops), value = DIALS[name], getattr(turned, name)
+        st.select_slider(
+            label,
+            sorted({*stops, value}),
+            format_func=lambda stop: number(stop, 6),
+            **widgets.bound(name, value, set_columns if name == "columns" else None),
+        )
+
+    for name in list(DIALS)[:3]:
+        dial(name)
+    with widgets.fold("Make it awkward", "dials_fold") as is_open:
+        for name in list(DIALS)[3:] if is_open else ():
+            dial(name)
 
 
 def reading_report(lab: Lab, reading: Reading, is_sheet_shown: bool) -> None:

@@ -46,28 +46,25 @@ def _beside_its_origin(lab: Lab, is_sheet_shown: bool = False) -> Iterator[None]
         _origin(lab, is_sheet_shown)
 
 
-def _scatter(lab: Lab) -> Picture:
-    return Picture(
-        scatter_show(lab.problem, lab.sample).to_json(), columns.target_sentence(lab.problem)
-    )
+def _picture(lab: Lab) -> Picture:
+    problem = lab.problem
+    if lab.settings.race == "correlations":
+        return Picture(correlation_show(problem).to_json(), columns.correlation_sentence(problem))
+    return Picture(scatter_show(problem, lab.sample).to_json(), columns.target_sentence(problem))
 
 
-@view("data", "target", "Against the target", 1, picture=_scatter, scope=_COLUMNS)
-def against_the_target(lab: Lab) -> None:
+@view(
+    "data",
+    "target",
+    "Picture",
+    1,
+    variants={"target": "Against the target", "correlations": "Against each other"},
+    picture=_picture,
+    scope=_COLUMNS,
+)
+def columns_drawn(lab: Lab) -> None:
     with _beside_its_origin(lab):
-        present(lab, _scatter(lab))
-
-
-def _correlations(lab: Lab) -> Picture:
-    return Picture(
-        correlation_show(lab.problem).to_json(), columns.correlation_sentence(lab.problem)
-    )
-
-
-@view("data", "correlations", "Correlations", 2, picture=_correlations, scope=_COLUMNS)
-def correlations(lab: Lab) -> None:
-    with _beside_its_origin(lab):
-        present(lab, _correlations(lab))
+        present(lab, _picture(lab))
 
 
 @view("data", "table", "Table", 3, scope=_COLUMNS)

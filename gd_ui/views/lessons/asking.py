@@ -28,6 +28,8 @@ _NO_PART_OF_A_PICTURE = (
     "lesson",
     "scene",
     "reveal",
+    "recap",
+    "kept",
     "present",
     "example",
     "with_table",

@@ -103,6 +103,8 @@ def _form(place: int) -> None:
 
     def keep() -> None:
         words = {name: st.session_state[key].strip() for name, key in keys.items()}
+        if lines_of(words["choices"]) != list(scene.choices):
+            written.pop("why", None)
         try:
             mended = scene_of(written | words | {"choices": lines_of(words["choices"])})
         except DataError as error:

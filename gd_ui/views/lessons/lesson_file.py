@@ -21,11 +21,12 @@ from gd_core.phrases import quoted
 from gd_ui.layout.site_map import PAGES, view_shown, views
 from gd_ui.session.settings import LINK_NAMES, MOST_SCENES, from_link
 from gd_ui.views.lessons.figures import FIGURES, QUOTED
+from gd_ui.views.lessons.migration import from_version_1
 from gd_ui.views.lessons.scene import Destination, Scene, SceneRun
 from gd_view.wording.symbols import MEANINGS
 
 T = TypeVar("T")
-VERSION = 1
+VERSION = 2
 MOST_BYTES, MOST_TABLE = 1_000_000, 20_000
 _MOST_UNPACKED = 60_000  # a link is read again at every click
 _MOST_DOTS, _MOST_PARTS = 1_000, 10_000
@@ -35,9 +36,20 @@ _STRINGS_AND_COMMENTS = re.compile(
     re.DOTALL,
 )
 MOST_RUNS, MOST_CHOICES = 4, 6
-CHARTS = ("fit", "cost", "log", "path", "paths", "parabola", "gap", "coefficients", "bowls")
+CHARTS: tuple[str, ...] = (
+    "fit",
+    "cost",
+    "log",
+    "path",
+    "paths",
+    "parabola",
+    "gap",
+    "coefficients",
+    "bowls",
+)
+CHARTS += ("squares", "bowl", "arrow", "plane", "ranges", "curves")
 _LONGEST = {"table": MOST_TABLE, "link": 12_000, "text": 1_000, "reveal": 1_000}  # others: 300
-_LISTS = {"choices": MOST_CHOICES, "picture": 3, "symbols": 12}
+_LISTS = {"choices": MOST_CHOICES, "why": MOST_CHOICES, "picture": 3, "symbols": 12}
 # Nothing that could leave the formula for Markdown, define a macro or name an address.
 _UNSAFE_TEX = re.compile(
     r"[$`\r\n]|\\(?:[gex]?def|let|futurelet|\w*newcommand|provide|href|url|include|html)"
@@ -54,7 +66,7 @@ def read_lesson(content: bytes) -> tuple[Scene, ...]:
         raise DataError(f"A lesson may be {MOST_BYTES // 10**6} MB at most.")
     written = _parsed(content)
     version, scenes = written.pop("version", None), written.pop("scene", None)
-    if version != VERSION:
+    if version not in (1, VERSION):
         is_newer = isinstance(version, int) and version > VERSION
         raise DataError(
             "It needs a newer lab." if is_newer else f"It must begin with version = {VERSION}."
@@ -68,7 +80,7 @@ def read_lesson(content: bytes) -> tuple[Scene, ...]:
     checked = []
     for number, scene in enumerate(scenes, 1):
         with _within(f"Scene {number}", ", "):
-            checked.append(scene_of(scene))
+            checked.append(from_version_1(scene_of(scene)) if version == 1 else scene_of(scene))
     return tuple(checked)
 
 
@@ -124,6 +136,8 @@ def scene_of(written: Any) -> Scene:
         )
     with _within("answer"):
         _require(scene.answer in scene.choices, "it must be one of the choices, word for word")
+    with _within("why"):
+        _require(len(scene.why) in (0, len(scene.choices)), "give one for each choice, in order")
     with _within("formula"):
         _require(
             not _UNSAFE_TEX.search(scene.formula), "write one line of TeX, with no $, macro or link"

@@ -39,7 +39,7 @@ def replaced_scenes() -> list[Scene]:
 
 
 def show_lesson(lesson: str | None, scene: int = 1) -> None:
-    state.change(lesson=lesson, scene=scene, reveal=False)
+    state.change(lesson=lesson, scene=scene, reveal=False, recap=False)
 
 
 def scenes_of(lesson: str | None) -> tuple[Scene, ...]:

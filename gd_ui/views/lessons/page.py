@@ -13,6 +13,7 @@ from gd_ui.session import state, tables
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import EVERYTHING, METHOD, STOPPING, ignoring
 from gd_ui.session.settings import VIEW, differences, ignored, owned_by
+from gd_ui.views.lessons import course
 from gd_ui.views.lessons.editor import show_editor, take_lesson_file
 from gd_ui.views.lessons.lesson_file import built_in
 from gd_ui.views.lessons.own_lesson import scenes_of
@@ -30,8 +31,12 @@ def lessons(lab: Lab) -> None:
         except DataError as error:
             text.notice(f"The link's lesson cannot be shown. {error}")
             scenes = ()
-        if scenes:
+        if scenes is built_in() and state.settings().recap:
+            course.show_recap()
+        elif scenes:
             _show_scene(lab, scenes)
+    if scenes is built_in():
+        course.show_contents()
     show_editor(refusal, is_needed=not scenes)
 
 
@@ -59,8 +64,11 @@ def _show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
             text.notice(f"Scene {number}, link: {error}")
     with words:
         with st.container(key="lesson"):
-            kind = "Lesson" if scenes is built_in() else "Question"
-            text.aside(f"{kind} {number} of {len(scenes)}, on data of its own")
+            place = f"{course.order_of(scenes).index(number) + 1} of {len(scenes)}"
+            is_ours = scenes is built_in()
+            text.aside(
+                f"Lesson {place} · {course.chapter_of(number)}" if is_ours else f"Question {place}"
+            )
             if ready:
                 _question(scene, ready, is_revealed)
         can_explore = bool(ready) and is_revealed and not st.context.is_embedded
@@ -74,9 +82,11 @@ def _show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
                 page_keys=False,
                 on_pick=start_at if scene.by_hand else None,
             )
-            text.aside(
-                "; ".join(f"{symbol} — {meaning}" for symbol, meaning in explained(scene.symbols))
-            )
+            if is_revealed or scenes is not built_in():  # ours explain a formula by its picture
+                if scene.formula:
+                    st.latex(scene.formula, width="content")
+                meanings = explained(scene.symbols)
+                text.aside("; ".join(f"{symbol} — {meaning}" for symbol, meaning in meanings))
 
 
 def _question(scene: Scene, ready: Staged, is_revealed: bool) -> None:
@@ -84,17 +94,17 @@ def _question(scene: Scene, ready: Staged, is_revealed: bool) -> None:
         text.say(scene.title, "equation")
     if ready.text and not is_revealed:
         text.say(ready.text)
-    if scene.formula:
-        st.latex(scene.formula, width="content")
     text.heading(scene.question)
     if is_revealed:
         guess = st.session_state.get("guesses", {}).get(scene)
-        missed = f"You guessed “{guess}”. " if guess not in (None, scene.answer) else ""
-        text.verdict(
-            "converged",
-            ("Yes: " if guess == scene.answer else "") + scene.answer,
-            missed + ready.reveal,
-        )
+        if guess in (None, scene.answer):
+            tone, headline = ("converged", "You were right") if guess else ("unknown", "The answer")
+            text.verdict(tone, headline, f"“{scene.answer}”.")
+        else:
+            why = scene.why[scene.choices.index(guess)] if scene.why else ""
+            told = f"You guessed “{guess}”. {why} The answer is “{scene.answer}”."
+            text.verdict("diverged", "Not this time", told)
+        text.say(ready.reveal)
         return
     # A button's label is read as Markdown, so a choice stands beside its letter.
     for index, (letter, choice) in enumerate(zip(ascii_uppercase, scene.choices, strict=False)):
@@ -104,7 +114,7 @@ def _question(scene: Scene, ready: Staged, is_revealed: bool) -> None:
 
 
 def _buttons(scenes: tuple[Scene, ...], number: int, is_revealed: bool, can_explore: bool) -> None:
-    place = 2 * (number - 1) + is_revealed
+    place = 2 * course.order_of(scenes).index(number) + is_revealed
     with st.container(horizontal=True, vertical_alignment="center", key="turning"):
         st.button("Back", key="back", on_click=_turn, args=(scenes, -1), disabled=place == 0)
         st.button(
@@ -112,10 +122,12 @@ def _buttons(scenes: tuple[Scene, ...], number: int, is_revealed: bool, can_expl
             key="next",
             on_click=_turn,
             args=(scenes, 1),
-            disabled=place == 2 * len(scenes) - 1,
+            disabled=place == 2 * len(scenes) - 1 and scenes is not built_in(),
             type="primary",
         )
-        if can_explore:
+        if can_explore and scenes is built_in() and number == course.BY_HAND:
+            course.offer_practice("tertiary")
+        elif can_explore:
             scene = scenes[number - 1]
             st.button(
                 "Explore from here",
@@ -152,7 +164,9 @@ def _guess(scene: Scene, choice: str) -> None:
 
 def _turn(scenes: tuple[Scene, ...], by: int) -> None:
     settings = state.settings()
-    place = 2 * (settings.scene - 1) + settings.reveal + by
+    order = course.order_of(scenes)
+    place = 2 * order.index(min(settings.scene, len(scenes))) + settings.reveal + by
     index, is_revealed = divmod(min(max(place, 0), 2 * len(scenes) - 1), 2)
-    state.change(scene=index + 1, reveal=bool(is_revealed))
-    st.session_state.get("guesses", {}).pop(scenes[index], None)
+    is_past = place == 2 * len(scenes) and scenes is built_in()
+    state.change(scene=order[index], reveal=bool(is_revealed), recap=is_past)
+    st.session_state.get("guesses", {}).pop(scenes[order[index] - 1], None)

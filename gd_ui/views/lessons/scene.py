@@ -36,6 +36,7 @@ class Scene:
     choices: tuple[str, ...]
     answer: str
     reveal: str = ""
+    why: tuple[str, ...] = ()
     page: str = HOME
     link: str = ""
     table: str = ""
@@ -51,8 +52,6 @@ class Scene:
     def opened(self, page: str, more: str = "") -> tuple[str, Settings]:
         """The page and settings that the scene's link leads to, with `more` in place of its own."""
         settings = from_link(parse_qs(self.link) | parse_qs(more))[0]
-        if page == "overfitting":
-            settings = replace(settings, test_share=settings.test_share or 0.3)
         if self.table:
             settings = replace(settings, data="typed", table=self.table)
         return after_mergers(page, replace(settings, example=False))

@@ -13,17 +13,21 @@ from gd_ui.session.visit import Visit
 from gd_ui.views.lessons.figures import QUOTED, filled
 from gd_ui.views.lessons.lesson_file import built_in
 from gd_ui.views.lessons.scene import Scene
+from gd_view.charts.columns import ranges_chart
 from gd_view.charts.cost_curve import cost_curves
+from gd_view.charts.curve import curve_input, model_curves
 from gd_view.charts.figure import Figure, Json
 from gd_view.charts.first_frame import first_frame_of
-from gd_view.charts.fit import MOST_POINTS, coefficient_chart, fit_chart
+from gd_view.charts.first_ideas import arrow_map, tipping_bowl
+from gd_view.charts.fit import MOST_POINTS, coefficient_chart, fit_chart, squares_chart
 from gd_view.charts.palette import PENS
 from gd_view.charts.parabola import parabola
 from gd_view.charts.path_map import draggable, path_map, plane_for
 from gd_view.charts.picking import picked_start
 from gd_view.charts.race import bowl_of
-from gd_view.charts.runner import Race, alone, on_one_clock
+from gd_view.charts.runner import Race, Runner, alone, on_one_clock
 from gd_view.charts.show import Show
+from gd_view.charts.three_d import plane_chart
 from gd_view.charts.versus import gap_chart
 from gd_view.wording.captions import of_run
 
@@ -87,9 +91,14 @@ def _before(scene: Scene, first: gd.Run, others: list[gd.Run]) -> Show:
     if "bowls" in scene.picture:
         runners = _race(scene, [_at_start(run) for run in (first, *others)]).runners
         return Show([[bowl_of(replace(runner, pen=PENS[0]), "β")] for runner in runners])
+    if scene.picture[0] == "curves":  # the last run is the one that the question starts from
+        return Show([[_curves(_race(scene, [first, *others]).runners[-1:])]])
     race = alone(_at_start(first))
+    if scene.picture[0] == "arrow":
+        race = alone(replace(race.runners[0].run, plan=first.plan))
     if scene.by_hand:
-        panels = [[_chart(name, race, by_hand=True)] for name in ("fit", "path")]
+        names = ["squares"] if "squares" in scene.picture else ["fit", "path"]
+        panels = [[_chart(name, race, by_hand=True)] for name in names]
         return Show(panels, [race.runners[0].cost_readout(4)], **race.timing)
     name = scene.picture[0]
     figure = _chart("path" if name == "gap" else name, race)
@@ -104,6 +113,8 @@ def _after(scene: Scene, runs: list[gd.Run]) -> Show:
         figures = [bowl_of(runner, "β") for runner in race.runners]
     else:
         figures = [_chart(name, race) for name in scene.picture]
+    if not any(figure.tracks for figure in figures):
+        return Show([[figure] for figure in figures])
     costs = [race.runners[0].cost_readout(4)] if len(runs) == 1 else []
     return Show([[figure] for figure in figures], [race.readout, *costs], **race.timing)
 
@@ -111,6 +122,13 @@ def _after(scene: Scene, runs: list[gd.Run]) -> Show:
 def _race(scene: Scene, runs: list[gd.Run]) -> Race:
     names = [written.name for written in scene.runs]
     return on_one_clock(list(zip(names, PENS, runs, strict=False)))
+
+
+def _curves(runners: list[Runner]) -> Figure:
+    problems = [runner.run.problem for runner in runners]
+    if len({curve_input(problem) for problem in problems}) > 1 or curve_input(problems[0]) is None:
+        raise gd.DataError("The chart “curves” needs models of one numeric column.")
+    return model_curves([(r.name, r.run.problem, r.run.destination, r.pen) for r in runners])
 
 
 def _sample(run: gd.Run) -> Floats:
@@ -124,10 +142,20 @@ def _chart(name: str, race: Race, by_hand: bool = False) -> Figure:
         alike = [one for one in race.runners if one.run.problem.n_parameters == len(plane.axes)]
         figure = path_map(alike, plane, "β", name.capitalize())
         return draggable(figure, runner, plane) if by_hand else figure
+    problem = runner.run.problem
+    if name in ("bowl", "arrow") and plane is not None:
+        return tipping_bowl(runner, plane) if name == "bowl" else arrow_map(runner, plane, "β")
+    if name == "plane" and len(problem.design.terms) == 2:
+        return plane_chart(runner, _sample(runner.run))
+    if name == "curves":
+        return _curves(race.runners)
+    if name == "ranges":
+        return ranges_chart(problem, "The features' ranges")
     if name in ("cost", "log"):
         return cost_curves(race, "linear" if name == "cost" else name)
-    if name == "fit":
-        return fit_chart(runner, _sample(runner.run), by_hand)
+    if name in ("fit", "squares", "plane"):
+        draw = squares_chart if name == "squares" else fit_chart
+        return draw(runner, _sample(runner.run), by_hand)
     if name == "gap":
         return gap_chart(runner)
     return (coefficient_chart if name == "coefficients" else parabola)(runner, "β")

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import cycle
 
 import numpy as np
+import streamlit as st
 
 import gd_core as gd
 from gd_core.analysis.cure import gentle_alpha, round_down, settling_decay
 from gd_core.methods import (
     MAX_ITERATIONS,
     METHODS,
+    Batch,
     Method,
     MiniBatch,
     Stochastic,
@@ -21,11 +22,13 @@ from gd_core.methods import (
 from gd_core.phrases import listed
 from gd_core.running.verdict import passes_the_optimum
 from gd_core.theory.rounding import shown_costs
+from gd_ui.layout import widgets
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import picture
+from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import EVERYTHING, Scope, ignoring
-from gd_ui.session.settings import Settings, differences, method_of
+from gd_ui.session.settings import RACERS, Settings, differences, method_of
 from gd_ui.session.visit import Visit
 from gd_view.charts.palette import PENS
 from gd_view.charts.path_map import plane_for
@@ -40,7 +43,7 @@ SHORTEST_RACE, LONGEST_RACE, PASSES = 100, 1_000, 15
 RACES = {
     "valley": "In a valley",
     "iterations": "On my data",
-    "passes": "By passes",
+    "passes": "By epochs",
     "decay": "With a decay",
 }
 DECAY_RACE = 3_000
@@ -69,12 +72,41 @@ def _scope(settings: Settings) -> Scope:
     )
 
 
+def _racers(settings: Settings) -> tuple[str, ...]:
+    """Unless they were chosen, a race by epochs is between the methods that differ in them."""
+    is_by_epochs = settings.race == "passes" and settings.racers == RACERS
+    sampling = Batch.name, Stochastic.name, MiniBatch.name
+    chosen = sampling if is_by_epochs else settings.racers or RACERS
+    if settings.racers == RACERS:
+        chosen = (*chosen, settings.method)
+    return tuple(name for name in METHODS if name in chosen)
+
+
+def _choose_racers(lab: Lab) -> None:
+    if _variant(lab.settings) != "decay":
+        with st.popover("Methods"):
+            bound = widgets.bound("racers", list(_racers(lab.settings)), _race_these)
+            titles = {name: method.title for name, method in METHODS.items()}
+            st.pills(
+                "Race",
+                list(titles),
+                selection_mode="multi",
+                format_func=titles.__getitem__,
+                **bound,
+            )
+
+
+def _race_these(names: list[str]) -> None:
+    state.change(racers=tuple(names) or RACERS)
+
+
 @picture(
     "methods",
     "methods",
     "Side by side",
     1,
     variants=RACES,
+    controls=_choose_racers,
     first_variant=_first_race,
     scope=_scope,
 )
@@ -83,15 +115,18 @@ def side_by_side(lab: Lab) -> Picture:
     if variant == "decay":
         return _with_and_without_decay(lab)
     if variant == "valley":
-        kept = {name: getattr(lab.settings, name) for name in ("symbol", "options")}
+        kept = {
+            name: getattr(lab.settings, name) for name in ("symbol", "options", "racers", "race")
+        }
         lab = Lab(replace(NARROW_VALLEY, **kept), Visit())
     problem, settings = lab.problem, lab.settings
     by_passes = variant == "passes"
     options, note = dict(settings.options), ""
-    if (size := method_of(settings, MiniBatch.name).options["batch_size"]) >= problem.n_rows:
+    size = method_of(settings, MiniBatch.name).options["batch_size"]
+    if size >= problem.n_rows and MiniBatch.name in _racers(settings):
         options["batch_size"] = fewer = max(problem.n_rows // 2, 1)
         note = f"A batch of {size:,} would hold every row, so {fewer:,} is raced."
-    methods = [make_method(name, **options) for name in METHODS]
+    methods = [make_method(name, **options) for name in _racers(settings)]
 
     def race(method: Method, budget: int) -> gd.Run:
         alpha = lab.alpha if method.name == settings.method else _safe_alpha(lab, method)
@@ -103,16 +138,19 @@ def side_by_side(lab: Lab) -> Picture:
     # Long enough for those that can arrive to do so.
     trials = (race(method, LONGEST_RACE) for method in methods if not method.samples_rows(problem))
     budget = settings.max_iter or max([SHORTEST_RACE, *(run.arrival or 0 for run in trials)])
-    entrants = [(m.label, pen, race(m, budget)) for m, pen in zip(methods, cycle(PENS))]
+    pens = [PENS[list(METHODS).index(method.name) % len(PENS)] for method in methods]
+    entrants = [(m.label, pen, race(m, budget)) for m, pen in zip(methods, pens, strict=True)]
     show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol, by_passes)
     if by_passes:
         sentence = (
-            f"One pass over the data buys batch descent one step, and stochastic descent "
+            f"An epoch, one pass over the rows, buys batch descent one step and stochastic descent "
             f"{problem.n_rows:,}: rough steps, but many."
         )
     else:
         sentence = _methods_sentence(entrants)
     driven = f"The sidebar's α drives {lab.plan.method.title}; the others get a safe one."
+    if settings.method not in _racers(settings):
+        driven = "Each method has a safe α."
     if variant == "valley":
         driven = (
             f"On data of its own: two unscaled features, one {NARROW_VALLEY.ratio:g} times as wide "

@@ -8,8 +8,7 @@ from gd_core import Verdict, assumptions
 from gd_core.phrases import listed
 from gd_core.problem.predictions import predict_rows
 from gd_ui.layout import text
-from gd_ui.layout.banner import cure_for, show_banner
-from gd_ui.layout.site_map import view
+from gd_ui.layout.banner import cure_for
 from gd_ui.session import sources
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import as_text
@@ -27,7 +26,6 @@ from gd_view.wording.verdicts import account_of
 _TYPES = {"html": "text/html", "csv": "text/csv", "py": "text/x-python"}
 
 
-@view("model", "downloads", "Downloads", 4)
 def downloads(lab: Lab) -> None:
     problem, run, settings = lab.problem, lab.run, lab.settings
     # Downloads are made outside the visitor's session, so all they need is gathered here.
@@ -36,8 +34,6 @@ def downloads(lab: Lab) -> None:
     account = account_of(run, cure_for(run))
     read_written = sources.cells_as_written(settings, lab.visit)
     is_finished = run.verdict is Verdict.CONVERGED
-    if not is_finished:
-        show_banner(lab)
 
     def make_report() -> str:
         results = results_of(run, symbol, dataset.truth, with_mae=True)

@@ -6,7 +6,7 @@ import streamlit as st
 
 import gd_core as gd
 from gd_core.analysis.bends import best_term
-from gd_core.analysis.scores import scores
+from gd_core.analysis.scores import summary_scores
 from gd_core.phrases import quoted
 from gd_ui.layout import text
 from gd_ui.layout.banner import show_banner
@@ -14,12 +14,13 @@ from gd_ui.layout.captions import caption_of, caption_of_the_run
 from gd_ui.layout.offers import offer_centring, offer_ridge
 from gd_ui.layout.player import play
 from gd_ui.layout.sidebar.data import choose_features
-from gd_ui.layout.site_map import view
+from gd_ui.layout.site_map import Fold, view
 from gd_ui.session import state
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, RUN, ignoring
-from gd_ui.views.step_by_step.worked import show_stages, tex_for
+from gd_ui.views.model.downloads import downloads
+from gd_ui.views.step_by_step import show_stages, tex_for
 from gd_view.charts.model import assumptions_show, fit_show
 from gd_view.picture import Picture
 from gd_view.wording.assumptions import Finding, findings
@@ -43,7 +44,14 @@ def _fit(lab: Lab) -> Picture:
     )
 
 
-@view("model", "equation", "Equation", 1, picture=_fit, scope=ignoring(MAP))
+@view(
+    "model",
+    "equation",
+    "Equation",
+    1,
+    picture=_fit,
+    folds={"downloads": Fold("Downloads", downloads)},
+)
 def equation(lab: Lab) -> None:
     problem, run = lab.problem, lab.run
     is_small = problem.n_rows * problem.n_parameters <= MAE_UNASKED_CELLS
@@ -125,11 +133,11 @@ def _offer_a_term(lab: Lab) -> None:
             if problem.n_parameters > MOST_TRIED or not (term := best_term(problem, frame)):
                 return None
             bent = replace(lab.spec, features=(*lab.features, term), ridge=0.0).build(frame)
-            return term, scores(gd.solve(bent), bent.summary).r_squared
+            return term, summary_scores(gd.solve(bent), bent.summary).r_squared
 
     if found := lab.remember("term", "rows", find, problem.intercept):
         term, after = found
-        before = scores(gd.solve(problem), problem.summary).r_squared
+        before = summary_scores(gd.solve(problem), problem.summary).r_squared
         with st.container(horizontal=True, vertical_alignment="center"):
             chosen = [*lab.features, term]
             st.button(

@@ -10,7 +10,7 @@ from gd_core.cost import gradient
 from gd_core.methods import MAX_ITERATIONS
 from gd_core.teaching.worked import by_hand, check_gradient, work_step
 from gd_ui.layout import text, widgets
-from gd_ui.layout.site_map import view
+from gd_ui.layout.site_map import Fold, view
 from gd_ui.session import state, tables
 from gd_ui.session.heavy_jobs import run_within_bounds
 from gd_ui.session.lab import Lab
@@ -57,12 +57,49 @@ def _iteration_and_decimals(lab: Lab) -> None:
     _decimals(lab)
 
 
+def _scaling(lab: Lab) -> None:
+    stages = scaling_stages(tex_for(lab))
+    if not stages:
+        text.say(
+            "The features are used as they are. Choose a scaling in the sidebar to see it worked."
+        )
+    show_stages(stages, titled=False)
+
+
+def _derivation(lab: Lab) -> None:
+    beta, tex = _run_up_to_the_iteration(lab, 1).shown()[0][-1], tex_for(lab)
+    proof, check = st.columns(2, gap="large")
+    with proof:
+        show_stages(derivation_stages(tex, beta))
+    with check:
+        by_formula, by_nudging, nudges = check_gradient(lab.problem, beta)
+        text.heading(f"Check it, after iteration {lab.settings.iteration:,}")
+        text.say("Nudge one coefficient by ±h and see how much the cost moves.")
+        text.table(
+            ["", "h", "Formula", "(J₊ − J₋) / 2h"],
+            [
+                [
+                    labels.coefficient(lab.problem, j, lab.symbol),
+                    number(nudges[j]),
+                    *(tex.plain(slopes[j]) for slopes in (by_formula, by_nudging)),
+                ]
+                for j in tex.shown
+            ],
+        )
+        text.heading("The code that is running")
+        st.code(inspect.getsource(gradient), wrap_lines=True)
+
+
 @view(
     "step_by_step",
     "iteration",
     "One iteration",
     1,
     controls=_iteration_and_decimals,
+    folds={
+        "scale": Fold("How the features are scaled", _scaling),
+        "derivation": Fold("Where the gradient's formula comes from", _derivation),
+    },
     example=EXAM,
     scope=BY_HAND,
 )
@@ -73,8 +110,10 @@ def iteration(lab: Lab) -> None:
     step = work_step(plan, lab.problem, count, run.betas[-1], earlier.betas[-1])
     stages, stage = iteration_stages(tex, step), lab.settings.stage
     with st.container(horizontal=True, vertical_alignment="center", key="stages"):
-        names = dict(enumerate([*STAGE_NAMES, "All"], 1))
-        widgets.switch("Stage", "stage", names)
+        names = dict(enumerate(STAGE_NAMES, 1))
+        titles = {number: f"{number}. {name}" for number, name in names.items()}
+        titles[EVERY_STAGE] = "All the stages"
+        widgets.choice("Stage", "stage", titles, label_visibility="collapsed", width=220)
         is_first = (step.iteration, stage) == (1, 1)
         st.button("Back", key="back", on_click=_turn, args=(-1,), disabled=is_first)
         st.button("Next", key="next", on_click=_turn, args=(1,), type="primary")
@@ -109,24 +148,6 @@ def iteration(lab: Lab) -> None:
 
 @view(
     "step_by_step",
-    "scale",
-    "Scaling",
-    2,
-    controls=_decimals,
-    example=EXAM,
-    scope=ignoring(RUN, MAP, "cost", "ridge", "symbol"),
-)
-def scaling(lab: Lab) -> None:
-    stages = scaling_stages(tex_for(lab))
-    if not stages:
-        text.say(
-            "The features are used as they are. Choose a scaling in the sidebar to see it worked."
-        )
-    _fitted(lab, stages, titled=False)
-
-
-@view(
-    "step_by_step",
     "solve",
     "Normal equation",
     3,
@@ -138,7 +159,7 @@ def normal_equation(lab: Lab) -> None:
     _fitted(lab, normal_equation_stages(tex_for(lab)))
 
 
-def _fitted(lab: Lab, stages: Sequence[Stage], titled: bool = True) -> None:
+def _fitted(lab: Lab, stages: Sequence[Stage]) -> None:
     """All the stages or, on a projector, one at a time."""
     if lab.settings.present and stages:
         now = min(lab.settings.stage, len(stages))
@@ -153,40 +174,7 @@ def _fitted(lab: Lab, stages: Sequence[Stage], titled: bool = True) -> None:
                     disabled=is_past,
                 )
         stages = stages[now - 1 : now]
-    show_stages(stages, titled)
-
-
-@view(
-    "step_by_step",
-    "derivation",
-    "Derivation",
-    4,
-    controls=_iteration_and_decimals,
-    example=EXAM,
-    scope=BY_HAND,
-)
-def derivation(lab: Lab) -> None:
-    beta, tex = _run_up_to_the_iteration(lab, 1).shown()[0][-1], tex_for(lab)
-    proof, check = st.columns(2, gap="large")
-    with proof:
-        show_stages(derivation_stages(tex, beta))
-    with check:
-        by_formula, by_nudging, nudges = check_gradient(lab.problem, beta)
-        text.heading(f"Check it, after iteration {lab.settings.iteration:,}")
-        text.say("Nudge one coefficient by ±h and see how much the cost moves.")
-        text.table(
-            ["", "h", "Formula", "(J₊ − J₋) / 2h"],
-            [
-                [
-                    labels.coefficient(lab.problem, j, lab.symbol),
-                    number(nudges[j]),
-                    *(tex.plain(slopes[j]) for slopes in (by_formula, by_nudging)),
-                ]
-                for j in tex.shown
-            ],
-        )
-        text.heading("The code that is running")
-        st.code(inspect.getsource(gradient), wrap_lines=True)
+    show_stages(stages)
 
 
 def _run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:

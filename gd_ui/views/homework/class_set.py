@@ -12,16 +12,20 @@ from gd_core.phrases import counted, listed, quoted
 from gd_core.teaching.class_answers import Marked, mark_class
 from gd_core.teaching.questions import LONGEST_NAME, MOST_STUDENTS, class_set
 from gd_ui.layout import text, widgets
+from gd_ui.layout.site_map import view
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
+from gd_ui.session.scope import DATA, STOPPING, ignoring
 from gd_ui.session.settings import course_of
 from gd_view.documents.problem_set import Questions, answer_key, blank_answers, marks_table, sheet
 from gd_view.documents.spreadsheet import to_csv
 from gd_view.wording.questions import class_summary
 
 MOST_BYTES = 2_000_000
+OF_THE_COURSE = ignoring(DATA, STOPPING, "shuffle", "ddof")
 
 
+@view("homework", "class", "Set a class", 3, scope=OF_THE_COURSE)
 def for_a_class(lab: Lab) -> None:
     entry, result = st.columns([2, 3], gap="large")
     with entry:

@@ -10,36 +10,24 @@ from gd_ui.layout import text
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
-from gd_ui.session.scope import DATA, STOPPING, ignoring
 from gd_ui.session.settings import MOST_QUESTIONS, course_of
-from gd_ui.views.step_by_step.class_set import for_a_class
-from gd_ui.views.step_by_step.worked import show_stages
+from gd_ui.views.homework.class_set import OF_THE_COURSE
+from gd_ui.views.step_by_step import show_stages
 from gd_view.wording.questions import (
     STAGE_NAMES,
     answer_table,
     coefficient_names,
     feedback,
+    hints,
     statement,
     table_of,
 )
 from gd_view.worked.iteration import iteration_stages
 from gd_view.worked.tex import Tex
 
-OF_THE_COURSE = ignoring(DATA, STOPPING, "shuffle", "ddof")
 
-
-@view(
-    "step_by_step",
-    "practice",
-    "Practice",
-    6,
-    variants={"own": "For me", "class": "For a class"},
-    scope=OF_THE_COURSE,
-)
+@view("homework", "practice", "Practice", 2, scope=OF_THE_COURSE)
 def practice(lab: Lab) -> None:
-    if lab.settings.race == "class":
-        for_a_class(lab)
-        return
     number = lab.settings.question
     question = practice_question(number, course_of(lab.settings))
     asked, answered = st.columns([2, 3], gap="large")
@@ -47,7 +35,10 @@ def practice(lab: Lab) -> None:
         text.heading(f"Question {number:,}")
         text.table(*table_of(question), words=0)
         text.say(statement(question, lab.symbol))
-        text.aside("The method and your course's conventions come from the sidebar.")
+        with st.expander("How is it done?"):
+            for name, hint in hints(question).items():
+                text.aside(f"{STAGE_NAMES[name]}: {hint}")
+            text.aside("Then do it all again from the new coefficients. Part numbers by spaces.")
         following = {"question": number % MOST_QUESTIONS + 1}
         st.button("Another question", key="another", on_click=state.change, kwargs=following)
     with answered:

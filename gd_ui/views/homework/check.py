@@ -15,8 +15,8 @@ from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session.lab import Lab
-from gd_ui.views.step_by_step.paste_table import paste_table, roles_set
-from gd_ui.views.step_by_step.worked import BY_HAND, EXAM
+from gd_ui.views.homework.paste_table import paste_table, roles_set
+from gd_ui.views.step_by_step import BY_HAND, EXAM
 from gd_view.charts.checked import checked_show
 from gd_view.wording import labels
 from gd_view.wording.checking import MOST_READ, judgement, role_name, what_was_read
@@ -26,7 +26,7 @@ from gd_view.wording.numbers import exact, vector
 GRID_ROWS, GRID_COEFFICIENTS, ROWS_SHOWN = 5, 8, 10
 
 
-@view("step_by_step", "check", "Check my work", 5, example=EXAM, scope=BY_HAND)
+@view("homework", "check", "Check my work", 1, example=EXAM, scope=BY_HAND)
 def check_my_work(lab: Lab) -> None:
     entry, result = st.columns([2, 3], gap="large")
     with entry:
@@ -133,7 +133,7 @@ def _show_verdict(lab: Lab, found: gd.Diagnosis) -> None:
     if found.first_wrong is not None and not found.explanations:
         text.say(
             "No known mistake gives these numbers. Make sure the sidebar matches your exercise, "
-            "then compare that step under “One iteration”."
+            "then compare that step under Explore, Step by step."
         )
 
 

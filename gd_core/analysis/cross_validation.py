@@ -1,0 +1,111 @@
+"""K-fold cross-validation. Each fold is summarised once, and every model is fitted from those."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from numbers import Integral
+
+import numpy as np
+
+from gd_core.analysis.penalties import Penalty, require_lasso, slopes_under
+from gd_core.arrays import Floats
+from gd_core.errors import DataError, require_seed
+from gd_core.problem.problem import Problem, require_problem
+from gd_core.problem.summary import Summary, summarise
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CrossValidation:
+    fold_mse: Floats  # on each fold's rows, of the model that learnt from the others
+
+    def __repr__(self) -> str:
+        folds = len(self.fold_mse)
+        return f"CrossValidation: MSE {self.mse:.6g} ± {self.std_error:.3g} over {folds:,} folds"
+
+    @property
+    def mse(self) -> float:
+        return float(self.fold_mse.mean())
+
+    @property
+    def std_error(self) -> float:
+        return float(self.fold_mse.std(ddof=1) / np.sqrt(len(self.fold_mse)))
+
+
+def cross_validate(
+    problem: Problem, folds: int = 10, lasso: float | None = None, seed: int | None = None
+) -> CrossValidation:
+    """The exact fit's MSE on each fold of the training rows, under the problem's ridge.
+
+    Features are scaled within each fold. As many folds as rows is leave-one-out. Rows are dealt to
+    folds by `seed`, by default the problem's; with `split="sklearn"` they are taken in order.
+    """
+    require_problem(problem, "cross_validate")
+    require_lasso(lasso := 0.0 if lasso is None else lasso)
+    return Folds.of(problem, folds, seed).errors(problem, [Penalty(problem.ridge, lasso)])[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    terms: tuple[Hashable, ...]
+    held: list[Summary]
+    others: list[Summary]  # for each fold, all the rest
+
+    @classmethod
+    def of(cls, problem: Problem, count: int, seed: int | None = None) -> "Folds":
+        rows, design = problem.require_rows("Cross-validation"), problem.design
+        if not isinstance(count, Integral) or not 2 <= int(count) <= len(rows):
+            raise DataError(
+                f"There can be from 2 to {len(rows):,} folds, one for each training row, "
+                f"not {count!r}."
+            )
+        require_seed(seed := design.seed if seed is None else seed)
+        order = np.asarray(rows.positions)
+        if design.split != "sklearn":
+            order = np.random.default_rng(seed).permutation(order)
+        parts = (replace(rows, positions=np.sort(part)) for part in np.array_split(order, count))
+        held = [summarise(part.blocks()) for part in parts]
+        before = list(accumulate(held[:-1], Summary.merged))
+        after = list(accumulate(held[:0:-1], Summary.merged))[::-1]
+        between = map(Summary.merged, before, after[1:])
+        return cls(design.terms, held, [after[0], *between, before[-1]])
+
+    def errors(self, model: Problem, penalties: Sequence[Penalty]) -> list[CrossValidation]:
+        """For each penalty. `model` may have only some of the terms."""
+        pairs = zip(self._of(model, self.others), self._of(model, self.held), strict=True)
+        table = np.array([_mse(model, learnt, held, penalties) for learnt, held in pairs])
+        return list(map(CrossValidation, table.T))
+
+    def by_rows(
+        self, model: Problem, penalty: Penalty
+    ) -> tuple[Floats, Floats, list[CrossValidation]]:
+        """From 1, 2, … of the other folds: the rows used, the MSE on them, and on the fold."""
+        held, table = self._of(model, self.held), []
+        for j, fold in enumerate(held):
+            growing = accumulate(held[j + 1 :] + held[:j], Summary.merged)
+            table.append(
+                [
+                    (one.n, *(_mse(model, one, on, [penalty])[0] for on in (one, fold)))
+                    for one in growing
+                ]
+            )
+        rows, training, errors = np.array(table).T
+        return rows.mean(axis=1), training.mean(axis=1), list(map(CrossValidation, errors))
+
+    def _of(self, model: Problem, summaries: list[Summary]) -> list[Summary]:
+        places = [*map(self.terms.index, model.design.terms), len(self.terms)]
+        return [summary.select(places) for summary in summaries]
+
+
+def _mse(like: Problem, learnt: Summary, held: Summary, penalties: Sequence[Penalty]) -> Floats:
+    slopes = slopes_under(like, learnt, penalties)
+    R = held.about(learnt.mean * like.intercept)
+    errors = slopes @ R[:, 1:-1].T - R[:, -1]
+    return np.asarray((errors**2).sum(axis=1) / held.n)
+
+
+def as_good_as_the_best(results: Sequence[CrossValidation]) -> tuple[int, list[int]]:
+    """The place of the lowest MSE, and those within one standard error of it."""
+    best = int(np.argmin([one.mse for one in results]))
+    # Perfect fits differ only by rounding.
+    bound = results[best].mse + results[best].std_error + 1e-20 * results[0].mse
+    return best, [place for place, one in enumerate(results) if one.mse <= bound + 1e-24]

@@ -1,0 +1,1 @@
+"""Homework: check it, practise for it, or set it for a class."""

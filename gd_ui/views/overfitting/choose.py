@@ -1,0 +1,81 @@
+"""The view in which a model's degree and penalty are chosen."""
+
+import streamlit as st
+
+from gd_ui.layout import widgets
+from gd_ui.layout.player import present
+from gd_ui.layout.sidebar import curves
+from gd_ui.layout.sidebar.data import choose_features
+from gd_ui.layout.site_map import view
+from gd_ui.session import state
+from gd_ui.session.lab import Lab
+from gd_ui.session.scope import MAP, METHOD, RUN, STOPPING, Scope, ignoring
+from gd_ui.session.settings import MOST_FOLDS, Settings
+from gd_ui.session.workspace import Example
+from gd_ui.views.overfitting.kept import keep_button
+from gd_ui.views.overfitting.one_split import stopping_early
+from gd_ui.views.overfitting.validated import Choice, by_degree, by_penalty, by_rows
+from gd_view.wording import labels
+
+CURVE = Example(
+    "a small curve",
+    {"data": "curve", "features": ("x", *(f"x^{k}" for k in range(2, 10))), "test_share": 0.4},
+)
+VARIANTS = {
+    "degree": "Which degree?",
+    "penalty": "Ridge and lasso",
+    "rows": "Would more rows help?",
+    "split": "Stopping early",
+}
+VALIDATING = "lasso", "folds", "seed", "split"
+
+
+def _scope(settings: Settings) -> Scope:
+    if settings.race == "split":
+        return ignoring(METHOD, STOPPING, MAP, "start", "symbol", always=("seed", "split"))
+    return ignoring(RUN, MAP, "symbol", "cost", always=VALIDATING)
+
+
+def how_it_is_scored(lab: Lab) -> None:
+    """In one place, all that a course's instructions may fix."""
+    with st.popover("Split and λ"):
+        curves.held_out(lab, "page_test_share")
+        widgets.choice("Test rows and folds", "split", labels.SPLITS, key="page_split")
+        widgets.integer("Seed, or random_state", "seed", 0, 2**32 - 1, key="page_seed")
+        widgets.integer("Folds", "folds", 2, MOST_FOLDS, help="One for each row is leave-one-out.")
+        widgets.typed("Ridge λ", "ridge", key="page_ridge")
+        widgets.typed("Lasso λ", "lasso")
+
+
+def _choice(lab: Lab) -> Choice:
+    if lab.settings.race == "split":
+        return Choice(stopping_early(lab), {}, {})
+    return {"penalty": by_penalty, "rows": by_rows}.get(lab.settings.race or "", by_degree)(lab)
+
+
+@view(
+    "overfitting",
+    "overfitting",
+    "Choose",
+    1,
+    variants=VARIANTS,
+    controls=how_it_is_scored,
+    picture=lambda lab: _choice(lab).picture,
+    example=CURVE,
+    scope=_scope,
+)
+def choose(lab: Lab) -> None:
+    picture, stops, offers = lab.remember_view(lambda: _choice(lab))
+
+    def turned(dial: str, place: float, _: float) -> None:
+        if place in range(len(stops.get(dial, ()))):
+            changes = dict(stops[dial][int(place)])
+            if "features" in changes:
+                choose_features(list(changes.pop("features")))
+            state.change(**changes)
+
+    present(lab, picture, turned)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        keep_button(lab)
+        for place, (label, changes) in enumerate(offers.items()):
+            st.button(label, f"offer_{place}", on_click=state.change, kwargs=changes)

@@ -1,0 +1,132 @@
+"""The kept models in one table, with their curves over the rows."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+import gd_core as gd
+from gd_core.analysis.penalties import Penalty, betas_under
+from gd_core.phrases import counted, quoted
+from gd_ui.layout import text
+from gd_ui.layout.captions import source_of
+from gd_ui.layout.player import play
+from gd_ui.layout.site_map import view
+from gd_ui.session import state
+from gd_ui.session.heavy_jobs import progress, run_within_bounds
+from gd_ui.session.lab import Lab
+from gd_ui.session.scope import MAP, ignoring
+from gd_ui.views.overfitting import kept
+from gd_ui.views.overfitting.candidates import folds_of
+from gd_ui.views.overfitting.choose import CURVE, VALIDATING, how_it_is_scored
+from gd_view.charts.choosing import ranking_chart
+from gd_view.charts.curve import curve_input, model_curves
+from gd_view.charts.palette import PENS
+from gd_view.charts.show import Show
+from gd_view.documents.record import record
+from gd_view.documents.spreadsheet import to_csv
+from gd_view.picture import Picture
+from gd_view.wording.comparison import Compared, as_shown, comparison, on_comparison, ranked
+from gd_view.wording.numbers import exact, number
+
+
+@view(
+    "overfitting",
+    "compare",
+    "Compare",
+    2,
+    controls=how_it_is_scored,
+    example=CURVE,
+    scope=ignoring(MAP, "symbol", always=VALIDATING),
+)
+def compare(lab: Lab) -> None:
+    texts = lab.settings.kept[: kept.MOST_KEPT]
+    named = {f"Model {place}": one for place, one in enumerate(texts, 1)}
+    if (now := kept.written(lab)) not in texts and len(texts) < kept.MOST_KEPT:
+        named["The present model"] = now
+    models, faults, picture = lab.remember_view(lambda: _compared(lab, named), now)
+    with st.container():
+        for fault in faults:
+            text.notice(fault)
+    if picture:
+        if picture.show["panels"]:
+            play(picture.show, picture.caption, height=300)
+        text.say(picture.sentence)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kept.keep_button(lab)
+        if not lab.settings.lasso:
+            kept.keep_button(lab, by_descent=True)
+        if texts:
+            _remove_one(texts)
+        if picture:
+            _offer_downloads(lab, models, picture)
+    if picture:
+        text.table(picture.table[0], picture.table[1:])
+        text.aside(f"{picture.caption} CV is cross-validation.")
+
+
+def _remove_one(texts: tuple[str, ...]) -> None:
+    with st.popover("Remove"):
+        for place in range(len(texts)):
+            rest = {"kept": texts[:place] + texts[place + 1 :]}
+            st.button(f"Model {place + 1}", f"remove_{place}", on_click=state.change, kwargs=rest)
+
+
+def _offer_downloads(lab: Lab, models: list[Compared], picture: Picture) -> None:
+    like = lab.dataset.table.reading
+    for label, make, name in (
+        ("Download the record", lambda: record(models, picture), "models.html"),
+        ("CSV", lambda: to_csv(comparison(models), like), "models.csv"),
+    ):
+        st.download_button(label, make, name, f"text/{name.split('.')[-1]}", on_click="ignore")
+
+
+def _compared(lab: Lab, named: dict[str, str]) -> tuple[list[Compared], list[str], Picture | None]:
+    models, faults, descents = [], [], sum("alpha=" in one for one in named.values())
+    # A visit of its own, which shares the table and leaves the visitor's results in place.
+    visit = replace(lab.visit, results=dict(lab.visit.results))
+    with progress("Fitting each model…", heavy=lab.problem.n_rows * len(named) > 200_000):
+        for name, written in named.items():
+            try:
+                own = Lab(kept.settings_of(written, lab.settings), visit)
+                models.append(_fitted(name, own, 1 / max(descents, 1)))
+            except gd.DataError as error:
+                faults.append(f"{name} cannot be shown. {error}")
+    return models, faults, _picture(lab, models) if models else None
+
+
+def _fitted(name: str, lab: Lab, share: float) -> Compared:
+    """A descent may cost this share of what one run may."""
+    problem, penalty = lab.problem, Penalty(lab.settings.ridge, lab.settings.lasso)
+    (validated,) = folds_of(lab, problem).errors(problem, [penalty])
+    if lab.settings.alpha is None:
+        method = "exact" if penalty.lasso else "normal equation"
+        return Compared(
+            name, problem, betas_under(problem, [penalty])[0], penalty, method, validated
+        )
+    run = run_within_bounds(lab.plan, problem, share)
+    if run.verdict is gd.Verdict.DIVERGED:
+        raise gd.DataError(f"Its descent diverges at α = {exact(run.alpha)}.")
+    method = f"{run.method.label}, α = {exact(run.alpha)}, {counted(run.iterations, 'step')}"
+    is_exact = run.arrival is not None and not penalty.lasso
+    unlassoed = penalty._replace(lasso=0.0)
+    return Compared(
+        name, problem, run.betas[-1], unlassoed, method, validated if is_exact else None
+    )
+
+
+def _picture(lab: Lab, models: list[Compared]) -> Picture:
+    first, pens, panels = models[0].problem, dict(zip(models, PENS, strict=False)), []
+    alike = [one for one in models if one.rows == models[0].rows]
+    if curve_input(first) is not None and len({curve_input(one.problem) for one in alike}) == 1:
+        panels.append([model_curves([(m.name, m.problem, m.beta, pens[m]) for m in alike])])
+    if rivals := ranked(models):
+        panels.append([ranking_chart([(one.name, result, pens[one]) for one, result in rivals])])
+    settings, held = lab.settings, first.test_summary.n if first.test_summary else 0
+    caption = (
+        f"{source_of(lab)}: predicting {quoted(first.design.target)}, from {first.n_rows:,} "
+        f"training rows, with {held:,} ({number(100 * settings.test_share)}%) held out. "
+        f"{min(settings.folds, first.n_rows)} folds, seed {settings.seed}, split "
+        f"{'as scikit-learn' if settings.split == 'sklearn' else 'by the lab'}."
+    )
+    table = as_shown(comparison(models))
+    return Picture(Show(panels).to_json(), on_comparison(models), table, caption=caption)

@@ -1,0 +1,210 @@
+"""The pictures of cross-validation: by degree, by penalty, and by the number of rows."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import gd_core as gd
+from gd_core.analysis.cross_validation import as_good_as_the_best
+from gd_core.analysis.penalties import Penalty, betas_under, largest_lasso
+from gd_core.analysis.scores import summary_scores
+from gd_core.arrays import Floats
+from gd_ui.layout.captions import caption_of
+from gd_ui.layout.sidebar import curves
+from gd_ui.session.heavy_jobs import progress
+from gd_ui.session.lab import Lab
+from gd_ui.views.overfitting.candidates import RIDGES, folds_of, of_each_degree
+from gd_view.charts import choosing
+from gd_view.charts.figure import axis, padded
+from gd_view.charts.overfitting import moving_fit
+from gd_view.charts.show import Dial, Readout, Show
+from gd_view.picture import Picture
+from gd_view.wording.choosing import on_degrees, on_more_rows, on_penalties, on_penalty
+from gd_view.wording.numbers import exact, number
+
+Changes = dict[str, Any]
+
+
+class Choice(NamedTuple):
+    picture: Picture
+    stops: dict[str, list[Changes]]  # what each place on each dial sets
+    offers: dict[str, Changes]  # by the button's label
+
+
+class _Sweep(NamedTuple):
+    """Models that differ in one thing."""
+
+    betas: Floats
+    training: Floats
+    results: list[gd.CrossValidation]
+
+
+def _sweep(lab: Lab, whole: gd.Problem, model: gd.Problem, penalties: list[Penalty]) -> _Sweep:
+    """The coefficients are those of `whole`, with zeros for the terms that `model` lacks."""
+    own = betas_under(model, penalties)
+    training = [summary_scores(gd.Model.from_beta(model, b), model.summary).mse for b in own]
+    betas = np.zeros((len(own), whole.n_parameters))
+    places = [whole.design.terms.index(term) + whole.intercept for term in model.design.terms]
+    betas[:, [0] * whole.intercept + places] = own
+    return _Sweep(betas, np.array(training), folds_of(lab, whole).errors(model, penalties))
+
+
+def _joined(sweeps: list[_Sweep]) -> _Sweep:
+    betas, training, results = zip(*sweeps, strict=True)
+    return _Sweep(np.vstack(betas), np.hstack(training), [one for each in results for one in each])
+
+
+def _readout(problem: gd.Problem, frames: _Sweep) -> list[Readout]:
+    values = {
+        "training MSE": frames.training,
+        "cross-validated": np.array([r.mse for r in frames.results]),
+    }
+    models = [gd.Model.from_beta(problem, beta) for beta in frames.betas]
+    if test := problem.test_summary:
+        values["test"] = np.array([summary_scores(model, test).mse for model in models])
+    return [Readout(name, [number(v, 5) for v in each.tolist()]) for name, each in values.items()]
+
+
+def _small_print(lab: Lab, problem: gd.Problem) -> str:
+    count = min(lab.settings.folds, problem.n_rows)
+    folds = "leaving out one row at a time" if count == problem.n_rows else f"over {count} folds"
+    return f"Exact fits, cross-validated on {problem.n_rows:,} training rows, {folds}."
+
+
+def by_degree(lab: Lab) -> Choice:
+    (whole, models), degree = of_each_degree(lab), curves.degree(lab)
+    penalty = Penalty(lab.settings.ridge, lab.settings.lasso)
+    ridges = np.array(sorted({0.0, *RIDGES, penalty.ridge}))
+    with progress("Trying every degree…", heavy=whole.n_parameters * lab.settings.folds > 400):
+        of_degree = _joined([_sweep(lab, whole, model, [penalty]) for model in models])
+        penalties = [penalty._replace(ridge=ridge) for ridge in ridges.tolist()]
+        of_ridge = _sweep(lab, whole, models[degree - 1], penalties)
+    degrees, frames = np.arange(1.0, len(models) + 1), _joined([of_degree, of_ridge])
+    across = axis("degree", padded(degrees, 0.04), dtick=1 + (len(models) > 9), tick0=1)
+    charts = [
+        choosing.errors_chart("By degree", across, degrees, *of_degree[1:]),
+        choosing.errors_chart(
+            "By λ",
+            choosing.log_axis("ridge λ", ridges[1:]),
+            ridges[1:],
+            of_ridge.training[1:],
+            of_ridge.results[1:],
+        ),
+    ]
+    choosing.mark_the_choice(charts[0], degrees, of_degree.results, 0)
+    choosing.mark_the_choice(charts[1], ridges[1:], of_ridge.results[1:], -1)
+    choosing.with_cursor(charts[0], np.append(degrees, 0 * ridges + degree))
+    cursor = np.append(0 * degrees + penalty.ridge, ridges)
+    choosing.with_cursor(charts[1], np.where(cursor > 0, cursor, np.nan))
+    dials = [
+        Dial("degree", "Degree", 0, [str(k + 1) for k in range(len(models))], degree - 1),
+        Dial(
+            "ridge",
+            "Ridge λ",
+            len(models),
+            list(map(exact, ridges)),
+            int(ridges.searchsorted(penalty.ridge)),
+        ),
+    ]
+    folds = choosing.folds_chart(len(of_degree.results[0].fold_mse))
+    show = Show(
+        [[moving_fit(whole, frames.betas)], charts, [folds]],
+        _readout(whole, frames),
+        "inset",
+        holds=[70] * len(frames.betas),
+        rest_at=degree - 1,
+        dials=dials,
+    )
+    stops: dict[str, list[Changes]] = {
+        "degree": [{"features": curves.features_of_degree(lab, k + 1)} for k in range(len(models))],
+        "ridge": [{"ridge": ridge} for ridge in ridges.tolist()],
+    }
+    return Choice(_picture(lab, show, on_degrees(of_degree.results, degree)), stops, {})
+
+
+def by_penalty(lab: Lab) -> Choice:
+    problem, now = lab.problem, Penalty(lab.settings.ridge, lab.settings.lasso)
+    steepest = float(problem.unpenalised.bowl.curvatures[0] / problem.weight)
+    grids = {
+        "ridge": _grid(30 * steepest, 8, now.ridge),
+        "lasso": _grid(largest_lasso(problem), 4, now.lasso),
+    }
+    with progress("Trying every λ…", heavy=problem.n_parameters * lab.settings.folds > 400):
+        sweeps = {
+            name: _sweep(lab, problem, problem, [Penalty(**{name: v}) for v in grid.tolist()])
+            for name, grid in grids.items()
+        }
+        frames = _joined([*sweeps.values(), _sweep(lab, problem, problem, [now])])
+    paths, errors, dials, offers, told, first = [], [], [], {}, [], 0
+    top = sweeps["lasso"].betas[1, int(problem.intercept) :]
+    for name, grid in grids.items():
+        title, along, (betas, training, results) = name.title(), grid[1:], sweeps[name]
+        cursor = np.full(len(frames.betas), np.nan)
+        cursor[first + 1 : first + len(grid)], cursor[-1] = along, getattr(now, name) or np.nan
+        paths.append(
+            [
+                choosing.with_cursor(
+                    choosing.paths_chart(title, problem, along, betas[1:], top), cursor
+                )
+            ]
+        )
+        chart = choosing.errors_chart(
+            f"{title}'s errors",
+            choosing.log_axis(f"{name} λ", along),
+            along,
+            training[1:],
+            results[1:],
+        )
+        errors.append(
+            choosing.with_cursor(choosing.mark_the_choice(chart, along, results[1:], -1), cursor)
+        )
+        at = int(grid.searchsorted(getattr(now, name)))
+        dials.append(Dial(name, f"{title} λ", first, list(map(exact, grid)), at))
+        best = float(along[as_good_as_the_best(results[1:])[0]])
+        offers[f"Use {name} λ = {exact(best)}"] = Penalty(**{name: best})._asdict()
+        told.append(on_penalty(title, along, results[1:]))
+        first += len(grid)
+    of_lasso = sweeps["lasso"]
+    slopes = of_lasso.betas[
+        1 + as_good_as_the_best(of_lasso.results[1:])[0], int(problem.intercept) :
+    ]
+    told.append(
+        on_penalties(frames.results[0], frames.results, int((slopes == 0).sum()), len(slopes))
+    )
+    kept = [str(np.count_nonzero(beta * problem.is_slope)) for beta in frames.betas]
+    show = Show(
+        [*paths, errors],
+        [*_readout(problem, frames), Readout("slopes left", kept)],
+        selected={2: int(now.lasso > 0)},
+        holds=[70] * len(kept),
+        rest_at=len(kept) - 1,
+        dials=dials,
+    )
+    stops = {
+        name: [Penalty(**{name: v})._asdict() for v in grid.tolist()]
+        for name, grid in grids.items()
+    }
+    return Choice(_picture(lab, show, f"By cross-validated MSE: {' '.join(told)}"), stops, offers)
+
+
+def _grid(largest: float, decades: int, own: float) -> Floats:
+    """0, and round numbers that end past `largest`."""
+    power = math.ceil(math.log10(largest or 1))
+    values = (float(f"{d}e{k}") for k in range(power - decades, power) for d in (2, 5, 10))
+    return np.array(sorted({0.0, own, *values}))
+
+
+def by_rows(lab: Lab) -> Choice:
+    problem, penalty = lab.problem, Penalty(lab.settings.ridge, lab.settings.lasso)
+    rows, training, results = folds_of(lab, problem, 10).by_rows(problem, penalty)
+    across = axis("rows learnt from", padded(rows, 0.04))
+    show = Show([[choosing.errors_chart("By rows", across, rows, training, results)]])
+    note = f"Exact fits on one, two and more of {len(rows) + 1} folds, scored on another."
+    picture = Picture(show.to_json(), on_more_rows(rows, training, results), small_print=note)
+    return Choice(picture, {}, {})
+
+
+def _picture(lab: Lab, show: Show, sentence: str) -> Picture:
+    note = _small_print(lab, lab.problem)
+    return Picture(show.to_json(), sentence, small_print=note, caption=f"{caption_of(lab)} {note}")

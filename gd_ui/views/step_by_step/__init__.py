@@ -1,1 +1,0 @@
-"""The arithmetic on the visitor's own table, and a check of her own."""

@@ -1,0 +1,110 @@
+"""Several models side by side: their table, and which of them is best."""
+
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gd_core import CrossValidation, Model, Problem
+from gd_core.analysis.cross_validation import as_good_as_the_best
+from gd_core.analysis.penalties import Penalty
+from gd_core.analysis.scores import summary_scores
+from gd_core.arrays import Floats
+from gd_core.lazy import lazy
+from gd_core.phrases import listed, short
+from gd_core.problem.formulas import degree_of, with_degree
+from gd_view.wording import labels
+from gd_view.wording.choosing import penalty_named
+from gd_view.wording.numbers import number
+
+
+@dataclass(frozen=True, eq=False)
+class Compared:
+    name: str
+    problem: Problem
+    beta: Floats
+    penalty: Penalty
+    method: str
+    validated: CrossValidation | None  # None for a descent that did not end at the exact fit
+
+    @lazy
+    def model(self) -> Model:
+        return Model.from_beta(self.problem, self.beta)
+
+    @lazy
+    def rows(self) -> Hashable:
+        """Equal for models that predict the same target on the same rows."""
+        positions = np.asarray(self.problem.require_rows("Comparing").positions)
+        return self.problem.design.target, len(positions), hash(positions.tobytes())
+
+
+def ranked(models: Sequence[Compared]) -> list[tuple[Compared, CrossValidation]]:
+    return [(one, one.validated) for one in models if one.validated and one.rows == models[0].rows]
+
+
+def comparison(models: Sequence[Compared]) -> pd.DataFrame:
+    rows = []
+    for one in models:
+        problem, validated = one.problem, one.validated
+        penalty = penalty_named(one.penalty)
+        row: dict[str, object] = {
+            "Model": one.name,
+            "Target": str(problem.design.target),
+            "Terms": _terms(problem),
+            "Penalty": penalty,
+            "Scaling": labels.SCALINGS[problem.scaling],
+            "Method": one.method,
+        }
+        for part, summary in {"Training": problem.summary, "Test": problem.test_summary}.items():
+            if summary is not None:
+                found = summary_scores(one.model, summary)
+                row |= {f"{part} MSE": found.mse, f"{part} R²": round(found.r_squared, 14) + 0.0}
+        row["CV MSE"] = validated.mse if validated else math.nan
+        row["CV std. error"] = validated.std_error if validated else math.nan
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def _terms(problem: Problem) -> str:
+    design = problem.design
+    inputs, degree = list(map(str, design.inputs)), degree_of(design.features, design.inputs)
+    numeric = [name for name in inputs if name not in design.levels]
+    told = ", ".join(map(str, design.features))
+    if degree > 1 and tuple(design.features) == with_degree(inputs, inputs, numeric, degree):
+        told = f"{', '.join(inputs)} to degree {degree}"
+    return told if problem.intercept else f"{told}; no intercept"
+
+
+def as_shown(table: pd.DataFrame, longest: int = 30) -> list[list[str]]:
+    """A column for each model, since there are more facts than models."""
+    same = [name for name in ("Target", "Scaling") if table[name].nunique() == 1]
+
+    def cell(value: object) -> str:
+        if not isinstance(value, float):
+            return short(value, longest)
+        return "–" if math.isnan(value) else number(value, 7)
+
+    return [[str(name), *map(cell, column)] for name, column in table.drop(columns=same).items()]
+
+
+def on_comparison(models: Sequence[Compared]) -> str:
+    rivals, told = ranked(models), []
+    if len(models) == 1:
+        told.append("Keep a model, change its terms or its penalty, and keep that one too.")
+    elif len(rivals) > 1:
+        best, tied = as_good_as_the_best([result for _, result in rivals])
+        told.append(f"{rivals[best][0].name} has the lowest cross-validated MSE.")
+        alike = [rivals[place][0] for place in tied]
+        if others := [one.name.lower() for one in alike if one is not rivals[best][0]]:
+            told.append(f"These rows cannot tell it from {listed(others, 8)}.")
+            sizes = [np.count_nonzero(one.beta) for one in alike]
+            if sizes.count(min(sizes)) == 1:
+                simplest = alike[sizes.index(min(sizes))]
+                told.append(f"Of those, {simplest.name.lower()} has the fewest coefficients.")
+    if apart := [one.name.lower() for one in models if one.rows != models[0].rows]:
+        told.append(f"Not ranked, for having other rows or another target: {listed(apart, 8)}.")
+    if unfinished := [one.name.lower() for one in models if not one.validated]:
+        told.append(f"Not cross-validated, as descent did not arrive: {listed(unfinished, 8)}.")
+    return " ".join(told)

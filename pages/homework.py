@@ -1,0 +1,5 @@
+"""The Homework page. Its views are in gd_ui/views."""
+
+from gd_ui.shell.app import show_page
+
+show_page("homework")

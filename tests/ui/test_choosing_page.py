@@ -1,0 +1,91 @@
+"""A course's three experiments, done on the page."""
+
+import re
+
+import pytest
+
+from tests.apps import open_app, settings_of, shows, table_of, value, words
+
+AS_SKLEARN = {"test_share": 0.2, "seed": 42, "split": "sklearn"}
+
+
+def press(app, key):
+    return app.button(key=key).click().run()
+
+
+def test_descent_and_the_normal_equation_on_california():
+    app = open_app(
+        "overfitting", view="compare", data="california", features="AveRooms", **AS_SKLEARN
+    )
+    table = table_of(press(press(app, "keep_exact"), "keep_descent"))
+    assert table["Test MSE"] == ["1.292331"] * 2
+    assert [value(cell) for cell in table["Test R²"]] == pytest.approx([0.0137953] * 2, abs=1e-6)
+    assert table["Method"][0] == "normal equation"
+    assert table["Method"][1].startswith("Batch")
+
+
+def test_kept_models_travel_in_a_link_and_follow_a_new_split():
+    app = press(
+        open_app("overfitting", data="auto-mpg", features="horsepower", folds=392), "keep_exact"
+    )
+    assert "chooses degree 2" in words(app)
+    press(app.number_input(key="degree").set_value(2).run(), "keep_exact")
+    link = dict(app.query_params) | {"view": "compare"}
+    again = open_app("overfitting", **link)
+    assert table_of(again)["CV MSE"] == ["24.23151", "19.24821"]
+    assert "Model 2 has the lowest" in words(again)
+    assert (
+        len(table_of(again.select_slider(key="page_test_share").set_value(0.2).run())["Test MSE"])
+        == 2
+    )
+
+
+def test_a_stored_comparison_of_version_1():
+    kept = [
+        "1:target=target&features=bmi&scaling=standard&lasso=50",
+        "1:features=bmi&features=s5&scaling=none",
+        "2:x",
+    ]
+    app = open_app("overfitting", view="compare", data="diabetes", kept=kept)
+    table = table_of(app)
+    assert (table["Penalty"][:2], table["Training R²"][0]) == (["lasso λ = 50", "none"], "0")
+    assert "Model 3 cannot be shown" in words(app)
+
+
+def test_only_models_on_the_same_rows_are_ranked():
+    kept = ["1:features=MedInc", "1:features=MedInc&features=AveBedrms", "1:features=HouseAge"]
+    text = words(
+        open_app("overfitting", view="compare", data="california", features="MedInc", kept=kept)
+    )
+    assert re.search("Model 1 has the lowest.*Not ranked.*: model 2", text)
+
+
+def test_the_tuned_penalties_can_be_taken_and_lasso_drops_slopes():
+    app = open_app("overfitting", data="diabetes", race="penalty", **AS_SKLEARN)
+    assert "cannot tell that from the best" in words(app)
+    (_, left, _) = shows(app)[0]["readout"][-1]
+    lasso = shows(app)[0]["dials"][1]
+    assert set(left[: lasso["first"]]) == {"10"}
+    assert left[-2] == "0"
+    assert settings_of(press(app, "offer_0")).ridge > 0
+    assert (settings_of(press(app, "offer_1")).ridge, settings_of(app).lasso > 0) == (0, True)
+    assert "Lasso" not in "".join(b.label for b in app.switch_page("pages/descend.py").run().button)
+
+
+@pytest.mark.parametrize(
+    ("link", "said"),
+    [
+        ({}, "Degree 9 overfits"),
+        ({"data": "curve"}, "Degree 1 underfits"),
+        (
+            {"race": "penalty", "data": "round", "rows": 20, "columns": 15, "noise": 2},
+            "so a penalty helps",
+        ),
+        ({"race": "rows", "data": "auto-mpg"}, "close already"),
+        ({"race": "rows", "data": "round", "rows": 40, "columns": 20}, "more rows should help"),
+        ({"data": "typed", "table": "x y\n1 2\n2 5"}, "at least three training rows"),
+        ({"data": "round", "columns": 200, "rows": 1000}, "too much work"),
+    ],
+)
+def test_what_the_page_says(link, said):
+    assert said in words(open_app("overfitting", **link))
