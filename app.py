@@ -4,6 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from gd_ui import server, static_files
+from gd_ui.live.routes import serving_phones
 from gd_ui.shell.app import run_app
 
 
@@ -15,5 +16,5 @@ server.prepare()
 if __name__ == "__main__":  # as a plain script, which is how some hosts and AppTest run it
     main()
 else:
-    middleware = static_files.serving_quickly, server.accepting_framed_uploads
+    middleware = serving_phones, static_files.serving_quickly, server.accepting_framed_uploads
     app = st.App(main, lifespan=server.lifespan, middleware=[Middleware(m) for m in middleware])

@@ -3,6 +3,16 @@
 import subprocess
 import sys
 
-for name in sys.argv[1:] or ["core", "reading", "checking", "choosing", "player", "app", "load"]:
+for name in sys.argv[1:] or [
+    "core",
+    "reading",
+    "checking",
+    "choosing",
+    "player",
+    "app",
+    "load",
+    "hall",
+    "room",
+]:
     print(f"\n== {name}", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

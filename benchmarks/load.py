@@ -25,7 +25,7 @@ def megabytes(server: Server) -> float:
 
 async def arrived(server: Server, count: int) -> list[Visitor]:
     visitors = [Visitor(server.url) for _ in range(count)]
-    for group in (visitors[:1], visitors[1:]):  # older commits fail if the first come together
+    for group in (visitors[:1], visitors[1:]):  # the first one warms the server
         await asyncio.gather(*(visitor.arrive() for visitor in group))
     return visitors
 

@@ -22,9 +22,11 @@ class CountingConnection(websockets.ClientConnection):
 
 
 class Visitor:
-    def __init__(self, url: str, query: str = "") -> None:
+    def __init__(self, url: str, query: str = "", path: str = "") -> None:
         self.url, self.query = url.replace("http", "ws", 1) + "/_stcore/stream", query
-        self.page = ""
+        self.page, self.path = "", path
+        self.widgets = {}  # by key: the id, and the fragment that drew it
+        self.text = ""  # of the last run
         self.slider = None  # the message that drew it
         self.cached = {}  # by hash: the large messages that a browser keeps for two runs
         self.runs = 0
@@ -55,7 +57,7 @@ class Visitor:
         return await self.release_at(chance.choice(self.stops()))
 
     async def release_at(self, stop: str | float) -> float:
-        """Seconds until the whole answer has arrived. Older commits have Streamlit's own slider."""
+        """Seconds until the whole answer has arrived. The one-slider page has Streamlit's own."""
         message, element = BackMsg(), self.slider.new_element
         message.rerun_script.fragment_id = self.slider.fragment_id
         state = message.rerun_script.widget_states.widgets.add()
@@ -67,8 +69,29 @@ class Visitor:
             state.json_trigger_value = json.dumps([{"event": "alpha", "value": stop}])
         return await self._rerun(message)
 
+    async def press(self, key: str) -> float:
+        return await self._set(key, "trigger_value", True)
+
+    async def type(self, key: str, text: str) -> float:
+        return await self._set(key, "string_value", text)
+
+    async def _set(self, key: str, kind: str, value: object) -> float:
+        message = BackMsg()
+        state = message.rerun_script.widget_states.widgets.add()
+        state.id, message.rerun_script.fragment_id = self.widgets[key]
+        setattr(state, kind, value)
+        return await self._rerun(message)
+
+    def _note(self, delta) -> None:
+        element = delta.new_element
+        self.text += element.html.body
+        for widget in (element.button, element.text_input, element.text_area):
+            if widget.id:
+                self.widgets[widget.id.split("-", 2)[2]] = widget.id, delta.fragment_id
+
     async def _rerun(self, message: BackMsg) -> float:
-        self.runs += 1
+        self.runs, self.text = self.runs + 1, ""
+        message.rerun_script.page_name = self.path
         self.cached = {key: run for key, run in self.cached.items() if self.runs - run <= 2}
         message.rerun_script.query_string = self.query
         message.rerun_script.page_script_hash = self.page
@@ -82,6 +105,7 @@ class Visitor:
         while True:
             message = ForwardMsg.FromString(await self.socket.recv())
             element = message.delta.new_element
+            self._note(message.delta)
             if message.metadata.cacheable or message.ref_hash:
                 self.cached[message.ref_hash or message.hash] = self.runs
             if message.HasField("page_info_changed"):

@@ -14,6 +14,15 @@ def local() -> str:
     return _url("localhost" if host in _EVERYWHERE else host)
 
 
+def is_own_machine(host: str) -> bool:
+    """Whether this name means the machine on which it is typed."""
+    return (
+        host in ("localhost", "::1", *_EVERYWHERE)
+        or host.startswith("127.")
+        or host.endswith(".localhost")
+    )
+
+
 def on_the_network() -> list[str]:
     """For other machines; none if the server listens on this one alone. No host is asked."""
     listening = st.get_option("server.address")

@@ -1,10 +1,11 @@
 """What the server does before its first visitor, and to each request."""
 
+import asyncio
 import gc
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 
 import streamlit as st
@@ -13,6 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from gd_ui import addresses, static_files, streamlit_internals
+from gd_ui.live.room import ROOMS
 from gd_ui.session import memory
 
 
@@ -24,6 +26,7 @@ def prepare() -> None:
     # Compressing lets go of the interpreter, so it holds nothing up.
     threading.Thread(target=lambda: static_files.PLOTLY.compressed, daemon=True).start()
     memory.keep_the_allocator_lean()
+    _allow_many_connections()
     # The matrices are small, and on a busy host BLAS threads only wait for one another.
     threadpool_limits(1)
     # Otherwise every full collection walks all of pandas, SciPy and Streamlit again.
@@ -38,7 +41,24 @@ async def lifespan(app: object) -> AsyncIterator[None]:
         print(f"  Give your class: {url}", flush=True)
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[addresses.local()], daemon=True).start()
+    sweeping = asyncio.create_task(_forget_ended_rooms())
     yield
+    sweeping.cancel()
+
+
+async def _forget_ended_rooms() -> None:
+    while True:
+        await asyncio.sleep(60)
+        ROOMS.sweep()
+
+
+def _allow_many_connections() -> None:
+    """Each phone holds one, and a shell's usual limit is 256 or 1,024 open files."""
+    with suppress(ImportError, ValueError, OSError):  # Windows has no such limit
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_000)), hard))
 
 
 def accepting_framed_uploads(app: ASGIApp) -> ASGIApp:

@@ -16,6 +16,10 @@ class Picture:
     words: int = 1  # the table's columns that are not numbers
     caption: str = ""  # its data and settings, where those are not simply the visitor's
 
+    @property
+    def shows(self) -> tuple[Json]:
+        return (self.show,)
+
     def full_caption(self, usual: str) -> str:
         """For a saved figure, which has no table under it."""
         alphas = [

@@ -1,6 +1,7 @@
 """Results that any visitor may be given, because they follow from bundled data and settings alone.
 
-Nothing that a visitor uploaded or typed may be kept here, in a value or in a key.
+Nothing that a visitor uploaded or typed may be kept here, in a value or in a key. The one exception
+is a lesson that came in a link, which is kept under all that the link says of it.
 """
 
 import pickle
@@ -35,7 +36,11 @@ def get(key: Hashable, build: Callable[[], T]) -> T:
 def holds(show: object) -> bool:
     """Whether it belongs to a picture that is kept here."""
     with _lock:
-        return any(getattr(kept, "show", None) is show for kept, _ in reversed(_kept.values()))
+        return any(
+            show is one
+            for kept, _ in reversed(_kept.values())
+            for one in getattr(kept, "shows", ())
+        )
 
 
 def forget() -> None:

@@ -8,8 +8,9 @@ import streamlit as st
 
 from gd_core import DataError
 from gd_core.phrases import quoted
-from gd_ui import static_files
+from gd_ui import addresses, static_files
 from gd_ui.layout import text
+from gd_ui.layout.qr_code import show_qr_code
 from gd_ui.layout.site_map import HOME, PAGES, view_shown
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
@@ -54,7 +55,7 @@ def _of_the_lesson(settings: Settings) -> Settings | None:
     """Settings that open the scene on show. A lecturer's own opens unanswered."""
     shared = replace(DEFAULTS, scene=settings.scene, present=settings.present)
     if not settings.lesson:
-        return replace(shared, reveal=settings.reveal)
+        return replace(shared, reveal=settings.reveal, recap=settings.recap)
     try:
         scenes = scenes_of(settings.lesson)
     except DataError:
@@ -71,8 +72,6 @@ def _of_the_lesson(settings: Settings) -> Settings | None:
 
 
 def show_link(page: str, settings: Settings) -> None:
-    import segno
-
     if settings.data == "upload":
         text.notice(
             f"Your upload does not travel with the link. Send {quoted(settings.file or 'it')} too: "
@@ -85,8 +84,7 @@ def show_link(page: str, settings: Settings) -> None:
             "This link is too long for a QR code that scans from a projector. Send it as text."
         )
     else:
-        picture = segno.make(link, error="l", micro=False).svg_data_uri(light="#fff", omitsize=True)
-        st.html(f'<img class="gd-qr" alt="The link as a QR code" src="{escape(picture)}">')
+        show_qr_code(link)
     _offer_to_copy(link, "Copy link", page)
 
 
@@ -127,5 +125,5 @@ def _offer_to_copy(content: str, label: str, page: str) -> None:
         st.code(content, language=None)
         copy = static_files.component("copy_button")
         copy(key=f"{label} {page}", data={"label": label, "text": content}, width="content")
-    if urlsplit(st.context.url or "").hostname in ("localhost", "127.0.0.1", "::1"):
+    if st.context.url and addresses.is_own_machine(urlsplit(st.context.url).hostname or ""):
         text.aside("This address works on this computer alone. Host the lab for others to open it.")

@@ -12,6 +12,7 @@ from gd_ui.layout.site_map import HOME, PAGES
 from gd_ui.session import state, tables
 from gd_ui.session.lab import Lab
 from gd_ui.shell.sharing import share
+from gd_ui.views.lessons.hosting import room_button
 from gd_view.wording.symbols import ON_PAGE, explained
 
 
@@ -20,6 +21,8 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
     controls: list[alpha.Control] = []
     is_presenting = lab.settings.present
     with st.container(horizontal=True, key="top_bar", width="content", gap="small"):
+        if is_presenting and page == "lessons":
+            room_button()
         if is_presenting:
             # A new key on each page, so that the menu does not stay open over the chosen one.
             with st.popover("Pages", type="tertiary", key=f"pages_from_{page}"):

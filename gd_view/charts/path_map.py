@@ -58,7 +58,7 @@ def path_map(
         windows = {0: plane.centre + np.outer([-1.2, 1.2], [radius, radius])}
     elif blows_up:
         windows = map_window.pulling_back(plane, paths[0], windows[0])
-    figure = _bare_map(first.run.problem, plane, windows, paths[0], symbol, name)
+    figure = bare_map(first.run.problem, plane, windows, paths[0], symbol, name)
     window = windows[max(windows)]
     for runner, path in zip(runners, paths, strict=True):
         x, y = map_window.within_reach(path, window).T
@@ -117,7 +117,7 @@ def _following(runner: Runner, plane: Plane, start: Floats, window: Floats) -> J
     return runner.motion.follow(x=x, y=y)
 
 
-def _bare_map(
+def bare_map(
     problem: Problem, plane: Plane, windows: dict[int, Floats], path: Floats, symbol: str, name: str
 ) -> Figure:
     """The rings, the start and the optimum."""

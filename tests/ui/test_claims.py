@@ -266,7 +266,12 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
         ("model", "data=round&rows=21&columns=20", "any target is fitted exactly", "explains"),
         ("model", "test_share=0.3", "on the 30 rows held out, R² is", "overfits"),
         ("model", "intercept=0", "R and statsmodels measure it about zero", "overfits"),
-        ("model", "data=typed&table=x+y%0A1+2%0A2+4%0A3+6", "y = 0 \\+ 2 × x", r"e-(1[5-9]|[23]\d)"),
+        (
+            "model",
+            "data=typed&table=x+y%0A1+2%0A2+4%0A3+6",
+            "y = 0 \\+ 2 × x",
+            r"e-(1[5-9]|[23]\d)",
+        ),
         ("model", "view=assumptions&curvature=1", "^Take care The errors follow a curve", "normal"),
         ("model", "view=assumptions&rows=8", "too few to be sure", "No bend"),
         (

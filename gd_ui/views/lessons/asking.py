@@ -6,21 +6,27 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
+import pandas as pd
 import streamlit as st
 
 from gd_core import DataError
 from gd_core.phrases import counted
 from gd_core.problem.formulas import inputs_of
 from gd_ui.layout import text
-from gd_ui.layout.site_map import view_shown, views
+from gd_ui.layout.site_map import HOME, view_shown, views
+from gd_ui.session import state
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings, to_link
+from gd_ui.session.scope import METHOD, STOPPING
+from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings, defaults, to_link
 from gd_ui.session.sources import READING
 from gd_ui.views.lessons.editor import lines_of
 from gd_ui.views.lessons.lesson_file import MOST_TABLE, packed, scene_of
-from gd_ui.views.lessons.own_lesson import collect, own_scenes
+from gd_ui.views.lessons.own_lesson import MINE, collect, own_scenes, show_lesson
+from gd_ui.views.lessons.polls import QUESTIONS, poll_for
 from gd_ui.views.lessons.scene import Scene
 
+KINDS = {"": "A choice", "alpha": "Picking an α", "line": "Drawing the line"}
+_KEPT: dict[str, Any] = {"persist_state": "session"}
 _NO_PART_OF_A_PICTURE = (
     "table",
     "file",
@@ -41,40 +47,70 @@ def ask_the_class(page: str, lab: Lab, show_link: Callable[[str, Settings], None
         text.say("A question needs a picture. Open a page with a chart, and ask from there.")
         return
     _forget_another_pictures_words(page, lab)
-    kept: dict[str, Any] = {"persist_state": "session"}
-    question = st.text_input("Question", key="ask_question", max_chars=300, **kept)
-    lines = st.text_area("Choices, one a line", key="ask_choices", max_chars=1_800, **kept)
-    choices = lines_of(lines)
-    answer = st.selectbox("The right one", choices, index=None, key="ask_answer", **kept)
-    reveal = st.text_input(
-        "What to say after the reveal",
-        key="ask_reveal",
-        max_chars=1_000,
-        placeholder="The lab's own sentence",
-        **kept,
+    kind = st.segmented_control(
+        "They answer by",
+        list(KINDS),
+        default="",
+        required=True,
+        format_func=KINDS.__getitem__,
+        key="ask_kind",
+        **_KEPT,
     )
-    if not (question.strip() and answer):
-        text.aside("The class sees the start, guesses, and then watches the run.")
-        return
     try:
-        words = {
-            "question": question.strip(),
-            "choices": choices,
-            "answer": answer,
-            "reveal": reveal,
-        }
-        scene = scene_of(words | picture_fields(page, lab))
-        if st.button("Add to my lesson", key="collect", type="primary"):
-            collect(scene)
+        if not (fields := _by_a_picture(kind, lab) if kind else _by_a_choice(page, lab)):
+            text.aside("The class sees the start, guesses, and then watches the run.")
+            return
+        scene = scene_of(fields)
+        poll_for(scene).for_phones()
+        with st.container(horizontal=True):
+            if st.button("Add to my lesson", key="collect", type="primary"):
+                collect(scene)
+            if st.button("Ask it now", key="ask_now"):
+                collect(scene)
+                state.workspace().page = "lessons"
+                show_lesson(MINE, own_scenes().index(scene) + 1)
+                state.go_to("lessons")
+                st.rerun()
     except DataError as error:
         text.notice(f"That cannot be asked yet. {error}")
         return
     if scene in own_scenes():
         text.aside(
             f"Your lesson has {counted(len(own_scenes()), 'scene')}. Order and save them on "
-            "Lessons, under “My own lesson”: they do not outlast a reload."
+            "Learn, under “My own lesson”: they do not outlast a reload."
         )
     _link(scene, show_link)
+
+
+def _by_a_choice(page: str, lab: Lab) -> dict[str, Any] | None:
+    question = st.text_input("Question", key="ask_question", max_chars=300, **_KEPT).strip()
+    lines = st.text_area("Choices, one a line", key="ask_choices", max_chars=1_800, **_KEPT)
+    choices = lines_of(lines)
+    answer = st.selectbox("The right one", choices, index=None, key="ask_answer", **_KEPT)
+    reveal = st.text_input(
+        "What to say after the reveal",
+        key="ask_reveal",
+        max_chars=1_000,
+        placeholder="The lab's own sentence",
+        **_KEPT,
+    )
+    words = {"question": question, "choices": choices, "answer": answer, "reveal": reveal}
+    return words | picture_fields(page, lab) if question and answer else None
+
+
+def _by_a_picture(kind: str, lab: Lab) -> dict[str, Any]:
+    """On the visitor's table, by plain batch descent, and on a sample if the table is long."""
+    settings = replace(lab.settings, **defaults(METHOD | STOPPING | {"alpha"}))
+    fields: dict[str, Any] = {"ask": kind, "question": QUESTIONS[kind], "picture": ["path", "cost"]}
+    if kind == "line":
+        numeric = [name for name in lab.features if name in lab.dataset.numeric]
+        feature = st.selectbox("Across", numeric, key="ask_feature")
+        plain = defaults(["start", "axes", "scaling", "intercept", "ridge"])
+        settings = replace(settings, features=(feature or lab.features[0],), **plain)
+        fields |= {"picture": ["fit", "path"], "by_hand": True}
+    # A visit of its own, which shares the table and leaves the visitor's results in place.
+    own = Lab(settings, replace(lab.visit, results=dict(lab.visit.results)))
+    return fields | picture_fields(HOME, own, may_sample=True)
 
 
 def _forget_another_pictures_words(page: str, lab: Lab) -> None:
@@ -98,7 +134,11 @@ def _link(scene: Scene, show_link: Callable[[str, Settings], None]) -> None:
     show_link("lessons", replace(DEFAULTS, lesson=lesson))
 
 
-def picture_fields(page: str, lab: Lab) -> dict[str, str]:
+def _written(frame: pd.DataFrame) -> str:
+    return frame.to_csv(index=False, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+
+
+def picture_fields(page: str, lab: Lab, may_sample: bool = False) -> dict[str, str]:
     """A scene's page, link and table. Of an upload it takes the columns that the model uses."""
     settings = (
         lab.settings
@@ -109,11 +149,13 @@ def picture_fields(page: str, lab: Lab) -> dict[str, str]:
     if settings.data == "upload":
         frame = lab.dataset.table.frame
         used = inputs_of([*lab.features, lab.target], frame.columns)
-        table = (
-            frame[used]
-            .head(MOST_TABLE)
-            .to_csv(index=False, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-        )
+        table = _written(frame[used].head(MOST_TABLE))
+        count = min(len(frame), MOST_TABLE)
+        while may_sample and len(table) > MOST_TABLE and count > 10:
+            count = int(0.9 * count * MOST_TABLE / len(table))
+            table = _written(frame[used].sample(count, random_state=0))
+        if count < len(frame) and may_sample:
+            text.aside(f"The question uses a sample of {count:,} of your {len(frame):,} rows.")
         if len(table) > MOST_TABLE:
             raise DataError(
                 f"A scene holds its table, and that may have {MOST_TABLE:,} characters."
@@ -136,4 +178,6 @@ def picture_fields(page: str, lab: Lab) -> dict[str, str]:
         del link["data"]
     if settings.view not in views()[page]:
         link.pop("view", None)
+    if not view_shown(page, settings).variants:
+        link.pop("race", None)
     return {"page": page, "link": urlencode(link, doseq=True, safe=",^*()"), "table": table}

@@ -12,7 +12,7 @@ from gd_ui.views.lessons.scene import Scene
 # A scene's number is its place in scenes.toml. Links hold it, so new scenes go at the file's end.
 CHAPTERS = {
     "Downhill to the best line": (1, 2, 13, 14, 15, 16),
-    "The learning rate": (3, 4),
+    "The learning rate": (20, 3, 4),
     "Scaling": (17, 5, 6, 7),
     "Other ways down": (8, 9),
     "Choosing a model": (10, 11, 18, 12, 19),

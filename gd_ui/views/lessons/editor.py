@@ -99,14 +99,19 @@ def _scene_row(place: int) -> None:
 def _form(place: int) -> None:
     scene = own_scenes()[place]
     written = written_fields(scene) | {"choices": "\n".join(scene.choices)}
-    keys = {name: f"{name} of {hash(scene)}" for name in _FIELDS if name != "table" or scene.table}
+    optional = "table", "choices", "answer"
+    shown = [name for name in _FIELDS if name not in optional or getattr(scene, name)]
+    keys = {name: f"{name} of {hash(scene)}" for name in shown}
 
     def keep() -> None:
         words = {name: st.session_state[key].strip() for name, key in keys.items()}
-        if lines_of(words["choices"]) != list(scene.choices):
-            written.pop("why", None)
+        edited = written | words | {"choices": lines_of(words.get("choices", ""))}
+        if edited["choices"] != list(scene.choices):
+            edited.pop("why", None)
+        if scene.ask and not edited["choices"]:
+            del edited["choices"]
         try:
-            mended = scene_of(written | words | {"choices": lines_of(words["choices"])})
+            mended = scene_of(edited)
         except DataError as error:
             st.session_state["editing error"] = f"Not changed. {error}"
         else:

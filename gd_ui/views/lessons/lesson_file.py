@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import MISSING, asdict, fields
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import parse_qs
@@ -28,7 +28,7 @@ from gd_view.wording.symbols import MEANINGS
 T = TypeVar("T")
 VERSION = 2
 MOST_BYTES, MOST_TABLE = 1_000_000, 20_000
-_MOST_UNPACKED = 60_000  # a link is read again at every click
+_MOST_UNPACKED = 60_000
 _MOST_DOTS, _MOST_PARTS = 1_000, 10_000
 _STRINGS_AND_COMMENTS = re.compile(
     r"""\"\"\"(?:\\.|[^\\"]|"(?!""))*+"{0,5}|'''(?:[^']|'(?!''))*+'{0,5}"""
@@ -116,6 +116,7 @@ def packed(scenes: Sequence[Scene]) -> str:
     )
 
 
+@lru_cache(maxsize=16)  # a class opens one link, which is read again at every click
 def unpacked(text: str) -> tuple[Scene, ...]:
     try:
         inflater = zlib.decompressobj()
@@ -130,12 +131,17 @@ def unpacked(text: str) -> tuple[Scene, ...]:
 def scene_of(written: Any) -> Scene:
     """Raises DataError, which names the field."""
     scene = _made(Scene, written)
-    with _within("choices"):
-        _require(
-            len(set(scene.choices)) == len(scene.choices) > 1, "give two or more, all different"
-        )
-    with _within("answer"):
-        _require(scene.answer in scene.choices, "it must be one of the choices, word for word")
+    with _within("ask"):
+        _require(scene.ask in ("", "alpha", "line"), "choose alpha or line, or leave it out")
+    if scene.choices or not scene.ask:
+        with _within("choices"):
+            different = len(set(scene.choices)) == len(scene.choices) > 1
+            _require(
+                different, "give two or more, all different" if scene.choices else "it is missing"
+            )
+        with _within("answer"):
+            _require(bool(scene.answer), "it is missing")
+            _require(scene.answer in scene.choices, "it must be one of the choices, word for word")
     with _within("why"):
         _require(len(scene.why) in (0, len(scene.choices)), "give one for each choice, in order")
     with _within("formula"):

@@ -1,24 +1,27 @@
 """A guided sequence: guess first, then watch the real run."""
 
-from string import ascii_uppercase
-
 import streamlit as st
 
 from gd_core import DataError
-from gd_core.phrases import short
 from gd_ui.layout import text
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
-from gd_ui.session import state, tables
+from gd_ui.live.room import Refused
+from gd_ui.session import shared_results, state
 from gd_ui.session.lab import Lab
-from gd_ui.session.scope import EVERYTHING, METHOD, STOPPING, ignoring
-from gd_ui.session.settings import VIEW, differences, ignored, owned_by
+from gd_ui.session.scope import EVERYTHING, ignoring
+from gd_ui.session.settings import ignored
 from gd_ui.views.lessons import course
 from gd_ui.views.lessons.editor import show_editor, take_lesson_file
+from gd_ui.views.lessons.exploring import explore
+from gd_ui.views.lessons.hosting import own_room
 from gd_ui.views.lessons.lesson_file import built_in
-from gd_ui.views.lessons.own_lesson import scenes_of
+from gd_ui.views.lessons.own_lesson import MINE, scenes_of
+from gd_ui.views.lessons.question import ask_a_reader, ask_a_room, guesses
 from gd_ui.views.lessons.scene import Scene
-from gd_ui.views.lessons.staging import Staged, picked, stage, staged
+from gd_ui.views.lessons.staging import Staged, Start, picked, stage
+from gd_ui.views.lessons.wall import Wall, wall_for
+from gd_view.picture import Picture
 from gd_view.wording.symbols import explained
 
 
@@ -32,6 +35,7 @@ def lessons(lab: Lab) -> None:
             text.notice(f"The link's lesson cannot be shown. {error}")
             scenes = ()
         if scenes is built_in() and state.settings().recap:
+            _pause_the_room()
             course.show_recap()
         elif scenes:
             _show_scene(lab, scenes)
@@ -46,74 +50,68 @@ def _show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
             text.notice(ignored("scene", number, f"from 1 to {len(scenes)}"))
             state.change(scene=(number := 1))
     scene, is_revealed = scenes[number - 1], state.settings().reveal
-    starts = st.session_state.setdefault("starts by hand", {})
-
-    def start_at(handle: str, first: float, second: float) -> None:
-        starts[scene] = picked(scene, starts.get(scene), handle, (first, second))
-
-    words, charts = st.columns([1, 2], gap="large")
-    try:
-        if scenes is built_in() and scene not in starts:
-            ready: Staged | None = staged(number - 1)
-        else:
-            key = scene, starts.get(scene)
-            ready = lab.visit.remember("view", key, lambda: stage(*key))
-    except DataError as error:
-        ready = None
-        with charts:
-            text.notice(f"Scene {number}, link: {error}")
+    is_ours, place = scenes is built_in(), course.order_of(scenes).index(number) + 1
+    (words, charts), ready, wall, answered = st.columns([1, 2], gap="large"), None, None, None
     with words:
         with st.container(key="lesson"):
-            place = f"{course.order_of(scenes).index(number) + 1} of {len(scenes)}"
-            is_ours = scenes is built_in()
+            told = f"{place} of {len(scenes)}"
             text.aside(
-                f"Lesson {place} · {course.chapter_of(number)}" if is_ours else f"Question {place}"
+                f"Lesson {told} · {course.chapter_of(number)}" if is_ours else f"Question {told}"
             )
-            if ready:
-                _question(scene, ready, is_revealed)
-        can_explore = bool(ready) and is_revealed and not st.context.is_embedded
-        _buttons(scenes, number, is_revealed, can_explore)
+            try:
+                ready = _staged(lab, scene)
+                if room := own_room():
+                    wall = wall_for(room, scene, is_revealed)
+                    answered = ask_a_room(wall, ready, is_revealed)
+                else:
+                    answered = ask_a_reader(scene, ready, is_revealed)
+            except (DataError, Refused) as error:
+                _pause_the_room()
+                text.notice(
+                    f"Scene {number}, link: {error}" if isinstance(error, DataError) else str(error)
+                )
+        _buttons(scenes, number, wall, can_explore=bool(ready))
     if ready:
         with charts:
-            show = ready.after if is_revealed else ready.before
-            play(
-                show,
-                ready.caption if is_revealed else ready.data_caption,
-                page_keys=False,
-                on_pick=start_at if scene.by_hand else None,
-            )
-            if is_revealed or scenes is not built_in():  # ours explain a formula by its picture
+            _charts(scene, ready, answered, is_revealed)
+            if is_revealed or not is_ours:  # ours explain a formula by its picture
                 if scene.formula:
                     st.latex(scene.formula, width="content")
                 meanings = explained(scene.symbols)
                 text.aside("; ".join(f"{symbol} — {meaning}" for symbol, meaning in meanings))
 
 
-def _question(scene: Scene, ready: Staged, is_revealed: bool) -> None:
-    if scene.title:
-        text.say(scene.title, "equation")
-    if ready.text and not is_revealed:
-        text.say(ready.text)
-    text.heading(scene.question)
-    if is_revealed:
-        guess = st.session_state.get("guesses", {}).get(scene)
-        if guess in (None, scene.answer):
-            tone, headline = ("converged", "You were right") if guess else ("unknown", "The answer")
-            text.verdict(tone, headline, f"“{scene.answer}”.")
-        else:
-            why = scene.why[scene.choices.index(guess)] if scene.why else ""
-            told = f"You guessed “{guess}”. {why} The answer is “{scene.answer}”."
-            text.verdict("diverged", "Not this time", told)
-        text.say(ready.reveal)
-        return
-    # A button's label is read as Markdown, so a choice stands beside its letter.
-    for index, (letter, choice) in enumerate(zip(ascii_uppercase, scene.choices, strict=False)):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.button(letter, key=f"guess_{index}", on_click=_guess, args=(scene, choice), width=48)
-            text.say(choice)
+def _pause_the_room() -> None:
+    if room := own_room():
+        room.pause()
 
 
-def _buttons(scenes: tuple[Scene, ...], number: int, is_revealed: bool, can_explore: bool) -> None:
+def _starts() -> dict[Scene, Start]:
+    starts: dict[Scene, Start] = st.session_state.setdefault("starts by hand", {})
+    return starts
+
+
+def _staged(lab: Lab, scene: Scene) -> Staged:
+    if (start := _starts().get(scene)) or state.settings().lesson == MINE:
+        return lab.visit.remember("view", (scene, start), lambda: stage(scene, start))
+    # The scene is the key, so a scene from a link is shared only by those who hold that link.
+    return shared_results.get(("scene", scene), lambda: stage(scene))
+
+
+def _charts(scene: Scene, ready: Staged, answered: Picture | None, is_revealed: bool) -> None:
+    def start_at(handle: str, first: float, second: float) -> None:
+        _starts()[scene] = picked(scene, _starts().get(scene), handle, (first, second))
+
+    show, caption = (
+        (ready.after, ready.caption) if is_revealed else (ready.before, ready.data_caption)
+    )
+    if answered:
+        show, caption = answered.show, f"{ready.data_caption} {answered.sentence}"
+    play(show, caption, page_keys=False, on_pick=start_at if scene.by_hand else None)
+
+
+def _buttons(scenes: tuple[Scene, ...], number: int, wall: Wall | None, can_explore: bool) -> None:
+    is_revealed, is_ours = state.settings().reveal, scenes is built_in()
     place = 2 * course.order_of(scenes).index(number) + is_revealed
     with st.container(horizontal=True, vertical_alignment="center", key="turning"):
         st.button("Back", key="back", on_click=_turn, args=(scenes, -1), disabled=place == 0)
@@ -121,52 +119,34 @@ def _buttons(scenes: tuple[Scene, ...], number: int, is_revealed: bool, can_expl
             "Next" if is_revealed else "Reveal",
             key="next",
             on_click=_turn,
-            args=(scenes, 1),
-            disabled=place == 2 * len(scenes) - 1 and scenes is not built_in(),
+            args=(scenes, 1, wall),
+            disabled=place == 2 * len(scenes) - 1 and not is_ours,
             type="primary",
         )
-        if can_explore and scenes is built_in() and number == course.BY_HAND:
+        if wall and wall.asked.is_closed and wall.asked.answers:
+            st.button("Ask again", key="ask_again", on_click=wall.ask_again)
+        elif not (can_explore and is_revealed) or st.context.is_embedded:
+            return
+        elif is_ours and number == course.BY_HAND:
             course.offer_practice("tertiary")
-        elif can_explore:
+        else:
             scene = scenes[number - 1]
             st.button(
-                "Explore from here",
-                key="explore",
-                type="tertiary",
-                on_click=_explore,
-                args=(scene,),
+                "Explore from here", "explore", type="tertiary", on_click=explore, args=[scene]
             )
 
 
-def _explore(scene: Scene) -> None:
-    """The scene becomes another table, which keeps to itself whatever it needs to be different."""
-    own, space = state.settings(), state.workspace()
-    page, settings = scene.to_explore(own)
-    of_table = {
-        n: v for n, v in differences(settings).items() if n not in owned_by(VIEW) | {"present"}
-    }
-    # The run that opens is the one that was shown, whatever method the visitor had chosen.
-    of_table |= {
-        name: getattr(settings, name) for name in (METHOD | STOPPING) & differences(own).keys()
-    }
-    space.page = page
-    space.change(
-        **{name: getattr(settings, name) for name in owned_by(VIEW) - {"example", "with_table"}}
-    )
-    tables.keep(f"Lesson: {short(scene.title or scene.question)}", of_table)
-    state.go_to(page)
-
-
-def _guess(scene: Scene, choice: str) -> None:
-    st.session_state.setdefault("guesses", {})[scene] = choice
-    state.change(reveal=True)
-
-
-def _turn(scenes: tuple[Scene, ...], by: int) -> None:
-    settings = state.settings()
-    order = course.order_of(scenes)
+def _turn(scenes: tuple[Scene, ...], by: int, wall: Wall | None = None) -> None:
+    if wall and wall.bars_come_next:
+        wall.room.close(wall.asked)
+        return
+    settings, order = state.settings(), course.order_of(scenes)
     place = 2 * order.index(min(settings.scene, len(scenes))) + settings.reveal + by
     index, is_revealed = divmod(min(max(place, 0), 2 * len(scenes) - 1), 2)
     is_past = place == 2 * len(scenes) and scenes is built_in()
-    state.change(scene=order[index], reveal=bool(is_revealed), recap=is_past)
-    st.session_state.get("guesses", {}).pop(scenes[order[index] - 1], None)
+    # Going back must not show a room the answer to a question that it was never asked.
+    room, scene = own_room(), scenes[order[index] - 1]
+    is_unasked = bool(room and order[index] != settings.scene and scene not in room.rounds)
+    state.change(scene=order[index], reveal=bool(is_revealed) and not is_unasked, recap=is_past)
+    if not is_revealed:
+        guesses().pop(scene, None)

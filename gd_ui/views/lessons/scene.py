@@ -33,8 +33,9 @@ class Scene:
     text: str = ""
     formula: str = ""
     question: str
-    choices: tuple[str, ...]
-    answer: str
+    choices: tuple[str, ...] = ()
+    answer: str = ""
+    ask: str = ""
     reveal: str = ""
     why: tuple[str, ...] = ()
     page: str = HOME

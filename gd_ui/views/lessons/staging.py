@@ -1,7 +1,6 @@
-"""A scene made ready to show. A built-in one holds nothing of a visitor's, so a class shares it."""
+"""A scene made ready to show."""
 
 from dataclasses import dataclass, replace
-from functools import cache
 
 import gd_core as gd
 from gd_core.arrays import Floats
@@ -11,7 +10,6 @@ from gd_ui.layout.site_map import view_shown
 from gd_ui.session.lab import Lab
 from gd_ui.session.visit import Visit
 from gd_ui.views.lessons.figures import QUOTED, filled
-from gd_ui.views.lessons.lesson_file import built_in
 from gd_ui.views.lessons.scene import Scene
 from gd_view.charts.columns import ranges_chart
 from gd_view.charts.cost_curve import cost_curves
@@ -43,10 +41,9 @@ class Staged:
     data_caption: str  # for a saved figure, before the reveal
     caption: str
 
-
-@cache
-def staged(index: int) -> Staged:
-    return stage(built_in()[index])
+    @property
+    def shows(self) -> tuple[Json, Json]:
+        return self.before, self.after
 
 
 def stage(scene: Scene, start: Start = None) -> Staged:

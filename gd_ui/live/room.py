@@ -1,0 +1,182 @@
+"""A room: the question on the wall, the phones that have joined, and their answers."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+MOST_ROOMS, MOST_PHONES, MOST_ROUNDS = 50, 2_000, 60
+UNATTENDED, LONGEST = 3_600, 6 * 3_600  # seconds without its wall, and in all, until a room ends
+REQUESTS_A_SECOND, BURST = 3, 20  # from one phone
+# No vowels, so no words, and nothing that looks like another sign. Nine of them give 10¹³ codes.
+ALPHABET, CODE_LENGTH = "BCDFGHJKMNPQRSTVWXZ23456789", 9
+Answer = int | tuple[float, float]  # a choice's place, or a line's two heights
+
+
+def _new_code() -> str:
+    return "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
+
+
+class Refused(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass(eq=False)
+class Round:
+    """One asking of a question."""
+
+    number: int
+    question: dict[str, Any]  # all that phones are told of it; "options" counts its choices
+    answers: dict[str, Answer] = field(default_factory=dict)  # by phone
+    is_closed: bool = False
+
+    def checked(self, sent: object) -> Answer:
+        match sent, self.question.get("options"):
+            case bool(), _:
+                pass
+            case int(place), int(count) if 0 <= place < count:
+                return place
+            case [int() | float() as a, int() | float() as b], None if 0 <= a <= 1 and 0 <= b <= 1:
+                return round(float(a), 3), round(float(b), 3)
+        raise Refused(400, "That is no answer to this question.")
+
+
+@dataclass(eq=False)
+class Room:
+    code: str = field(default_factory=_new_code)
+    key: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)  # the wall's
+    lesson: Any = None  # so that a wall which was reloaded gets it back
+    rounds: dict[Hashable, list[Round]] = field(default_factory=dict)  # by scene
+    phones: dict[str, float] = field(default_factory=dict)  # when each has its whole burst again
+    opened: float = field(default_factory=time.monotonic)
+    attended: float = field(default_factory=time.monotonic)
+    is_ended: bool = False
+    _now: Round | None = None
+    _result: Callable[[Answer | None], dict[str, str]] | None = None  # once it is revealed
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def is_over(self) -> bool:
+        now = time.monotonic()
+        return self.is_ended or now > min(self.attended + UNATTENDED, self.opened + LONGEST)
+
+    def ask(self, scene: Hashable, question: dict[str, Any], again: bool = False) -> Round:
+        """Moves the phones to this scene's last round, or with `again` to a new one."""
+        with self._lock:
+            self.attended, earlier = time.monotonic(), self.rounds.get(scene, [])
+            if not earlier or (again and earlier[-1].answers):
+                held = [one for each in self.rounds.values() for one in each]
+                if sum(bool(one.answers) for one in held) >= MOST_ROUNDS:
+                    raise Refused(
+                        503, f"A room holds {MOST_ROUNDS} rounds. End it, and open another."
+                    )
+                earlier = [*earlier, Round(secrets.randbits(40), question)]
+            used = {other: each for other, each in self.rounds.items() if each[0].answers}
+            self.rounds = used | {scene: earlier}
+            if self._now is not earlier[-1]:
+                self._now, self._result = earlier[-1], None
+            return earlier[-1]
+
+    def close(self, asked: Round) -> list[Answer]:
+        with self._lock:
+            asked.is_closed = True
+            return list(asked.answers.values())
+
+    def reveal(self, result: Callable[[Answer | None], dict[str, str]] | None) -> None:
+        """`result` says how an answer did. None hides it, and reopens an unanswered round."""
+        with self._lock:
+            self._result = result
+            if self._now and not (result or self._now.answers):
+                self._now.is_closed = False
+
+    def attend(self) -> None:
+        self.attended = time.monotonic()
+
+    def pause(self) -> None:
+        with self._lock:
+            self.attended, self._now, self._result = time.monotonic(), None, None
+
+    def join(self) -> str:
+        with self._lock:
+            if len(self.phones) >= MOST_PHONES:
+                raise Refused(503, f"This room is full: it takes {MOST_PHONES:,} phones.")
+            self.phones[phone := secrets.token_urlsafe(12)] = 0.0
+            return phone
+
+    def seen_from(self, phone: str, known: object = None) -> dict[str, Any]:
+        """The question is left out if its round is the `known` one."""
+        with self._lock:
+            self._count_request(phone)
+            return self._state(phone, known)
+
+    def answer(self, phone: str, number: object, sent: object) -> dict[str, Any]:
+        with self._lock:
+            self._count_request(phone)
+            if not self._now or self._now.number != number or self._now.is_closed:
+                raise Refused(409, "That question is closed.")
+            self._now.answers[phone] = self._now.checked(sent)
+            return self._state(phone, number)
+
+    def _state(self, phone: str, known: object) -> dict[str, Any]:
+        if not (now := self._now):
+            return {"round": None}
+        own = now.answers.get(phone)
+        state = {"round": now.number, "isClosed": now.is_closed, "answer": own}
+        told = {} if known == now.number else {"question": now.question}
+        return state | told | {"result": self._result and self._result(own)}
+
+    def _count_request(self, phone: str) -> None:
+        """By phone, never by address: a whole hall may share one."""
+        if phone not in self.phones:
+            raise Refused(401, "Join the room first.")
+        now = time.monotonic()
+        if (rested := max(self.phones[phone], now)) > now + BURST / REQUESTS_A_SECOND:
+            raise Refused(429, "Too many taps. Wait a moment.")
+        self.phones[phone] = rested + 1 / REQUESTS_A_SECOND
+
+
+class Rooms:
+    def __init__(self) -> None:
+        self._open: dict[str, Room] = {}
+        self._lock = threading.Lock()
+
+    def open(self) -> Room:
+        self.sweep()
+        with self._lock:
+            # When all are taken, an empty room gives way to a class.
+            idle = [
+                r
+                for r in self._open.values()
+                if not r.phones and r.attended < time.monotonic() - 60
+            ]
+            for room in idle[:1] if len(self._open) >= MOST_ROOMS else ():
+                self._open.pop(room.code).is_ended = True
+            if len(self._open) >= MOST_ROOMS:
+                raise Refused(
+                    503, f"This server's {MOST_ROOMS} rooms are all in use. Try again later."
+                )
+            room = Room()
+            self._open[room.code] = room
+            return room
+
+    def sweep(self) -> None:
+        with self._lock:
+            self._open = {code: one for code, one in self._open.items() if not one.is_over}
+
+    def by_code(self, code: str) -> Room:
+        room = self._open.get(code.upper().replace("-", "").replace(" ", ""))
+        if room is None or room.is_over:
+            raise Refused(404, "This room is over, or the code is wrong.")
+        return room
+
+    def by_key(self, key: object) -> Room | None:
+        given = str(key).encode(errors="replace")
+        rooms = (one for one in list(self._open.values()) if not one.is_over)
+        return next((one for one in rooms if secrets.compare_digest(one.key.encode(), given)), None)
+
+
+ROOMS = Rooms()

@@ -1,0 +1,26 @@
+"""From a scene to the page where its run can be changed."""
+
+from gd_core.phrases import short
+from gd_ui.session import state, tables
+from gd_ui.session.scope import METHOD, STOPPING
+from gd_ui.session.settings import VIEW, differences, owned_by
+from gd_ui.views.lessons.scene import Scene
+
+
+def explore(scene: Scene) -> None:
+    """The scene becomes another table, which keeps to itself whatever it needs to be different."""
+    own, space = state.settings(), state.workspace()
+    page, settings = scene.to_explore(own)
+    of_table = {
+        n: v for n, v in differences(settings).items() if n not in owned_by(VIEW) | {"present"}
+    }
+    # The run that opens is the one that was shown, whatever method the visitor had chosen.
+    of_table |= {
+        name: getattr(settings, name) for name in (METHOD | STOPPING) & differences(own).keys()
+    }
+    space.page = page
+    space.change(
+        **{name: getattr(settings, name) for name in owned_by(VIEW) - {"example", "with_table"}}
+    )
+    tables.keep(f"Lesson: {short(scene.title or scene.question)}", of_table)
+    state.go_to(page)
