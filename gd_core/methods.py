@@ -50,6 +50,7 @@ class Method(ABC):
 
     name: ClassVar[str]  # in links and in `descend`
     title: ClassVar[str]
+    idea: ClassVar[str] = ""  # completes a sentence that begins with its title
     # Each coefficient has a step of its own size, so α is a distance and not a factor.
     rescales_steps: ClassVar[bool] = False
     microseconds: ClassVar[float] = 5  # for one step on a small table
@@ -141,6 +142,7 @@ class Batch(Method):
 
 class Stochastic(Batch):
     name, title = "stochastic", "Stochastic"
+    idea = "takes each step from one row"
 
     def rows_per_step(self, problem: Problem) -> int:
         return 1
@@ -159,6 +161,7 @@ class Stochastic(Batch):
 @dataclass(frozen=True)
 class MiniBatch(Stochastic):
     name, title = "minibatch", "Mini-batch"
+    idea = "takes each step from a few rows"
     batch_size: int = option(32, 1, 10**9, "Rows in a batch")
 
     @property
@@ -172,6 +175,7 @@ class MiniBatch(Stochastic):
 @dataclass(frozen=True)
 class Momentum(Method):
     name, title = "momentum", "Momentum"
+    idea = "keeps some of its last step"
     momentum: float = option(0.9, 0, 0.999999, "Momentum μ", "μ")
 
     @property
@@ -197,6 +201,7 @@ class Momentum(Method):
 
 class Adam(Method):
     name, title = "adam", "Adam"
+    idea = "also gives each coefficient its own step length"
     rescales_steps, coasts, microseconds = True, True, 12
     script = (
         "mean = square = 0",

@@ -97,10 +97,15 @@ def _beside_the_right_run(own: Run, alpha: float | None) -> Animation:
     chosen = own.alpha if alpha is None else alpha
     right = descend(problem, chosen, own.iterations, "iterations", start=start)
     entrants = [("yours", PENS[2], own), (f"right, α = {number(right.alpha)}", PENS[0], right)]
+    count = min(len(own.betas), len(right.betas))
+    steps, size = right.steps[:count], abs(right.betas[:count]).max(axis=1)
+    is_off = abs(own.betas[steps] - right.betas[:count]).max(axis=1) > 1e-3 * size
+    fate = f"leaves it at iteration {steps[is_off.argmax()]:,}" if is_off.any() else "follows it"
+    told = f"The right run is batch descent at α = {number(right.alpha)}, and yours {fate}."
     guessed = " That α was guessed; give alpha= to use your own." if alpha is None else ""
     return Animation(
         race_show(entrants[::-1], plane_for(problem, start), "β").to_json(),
-        f"{captions.of_data(problem)} Your history, beside {captions.of_run(right)}{guessed}",
+        f"{captions.of_data(problem)} {told}{guessed}",
     )
 
 

@@ -20,17 +20,18 @@ from tests.driving import ROOT
 BidiComponentManager.discover_and_register_components = lambda *args, **options: None
 
 
-_fold = widgets.fold
+def _opened(draw):
+    """AppTest cannot click a fold or a menu, so those that hold settings are open."""
+
+    @contextmanager
+    def opened(title, key, *more):
+        with draw(title, key, *more) as is_open:
+            yield is_open or not key.startswith("view_")
+
+    return opened
 
 
-@contextmanager
-def _unfolded(title, key, is_open=False):
-    """AppTest cannot click a fold, so those that hold settings are open."""
-    with _fold(title, key, is_open) as was_opened:
-        yield was_opened or not key.startswith("view_")
-
-
-widgets.fold = _unfolded
+widgets.fold, widgets.menu = _opened(widgets.fold), _opened(widgets.menu)
 
 
 def open_app(page="descend", visit=None, **link):

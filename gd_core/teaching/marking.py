@@ -1,5 +1,6 @@
 """Marking an answer to a generated question."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ class Mark:
     right: list[Place]  # those that are complete and right
     first_wrong: Place | None
     mistakes: list[Mistake]  # each gives exactly these numbers
+    is_reversed: bool = False  # whether the first wrong stage only has its signs reversed
 
     @property
     def right_iterations(self) -> int:
@@ -36,7 +38,7 @@ class Mark:
 
 def split_numbers(text: str, count: int) -> list[str]:
     """A comma parts numbers or marks decimals, whichever gives `count` of them."""
-    text = re.sub(r"[\[\]()]", " ", text)
+    text = re.sub(r"[\[\]()]|[^\W\d]\w{0,9} ?=", " ", text)  # β0 = 1.5 is 1.5
     ways = [re.split(marks, text) for marks in (r"[;\s]|,(?!\d)|,(?=\d*\.)", r"[;,\s]")]
     for way in ways:
         if len(parts := list(filter(None, way))) == count:
@@ -54,7 +56,13 @@ def mark(question: Question, attempt: Attempt) -> Mark:
     wrong = {(one.iteration, one.kind) for one in found.checked if not one.is_right}
     failed = [(t, stage) for t, stage in places if (t, STAGES[stage]) in wrong]
     right = [place for place in places if place not in failed and all(attempt[place])]
-    return Mark(right, next(iter(failed), None), found.explanations if failed else [])
+    if not failed:
+        return Mark(right, None, [])
+    first = [
+        c for c in found.checked if (c.iteration, c.kind) == (failed[0][0], STAGES[failed[0][1]])
+    ]
+    is_reversed = all(math.isclose(-c.value, c.right_value, rel_tol=0.01) for c in first)
+    return Mark(right, failed[0], found.explanations, is_reversed)
 
 
 def _claim(place: Place, j: int, text: str) -> Claim:

@@ -84,6 +84,13 @@ def fold(title: str, key: str, is_open: bool = False) -> Iterator[bool]:
         yield bool(expander.open)
 
 
+@contextmanager
+def menu(title: str, key: str) -> Iterator[bool]:
+    """As `fold`. A widget in a closed popover would miss changes, and then send its old value."""
+    with (popover := st.popover(title, key=key, on_change="rerun")):
+        yield bool(popover.open)
+
+
 def uploader(label: str, name: str, **more: Any) -> None:
     st.file_uploader(label, key=_uploader_key(name), **more)
 

@@ -117,7 +117,7 @@ function showTriedVerdict(tried) {
     }),
     tried.word
       ? `That will be the verdict at α = ${tried.alpha}. Let go to run it.`
-      : "This run cannot be foreseen. Let go to run it.",
+      : "Let go to run it.",
   );
   document.querySelector(".st-key-banner").append(verdict);
 }

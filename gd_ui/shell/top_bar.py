@@ -41,8 +41,12 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
             on_click=lambda: state.change(present=not is_presenting),
         )
     if is_presenting and page in ("step_by_step", "homework") and lab.uses("data"):
-        with st.container(horizontal=True, key="remote"), st.popover("Type a question"):
-            _question(lab)
+        with (
+            st.container(horizontal=True, key="remote"),
+            widgets.menu("Type a question", "question_menu") as is_open,
+        ):
+            if is_open:
+                _question(lab)
     elif is_presenting:
         with st.container(horizontal=True, key="remote"), contextlib.suppress(DataError):
             if lab.uses("scaling"):

@@ -43,6 +43,7 @@ FATES = {
 # Iterations, when the visitor chooses the learning rates: enough for one to arrive, within reason.
 OPEN_RACE, LONGEST_OPEN_RACE = 100, 5_000
 WHY_ITERATIONS = 30
+FLOOR = "All by batch descent. On the floor a curve looks flat; converging settles the digits."
 FOOLED = Example(
     "a long valley",
     {"data": "valley", "ratio": 30.0, "scaling": "none", "alpha": 0.001, "tol": 0.002},
@@ -52,7 +53,7 @@ FOOLED = Example(
 def _rates(lab: Lab) -> None:
     with suppress(gd.DataError):
         shown = lab.settings.alphas or _four_fates(lab).alphas
-        widgets.typed("Race α =", "alphas", shown, help="Up to eight, with commas.", width=380)
+        widgets.typed("Rates α to race", "alphas", shown, width=400)
 
 
 def _four_fates(lab: Lab) -> FourFates:
@@ -85,7 +86,7 @@ def race(lab: Lab) -> Picture:
     entrants = list(zip(names, FATES.values() if is_first else PENS, runs, strict=False))
     show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol)
     table = standings(entrants, with_alpha=is_first)
-    return Picture(show.to_json(), _race_sentence(runs), table, cut_short(entrants))
+    return Picture(show.to_json(), _race_sentence(runs), table, f"{FLOOR} {cut_short(entrants)}")
 
 
 def _fate_names(good: gd.Run) -> list[str]:
@@ -96,7 +97,8 @@ def _fate_names(good: gd.Run) -> list[str]:
 
 def _race_sentence(runs: list[gd.Run]) -> str:
     problem = runs[0].problem
-    limit = number(gd.stability(problem).alpha_limit)
+    edge = gd.stability(problem).alpha_limit
+    limit = told_apart(edge, min((run.alpha for run in runs), key=lambda alpha: abs(alpha - edge)))
     if won := leaders([(f"α = {exact(run.alpha)}", PENS[0], run) for run in runs]):
         return f"{won} Past {limit}, no α converges."
     why = valley_sentence(problem) or f"The limit on α is {limit}."

@@ -9,7 +9,7 @@ from gd_core.analysis.cross_validation import as_good_as_the_best
 from gd_core.arrays import Floats
 from gd_core.phrases import short
 from gd_view.charts.figure import Figure, Json, axis, head, line, literal, padded
-from gd_view.charts.palette import BLUE, CONTOUR, GREEN, INK, MUTED, PENS, TEST, Pen
+from gd_view.charts.palette import BLUE, CONTOUR, GREEN, INK, MUTED, PAPER, PENS, TEST, Pen
 
 _WORST_SHOWN, MOST_FOLDS_DRAWN, MOST_PATHS = 30, 10, 30  # the first: times the lowest MSE
 
@@ -22,7 +22,7 @@ def errors_chart(
     top = max(min((mse + spread).max(), _WORST_SHOWN * mse.min()), training.max()) or 1.0
     bottom = max(min(training.min(), (mse - spread).clip(mse / 3).min()), top * 1e-4)
     extent = 10 ** np.array(padded(np.log10([bottom, top]), 0.15))
-    note = "The band is one standard error."
+    note = "The band, one standard error, is how unsure the mean is."
     figure = Figure(name, note, {"xaxis": across, "yaxis": axis("MSE", extent, log=True)})
 
     def seen(values: Floats) -> Floats:
@@ -35,7 +35,7 @@ def errors_chart(
         **band,
     )
     if (count := len(results[0].fold_mse)) <= MOST_FOLDS_DRAWN:
-        figure.note += " Each speck is one fold."
+        figure.note += " Specks are folds."
         each = seen(np.concatenate([one.fold_mse for one in results]))
         specks = {"color": TEST.colour, "size": 3, "opacity": 0.5}
         figure.add(x=np.repeat(along, count), y=each, mode="markers", marker=specks)
@@ -66,7 +66,7 @@ def mark_the_choice(
     place = tied[simplest]
     arrow: Json = {"showarrow": True, "arrowcolor": GREEN, "arrowhead": 2, "ax": 0, "ay": -40}
     height = float(np.clip(results[place].mse, low, high))
-    return figure.label(along[place], height, "the choice", GREEN, **arrow)
+    return figure.label(along[place], height, "simplest good one", GREEN, bgcolor=PAPER, **arrow)
 
 
 def with_cursor(figure: Figure, places: Floats) -> Figure:
@@ -104,19 +104,18 @@ def paths_chart(name: str, problem: Problem, along: Floats, betas: Floats, top: 
     lead = int(problem.intercept)
     layout = {
         "xaxis": log_axis(f"{name.lower()} λ", along),
-        "yaxis": axis("slope" if problem.scaling == "none" else "scaled slope", padded([0, *top])),
+        "yaxis": axis(
+            "coefficient" if problem.scaling == "none" else "scaled coefficient", padded([0, *top])
+        ),
     }
-    figure = Figure(name, "Each line is one slope.", layout).rule("y", 0, MUTED, "solid")
+    figure = Figure(name, "Each line is one coefficient.", layout).rule("y", 0, MUTED, "solid")
     largest = np.argsort(-abs(top))[:MOST_PATHS]
     for rank, j in reversed(list(enumerate(largest))):
         colour, term = PENS[rank].colour if rank < 5 else CONTOUR, problem.design.names[j]
-        look: Json = {"line": line(Pen(colour), 2), "name": literal(short(term, 14))}
+        look: Json = {"line": line(Pen(colour), 2), "meta": rank, "legendrank": rank}
+        look |= {"name": literal(short(term, 14)), "showlegend": rank < 5}
         figure.add(x=along, y=betas[:, lead + j], mode="lines", hoverinfo="x+y+name", **look)
-        if rank < 5:
-            figure.label(
-                along[0], top[j], short(term, 14), colour, xanchor="left", yanchor="bottom"
-            )
-    return figure
+    return figure.add_key()
 
 
 def ranking_chart(named: Sequence[tuple[str, CrossValidation, Pen]]) -> Figure:

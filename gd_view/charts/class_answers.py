@@ -33,7 +33,7 @@ def rates_show(
     strokes = np.stack([before, places, places * np.nan], axis=2)
     for chosen, colour in ((~flies_off, BLUE), (flies_off, RED)):
         if chosen.any():
-            tails = {name: strokes[:, chosen, :, i] for i, name in enumerate("xy")}
+            tails = {name: strokes[:, chosen][..., i] for i, name in enumerate("xy")}
             figure.add_moving(tails, mode="lines", line={"color": colour, "width": 1}, opacity=0.5)
             heads = {name: places[:, chosen, i] for i, name in enumerate("xy")}
             figure.add_moving(heads, mode="markers", marker=_dots(colour, sizes[chosen].tolist()))

@@ -47,10 +47,9 @@ def cost_curves(race: Race, scale: str) -> Figure:
     )  # there, growth is a straight line
     if end < last and any(y[-1] <= extent[1] for y in ys):
         is_flat = all(y[-1] <= extent[1] for y in ys + beside)
-        rest = (
-            "; the rest looks flat." if is_flat else " iterations." if not race.by_passes else "."
-        )
-        figure.note = f"The axis grows to {end:,.0f} of {race.readout.texts[-1]}{rest}"
+        rest = " epochs" if race.by_passes else " iterations"
+        ending = "; the rest looks flat." if is_flat else "."
+        figure.note = f"The first {end:,.0f} of {race.readout.texts[-1]}{rest}{ending}"
     if scale != "excess" and lowest >= extent[0] and np.allclose(minima, lowest, atol=0):
         place: Json = {"xref": "paper", "xanchor": "right", "yanchor": "bottom", "yshift": 5}
         figure.rule("y", lowest).label(1, lowest, f"minimum J* = {number(lowest, 4)}", **place)

@@ -10,7 +10,7 @@ from gd_core.arrays import Floats
 from gd_core.phrases import short
 from gd_core.problem.rows import Rows, sample_positions
 from gd_view.charts.figure import Figure, Json, axis, line, literal, padded
-from gd_view.charts.palette import INK, PENS, TEST, Pen
+from gd_view.charts.palette import INK, TEST, Pen
 
 MOST_ROWS, CURVE_POINTS = 100, 90
 TEST_ROWS: Json = {"color": TEST.colour, "size": 8, "symbol": "circle-open", "line": {"width": 2}}
@@ -48,9 +48,9 @@ def rows_and_curve(problem: Problem) -> tuple[Figure, list[float]]:
         "xaxis": axis(short(curve_input(problem)), padded(x, 0.04)),
         "yaxis": axis(short(problem.design.target, 20), extent),
     }
-    note = "Dots are training rows, and rings are test rows." if len(samples) > 1 else ""
+    note = "Solid dots are training rows, and hollow ones test rows." if len(samples) > 1 else ""
     if problem.n_rows > MOST_ROWS:
-        note += f" Seeded sample: {MOST_ROWS} of {problem.n_rows:,} rows."
+        note += f" A sample: {MOST_ROWS} of {problem.n_rows:,} rows."
     figure = Figure("Fit", note.strip(), layout)
     for (x, y), look in zip(samples, ({"color": INK, "size": 6}, TEST_ROWS), strict=False):
         figure.add(x=x, y=y, mode="markers", marker=look, hoverinfo="x+y")
@@ -63,6 +63,6 @@ def model_curves(named: Sequence[tuple[str, Problem, Floats, Pen]]) -> Figure:
     for place, (name, problem, beta, pen) in enumerate(named):
         x, X = points_along(problem)
         y = (X @ beta).clip(low - 100 * (high - low), high + 100 * (high - low))
-        look = line(pen if len(named) > 1 else PENS[0], 2.5)
+        look = line(pen, 2.5)
         figure.add(x=x, y=y, mode="lines", line=look, name=literal(name), meta=place)
     return figure.add_key()

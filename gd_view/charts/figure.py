@@ -147,7 +147,7 @@ class Figure:
     def add_key(self) -> "Figure":
         """Names the traces that have a name. A click on one picks out all with its `meta`."""
         for trace in self.data:
-            trace["showlegend"] = "name" in trace
+            trace.setdefault("showlegend", "name" in trace)
         place = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemwidth": 30}
         self.layout |= {"showlegend": True, "legend": place | {"itemdoubleclick": False}}
         return self

@@ -37,7 +37,9 @@ def tipping_bowl(runner: Runner, plane: Plane) -> Figure:
     hidden: Json = {"visible": False}
     layout = {"xaxis": axis("", [-1.1, 1.1], **hidden), "yaxis": axis("", [-1.3, 1.3], **hidden)}
     layout["yaxis"]["scaleanchor"] = "x"
-    figure = Figure("The cost of every line", "The star is the lowest point.", layout)
+    figure = Figure(
+        "The cost of every line", "β₀ runs across, β₁ into the page, and the cost up.", layout
+    )
     figure.add_moving(seen(*mesh), mode="lines", line={"color": CONTOUR, "width": 1.5})
     star = {"symbol": "star", "size": 15, "color": INK}
     figure.add_moving(seen(np.zeros((1, 2)), np.zeros(1)), mode="markers", marker=star)
@@ -58,5 +60,6 @@ def arrow_map(runner: Runner, plane: Plane, symbol: str) -> Figure:
     ends = {name: np.column_stack([tails[:, i], tips[:, i]]) for i, name in enumerate("xy")}
     tip = {"symbol": "arrow", "angleref": "previous", "size": [0, 16], "color": AMBER, "opacity": 1}
     figure.add_moving(ends, mode="lines+markers", line=line(Pen(AMBER), 3), marker=tip)
+    figure.show_label_during(0, 0)  # the arrow would run through the word "start"
     figure.note = "The arrow is the gradient, times α."
     return figure

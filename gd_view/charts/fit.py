@@ -21,7 +21,7 @@ MOST_FOLLOWED = 50  # coefficients
 
 
 def sample_note(shown: int, total: int) -> str:
-    return f" Seeded sample: {shown:,} of {total:,} rows." if shown < total else ""
+    return f" A sample: {shown:,} of {total:,} rows." if shown < total else ""
 
 
 def fit_chart(runner: Runner, sample: Floats, by_hand: bool = False) -> Figure:

@@ -10,7 +10,7 @@ from gd_core.arrays import Floats, Ints
 from gd_core.phrases import short
 from gd_view.charts.curve import TEST_ROWS, curve_input, points_along, rows_and_curve
 from gd_view.charts.figure import Figure, Json, axis, head, line, padded
-from gd_view.charts.fit import MOST_POINTS
+from gd_view.charts.fit import MOST_POINTS, sample_note
 from gd_view.charts.line_labels import label_lines
 from gd_view.charts.palette import BLUE, GREEN, INK, MUTED, TEST, Pen
 from gd_view.charts.show import Readout, Show
@@ -61,8 +61,9 @@ def moving_fit(problem: Problem, betas: Floats) -> Figure:
     ends = np.array(padded(np.concatenate([rows[:, -1] for rows in parts]), 0.25))
     target = short(problem.design.target, 20)
     layout = {"xaxis": axis(f"actual {target}", ends), "yaxis": axis("predicted", padded(ends))}
-    rings = "Rings are test rows. " if len(parts) > 1 else ""
-    figure = Figure("Fit", f"{rings}Perfect is on the dashed line.", layout)
+    hollow = "Hollow dots are test rows. " if len(parts) > 1 else ""
+    note = f"{hollow}Perfect is on the dashed line.{sample_note(len(parts[0]), problem.n_rows)}"
+    figure = Figure("Fit", note, layout)
     figure.add(x=ends, y=ends, mode="lines", line=line(Pen(MUTED, "dash"), 1.2))
     looks: Sequence[Json] = {"color": BLUE, "size": 6}, TEST_ROWS
     for rows, look in zip(parts, looks, strict=False):

@@ -31,7 +31,7 @@ def bowls_show(entrants: Sequence[Entrant], symbol: str) -> Show:
     race = on_one_clock(entrants)
     panels = [[bowl_of(runner, symbol)] for runner in race.runners]
     if len(panels) == 2:
-        return Show(panels, [race.readout], **race.timing)
+        return Show(panels, [race.readout], "pair", **race.timing)
     for (figure,) in panels[1:]:
         figure.layout.pop("annotations", None)  # the first bowl's labels serve for all
     costs = [cost_curves(race, scale) for scale in ("linear", "excess")]

@@ -6,17 +6,17 @@ from gd_view.documents.document import document, tag
 from gd_view.documents.figure_page import figure_frame
 from gd_view.documents.table import table_html
 from gd_view.picture import Picture
-from gd_view.wording.comparison import Compared, as_shown, comparison
-from gd_view.wording.model import equation
-from gd_view.wording.numbers import number
+from gd_view.wording.comparison import Compared, as_shown, coefficients, comparison
 
 
-def record(models: Sequence[Compared], picture: Picture) -> str:
-    header, *rows = as_shown(comparison(models), 200)
-    parts = [tag("p", picture.caption), table_html(header, rows), tag("p", picture.sentence)]
-    for one in models:
-        design, model = one.problem.design, one.model
-        values = [model.intercept] * one.problem.intercept + model.coef.tolist()
-        written = equation(design.target, design.names, [number(value, 7) for value in values])
-        parts.append(tag("p", f"{one.name}: {written}"))
-    return document("Models compared", "".join([*parts, figure_frame(picture.show, "")]))
+def record(models: Sequence[Compared], picture: Picture, faults: Sequence[str]) -> str:
+    scores, slopes = as_shown(comparison(models), 200), coefficients(models)
+    parts = [
+        tag("p", f"{picture.caption} CV is cross-validation."),
+        table_html(scores[0], scores[1:]),
+        *(tag("p", told) for told in (picture.sentence, *faults)),
+        tag("h2", "The coefficients, in original units"),
+        table_html(slopes[0], slopes[1:]),
+        figure_frame(picture.show, "") if picture.show["panels"] else "",
+    ]
+    return document("Models compared", "".join(parts))

@@ -58,7 +58,7 @@ export class Player {
     this.look = look;
     this.motions = themed(show.motions, look);
     this.last = show.holds.length - 1;
-    this.stage.className = `gd-stage gd-${show.arrangement}`;
+    this.stage.className = `gd-stage gd-${show.arrangement.replace("pair", "row gd-pair")}`;
     this.root.style.setProperty("--gd-zoom", `${look.zoom}`);
     while (this.panels.length > show.panels.length) this.panels.pop().destroy();
     while (this.panels.length < show.panels.length) {

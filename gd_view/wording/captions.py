@@ -38,5 +38,5 @@ def what_is_shown(problem: Problem) -> str:
     inputs = listed((short(name) for name in problem.design.inputs), 3)
     return (
         f"Predicting {short(problem.design.target)} from {inputs}. The dot is a guess at the "
-        "formula. It steps in search of the star, where the cost of its errors is lowest."
+        "formula. It steps in search of the best one, the star, and α sets its stride."
     )

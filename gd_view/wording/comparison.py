@@ -79,7 +79,7 @@ def _terms(problem: Problem) -> str:
 
 def as_shown(table: pd.DataFrame, longest: int = 30) -> list[list[str]]:
     """A column for each model, since there are more facts than models."""
-    same = [name for name in ("Target", "Scaling") if table[name].nunique() == 1]
+    same = [name for name in ["Target"] if table[name].nunique() == 1]
 
     def cell(value: object) -> str:
         if not isinstance(value, float):
@@ -89,16 +89,45 @@ def as_shown(table: pd.DataFrame, longest: int = 30) -> list[list[str]]:
     return [[str(name), *map(cell, column)] for name, column in table.drop(columns=same).items()]
 
 
+def coefficients(models: Sequence[Compared]) -> list[list[str]]:
+    """In original units, with a column for each model."""
+    each = [
+        ({"intercept": one.model.intercept} if one.problem.intercept else {})
+        | one.model.coef.to_dict()
+        for one in models
+    ]
+    rows = [
+        [short(name, 40), *(number(own[name], 7) if name in own else "" for own in each)]
+        for name in dict.fromkeys(name for own in each for name in own)
+    ]
+    return [["Coefficient", *(one.name for one in models)], *rows]
+
+
+def in_a_key(one: Compared, models: Sequence[Compared]) -> str:
+    """Its name, with what tells it from the others."""
+    traits = {
+        m: (_degree(m.problem), penalty_named(m.penalty), m.method.split(",")[0]) for m in models
+    }
+    differing = [j for j in range(3) if len({own[j] for own in traits.values()}) > 1]
+    return f"{one.name}: {traits[one][differing[0]]}" if differing else one.name
+
+
+def _degree(problem: Problem) -> str:
+    return f"degree {degree_of(problem.design.features, problem.design.inputs)}"
+
+
 def on_comparison(models: Sequence[Compared]) -> str:
     rivals, told = ranked(models), []
     if len(models) == 1:
         told.append("Keep a model, change its terms or its penalty, and keep that one too.")
     elif len(rivals) > 1:
         best, tied = as_good_as_the_best([result for _, result in rivals])
-        told.append(f"{rivals[best][0].name} has the lowest cross-validated MSE.")
+        lowest = [one for one, result in rivals if math.isclose(result.mse, rivals[best][1].mse)]
+        names = listed([lowest[0].name, *(one.name.lower() for one in lowest[1:])], 8)
+        told.append(f"{names} {'share' if lowest[1:] else 'has'} the lowest cross-validated MSE.")
         alike = [rivals[place][0] for place in tied]
-        if others := [one.name.lower() for one in alike if one is not rivals[best][0]]:
-            told.append(f"These rows cannot tell it from {listed(others, 8)}.")
+        if others := [one.name.lower() for one in alike if one not in lowest]:
+            told.append(f"These rows cannot tell that from {listed(others, 8)}.")
             sizes = [np.count_nonzero(one.beta) for one in alike]
             if sizes.count(min(sizes)) == 1:
                 simplest = alike[sizes.index(min(sizes))]

@@ -115,7 +115,7 @@ def feedback(question: Question, found: Mark) -> tuple[str, str, str]:
         made = next((at for at, names in _MADE_AT.items() if mistake.names[0] in names), "Update")
         title, fix = advice(mistake, question.problem)
         return "diverged", f"Iteration {iteration}: look at the {made.lower()}", f"{title}. {fix}"
-    hint = hints(question)[stage]
+    hint = ("Only the signs are reversed. " if found.is_reversed else "") + hints(question)[stage]
     if stage == "next_beta" and (iteration, "gradient") not in found.right:
         hint += " The slip may be earlier: give the errors and the gradient too, to find it."
     return (

@@ -146,7 +146,7 @@ def test_functions_of_w_and_b_and_a_cost_function():
 
     problem = powers(2)
     assert gd.diagnose(problem, 0.1, gradient=slopes, cost=cost).correct
-    assert gd.diagnose(powers(2, ridge=30), 0.1, cost=cost).correct
+    assert gd.diagnose(powers(2, ridge=30), cost=cost).correct
     assert gd.diagnose(
         problem, 0.1, cost=lambda X, y, beta: ((X @ beta - y) ** 2).mean()
     ).mistakes == ["factor-two"]
@@ -161,7 +161,9 @@ def test_a_history_of_ones_own_is_played_as_it_is(factor):
     ]
     for _ in range(12):
         history.append(beta := beta - factor * 0.1 * X.T @ (X @ beta - CARS.mpg) / 392)
-    show = gd_view.play(history, problem=problem, alpha=0.1).show
+    played = gd_view.play(history, problem=problem, alpha=0.1)
+    show = played.show
+    assert played.caption.endswith("follows it." if factor == 1 else "leaves it at iteration 1.")
     right, own = show["motions"]["runs"]
     assert (right["alpha"], own["alpha"]) == (0.1, None)
     distances = np.linalg.norm(np.array(history[:4]) - problem.bowl.optimum, axis=1)

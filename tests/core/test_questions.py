@@ -86,13 +86,23 @@ def test_a_wrong_attempt_gets_its_stage_and_no_answer():
         feedback(question, mark(question, {(1, "errors"): errors}))[1]
         == "First wrong: iteration 1, errors"
     )
+    assert "signs are reversed" in feedback(question, mark(question, {(1, "errors"): errors}))[2]
     _, headline, hint = feedback(question, mark(question, attempt(student(question, factor=2))))
     assert (headline, hint[:15]) == ("Iteration 1: look at the gradient", "A factor of two")
     assert feedback(question, mark(question, attempt(student(question)[:1])))[1] == "Right so far"
 
 
 @pytest.mark.parametrize(
-    "text", ["0.5 1 -2", "0,5 1 -2", "0.5,1,-2", "(0,5; 1; −2)", "[0.5, 1, -2]", "1/2, 1, -2"]
+    "text",
+    [
+        "0.5 1 -2",
+        "0,5 1 -2",
+        "0.5,1,-2",
+        "(0,5; 1; −2)",
+        "[0.5, 1, -2]",
+        "1/2, 1, -2",
+        "β0=0.5 β1 = 1, β₂=-2",
+    ],
 )
 def test_numbers_as_they_are_typed(text):
     assert split_numbers(text, 3)[1] == "1"

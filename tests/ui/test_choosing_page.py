@@ -55,7 +55,7 @@ def test_a_stored_comparison_of_version_1():
 def test_only_models_on_the_same_rows_are_ranked():
     kept = ["1:features=MedInc", "1:features=MedInc&features=AveBedrms", "1:features=HouseAge"]
     text = words(
-        open_app("overfitting", view="compare", data="california", features="MedInc", kept=kept)
+        open_app("overfitting", view="compare", data="california", features="Latitude", kept=kept)
     )
     assert re.search("Model 1 has the lowest.*Not ranked.*: model 2", text)
 

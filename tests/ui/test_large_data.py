@@ -23,7 +23,7 @@ def test_changing_the_run_never_reads_the_rows_again(page, monkeypatch):
 
 def test_a_chart_of_a_sample_says_so():
     (show,) = shows(open_app(rows=100_000))
-    assert "Seeded sample: 100 of 100,000 rows" in show["panels"][2]["views"][0]["note"]
+    assert "A sample: 100 of 100,000 rows" in show["panels"][2]["views"][0]["note"]
 
 
 def test_the_home_page_imports_no_library_that_it_does_not_use():

@@ -56,7 +56,7 @@ def test_the_contents_turn_to_a_scene_and_released_numbers_keep_their_scenes():
     assert "What does α = 1.35 do?" in words(app.radio(key="The learning rate").set_value(4).run())
     assert [scene.answer[:9] for scene in SCENES[:12]] == [
         "Low, but ", "Right, to", "α = 0.6", "Never arr", "Hundreds ", "No, the t",
-        "No", "Yes, as n", "Within 5%", "Yes, with", "Better on", "Lowers it",
+        "No", "Yes, as n", "Within 5%", "Yes, with", "Better in", "Lowers it",
     ]  # fmt: skip
 
 

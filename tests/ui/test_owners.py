@@ -66,8 +66,11 @@ def test_a_walk_through_pages_tables_cures_lessons_and_back(seed):
             name, values = chance.choice([*OF_VISITOR.items(), *OF_TABLE.items()])
             if box := widget(app, name):
                 box.set_value(chance.choice(values)).run()
+                action += f" {name} on {page}, {model.shown}"
                 if is_hers or name in OF_VISITOR:
                     model.note(name, getattr(settings_of(app), name))
+                if is_hers and name == "scaling":  # the α on show stays
+                    model.note("alpha", settings_of(app).alpha)
         elif action == "page":
             app.switch_page(f"pages/{(page := chance.choice(list(PAGES)))}.py").run()
         elif action == "table" and (box := widget(app, "data")):

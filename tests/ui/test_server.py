@@ -1,6 +1,8 @@
+import asyncio
 import queue
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import psutil
@@ -160,8 +162,13 @@ def test_starting_opens_a_browser_and_prints_the_address_for_a_class(
         psutil, "net_if_stats", lambda: dict.fromkeys(cards, SimpleNamespace(isup=1))
     )
     monkeypatch.setattr(server.webbrowser, "open", (urls := queue.SimpleQueue()).put)
-    with pytest.raises(StopIteration):
-        server.lifespan(None).__aenter__().send(None)
+
+    async def start_and_stop():
+        async with server.lifespan(None):
+            pass
+
+    with ThreadPoolExecutor() as pool:  # Playwright may hold this thread's loop
+        pool.submit(asyncio.run, start_and_stop()).result()
     assert capsys.readouterr().out.partition("class: ")[2].strip() == printed
     assert urls.get(timeout=60) == "http://localhost:8600/lab" if opened else urls.empty()
 

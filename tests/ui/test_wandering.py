@@ -7,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from gd_core.methods import METHODS
 from gd_ui.layout.site_map import PAGES
 from tests.apps import every_view, open_app, shows, unpack, upload, words
 from tests.site import RACES, VIEWS
@@ -60,6 +61,8 @@ def act(app, chance):
     if kind == "view" and app.segmented_control:
         control = chance.choice(list(app.segmented_control))
         groups = [*VIEWS.values(), *RACES.values(), range(1, 9), ["Paste", "Grid"]]
+        if isinstance(control.value, list):
+            return control.set_value(chance.sample(list(METHODS), chance.randint(0, 5)))
         return control.set_value(chance.choice(list(next(g for g in groups if control.value in g))))
     if kind == "select" and app.selectbox:
         box = chance.choice(

@@ -26,7 +26,7 @@ SetRoles = Mapping[tuple[int, int], Role | None]  # by block and column; None ig
 
 def diagnose(
     problem: Problem,
-    alpha: float,
+    alpha: float | None = None,
     betas: Any = None,
     costs: Any = None,
     start: Start = None,
@@ -51,6 +51,8 @@ def diagnose(
     }
     if bool(given) == (gradient is not None or cost is not None):
         raise DataError("Give betas or costs, or else a gradient or cost function.")
+    if given and alpha is None:
+        raise DataError("Give alpha, the learning rate that made those numbers.")
     plan = Plan(make_method(method, **options), alpha=alpha, decay=decay)
     plan = plan.but(start=starting_point(problem, start))
     if not given:

@@ -47,18 +47,17 @@ class Diagnosis:
             return f"Diagnosis: correct; all {len(self.checked):,} numbers were checked"
         is_spoiling = self.mistakes == ["changes-its-inputs"]
         lines = [f"Diagnosis: {'right only once' if is_spoiling else 'cannot tell'}"]
-        if wrong := next((one for one in self.checked if not one.is_right), None):
-            is_one_of_many = wrong.kind in (Kind.COEFFICIENT, Kind.GRADIENT)
-            what = (
-                f"{wrong.kind.name.lower()} [{wrong.parameter}]"
-                if is_one_of_many
-                else f"the {wrong.kind.value}"
-            )
-            when = f" from iteration {wrong.iteration:,}" if self.has_steps else ""
-            lines = [
-                f"Diagnosis: wrong{when}",
-                f"  {what} is {wrong.text}, and should be {wrong.right_value:.6g}",
-            ]
+        wrong = [one for one in self.checked if not one.is_right]
+        if wrong:
+            when = f" from iteration {wrong[0].iteration:,}" if self.has_steps else ""
+            lines = [f"Diagnosis: wrong{when}"]
+        firsts = {one.kind: one for one in reversed(wrong[: 1 if self.has_steps else None])}
+        for kind, one in firsts.items():
+            what = f"the {kind.value}"
+            if kind in (Kind.COEFFICIENT, Kind.GRADIENT):
+                what = f"{kind.name.lower()} [{one.parameter}]"
+            order = "" if self.has_steps or kind is Kind.COST else " (any intercept, b, is [0])"
+            lines.append(f"  {what} is {one.text}, and should be {one.right_value:.6g}{order}")
         for mistake in self.explanations:
             factor = f" (steps × {mistake.gradient_factor:g})" * (mistake.gradient_factor != 1)
             lines.append(

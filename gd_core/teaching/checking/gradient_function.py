@@ -110,7 +110,8 @@ def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> 
         shape = getattr(returned[0], "shape", None)
         if shape not in ((len(sizes), len(y)), (len(y), len(y))):
             raise DataError(
-                f"Your function must return {len(sizes)} numbers, one for each coefficient, but it "
+                f"Your function must return {len(sizes)} numbers, one for each coefficient (with w "
+                "and b, return both parts), but it "
                 f"returned {f'the shape {shape}' if shape else repr(returned[0])[:60]}."
             )
         readings, mistakes = [right * np.nan], [Mistake(("broadcast",))]

@@ -133,7 +133,7 @@ def _zones(lab: Lab, stops: list[float]) -> tuple[list[tuple[str, float]], float
         return round(float(np.interp(alpha, stops, np.linspace(0, 100, len(stops)))), 2)
 
     limit, best = lab.plan.alpha_limit(lab.problem), None
-    ends = {"smooth": limit, "diverges": math.inf} if limit else {"crawls": math.inf}
+    ends = {"smooth": limit, "diverges": math.inf} if limit else {"unknown": math.inf}
     if limit and lab.plan.is_forecastable(lab.problem):
         found = gd.stability(lab.problem)
         early = {"crawls": _crawl(found), "smooth": found.alpha_overshoot}

@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from gd_core import DataError
+from gd_core.phrases import counted
 from gd_core.teaching.marking import STAGES, mark, split_numbers
 from gd_core.teaching.questions import Question, practice_question
 from gd_ui.layout import text
@@ -38,10 +39,11 @@ def practice(lab: Lab) -> None:
         with st.expander("How is it done?"):
             for name, hint in hints(question).items():
                 text.aside(f"{STAGE_NAMES[name]}: {hint}")
-            text.aside("Then do it all again from the new coefficients. Part numbers by spaces.")
+            text.aside("Then do it all again from the new coefficients.")
         following = {"question": number % MOST_QUESTIONS + 1}
         st.button("Another question", key="another", on_click=state.change, kwargs=following)
     with answered:
+        text.aside("Put a space between numbers.")
         _attempt(question, lab.symbol)
         is_asked_for = st.toggle("Show the answer", key=f"answer {question.code}")
     if is_asked_for:
@@ -49,33 +51,37 @@ def practice(lab: Lab) -> None:
 
 
 def _attempt(question: Question, symbol: str) -> None:
-    typed = {}
+    typed, under = {}, {}
     for column, step in zip(st.columns(len(question.steps)), question.steps, strict=True):
         with column:
             text.heading(f"Iteration {step.iteration}")
             for stage in STAGES:
-                is_needed = stage == "next_beta"
+                is_needed, count = stage == "next_beta", np.size(getattr(step, stage))
                 entry = st.text_input(
                     STAGE_NAMES[stage],
                     key=f"attempt {question.code} {step.iteration} {stage}",
                     max_chars=200,
                     placeholder="  ".join(coefficient_names(question, symbol))
                     if is_needed
-                    else "Optional",
+                    else f"Optional: {counted(count, 'number')}",
                     persist_state="session",
                 )
                 if entry.strip():
-                    typed[step.iteration, stage] = entry, np.size(getattr(step, stage))
+                    typed[step.iteration, stage] = entry, count
+                under[step.iteration, stage] = st.container()  # on a phone, little else is in view
     st.button("Check", type="primary")  # leaving a box sends it; the button invites that
     attempt = {}
     try:
         for place, (entry, count) in typed.items():
             attempt[place] = split_numbers(entry, count)
     except DataError as error:
-        text.notice(f"Iteration {place[0]}, {STAGE_NAMES[place[1]]}: {error}")
+        with under[place]:
+            text.notice(f"Iteration {place[0]}, {STAGE_NAMES[place[1]]}: {error}")
         return
     if attempt:
-        text.verdict(*feedback(question, mark(question, attempt)))
+        found = mark(question, attempt)
+        with under[found.first_wrong or place]:
+            text.verdict(*feedback(question, found))
 
 
 def _answer(question: Question, lab: Lab) -> None:

@@ -15,7 +15,7 @@ CHAPTERS = {
     "The learning rate": (20, 3, 4),
     "Scaling": (17, 5, 6, 7),
     "Other ways down": (8, 9),
-    "Choosing a model": (10, 11, 18, 12, 19),
+    "Choosing a model": (10, 11, 12, 18, 19),
 }
 BY_HAND = 16  # after this scene, a student can do a Practice question
 RECAP = (

@@ -41,12 +41,10 @@ def own_room() -> Room | None:
 def room_button() -> None:
     """For the top bar, while presenting."""
     room = own_room()
-    if st.button(spaced(room.code) if room else "Open a room", "room_button", type="tertiary"):
-        refusal = _UNSERVED if st.session_state.get("is unserved") else ""
-        if not (room or refusal or st.session_state.get("counts")):
-            refusal = _open()
+    label = spaced(room.code) if room else "Open a room"
+    st.button(label, "room_button", type="tertiary", on_click=_invite)
+    if (refusal := st.session_state.pop("is inviting", None)) is not None:
         _invitation(refusal)
-    room = own_room()
     kept = {"key": room and room.key, "isDone": "counts" in st.session_state}
     with st.container(key="room_key"):
         static_files.component("room_key")(
@@ -81,6 +79,14 @@ def counts_of(room: Room) -> bytes:
     )
 
 
+def _invite() -> None:
+    """The counts of a room that is over are offered before a new one takes their place."""
+    refusal = _UNSERVED if st.session_state.get("is unserved") else ""
+    if not (refusal or own_room() or st.session_state.get("counts")):
+        refusal = _open()
+    st.session_state["is inviting"] = refusal
+
+
 def _open() -> str:
     try:
         st.session_state["room"] = ROOMS.open()
@@ -92,7 +98,9 @@ def _open() -> str:
 
 def _resume() -> None:
     """After a reload, the tab offers its key."""
-    if room := ROOMS.by_key(st.session_state["room key"].get("resume")):
+    if not (key := st.session_state["room key"].get("resume")):
+        return
+    if room := ROOMS.by_key(key):
         st.session_state["room"] = room
         if not own_scenes():
             own_scenes()[:] = room.lesson or ()
@@ -102,10 +110,11 @@ def _resume() -> None:
 
 
 def _note_unserved() -> None:
-    st.session_state["is unserved"] = True
+    if st.session_state["room key"].get("unserved"):
+        st.session_state["is unserved"] = True
 
 
-@st.dialog("Answer on your phone", width="medium", on_dismiss="rerun")
+@st.dialog("Answer on your phone", width="medium")
 def _invitation(refusal: str) -> None:
     if refusal:
         text.notice(refusal)
@@ -136,4 +145,5 @@ def _invitation(refusal: str) -> None:
             if refusal := _open():
                 text.notice(refusal)
             else:
-                st.rerun(scope="fragment")
+                st.session_state["is inviting"] = ""
+                st.rerun()

@@ -87,7 +87,10 @@ def _at_start(run: gd.Run) -> gd.Run:
 def _before(scene: Scene, first: gd.Run, others: list[gd.Run]) -> Show:
     if "bowls" in scene.picture:
         runners = _race(scene, [_at_start(run) for run in (first, *others)]).runners
-        return Show([[bowl_of(replace(runner, pen=PENS[0]), "β")] for runner in runners])
+        return Show(
+            [[bowl_of(replace(runner, pen=PENS[0]), "β")] for runner in runners],
+            arrangement="pair" if len(runners) == 2 else "row",
+        )
     if scene.picture[0] == "curves":  # the last run is the one that the question starts from
         return Show([[_curves(_race(scene, [first, *others]).runners[-1:])]])
     race = alone(_at_start(first))
@@ -109,11 +112,18 @@ def _after(scene: Scene, runs: list[gd.Run]) -> Show:
     if "bowls" in scene.picture:
         figures = [bowl_of(runner, "β") for runner in race.runners]
     else:
-        figures = [_chart(name, race) for name in scene.picture]
+        # The ranges only set the question.
+        names = [name for name in scene.picture if name != "ranges"] or scene.picture
+        figures = [_chart(name, race) for name in names]
     if not any(figure.tracks for figure in figures):
         return Show([[figure] for figure in figures])
     costs = [race.runners[0].cost_readout(4)] if len(runs) == 1 else []
-    return Show([[figure] for figure in figures], [race.readout, *costs], **race.timing)
+    return Show(
+        [[figure] for figure in figures],
+        [race.readout, *costs],
+        "pair" if "bowls" in scene.picture and len(runs) == 2 else "row",
+        **race.timing,
+    )
 
 
 def _race(scene: Scene, runs: list[gd.Run]) -> Race:

@@ -83,8 +83,10 @@ def _racers(settings: Settings) -> tuple[str, ...]:
 
 
 def _choose_racers(lab: Lab) -> None:
-    if _variant(lab.settings) != "decay":
-        with st.popover("Methods"):
+    if _variant(lab.settings) == "decay":
+        return
+    with widgets.menu("Methods", "racers_menu") as is_open:
+        if is_open:
             bound = widgets.bound("racers", list(_racers(lab.settings)), _race_these)
             titles = {name: method.title for name, method in METHODS.items()}
             st.pills(
@@ -156,7 +158,8 @@ def side_by_side(lab: Lab) -> Picture:
             f"On data of its own: two unscaled features, one {NARROW_VALLEY.ratio:g} times as wide "
             "as the other. Each method has a safe α."
         )
-    small_print = " ".join([driven, note, cut_short(entrants)])
+    ideas = (f"{method.title} {method.idea}." for method in methods if method.idea)
+    small_print = " ".join([*ideas, driven, note, cut_short(entrants)])
     return Picture(
         show.to_json(), sentence, standings(entrants), small_print, caption=caption_of(lab)
     )

@@ -38,7 +38,9 @@ def _scope(settings: Settings) -> Scope:
 
 def how_it_is_scored(lab: Lab) -> None:
     """In one place, all that a course's instructions may fix."""
-    with st.popover("Split and λ"):
+    with widgets.menu("Split and λ", "scoring_menu") as is_open:
+        if not is_open:
+            return
         curves.held_out(lab, "page_test_share")
         widgets.choice("Test rows and folds", "split", labels.SPLITS, key="page_split")
         widgets.integer("Seed, or random_state", "seed", 0, 2**32 - 1, key="page_seed")

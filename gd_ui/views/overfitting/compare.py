@@ -25,7 +25,15 @@ from gd_view.charts.show import Show
 from gd_view.documents.record import record
 from gd_view.documents.spreadsheet import to_csv
 from gd_view.picture import Picture
-from gd_view.wording.comparison import Compared, as_shown, comparison, on_comparison, ranked
+from gd_view.wording.comparison import (
+    Compared,
+    as_shown,
+    coefficients,
+    comparison,
+    in_a_key,
+    on_comparison,
+    ranked,
+)
 from gd_view.wording.numbers import exact, number
 
 
@@ -49,7 +57,7 @@ def compare(lab: Lab) -> None:
             text.notice(fault)
     if picture:
         if picture.show["panels"]:
-            play(picture.show, picture.caption, height=300)
+            play(picture.show, picture.caption, height=380)
         text.say(picture.sentence)
     with st.container(horizontal=True, vertical_alignment="center"):
         kept.keep_button(lab)
@@ -58,10 +66,15 @@ def compare(lab: Lab) -> None:
         if texts:
             _remove_one(texts)
         if picture:
-            _offer_downloads(lab, models, picture)
+            _offer_downloads(lab, models, picture, faults)
     if picture:
         text.table(picture.table[0], picture.table[1:])
-        text.aside(f"{picture.caption} CV is cross-validation.")
+        header, *rows = coefficients(models)
+        text.table(header, rows)
+        text.aside(
+            f"{picture.caption} CV is cross-validation. Each table has its own split and models, "
+            "and the link holds only this one's, so download a record before you reload."
+        )
 
 
 def _remove_one(texts: tuple[str, ...]) -> None:
@@ -71,11 +84,11 @@ def _remove_one(texts: tuple[str, ...]) -> None:
             st.button(f"Model {place + 1}", f"remove_{place}", on_click=state.change, kwargs=rest)
 
 
-def _offer_downloads(lab: Lab, models: list[Compared], picture: Picture) -> None:
-    like = lab.dataset.table.reading
+def _offer_downloads(lab: Lab, models: list[Compared], picture: Picture, faults: list[str]) -> None:
+    like, stem = lab.dataset.table.reading, f"models-{lab.settings.data}"
     for label, make, name in (
-        ("Download the record", lambda: record(models, picture), "models.html"),
-        ("CSV", lambda: to_csv(comparison(models), like), "models.csv"),
+        ("Download the record", lambda: record(models, picture, faults), f"{stem}.html"),
+        ("CSV", lambda: to_csv(comparison(models), like), f"{stem}.csv"),
     ):
         st.download_button(label, make, name, f"text/{name.split('.')[-1]}", on_click="ignore")
 
@@ -118,7 +131,9 @@ def _picture(lab: Lab, models: list[Compared]) -> Picture:
     first, pens, panels = models[0].problem, dict(zip(models, PENS, strict=False)), []
     alike = [one for one in models if one.rows == models[0].rows]
     if curve_input(first) is not None and len({curve_input(one.problem) for one in alike}) == 1:
-        panels.append([model_curves([(m.name, m.problem, m.beta, pens[m]) for m in alike])])
+        panels.append(
+            [model_curves([(in_a_key(m, alike), m.problem, m.beta, pens[m]) for m in alike])]
+        )
     if rivals := ranked(models):
         panels.append([ranking_chart([(one.name, result, pens[one]) for one, result in rivals])])
     settings, held = lab.settings, first.test_summary.n if first.test_summary else 0

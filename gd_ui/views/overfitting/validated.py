@@ -162,7 +162,7 @@ def by_penalty(lab: Lab) -> Choice:
         at = int(grid.searchsorted(getattr(now, name)))
         dials.append(Dial(name, f"{title} λ", first, list(map(exact, grid)), at))
         best = float(along[as_good_as_the_best(results[1:])[0]])
-        offers[f"Use {name} λ = {exact(best)}"] = Penalty(**{name: best})._asdict()
+        offers[f"Use {name}'s lowest, λ = {exact(best)}"] = Penalty(**{name: best})._asdict()
         told.append(on_penalty(title, along, results[1:]))
         first += len(grid)
     of_lasso = sweeps["lasso"]
@@ -176,7 +176,8 @@ def by_penalty(lab: Lab) -> Choice:
     show = Show(
         [*paths, errors],
         [*_readout(problem, frames), Readout("slopes left", kept)],
-        selected={2: int(now.lasso > 0)},
+        "pair",
+        selected={2: int(not now.ridge)},
         holds=[70] * len(kept),
         rest_at=len(kept) - 1,
         dials=dials,

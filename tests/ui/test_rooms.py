@@ -1,0 +1,177 @@
+"""A live class: the room's rules, and the wall under AppTest."""
+
+import json
+import random
+import threading
+
+import numpy as np
+import pytest
+
+import gd_core as gd
+from gd_core.teaching.class_runs import class_runs
+from gd_ui.live import room as rooms
+from gd_ui.live.room import Refused, Room, Rooms
+from gd_ui.views.lessons.hosting import counts_of
+from gd_ui.views.lessons.lesson_file import built_in, lesson_text, read_lesson, scene_of
+from gd_ui.views.lessons.polls import poll_for
+from tests.apps import open_app, shows, unpack, upload, words
+from tests.tables import H, problem_of, random_frame
+
+
+def press(app, key):
+    app.button(key=key).click().run()
+    assert not app.exception, app.exception[0].stack_trace
+    return app
+
+
+def wall(scene):
+    app = press(open_app("lessons", present=1, scene=scene), "room_button")
+    return app, app.session_state["room"]
+
+
+def vote(room, answers):
+    phones = [room.join() for _ in answers]
+    for phone, answer in zip(phones, answers, strict=True):
+        room.answer(phone, room.seen_from(phone)["round"], answer)
+    return phones
+
+
+def test_the_count_then_the_bars_then_the_answer_and_a_second_round():
+    app, room = wall(4)
+    phones = vote(room, [0, 0, 2])
+    room.answer(phones[0], room.seen_from(phones[0])["round"], 1)
+    assert "3 of 3 phones answered" in words(app.run())
+    assert room.key not in words(app) + str(dict(app.query_params))
+    assert "sooner 1 B. Arrives a little later 1 C. Never arrives 1" in words(press(app, "next"))
+    seen = room.seen_from(phones[2])
+    assert (seen["isClosed"], seen["result"], set(seen["question"])) == (
+        True,
+        None,
+        {"text", "choices", "options"},
+    )
+    assert len(shows(app)[0]["holds"]) == 1
+    with pytest.raises(Refused, match="closed"):
+        room.answer(phones[0], seen["round"], 2)
+    press(app, "ask_again")
+    for phone in phones:
+        room.answer(phone, room.seen_from(phone)["round"], 2)
+    assert "Never arrives ✓ 1 in round 1 3 in round 2" in words(press(press(app, "next"), "next"))
+    assert room.seen_from(phones[0])["result"]["headline"] == "You were right"
+    assert room.seen_from(room.join())["result"]["text"] == "The answer is “Never arrives”."
+    assert counts_of(room).decode().count("\n") == 5
+    press(app, "next")
+    assert room.seen_from(phones[0])["result"] is None
+
+
+def test_going_back_reveals_nothing_that_was_not_asked():
+    app, room = wall(4)
+    press(app, "back")
+    assert room.seen_from(room.join())["result"] is None
+
+
+def test_each_picked_rate_is_told_what_a_plain_loop_finds():
+    app, room = wall(20)
+    rates = room.seen_from(room.join())["question"]["rates"]
+    phones = vote(room, [rates.index(alpha) for alpha in (0.1, 1, 1, 2)])
+    assert "Of 4 runs, 1 never" in words(press(app, "next"))
+    told = [room.seen_from(phone)["result"] for phone in phones]
+    assert "Converged in 263 iterations" in words(open_app(alpha=0.1))
+    assert (told[0]["headline"], told[0]["text"][:6]) == ("α = 0.1 needs 263 steps", "2 of 4")
+    assert told[3]["headline"] == "α = 2 never arrives"
+    for track in shows(app)[0]["panels"][0]["views"][0]["tracks"]:
+        assert len(unpack(track["frames"]["x"])) == len(shows(app)[0]["holds"])
+
+
+def test_class_runs_match_a_plain_loop():
+    problem, random_ = problem_of(H), np.random.default_rng(0)
+    alphas, starts = random_.uniform(0.01, 1.2, 5), random_.normal(size=(5, problem.n_parameters))
+    X, y = problem.scale(H.iloc[:, :-1].to_numpy(float)), H.iloc[:, -1].to_numpy()
+    betas = starts
+    for _ in range(7):
+        betas = betas - alphas[:, None] * (betas @ X.T - y) @ X / len(y)
+    assert class_runs(problem, alphas, starts, 7)[-1] == pytest.approx(betas)
+
+
+def test_a_drawn_line_is_costed_on_the_table_which_phones_never_get():
+    table = "secret,y\n10,1\n20,5\n30,3"
+    scene = scene_of({"question": "?", "ask": "line", "table": table, "picture": ["fit"]})
+    poll = poll_for(scene)
+    assert "secret" not in json.dumps(poll.for_phones())
+    assert 0 < np.min(poll.for_phones()["points"]) < np.max(poll.for_phones()["points"]) < 1
+    # Half way up is y = 3, so the errors are 2, −2 and 0.
+    assert poll.results([(0.5, 0.5)])((0.5, 0.5))["headline"] == "Your line costs 1.33"
+    assert read_lesson(lesson_text([scene]).encode()) == (scene,)
+    with pytest.raises(gd.DataError, match="exactly one feature"):
+        poll_for(scene_of({"question": "?", "ask": "line"})).for_phones()
+
+
+@pytest.mark.parametrize("kind", ["alpha", "line"])
+def test_a_large_upload_can_be_asked_about(kind):
+    app = open_app()
+    upload(app, "t.csv", random_frame(0, n=3000).to_csv(index=False).encode())
+    app.session_state["is sharing"] = True
+    app.session_state["ask_kind"] = kind
+    assert "a sample of" in words(app.run())
+    app.session_state["is sharing"] = True
+    press(app, "collect")
+    (scene,) = app.session_state["own scenes"]
+    assert poll_for(scene).picture([3] if kind == "alpha" else [(0.2, 0.4)]).sentence
+
+
+def test_a_reader_alone_picks_a_rate_too():
+    app = open_app("lessons", scene=20)
+    app.select_slider(key="picked_rate").set_value(60).run()
+    assert "α = 10 never arrives" in words(press(app, "next"))
+
+
+@pytest.mark.parametrize("sent", ["<b>", True, -1, 3, 1.0, None, [0.5, 0.5], {"a": 1}, 10**30])
+def test_only_a_choice_is_taken_for_a_choice(sent):
+    room = Room()
+    asked = room.ask("scene", poll_for(built_in()[3]).for_phones())
+    with pytest.raises(Refused, match="no answer"):
+        room.answer(room.join(), asked.number, sent)
+
+
+@pytest.mark.parametrize("sent", [0, [0.5], [0.5, float("nan")], [0.5, 2], ["0.5", 0.5], [0, 0, 0]])
+def test_only_two_heights_are_taken_for_a_line(sent):
+    room = Room()
+    asked = room.ask("scene", {"points": []})
+    with pytest.raises(Refused, match="no answer"):
+        room.answer(room.join(), asked.number, sent)
+
+
+def test_rooms_phones_and_rates_are_bounded_and_a_room_ends_by_itself(monkeypatch):
+    held = Rooms()
+    first, *_ = (held.open() for _ in range(rooms.MOST_ROOMS))
+    with pytest.raises(Refused, match="all in use"):
+        held.open()
+    phone, *_ = (first.join() for _ in range(rooms.MOST_PHONES))
+    with pytest.raises(Refused, match="full"):
+        first.join()
+    with pytest.raises(Refused, match="Too many"):
+        [first.seen_from(phone) for _ in range(500)]
+    assert (held.by_key(first.key), held.by_key(first.code), held.by_key("é")) == (
+        first,
+        None,
+        None,
+    )
+    first.attended -= rooms.UNATTENDED + 1
+    with pytest.raises(Refused, match="is over"):
+        held.by_code(first.code)
+    assert held.open()
+
+
+def test_no_vote_is_lost_or_doubled():
+    room, last = Room(), {}
+    asked = room.ask("scene", {"options": 3})
+
+    def student(seed):
+        chance, phone = random.Random(seed), room.join()
+        for _ in range(5):
+            last[phone] = room.answer(phone, asked.number, chance.randrange(3))["answer"]
+
+    threads = [threading.Thread(target=student, args=[seed]) for seed in range(100)]
+    for act in ("start", "join"):
+        for thread in threads:
+            getattr(thread, act)()
+    assert (asked.answers, len(last)) == (last, 100)
