@@ -15,6 +15,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from gd_ui.layout.site_map import IN_THE_MENU, PAGES
+
 ROOT = Path(__file__).parents[1]
 # The headless shell opens a page in half the time of the whole browser.
 _NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
@@ -175,3 +177,11 @@ def saved(page, label, folder):
         page.get_by_role("button", name=label).click()
     download.value.save_as(path := folder / download.value.suggested_filename)
     return path
+
+
+def turn_to(page, name):
+    """By the top bar, or its menu."""
+    settle(page)
+    if name in IN_THE_MENU:
+        page.get_by_test_id("stTopNavSection").locator("visible=true").click()
+    page.get_by_role("link", name=PAGES[name], exact=True).click()

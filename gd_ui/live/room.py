@@ -10,7 +10,7 @@ from typing import Any
 MOST_ROOMS, MOST_PHONES, MOST_ROUNDS = 50, 2_000, 60
 UNATTENDED, LONGEST = 3_600, 6 * 3_600  # seconds without its wall, and in all, until a room ends
 REQUESTS_A_SECOND, BURST = 3, 20  # from one phone
-# No vowels, so no words, and nothing that looks like another sign. Nine of them give 10¹³ codes.
+# No vowels, so no words, and nothing that looks like another sign. That makes 27⁹ codes.
 ALPHABET, CODE_LENGTH = "BCDFGHJKMNPQRSTVWXZ23456789", 9
 Answer = int | tuple[float, float]  # a choice's place, or a line's two heights
 

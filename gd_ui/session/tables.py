@@ -100,7 +100,7 @@ def accept_upload(name: str, content: bytes, reading: Values | None = None) -> N
     _note_columns(dataset)
     _keep_file(upload)
     if notes := dataset.table.notes:
-        state.notify(" ".join([*notes[:3], *(["The Data page has more."] if notes[3:] else [])]))
+        state.notify(" ".join([*notes[:3], *(["“See the data” has more."] if notes[3:] else [])]))
     if was_awaited and key is None:
         state.notify(
             "This is not the very file that the link was made with, so it starts afresh. Upload "

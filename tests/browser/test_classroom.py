@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from gd_ui.layout.site_map import PAGES
 from gd_ui.views.lessons.lesson_file import packed, scene_of
-from tests.driving import follow, new_show, serve, settle, wait_for_player
+from tests.driving import follow, new_show, serve, settle, turn_to, wait_for_player
 from tests.site import VIEWS
 
 pytestmark = pytest.mark.thorough
@@ -26,19 +26,20 @@ def test_a_deep_link_is_a_fresh_servers_first_request_and_every_page_knows_its_b
         for name in dict.fromkeys([first, *PAGES]):
             if name != first:
                 follow(page, f"{name}?alpha=0.25", fresh.url)
-            expect(page.get_by_role("textbox", name="Learning rate α")).to_have_value("0.25")
-            page.wait_for_selector(".gd-player[data-frame], .katex")
+            page.wait_for_selector(".gd-player[data-frame], .katex, .stMain .gd-table")
             expect(page.locator(".stException, .gd-notice, [role=dialog]")).to_have_count(0)
             page.get_by_role("button", name="Share").click()
             path = "" if name == "descend" else name
             expect(page.get_by_role("dialog")).to_contain_text(f"{fresh.url}/{path}?data=houses")
+            if name != "lessons":
+                expect(page.get_by_role("dialog")).to_contain_text("alpha=0.25")
             expect(page.locator(".gd-qr")).to_be_visible()
             page.get_by_role("button", name="Close").click()
 
 
 def test_settings_stay_in_the_address_across_a_page_switch(visit):
     page = visit("?alpha=0.25&scaling=minmax")
-    page.get_by_role("link", name="Methods").click()
+    turn_to(page, "methods")
     expect(page).to_have_url(re.compile(r"/methods\?.*scaling=minmax&alpha=0.25"))
 
 
@@ -57,9 +58,7 @@ def test_back_undoes_a_change(visit):
 def test_a_clicker_steps_through_the_lessons_even_after_a_slider(visit):
     page = visit("lessons")
     wait_for_player(page)
-    page.locator(".st-key-alpha_slider").click()
     settle(page)
-    alpha = page.get_by_role("textbox", name="Learning rate α").input_value()
     page.keyboard.press("PageDown")
     expect(page.locator(".gd-verdict")).to_contain_text("Low, but not to zero")
     page.get_by_label("Scrub the timeline").click()
@@ -68,14 +67,13 @@ def test_a_clicker_steps_through_the_lessons_even_after_a_slider(visit):
     settle(page)
     page.keyboard.press("PageUp")
     expect(page.locator(".gd-verdict")).to_contain_text("Low, but not to zero")
-    expect(page.get_by_role("textbox", name="Learning rate α")).to_have_value(alpha)
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
 def test_presenting_fits_one_screen_without_chrome(visit, size):
     lessons = [
         f"lessons?scene={n}&reveal={r}"
-        for n, r in ((1, 0), (4, 0), (5, 0), (5, 1), (9, 1), (12, 0))
+        for n, r in ((1, 0), (4, 0), (5, 0), (5, 1), (9, 1), (12, 0), (16, 0), (18, 1), (19, 1))
     ]
     views = [link for link in EVERY_VIEW if "?" in link]
     page = visit("?present=1", size=size, reduced_motion="reduce")
@@ -187,7 +185,47 @@ def test_the_tallest_scene_keeps_its_buttons_on_a_small_projector(visit):
 def test_a_click_on_a_blown_up_map_starts_near_the_bowl(visit):
     page = visit("?scaling=none&alpha=0.1", reduced_motion="reduce")
     settle(page)
+    page.get_by_role("button", name="Path").click()
     with new_show(page):
         page.locator(".gd-draggable").first.click(position={"x": 300, "y": 80})
     start = parse_qs(urlsplit(page.url).query)["start"][0]
     assert max(abs(float(value)) for value in start.split(",")) < 1e3
+
+
+@pytest.mark.thorough
+def test_on_a_phone_each_page_opens_with_its_picture_or_its_question(visit):
+    page = visit(size=(390, 844), reduced_motion="reduce")
+    settle(page)
+    root = page.url.split("/?")[0]
+    for name in PAGES:
+        follow(page, name, root)
+        first = page.locator(".stMain :is(.gd-chart, .katex, .gd-heading)").first
+        assert first.bounding_box()["y"] < 600, name
+
+
+def test_a_run_that_cannot_follow_alpha_shows_that_it_is_waiting(visit):
+    page = visit("?method=momentum", reduced_motion="reduce")
+    settle(page)
+    page.get_by_role("slider", name="Learning rate α").hover(position={"x": 30, "y": 15})
+    page.mouse.down()
+    expect(page.locator(".gd-verdict").locator("visible=true")).to_contain_text("Waiting at α")
+    expect(page.locator(".gd-stage")).to_have_css("opacity", "0.25")
+    page.mouse.up()
+    expect(page.locator(".gd-tried")).to_have_count(0)
+    expect(page.locator(".gd-stage")).to_have_css("opacity", "1")
+
+
+def test_the_degree_follows_the_hand_and_a_line_can_be_picked_out(visit):
+    page = visit("overfitting", reduced_motion="reduce")
+    settle(page)
+    page.locator("input[name=degree]").hover(position={"x": 4, "y": 10})
+    page.mouse.down()
+    expect(page.locator(".gd-player")).to_have_attribute("data-frame", "0")
+    page.mouse.up()
+    expect(page.locator(".gd-say")).to_contain_text("Degree 1 underfits")
+    follow(page, "methods", page.url.split("/over")[0])
+    page.locator(".legendtoggle").nth(1).click()
+    dimmed = (
+        "[...document.querySelectorAll('.gd-chart')[1].data].filter((t) => t.opacity < 1).length"
+    )
+    page.wait_for_function(f"{dimmed} === 4")

@@ -99,7 +99,7 @@ def test_behind_nginx_nothing_touches_the_disk_or_an_outside_host(visit, base, t
         with page.expect_download() as download:
             page.get_by_role("button", name="Predictions").click()
         assert download.value.path().read_bytes().count(b"\n") == 40_001
-        page.get_by_role("link", name="Descend", exact=True).click()
+        page.get_by_role("link", name="Watch", exact=True).click()
         expect(page.locator(".gd-player[data-frame]")).to_be_visible()
         scripts = page.evaluate(SCRIPTS)
         announced = page.evaluate(ANNOUNCED)
@@ -130,7 +130,7 @@ def test_after_a_restart_the_settings_return_and_a_lost_upload_is_asked_for(visi
             timeout=90_000
         )
         settle(typed)
-        typed.get_by_role("link", name="Model", exact=True).click()
+        typed.get_by_role("link", name="Use the model", exact=True).click()
         expect(typed.locator(".gd-equation")).to_contain_text("b = ")
         expect(typed).to_have_url(re.compile("alpha=0.25"))
 
@@ -164,7 +164,7 @@ def test_as_a_plain_script_charts_are_drawn_and_saved_through_streamlits_address
         page = visit("learning_rate", url=server.url, reduced_motion="reduce")
         settle(page)
         assert page.evaluate(ANNOUNCED) is None, "none of the lab's middleware runs"
-        page.get_by_role("link", name="Descend", exact=True).click()
+        page.get_by_role("link", name="Watch", exact=True).click()
         settle(page)
         page.get_by_role("slider", name="Learning rate α").first.press("End")
         expect(page.locator(".gd-verdict").first).to_contain_text("Diverged")

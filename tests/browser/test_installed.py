@@ -20,8 +20,11 @@ def test_the_installed_command_runs_outside_the_checkout(visit, installed, tmp_p
     with serve(command=command, cwd=tmp_path) as server:
         page = visit("lessons?data=penguins", url=server.url)
         wait_for_player(page)
-        expect(page.locator(".stSidebar")).to_contain_text("500MB")
-        expect(page.locator(".stSidebar")).to_contain_text("bill_depth_mm")
         expect(page.locator(".st-key-next button")).to_have_css(
             "background-color", "rgb(0, 114, 178)"
         )
+        page.goto(f"{server.url}/?data=california")
+        expect(page.locator(".stSidebar")).to_contain_text("500MB")
+        expect(page.locator(".stSidebar")).to_contain_text("MedInc")
+        page.goto(f"{server.url}/join")
+        expect(page.get_by_label("The room's code")).to_be_visible()

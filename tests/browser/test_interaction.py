@@ -4,8 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from gd_ui.layout.site_map import PAGES
-from tests.driving import new_show, settle, wait_for_player
+from tests.driving import new_show, settle, turn_to, wait_for_player
 from tests.site import VIEWS
 from tests.tables import random_frame
 
@@ -37,7 +36,7 @@ def test_users_text_shows_literally_everywhere(visit):
         expect(page.locator(".gd-chart .legend")).to_contain_text(name)
     seen = ""
     for name, views in VIEWS.items():
-        page.get_by_role("link", name=PAGES[name], exact=True).click()
+        turn_to(page, name)
         for title in views.values():
             page.locator(".st-key-view").get_by_text(title, exact=True).click()
             settle(page)
@@ -50,7 +49,7 @@ def test_users_text_shows_literally_everywhere(visit):
 def test_the_report_plays_offline_and_keeps_text_as_text(visit, tmp_path):
     page = visit()
     upload_awkward_names(page)
-    page.get_by_role("link", name="Model", exact=True).click()
+    page.get_by_role("link", name="Use the model", exact=True).click()
     page.get_by_text("Downloads").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Report").click()

@@ -27,7 +27,7 @@ def test_leaving_while_plotly_loads_is_harmless(visit):
     page.evaluate(
         "() => { window.gdLibraries = { then: (loaded) => { window.arrive = loaded; } }; }"
     )
-    page.get_by_role("link", name="Descend", exact=True).click()
+    page.get_by_role("link", name="Watch", exact=True).click()
     page.wait_for_function("Boolean(window.arrive)")
     page.evaluate(TAKE_OFF_THE_PAGE)
     page.evaluate("arrive([])")  # a player that used it now would throw

@@ -48,14 +48,14 @@ def test_a_figure_is_saved_in_four_ways(visit, tmp_path):
     expect(offline.locator(".gd-draggable")).to_have_count(0)
 
     root = page.url.split("/?")[0]
-    follow(page, "scaling?data=houses", root)
+    follow(page, "scaling?data=houses&race=best", root)
     assert re.search(
         "Mean normalisation.* κ = .*α: None 3.7e-7", words_in(saved(page, "SVG", tmp_path))
     )
     follow(page, "learning_rate?data=houses", root)
     assert "oscillating" in words_in(saved(page, "SVG", tmp_path)).split("Synthetic")[0]
     page.get_by_label("Scrub the timeline").fill("0")
-    assert "too small" not in words_in(saved(page, "SVG", tmp_path)).split("Synthetic")[0]
+    assert "too small" in words_in(saved(page, "SVG", tmp_path)).split("Synthetic")[0]
 
 
 def test_the_qr_code_scans_and_the_snippet_fits_a_page_and_a_phone(visit, tmp_path):

@@ -9,6 +9,7 @@ import pytest
 
 from gd_core.methods import METHODS
 from gd_ui.layout.site_map import PAGES
+from gd_ui.views.lessons.asking import KINDS
 from tests.apps import every_view, open_app, shows, unpack, upload, words
 from tests.site import RACES, VIEWS
 from tests.tables import H, random_frame
@@ -60,10 +61,11 @@ def act(app, chance):
         return app.switch_page(f"pages/{chance.choice(list(PAGES))}.py")
     if kind == "view" and app.segmented_control:
         control = chance.choice(list(app.segmented_control))
-        groups = [*VIEWS.values(), *RACES.values(), range(1, 9), ["Paste", "Grid"]]
-        if isinstance(control.value, list):
+        groups = [*VIEWS.values(), *RACES.values(), KINDS, ["Paste", "Grid"]]
+        if control.key == "racers":
             return control.set_value(chance.sample(list(METHODS), chance.randint(0, 5)))
-        return control.set_value(chance.choice(list(next(g for g in groups if control.value in g))))
+        group = next(g for g in groups if control.value in g)
+        return control.set_value(chance.choice(list(group)))
     if kind == "select" and app.selectbox:
         box = chance.choice(
             [box for box in app.selectbox if box.key != "data" or chance.random() < 0.3]

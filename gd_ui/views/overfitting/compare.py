@@ -67,7 +67,7 @@ def compare(lab: Lab) -> None:
             _remove_one(texts)
         if picture:
             _offer_downloads(lab, models, picture, faults)
-    if picture:
+    if picture and not lab.settings.present:  # a wall has room for the charts alone
         text.table(picture.table[0], picture.table[1:])
         header, *rows = coefficients(models)
         text.table(header, rows)
