@@ -47,8 +47,8 @@ def cross_validate(
 @dataclass(frozen=True, eq=False)
 class Folds:
     terms: tuple[Hashable, ...]
-    held: list[Summary]
-    others: list[Summary]  # for each fold, all the rest
+    validation: list[Summary]
+    training: list[Summary]  # for each fold, all the rest
 
     @classmethod
     def of(cls, problem: Problem, count: int, seed: int | None = None) -> "Folds":
@@ -71,15 +71,15 @@ class Folds:
 
     def errors(self, model: Problem, penalties: Sequence[Penalty]) -> list[CrossValidation]:
         """For each penalty. `model` may have only some of the terms."""
-        pairs = zip(self._of(model, self.others), self._of(model, self.held), strict=True)
+        pairs = zip(self._of(model, self.training), self._of(model, self.validation), strict=True)
         table = np.array([_mse(model, learnt, held, penalties) for learnt, held in pairs])
         return list(map(CrossValidation, table.T))
 
-    def by_rows(
+    def learning_curve(
         self, model: Problem, penalty: Penalty
     ) -> tuple[Floats, Floats, list[CrossValidation]]:
         """From 1, 2, … of the other folds: the rows used, the MSE on them, and on the fold."""
-        held, table = self._of(model, self.held), []
+        held, table = self._of(model, self.validation), []
         for j, fold in enumerate(held):
             growing = accumulate(held[j + 1 :] + held[:j], Summary.merged)
             table.append(
@@ -103,7 +103,7 @@ def _mse(like: Problem, learnt: Summary, held: Summary, penalties: Sequence[Pena
     return np.asarray((errors**2).sum(axis=1) / held.n)
 
 
-def as_good_as_the_best(results: Sequence[CrossValidation]) -> tuple[int, list[int]]:
+def within_one_standard_error(results: Sequence[CrossValidation]) -> tuple[int, list[int]]:
     """The place of the lowest MSE, and those within one standard error of it."""
     best = int(np.argmin([one.mse for one in results]))
     # Perfect fits differ only by rounding.

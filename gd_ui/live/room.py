@@ -13,6 +13,7 @@ REQUESTS_A_SECOND, BURST = 3, 20  # from one phone
 # No vowels, so no words, and nothing that looks like another sign. That makes 27⁹ codes.
 ALPHABET, CODE_LENGTH = "BCDFGHJKMNPQRSTVWXZ23456789", 9
 Answer = int | tuple[float, float]  # a choice's place, or a line's two heights
+Result = Callable[[Answer | None], dict[str, str]]  # says how an answer did
 
 
 def _new_code() -> str:
@@ -33,6 +34,8 @@ class Round:
     question: dict[str, Any]  # all that phones are told of it; "options" counts its choices
     answers: dict[str, Answer] = field(default_factory=dict)  # by phone
     is_closed: bool = False
+    was_revealed: bool = False
+    result: Result | None = None  # while it is revealed
 
     def checked(self, sent: object) -> Answer:
         match sent, self.question.get("options"):
@@ -51,12 +54,13 @@ class Room:
     key: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)  # the wall's
     lesson: Any = None  # so that a wall which was reloaded gets it back
     rounds: dict[Hashable, list[Round]] = field(default_factory=dict)  # by scene
-    phones: dict[str, float] = field(default_factory=dict)  # when each has its whole burst again
+    phones: dict[str, float] = field(
+        default_factory=dict
+    )  # for the rate limit: when each is idle again
     opened: float = field(default_factory=time.monotonic)
     attended: float = field(default_factory=time.monotonic)
     is_ended: bool = False
     _now: Round | None = None
-    _result: Callable[[Answer | None], dict[str, str]] | None = None  # once it is revealed
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @property
@@ -77,8 +81,7 @@ class Room:
                 earlier = [*earlier, Round(secrets.randbits(40), question)]
             used = {other: each for other, each in self.rounds.items() if each[0].answers}
             self.rounds = used | {scene: earlier}
-            if self._now is not earlier[-1]:
-                self._now, self._result = earlier[-1], None
+            self._now = earlier[-1]
             return earlier[-1]
 
     def close(self, asked: Round) -> list[Answer]:
@@ -86,19 +89,20 @@ class Room:
             asked.is_closed = True
             return list(asked.answers.values())
 
-    def reveal(self, result: Callable[[Answer | None], dict[str, str]] | None) -> None:
-        """`result` says how an answer did. None hides it, and reopens an unanswered round."""
+    def reveal(self, asked: Round, result: Result | None) -> None:
+        """None hides the result again, and reopens a round that has no answers."""
         with self._lock:
-            self._result = result
-            if self._now and not (result or self._now.answers):
-                self._now.is_closed = False
+            asked.result = result if asked.is_closed else None
+            asked.was_revealed |= asked.result is not None
+            if not (result or asked.answers):
+                asked.is_closed = False
 
     def attend(self) -> None:
         self.attended = time.monotonic()
 
     def pause(self) -> None:
         with self._lock:
-            self.attended, self._now, self._result = time.monotonic(), None, None
+            self.attended, self._now = time.monotonic(), None
 
     def join(self) -> str:
         with self._lock:
@@ -127,16 +131,16 @@ class Room:
         own = now.answers.get(phone)
         state = {"round": now.number, "isClosed": now.is_closed, "answer": own}
         told = {} if known == now.number else {"question": now.question}
-        return state | told | {"result": self._result and self._result(own)}
+        return state | told | {"result": now.result and now.result(own)}
 
     def _count_request(self, phone: str) -> None:
         """By phone, never by address: a whole hall may share one."""
         if phone not in self.phones:
             raise Refused(401, "Join the room first.")
         now = time.monotonic()
-        if (rested := max(self.phones[phone], now)) > now + BURST / REQUESTS_A_SECOND:
+        if (idle_at := max(self.phones[phone], now)) > now + BURST / REQUESTS_A_SECOND:
             raise Refused(429, "Too many taps. Wait a moment.")
-        self.phones[phone] = rested + 1 / REQUESTS_A_SECOND
+        self.phones[phone] = idle_at + 1 / REQUESTS_A_SECOND
 
 
 class Rooms:

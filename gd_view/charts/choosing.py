@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_core import CrossValidation, Problem
-from gd_core.analysis.cross_validation import as_good_as_the_best
+from gd_core.analysis.cross_validation import within_one_standard_error
 from gd_core.arrays import Floats
 from gd_core.phrases import short
 from gd_view.charts.figure import Figure, Json, axis, head, line, literal, padded
@@ -58,7 +58,7 @@ def mark_the_choice(
     figure: Figure, along: Floats, results: Sequence[CrossValidation], simplest: int
 ) -> Figure:
     """`simplest` is 0 if models get more complex from left to right, and −1 if simpler."""
-    best, tied = as_good_as_the_best(results)
+    best, tied = within_one_standard_error(results)
     low, high = 10 ** np.array(figure.layout["yaxis"]["range"])
     figure.rule(
         "y", np.clip(results[best].mse + results[best].std_error, low, high), GREEN, "2px,3px"

@@ -16,7 +16,7 @@ from gd_view.charts.show import Readout, Show
 from gd_view.charts.timeline import holds
 
 RACE, DESCENT = 40, 25  # iterations
-LINE_ALPHA = 0.25  # of a standardised line, whose bowl has a curvature of 1
+LINE_STEP = 0.25  # the share of its way that a line goes in each step
 
 
 def rates_show(
@@ -70,7 +70,7 @@ def _landings(
 
 def lines_show(problem: gd.Problem, rows: Floats, window: Floats, starts: Floats) -> Show:
     """`problem` is a standardised line. `window` has two corners of the rows' chart."""
-    betas = class_runs(problem, np.array([LINE_ALPHA]), starts, DESCENT)
+    betas = class_runs(problem, LINE_STEP / problem.bowl.curvatures[:1], starts, DESCENT)
     heights = betas @ problem.scale(window[:, :1]).T
     layout = {
         "xaxis": axis(short(problem.design.names[0]), window[:, 0]),

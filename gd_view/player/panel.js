@@ -18,6 +18,7 @@ const AT_ONCE = {
   mode: "immediate",
 };
 const SOLID_FRAME_MS = 140;
+const NARROWEST_WITH_KEY = 200; // pixels
 
 /**
  * @param {Record<string, any>} one
@@ -124,6 +125,7 @@ export class Panel {
         if (marker) Object.assign(trace.marker, marker);
       }
       const layout = { ...staged(view.layout, stage), width, height };
+      if (width < NARROWEST_WITH_KEY) layout.showlegend = false;
       if (camera && layout.scene) layout.scene.camera = camera;
       this.isStale = false;
       for (const trace of data) {

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gd_core import CrossValidation
-from gd_core.analysis.cross_validation import as_good_as_the_best
+from gd_core.analysis.cross_validation import within_one_standard_error
 from gd_core.analysis.penalties import Penalty
 from gd_core.arrays import Floats
 from gd_core.phrases import counted, listed
@@ -19,7 +19,7 @@ def penalty_named(penalty: Penalty) -> str:
 
 def on_degrees(results: Results, degree: int) -> str:
     """`results` are for degrees 1, 2, …"""
-    best, tied = as_good_as_the_best(results)
+    tied = within_one_standard_error(results)[1]
     chosen, own = tied[0] + 1, results[degree - 1]
     mse = number(results[chosen - 1].mse)
     told = f"Cross-validation chooses degree {chosen}, with an MSE of {mse}."
@@ -31,13 +31,13 @@ def on_degrees(results: Results, degree: int) -> str:
             f" These rows cannot tell it from {noun} {listed(others)}, so it takes the simplest."
         )
     if degree - 1 not in tied:
-        fault = "underfits" if degree - 1 < best else "overfits"
+        fault = "underfits" if degree < chosen else "overfits" if degree > tied[-1] else "is worse"
         told += f" Degree {degree} {fault}: its MSE is {number(own.mse)}."
     return told
 
 
 def on_penalty(name: str, values: Floats, results: Results) -> str:
-    best, tied = as_good_as_the_best(results)
+    best, tied = within_one_standard_error(results)
     told = f"{name} is lowest at λ = {exact(values[best])}, with {number(results[best].mse, 4)}"
     if tied[-1] != best:
         told += f", and as good up to λ = {exact(values[tied[-1]])}"
@@ -46,7 +46,7 @@ def on_penalty(name: str, values: Floats, results: Results) -> str:
 
 def on_penalties(plain: CrossValidation, penalised: Results, zeros: int, slopes: int) -> str:
     """`zeros` is how many slopes lasso has at exactly zero, where it is lowest."""
-    gains = 0 not in as_good_as_the_best([plain, *penalised])[1]
+    gains = 0 not in within_one_standard_error([plain, *penalised])[1]
     verdict = "so a penalty helps" if gains else "and these rows cannot tell that from the best"
     told = f"No penalty gives {number(plain.mse, 4)}, {verdict}."
     return told + (

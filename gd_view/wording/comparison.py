@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gd_core import CrossValidation, Model, Problem
-from gd_core.analysis.cross_validation import as_good_as_the_best
+from gd_core.analysis.cross_validation import within_one_standard_error
 from gd_core.analysis.penalties import Penalty
 from gd_core.analysis.scores import summary_scores
 from gd_core.arrays import Floats
@@ -121,7 +121,7 @@ def on_comparison(models: Sequence[Compared]) -> str:
     if len(models) == 1:
         told.append("Keep a model, change its terms or its penalty, and keep that one too.")
     elif len(rivals) > 1:
-        best, tied = as_good_as_the_best([result for _, result in rivals])
+        best, tied = within_one_standard_error([result for _, result in rivals])
         lowest = [one for one, result in rivals if math.isclose(result.mse, rivals[best][1].mse)]
         names = listed([lowest[0].name, *(one.name.lower() for one in lowest[1:])], 8)
         told.append(f"{names} {'share' if lowest[1:] else 'has'} the lowest cross-validated MSE.")

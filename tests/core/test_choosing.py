@@ -12,7 +12,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import gd_core as gd
 import gd_view
-from gd_core.analysis.cross_validation import Folds, as_good_as_the_best
+from gd_core.analysis.cross_validation import Folds, within_one_standard_error
 from gd_core.analysis.penalties import Penalty
 from gd_core.data.samples import load_sample
 from tests.apps import unpack
@@ -51,7 +51,10 @@ def test_horsepower_gets_degree_two_for_any_seed():
     models = [powers(k) for k in range(1, 13)]
     for seed in range(25):
         folds = Folds.of(models[-1], 10, seed)
-        assert as_good_as_the_best([folds.errors(one, [Penalty()])[0] for one in models])[1][0] == 1
+        assert (
+            within_one_standard_error([folds.errors(one, [Penalty()])[0] for one in models])[1][0]
+            == 1
+        )
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -121,7 +124,7 @@ def test_a_level_that_a_fold_lacks_and_too_few_rows():
 
 def test_the_learning_curve_ends_at_the_cross_validated_error():
     problem = powers(2)
-    rows, training, results = Folds.of(problem, 8).by_rows(problem, Penalty())
+    rows, training, results = Folds.of(problem, 8).learning_curve(problem, Penalty())
     assert rows.tolist() == [49 * k for k in range(1, 8)]
     assert results[-1].mse == pytest.approx(gd.cross_validate(problem, 8).mse)
     assert training[-1] == pytest.approx(gd.scores(problem).mse["training"], 0.01)

@@ -65,8 +65,21 @@ def test_the_count_then_the_bars_then_the_answer_and_a_second_round():
 
 def test_going_back_reveals_nothing_that_was_not_asked():
     app, room = wall(4)
-    press(app, "back")
-    assert room.seen_from(room.join())["result"] is None
+    (phone,) = vote(room, [0])
+    app.radio(key="Scaling").set_value(17).run()
+    for _ in range(2):
+        press(app, "back")
+        assert room.seen_from(phone)["result"] is None
+
+
+def test_a_result_never_reaches_a_round_that_is_open():
+    room = Room()
+    first = room.ask("scene", {"options": 2})
+    (phone,) = vote(room, [0])
+    room.close(first)
+    room.ask("scene", {"options": 2}, again=True)
+    room.reveal(first, lambda answer: {"text": "right"})
+    assert room.seen_from(phone)["result"] is None
 
 
 def test_each_picked_rate_is_told_what_a_plain_loop_finds():
@@ -94,7 +107,9 @@ def test_class_runs_match_a_plain_loop():
 
 def test_a_drawn_line_is_costed_on_the_table_which_phones_never_get():
     table = "secret,y\n10,1\n20,5\n30,3"
-    scene = scene_of({"question": "?", "ask": "line", "table": table, "picture": ["fit"]})
+    scene = scene_of(
+        {"question": "?", "ask": "line", "table": table, "picture": ["fit"], "by_hand": True}
+    )
     poll = poll_for(scene)
     assert "secret" not in json.dumps(poll.for_phones())
     assert 0 < np.min(poll.for_phones()["points"]) < np.max(poll.for_phones()["points"]) < 1
@@ -102,7 +117,9 @@ def test_a_drawn_line_is_costed_on_the_table_which_phones_never_get():
     assert poll.results([(0.5, 0.5)])((0.5, 0.5))["headline"] == "Your line costs 1.33"
     assert read_lesson(lesson_text([scene]).encode()) == (scene,)
     with pytest.raises(gd.DataError, match="exactly one feature"):
-        poll_for(scene_of({"question": "?", "ask": "line"})).for_phones()
+        poll_for(
+            scene_of({"question": "?", "ask": "line", "picture": ["fit"], "by_hand": True})
+        ).for_phones()
 
 
 @pytest.mark.parametrize("kind", ["alpha", "line"])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from gd_core.teaching.checking.claims import Kind, Written
-from gd_core.teaching.checking.labels import FINAL, Hint, Label, has_word
+from gd_core.teaching.checking.labels import FINAL, ITERATION, Hint, Label, has_word
 from gd_core.teaching.checking.printout import Cell, Line
 
 
@@ -83,7 +83,7 @@ def _block(lines: list[tuple[list[Cell], Written | None, int]], coefficients: in
             counters = [columns[0]]
     columns = [one for one in columns if one not in counters]
     if not is_numbered and all(above):
-        counters.append(Column(list(filter(None, above)), Label("iteration", Hint.COUNTER)))
+        counters.append(Column(list(filter(None, above)), ITERATION))
     is_final = any(has_word(FINAL, one.label.words) for one in columns) and not is_numbered
     earliest = max(int(min(above[0].value, 1e9)) - 1 if above[0] else 1, 1) if is_final else 0
     return Block(columns, counters, list(gaps), is_numbered, earliest=earliest)

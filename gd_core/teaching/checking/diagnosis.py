@@ -14,7 +14,7 @@ from gd_core.running.plan import Plan
 from gd_core.teaching.checking.blocks import Block, Column, blocks_of
 from gd_core.teaching.checking.claims import Kind, Role, written_as
 from gd_core.teaching.checking.findings import Diagnosis, ReadColumn
-from gd_core.teaching.checking.gradient_function import GradientFunction, check_cost, check_function
+from gd_core.teaching.checking.gradient_function import GradientFunction, check_cost, check_gradient
 from gd_core.teaching.checking.judge import Judge
 from gd_core.teaching.checking.labels import FEATURE, Hint, Label, label_of, plain_words
 from gd_core.teaching.checking.printout import lines_of
@@ -56,7 +56,7 @@ def diagnose(
     plan = Plan(make_method(method, **options), alpha=alpha, decay=decay)
     plan = plan.but(start=starting_point(problem, start))
     if not given:
-        checks = (check_cost, cost), (check_function, gradient)
+        checks = (check_cost, cost), (check_gradient, gradient)
         found = [check(plan, problem, one) for check, one in checks if one is not None]
         checked = [one for each in found for one in each.checked]
         named = [one for each in found for one in each.explanations]
@@ -99,6 +99,8 @@ def _array(given: Any, kind: Kind, problem: Problem) -> Block:
         for j, label in enumerate(labels)
         if label.hint is not Hint.COUNTER
     ]
+    if not columns:
+        raise DataError("That table holds only iteration counts.")
     is_plain = kind is Kind.COST or width in (p, p - problem.intercept)
     return Block(columns, [], [0] * (len(cells) // width), kind=kind if is_plain else None)
 

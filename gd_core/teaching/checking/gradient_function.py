@@ -34,7 +34,7 @@ class _Probe:
     betas: Floats  # the start, and points that have no zeros to hide behind
     problem: Problem
 
-    def slopes(
+    def gradients(
         self, errors: Floats | None = None, X: Floats | None = None, penalty: Any = None
     ) -> Floats:
         """The gradient at each β, with any of its parts replaced."""
@@ -60,7 +60,8 @@ def _probe_of(plan: Plan, problem: Problem) -> _Probe:
 def check_cost(plan: Plan, problem: Problem, function: GradientFunction) -> Diagnosis:
     probe = _probe_of(plan, problem)
     problem, betas = probe.problem, probe.betas
-    returned = [np.ravel(_call(function, probe, beta)[0]) for beta in betas]
+    results = (_call(function, probe, beta)[0] for beta in betas)
+    returned = [np.ravel(one[0] if isinstance(one, tuple) else one) for one in results]  # (J, ∇J)
     if any(one.size != 1 or one.dtype.kind not in "fiu" for one in returned):
         raise DataError("Your cost function must return one number.")
     given, right = np.concatenate(returned).astype(float), problem.costs(betas)
@@ -95,10 +96,10 @@ def check_cost(plan: Plan, problem: Problem, function: GradientFunction) -> Diag
     return Diagnosis(checked, [], mistakes, has_steps=False)
 
 
-def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> Diagnosis:
+def check_gradient(plan: Plan, problem: Problem, function: GradientFunction) -> Diagnosis:
     probe = _probe_of(plan, problem)
-    sizes, y = probe.betas[0], probe.y
-    right = probe.slopes()
+    count, y = probe.problem.n_parameters, probe.y
+    right = probe.gradients()
     returned, changed = zip(*(_call(function, probe, beta) for beta in probe.betas), strict=True)
     readings = _readings(returned, probe)
     given = next((one for one in readings if _agree(one, right).all()), None)
@@ -108,9 +109,9 @@ def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> 
         mistakes = [Mistake(("changes-its-inputs",))] * any(changed)
     if not readings:
         shape = getattr(returned[0], "shape", None)
-        if shape not in ((len(sizes), len(y)), (len(y), len(y))):
+        if shape not in ((count, len(y)), (len(y), len(y))):
             raise DataError(
-                f"Your function must return {len(sizes)} numbers, one for each coefficient (with w "
+                f"Your function must return {count} numbers, one for each coefficient (with w "
                 "and b, return both parts), but it "
                 f"returned {f'the shape {shape}' if shape else repr(returned[0])[:60]}."
             )
@@ -135,12 +136,14 @@ def check_function(plan: Plan, problem: Problem, function: GradientFunction) -> 
 
 def _call(function: GradientFunction, probe: _Probe, beta: Floats) -> tuple[Any, bool]:
     """What it returns, and whether it changed what it was given."""
-    if not callable(function):
-        raise DataError("Give your function itself, f(X, y, beta), not its result.")
+    try:
+        parameters = inspect.signature(function).parameters
+    except (TypeError, ValueError):
+        raise DataError("Give your function itself, f(X, y, beta), not its result.") from None
     given: list[Any] = [probe.X, probe.y, beta]
     ones = ", ones first" if probe.problem.intercept else ""
     told = f"X of shape {probe.X.shape}{ones}, and flat y and beta"
-    names = list(parameters := inspect.signature(function).parameters)
+    names = list(parameters)
     needs_four = len(names) > 3 and parameters[names[3]].default is inspect.Parameter.empty
     if needs_four or names[3:4] == ["b"]:  # f(X, y, w, b), perhaps with λ
         lead = int(probe.problem.intercept)
@@ -178,17 +181,17 @@ def _agree(given: Floats, right: Floats) -> Floats:
 
 
 def _explaining(readings: list[Floats], probe: _Probe, plan: Plan) -> Iterator[Mistake]:
-    problem, X, y, betas, right = probe.problem, probe.X, probe.y, probe.betas, probe.slopes()
+    problem, X, y, betas, right = probe.problem, probe.X, probe.y, probe.betas, probe.gradients()
     predicted = betas @ X.T
     shapes = {
         (): right,
-        ("missing-x",): probe.slopes(X=np.ones_like(X)),
+        ("missing-x",): probe.gradients(X=np.ones_like(X)),
         ("no-intercept",): right * problem.is_slope,
-        ("broadcast",): probe.slopes(predicted - y.mean()),
-        ("no-penalty",): probe.slopes(penalty=0),
-        ("penalty-not-divided",): probe.slopes(penalty=len(y) * problem.is_slope),
-        ("penalty-subtracted",): probe.slopes(penalty=-problem.is_slope),
-        ("penalised-intercept",): probe.slopes(penalty=1),
+        ("broadcast",): probe.gradients(predicted - y.mean()),
+        ("no-penalty",): probe.gradients(penalty=0),
+        ("penalty-not-divided",): probe.gradients(penalty=len(y) * problem.is_slope),
+        ("penalty-subtracted",): probe.gradients(penalty=-problem.is_slope),
+        ("penalised-intercept",): probe.gradients(penalty=1),
         ("stale-gradient",): right[[0] * len(right)],
         ("returns-new-beta",): betas - plan.alpha_on(problem) * right,
     }

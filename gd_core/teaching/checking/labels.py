@@ -36,6 +36,7 @@ _WORDS = {
     Hint.COEFFICIENT: r"thetas?|betas?|θ|β|w|m|weights?|coef\w*|slopes?|param\w*"
     r"|b|c|bias|intercept|const",
 }
+ITERATION = Label("iteration", Hint.COUNTER)
 FINAL = r"final\w*|last|end|result\w*|learn(?:ed|t)|trained|fitted|found|optim\w+|converged"
 _COUNTER = (
     r"it[eé]r\w*|epo[cq]\w*|épo\w*|steps?|it|[ikt]|schritt|итерац\w*|эпох\w*|шаг|\w*(?:迭代|轮)\w*"

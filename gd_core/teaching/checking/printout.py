@@ -11,7 +11,15 @@ from typing import NamedTuple
 
 from gd_core.errors import DataError
 from gd_core.teaching.checking.claims import Written, written_as
-from gd_core.teaching.checking.labels import FEATURE, Hint, Label, counts, label_of, plain_words
+from gd_core.teaching.checking.labels import (
+    FEATURE,
+    ITERATION,
+    Hint,
+    Label,
+    counts,
+    label_of,
+    plain_words,
+)
 
 MOST_CHARACTERS = 100_000
 _DECIMAL = r"(?:\d{1,320}\.(?!\.)\d{0,320}|\.\d{1,320}|\d{1,320})(?:e[-+]?\d{1,3})?"
@@ -146,7 +154,7 @@ def _lines(text: str) -> Iterator[Line]:
                 and last.label.hint is not Hint.COUNTER
                 and (" " in said or not number.is_whole)
             ):
-                cells[-1] = last._replace(label=Label("iterations", Hint.COUNTER))  # "5 steps: 0.3"
+                cells[-1] = last._replace(label=ITERATION)  # "5 steps: 0.3"
                 said = f"{last.label.words} {said.partition(' ')[2]}".strip()
             elif last and not said and last.label.hint is Hint.COUNTER:  # "cost at step 5: 0.3"
                 said = " ".join(one for one in last.label.words.split() if not counts(one))
@@ -158,7 +166,7 @@ def _lines(text: str) -> Iterator[Line]:
                     else label
                 )
             elif index is not None and (label.hint is Hint.COST or (is_open and word in _VECTORS)):
-                cells.append(Cell(written_as(str(index)), Label("iteration", Hint.COUNTER), True))
+                cells.append(Cell(written_as(str(index)), ITERATION, True))
                 label = label._replace(subscript=None)
             is_first = is_first or last is None or label != last.label or bool(said)
             cells.append(Cell(number, label, is_first))
@@ -171,7 +179,7 @@ def _lines(text: str) -> Iterator[Line]:
         elif token["gap"] or token["end"]:
             if token["gap"] or not (can_wrap and depth and is_open and not is_first):
                 if cells and words and counts(words[0][0]) and cells[-1].written.is_whole:
-                    cells[-1] = cells[-1]._replace(label=Label("iterations", Hint.COUNTER))
+                    cells[-1] = cells[-1]._replace(label=ITERATION)
                 if cells:
                     yield Line(_under(heading, cells, labelled), gaps)
                     heading = [] if any(cell.label.words for cell in cells) else heading

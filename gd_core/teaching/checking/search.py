@@ -22,6 +22,7 @@ from gd_core.teaching.checking.placing import Placing, digits, numberings, placi
 from gd_core.teaching.checking.recipes import HAND_STEPS, Numbers, agree
 
 TO_BE_RIGHT, TO_BE_WRONG, OF_A_LABEL = 2.0, 4.5, 2.0  # digits of evidence
+NO_MISTAKE = Mistake(())
 MOST_BLOCKS, ROWS_TRIED = 12, 8
 _LOOKED_THROUGH = 20_001  # iterations, for numbers that do not say which they are from
 _MOST_CELLS_SEARCHED = 8_000_000
@@ -43,16 +44,12 @@ class Sheet:
         self.rows = min(
             block.gaps.count(block.gaps[0]) if not block.counters else len(block), ROWS_TRIED
         )
-        taken = {j for one in placed for j in one.columns}
-        self.placings = [
-            *placed,
-            *(one for one in placings(block, right) if taken.isdisjoint(one.columns)),
-        ]
+        self.placings = [*placed, *placings(block, right)]
         self.numbers = Numbers([c for one in block.columns for c in one.cells], (-1, len(block)))
         self.numberings: list[Ints] = []
-        self.costs: list[float] = []  # the digits that it took to choose each numbering
+        self.evidence_spent: list[float] = []  # the digits that it took to choose each numbering
         for steps in numberings(block, right, len(block)):
-            self.offer(steps, 0.01 * len(self.costs))
+            self.offer(steps, 0.01 * len(self.evidence_spent))
         for step in range(3, HAND_STEPS + 1) if len(block) == 1 and not block.is_numbered else ():
             self.offer(np.array([step]), math.log10(step))
 
@@ -72,7 +69,7 @@ class Sheet:
             and steps[: self.rows].max() <= self.judge.right.most_iterations
         ):
             self.numberings.append(steps)
-            self.costs.append(cost)
+            self.evidence_spent.append(cost)
 
     def compare(
         self, placing: Placing, tables: Floats, rows: slice, steps: Ints
@@ -112,7 +109,9 @@ class Sheet:
         for placing in self.placings:
             agrees, telling = self.compare(placing, tables, slice(self.rows), steps)
             evidence = (
-                (agrees * telling).sum(axis=(2, 3)) - self.costs + OF_A_LABEL * placing.is_labelled
+                (agrees * telling).sum(axis=(2, 3))
+                - self.evidence_spent
+                + OF_A_LABEL * placing.is_labelled
             )
             if are_mistakes:  # a fitted factor has used up one number
                 evidence -= np.outer(is_fitted, telling.max(axis=(1, 2)))
@@ -258,16 +257,16 @@ class Search:
         return self._best(ways)
 
     def _best(self, ways: list[list[Sheet]]) -> list[Proposal]:
-        (best,) = self._under([Suspect(Mistake(()), self.right)], ways)
+        (best,) = self._under([Suspect(NO_MISTAKE, self.right)], ways)
         for sheets, proposal in zip(ways, best, strict=True):
             if not proposal.is_settled and not sheets[0].block.is_numbered:
                 for sheet in sheets:
                     self._look_for_rows(sheet)
-        (best,) = self._under([Suspect(Mistake(()), self.right)], ways)
+        (best,) = self._under([Suspect(NO_MISTAKE, self.right)], ways)
         if not all(proposal.is_settled for proposal in best):
             claims = [claim for proposal in best for claim in proposal.claims()]
             by_hand = [
-                Suspect(Mistake(()), one)
+                Suspect(NO_MISTAKE, one)
                 for one in (self.judge.following(claims), *self.judge.roundings)
             ]
             best = _better(best, self._under(by_hand, ways))

@@ -133,6 +133,10 @@ def scene_of(written: Any) -> Scene:
     scene = _made(Scene, written)
     with _within("ask"):
         _require(scene.ask in ("", "alpha", "line"), "choose alpha or line, or leave it out")
+        _require(
+            scene.ask != "line" or scene.by_hand or bool(scene.choices),
+            "a reader alone answers a line by dragging it, so add by_hand = true and a picture",
+        )
     if scene.choices or not scene.ask:
         with _within("choices"):
             different = len(set(scene.choices)) == len(scene.choices) > 1

@@ -144,9 +144,10 @@ def _turn(scenes: tuple[Scene, ...], by: int, wall: Wall | None = None) -> None:
     place = 2 * order.index(min(settings.scene, len(scenes))) + settings.reveal + by
     index, is_revealed = divmod(min(max(place, 0), 2 * len(scenes) - 1), 2)
     is_past = place == 2 * len(scenes) and scenes is built_in()
-    # Going back must not show a room the answer to a question that it was never asked.
+    # Going back must not show a room an answer that it has not yet seen.
     room, scene = own_room(), scenes[order[index] - 1]
-    is_unasked = bool(room and order[index] != settings.scene and scene not in room.rounds)
+    rounds = room.rounds.get(scene, []) if room else []
+    is_unasked = bool(room) and by < 0 and not (rounds and rounds[-1].was_revealed)
     state.change(scene=order[index], reveal=bool(is_revealed) and not is_unasked, recap=is_past)
     if not is_revealed:
         guesses().pop(scene, None)

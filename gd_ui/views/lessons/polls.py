@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -89,6 +89,8 @@ class Rate(Poll):
 
     @lazy
     def rates(self) -> list[float]:
+        if not self._lab.plan.is_forecastable(self._lab.problem):
+            raise gd.DataError("Picking an α needs batch descent with no decay.")
         return rates_to_pick_from(self._lab.problem)
 
     @lazy
@@ -145,9 +147,10 @@ class Line(Poll):
     def _problem(self) -> gd.Problem:
         """Standardised, so that every line descends at one pace."""
         problem = self._lab.problem
-        if len(problem.design.terms) != 1 or problem.summary.is_constant[0]:
-            raise gd.DataError("To draw a line, the model needs exactly one feature.")
-        return replace(problem, scaling="standard", intercept=True, ridge=0.0, cost="half-mse")
+        is_plain = problem.intercept and not (problem.ridge or problem.summary.is_constant[0])
+        if len(problem.design.terms) != 1 or not is_plain:
+            raise gd.DataError("A line needs exactly one feature, an intercept and no ridge.")
+        return problem.rescaled("standard")
 
     @lazy
     def _rows(self) -> Floats:

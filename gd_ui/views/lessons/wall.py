@@ -9,7 +9,7 @@ import streamlit as st
 
 from gd_core.phrases import counted
 from gd_ui.layout import text
-from gd_ui.live.room import Room, Round
+from gd_ui.live.room import Refused, Room, Round
 from gd_ui.session import state
 from gd_ui.views.lessons.hosting import join_address, spaced
 from gd_ui.views.lessons.own_lesson import own_scenes
@@ -36,8 +36,12 @@ class Wall:
         return not (self.poll.scene.ask or self.asked.is_closed) and bool(self.asked.answers)
 
     def ask_again(self) -> None:
-        self.room.ask(self.poll.scene, self.asked.question, again=True)
-        state.change(reveal=False)
+        try:
+            self.room.ask(self.poll.scene, self.asked.question, again=True)
+        except Refused as refusal:
+            state.notify(str(refusal))
+        else:
+            state.change(reveal=False)
 
 
 def wall_for(room: Room, scene: Scene, is_revealed: bool) -> Wall:
@@ -52,7 +56,7 @@ def wall_for(room: Room, scene: Scene, is_revealed: bool) -> Wall:
             (asked.number, len(answers)),
             lambda: (poll.results(answers), poll.picture(answers) if answers else None),
         )
-    room.reveal(results if is_revealed else None)
+    room.reveal(asked, results if is_revealed else None)
     return Wall(room, poll, asked, picture)
 
 

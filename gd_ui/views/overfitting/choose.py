@@ -12,8 +12,8 @@ from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, METHOD, RUN, STOPPING, Scope, ignoring
 from gd_ui.session.settings import MOST_FOLDS, Settings
 from gd_ui.session.workspace import Example
+from gd_ui.views.overfitting.early_stopping import stopping_early
 from gd_ui.views.overfitting.kept import keep_button
-from gd_ui.views.overfitting.one_split import stopping_early
 from gd_ui.views.overfitting.validated import Choice, by_degree, by_penalty, by_rows
 from gd_view.wording import labels
 

@@ -143,5 +143,7 @@ def _picture(lab: Lab, models: list[Compared]) -> Picture:
         f"{min(settings.folds, first.n_rows)} folds, seed {settings.seed}, split "
         f"{'as scikit-learn' if settings.split == 'sklearn' else 'by the lab'}."
     )
+    if len(alike) < len(models):
+        caption += f" That describes {models[0].name.lower()}, and those ranked with it."
     table = as_shown(comparison(models))
     return Picture(Show(panels).to_json(), on_comparison(models), table, caption=caption)

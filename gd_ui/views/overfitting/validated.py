@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import gd_core as gd
-from gd_core.analysis.cross_validation import as_good_as_the_best
+from gd_core.analysis.cross_validation import within_one_standard_error
 from gd_core.analysis.penalties import Penalty, betas_under, largest_lasso
 from gd_core.analysis.scores import summary_scores
 from gd_core.arrays import Floats
@@ -161,13 +161,13 @@ def by_penalty(lab: Lab) -> Choice:
         )
         at = int(grid.searchsorted(getattr(now, name)))
         dials.append(Dial(name, f"{title} λ", first, list(map(exact, grid)), at))
-        best = float(along[as_good_as_the_best(results[1:])[0]])
+        best = float(along[within_one_standard_error(results[1:])[0]])
         offers[f"Use {name}'s lowest, λ = {exact(best)}"] = Penalty(**{name: best})._asdict()
         told.append(on_penalty(title, along, results[1:]))
         first += len(grid)
     of_lasso = sweeps["lasso"]
     slopes = of_lasso.betas[
-        1 + as_good_as_the_best(of_lasso.results[1:])[0], int(problem.intercept) :
+        1 + within_one_standard_error(of_lasso.results[1:])[0], int(problem.intercept) :
     ]
     told.append(
         on_penalties(frames.results[0], frames.results, int((slopes == 0).sum()), len(slopes))
@@ -198,7 +198,7 @@ def _grid(largest: float, decades: int, own: float) -> Floats:
 
 def by_rows(lab: Lab) -> Choice:
     problem, penalty = lab.problem, Penalty(lab.settings.ridge, lab.settings.lasso)
-    rows, training, results = folds_of(lab, problem, 10).by_rows(problem, penalty)
+    rows, training, results = folds_of(lab, problem, 10).learning_curve(problem, penalty)
     across = axis("rows learnt from", padded(rows, 0.04))
     show = Show([[choosing.errors_chart("By rows", across, rows, training, results)]])
     note = f"Exact fits on one, two and more of {len(rows) + 1} folds, scored on another."
