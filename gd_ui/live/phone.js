@@ -98,7 +98,7 @@ function slider({ rates }, answer) {
   return [
     output,
     input,
-    element("button", { className: "send", textContent: "Send", onclick: input.onchange }),
+    element("button", { className: "send", textContent: "Send this α", onclick: input.onchange }),
   ];
 }
 
@@ -152,6 +152,7 @@ function show({ round: now, question, answer, isClosed, result }) {
     form.replaceChildren(...(question ? build(question, answer) : []));
   }
   form.disabled = Boolean(isClosed);
+  form.style.display = isClosed && answer === null ? "none" : "";
   showAnswer(answer);
   if (result) say(result.text, result);
   else if (isClosed) say("Answers are closed. Look at the wall.");
@@ -176,7 +177,8 @@ async function exchange() {
     stored(phone);
   }
   if (response.ok) show(state);
-  else if (response.status === 404) askForCode(state.refusal);
+  else if (response.status === 404)
+    askForCode(round === undefined ? state.refusal : "This room is over.");
   else say(state.refusal);
   return response.status !== 404;
 }
@@ -192,6 +194,7 @@ function askForCode(why) {
   const go = () => location.assign(input.value.replace(/\W/g, "") || ".");
   input.onkeydown = ({ key }) => key === "Enter" && go();
   form.disabled = false;
+  form.style.display = "";
   form.replaceChildren(
     input,
     element("button", { className: "send", textContent: "Join", onclick: go }),

@@ -89,6 +89,10 @@ class Room:
             asked.is_closed = True
             return list(asked.answers.values())
 
+    def reopen(self, asked: Round) -> None:
+        with self._lock:
+            asked.is_closed = asked.was_revealed
+
     def reveal(self, asked: Round, result: Result | None) -> None:
         """None hides the result again, and reopens a round that has no answers."""
         with self._lock:

@@ -11,7 +11,8 @@ function turnPage(event) {
   if (!button || event.ctrlKey || event.target.closest?.("textarea")) return;
   event.preventDefault();
   event.stopImmediatePropagation();
-  button.click();
+  // With a dialog up, such as a room's QR code, the first press only closes it.
+  (document.querySelector("[role=dialog] button[aria-label=Close]") ?? button).click();
 }
 
 /**

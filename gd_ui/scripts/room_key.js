@@ -16,13 +16,13 @@ async function isServed() {
 }
 
 /**
- * @param {{data: {key: string | null, isDone: boolean}, setTriggerValue: (name: string, value: any) => void}} component
+ * @param {{data: {key: string | null, isDone: boolean, probes: boolean}, setTriggerValue: (name: string, value: any) => void}} component
  */
-export default function mount({ data: { key, isDone }, setTriggerValue }) {
+export default function mount({ data: { key, isDone, probes }, setTriggerValue }) {
   if (key) sessionStorage.setItem(SLOT, key);
   else if (isDone) sessionStorage.removeItem(SLOT);
   else if (sessionStorage.getItem(SLOT)) setTriggerValue("resume", sessionStorage.getItem(SLOT));
-  if (window.gdHasProbed) return;
+  if (window.gdHasProbed || !probes) return;
   window.gdHasProbed = true;
   isServed().then((answer) => answer || setTriggerValue("unserved", true));
 }

@@ -21,7 +21,7 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
     controls: list[alpha.Control] = []
     is_presenting = lab.settings.present
     with st.container(horizontal=True, key="top_bar", width="content", gap="small"):
-        if is_presenting and page == "lessons":
+        if page == "lessons":
             room_button()
         if is_presenting:
             # A new key on each page, so that the menu does not stay open over the chosen one.

@@ -17,7 +17,8 @@ def open_a_room(wall):
     wall.get_by_role("button", name="Open a room").click()
     code = wall.locator(".gd-invitation b").inner_text()
     expect(wall.get_by_role("dialog")).to_contain_text("Phones cannot reach this address")
-    wall.keyboard.press("Escape")
+    wall.keyboard.press("PageDown")
+    expect(wall.get_by_role("dialog")).to_have_count(0)
     expect(wall.get_by_role("button", name=code)).to_be_visible()
     return code
 

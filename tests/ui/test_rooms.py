@@ -52,13 +52,15 @@ def test_the_count_then_the_bars_then_the_answer_and_a_second_round():
     assert len(shows(app)[0]["holds"]) == 1
     with pytest.raises(Refused, match="closed"):
         room.answer(phones[0], seen["round"], 2)
-    press(app, "ask_again")
+    press(app, "back")
+    assert room.answer(phones[0], seen["round"], 1)["answer"] == 1
+    press(press(app, "next"), "ask_again")
     for phone in phones:
         room.answer(phone, room.seen_from(phone)["round"], 2)
     assert "Never arrives ✓ 1 in round 1 3 in round 2" in words(press(press(app, "next"), "next"))
     assert room.seen_from(phones[0])["result"]["headline"] == "You were right"
     assert room.seen_from(room.join())["result"]["text"] == "The answer is “Never arrives”."
-    assert counts_of(room).decode().count("\n") == 5
+    assert counts_of(room).decode().count("\n") == 7
     press(app, "next")
     assert room.seen_from(phones[0])["result"] is None
 
@@ -66,7 +68,8 @@ def test_the_count_then_the_bars_then_the_answer_and_a_second_round():
 def test_going_back_reveals_nothing_that_was_not_asked():
     app, room = wall(4)
     (phone,) = vote(room, [0])
-    app.radio(key="Scaling").set_value(17).run()
+    app.session_state["workspace"].change(scene=17)
+    app.run()
     for _ in range(2):
         press(app, "back")
         assert room.seen_from(phone)["result"] is None
@@ -86,7 +89,7 @@ def test_each_picked_rate_is_told_what_a_plain_loop_finds():
     app, room = wall(20)
     rates = room.seen_from(room.join())["question"]["rates"]
     phones = vote(room, [rates.index(alpha) for alpha in (0.1, 1, 1, 2)])
-    assert "Of 4 runs, 1 never" in words(press(app, "next"))
+    assert "Of 4 runs, 1 will never" in words(press(app, "next"))
     told = [room.seen_from(phone)["result"] for phone in phones]
     assert "Converged in 263 iterations" in words(open_app(alpha=0.1))
     assert (told[0]["headline"], told[0]["text"][:6]) == ("α = 0.1 needs 263 steps", "2 of 4")

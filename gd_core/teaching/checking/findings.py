@@ -59,7 +59,9 @@ class Diagnosis:
             order = "" if self.has_steps or kind is Kind.COST else " (any intercept, b, is [0])"
             lines.append(f"  {what} is {one.text}, and should be {one.right_value:.6g}{order}")
         for mistake in self.explanations:
-            factor = f" (steps × {mistake.gradient_factor:g})" * (mistake.gradient_factor != 1)
+            factor = (
+                f" (steps × {mistake.gradient_factor:g})" if mistake.gradient_factor != 1 else ""
+            )
             lines.append(
                 f"  this mistake gives those numbers: {' and '.join(mistake.names)}{factor}"
             )

@@ -106,7 +106,7 @@ def check_gradient(plan: Plan, problem: Problem, function: GradientFunction) -> 
     if given is None:
         mistakes = list(_explaining(readings, probe, plan))
     else:  # right once, but a loop would give it spoilt arrays next time
-        mistakes = [Mistake(("changes-its-inputs",))] * any(changed)
+        mistakes = [Mistake(("changes-its-inputs",))] if any(changed) else []
     if not readings:
         shape = getattr(returned[0], "shape", None)
         if shape not in ((count, len(y)), (len(y), len(y))):
@@ -207,5 +207,5 @@ def _explaining(readings: list[Floats], probe: _Probe, plan: Plan) -> Iterator[M
                 (k for k in factors if np.isclose(abs(factor), k, rtol=1e-4, atol=0)), abs(factor)
             )
             for of_factor in factors.get(size, [("wrong-factor",)]):
-                yield Mistake((*names, *["wrong-sign"] * (factor < 0), *of_factor), size)
+                yield Mistake((*names, *(["wrong-sign"] if factor < 0 else []), *of_factor), size)
             return

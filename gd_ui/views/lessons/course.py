@@ -43,8 +43,8 @@ def show_contents() -> None:
     places = {number: place for place, number in enumerate(order_of(built_in()), 1)}
 
     def turn_to(key: str) -> None:
-        number = st.session_state[key]
-        state.change(scene=number or settings.scene, reveal=False, recap=not number)
+        if (number := st.session_state[key]) is not None:  # None: the choice left this chapter
+            state.change(scene=number or settings.scene, reveal=False, recap=not number)
 
     def title(number: int) -> str:
         return f"{places[number]}. {built_in()[number - 1].title}" if number else "Recap"

@@ -1,11 +1,9 @@
 """Opening, keeping and ending a room. Only the session that holds it, or its key, controls it."""
 
-from collections import Counter
 from html import escape
 from typing import cast
 from urllib.parse import urlsplit
 
-import pandas as pd
 import streamlit as st
 
 from gd_ui import addresses, static_files
@@ -13,10 +11,8 @@ from gd_ui.layout import text
 from gd_ui.layout.qr_code import show_qr_code
 from gd_ui.live.room import ROOMS, Refused, Room
 from gd_ui.session import state
+from gd_ui.views.lessons.counts import counts_of
 from gd_ui.views.lessons.own_lesson import own_scenes
-from gd_ui.views.lessons.polls import poll_for
-from gd_ui.views.lessons.scene import Scene
-from gd_view.documents.spreadsheet import to_csv
 
 _UNSERVED = (
     "This host does not pass the phones' requests on to the lab, so no one could join. Start the "
@@ -39,13 +35,18 @@ def own_room() -> Room | None:
 
 
 def room_button() -> None:
-    """For the top bar, while presenting."""
-    room = own_room()
-    label = spaced(room.code) if room else "Open a room"
-    st.button(label, "room_button", type="tertiary", on_click=_invite)
+    """For the top bar of the lessons. Outside Present it shows only a room that is open."""
+    room, is_presenting = own_room(), state.settings().present
+    if room or is_presenting:
+        label = spaced(room.code) if room else "Open a room"
+        st.button(label, "room_button", type="tertiary", on_click=_invite)
     if (refusal := st.session_state.pop("is inviting", None)) is not None:
         _invitation(refusal)
-    kept = {"key": room and room.key, "isDone": "counts" in st.session_state}
+    kept = {
+        "key": room and room.key,
+        "isDone": "counts" in st.session_state,
+        "probes": is_presenting,
+    }
     with st.container(key="room_key"):
         static_files.component("room_key")(
             key="room key", data=kept, on_resume_change=_resume, on_unserved_change=_note_unserved
@@ -63,20 +64,6 @@ def join_address() -> tuple[str, bool]:
     if not addresses.is_own_machine(urlsplit(here).hostname or ""):
         return f"{root}/join", True
     return f"{next(iter(found := addresses.on_the_network()), root)}/join", bool(found)
-
-
-def counts_of(room: Room) -> bytes:
-    rows = []
-    for scene, rounds in room.rounds.items():
-        poll = poll_for(cast(Scene, scene))
-        for number, asked in enumerate(rounds, 1):
-            counts = sorted(Counter(list(asked.answers.values())).items())
-            rows += [(poll.text, number, poll.named(answer), count) for answer, count in counts]
-    return (
-        to_csv(pd.DataFrame(rows, columns=["Question", "Round", "Answer", "Phones"]))
-        if rows
-        else b""
-    )
 
 
 def _invite() -> None:

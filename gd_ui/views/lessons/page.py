@@ -39,7 +39,7 @@ def lessons(lab: Lab) -> None:
             course.show_recap()
         elif scenes:
             _show_scene(lab, scenes)
-    if scenes is built_in():
+    if scenes is built_in() and not state.settings().present:
         course.show_contents()
     show_editor(refusal, is_needed=not scenes)
 
@@ -113,10 +113,15 @@ def _charts(scene: Scene, ready: Staged, answered: Picture | None, is_revealed: 
 def _buttons(scenes: tuple[Scene, ...], number: int, wall: Wall | None, can_explore: bool) -> None:
     is_revealed, is_ours = state.settings().reveal, scenes is built_in()
     place = 2 * course.order_of(scenes).index(number) + is_revealed
+    is_first = place == 0 and not (wall and wall.can_reopen)
     with st.container(horizontal=True, vertical_alignment="center", key="turning"):
-        st.button("Back", key="back", on_click=_turn, args=(scenes, -1), disabled=place == 0)
+        st.button("Back", key="back", on_click=_turn, args=(scenes, -1, wall), disabled=is_first)
         st.button(
-            "Next" if is_revealed else "Reveal",
+            "Next"
+            if is_revealed
+            else "Show the votes"
+            if wall and wall.bars_come_next
+            else "Reveal",
             key="next",
             on_click=_turn,
             args=(scenes, 1, wall),
@@ -137,8 +142,8 @@ def _buttons(scenes: tuple[Scene, ...], number: int, wall: Wall | None, can_expl
 
 
 def _turn(scenes: tuple[Scene, ...], by: int, wall: Wall | None = None) -> None:
-    if wall and wall.bars_come_next:
-        wall.room.close(wall.asked)
+    if wall and (wall.bars_come_next if by > 0 else wall.can_reopen):
+        (wall.room.close if by > 0 else wall.room.reopen)(wall.asked)
         return
     settings, order = state.settings(), course.order_of(scenes)
     place = 2 * order.index(min(settings.scene, len(scenes))) + settings.reveal + by

@@ -74,7 +74,7 @@ class Choice(Poll):
 
         def result(own: int | None) -> Result:
             if own is None:
-                return _result("", "", told)
+                return _result("", "Answers are closed", told)
             if self.named(own) == scene.answer:
                 return _result("right", "You were right", told)
             return _result(
@@ -105,13 +105,13 @@ class Rate(Poll):
 
     def results(self, answers: Sequence[int]) -> Callable[[Any], Result]:
         counts, best = self._counts(answers), self._best()
-        fates: dict[int | None, Result] = {None: _result("", "", best)}
+        fates: dict[int | None, Result] = {None: _result("", "Answers are closed", best)}
         for place in set(answers):
             if (own := self._needed[self.rates[place]]) is None:
                 fates[place] = _result("wrong", f"{self.named(place)} never arrives", best)
             else:
                 headline = f"{self.named(place)} needs {_steps(own)}"
-                quicker = f"{(counts < own).sum():,} of {len(answers):,} were quicker."
+                quicker = _rank(int((counts < own).sum()), len(answers))
                 fates[place] = _result("", headline, f"{quicker} {best}")
         return fates.__getitem__
 
@@ -123,7 +123,7 @@ class Rate(Poll):
         if len(answers) == 1:
             told = f"{self.results(answers)(answers[0])['headline']}."
         else:
-            told = f"Of {len(answers):,} runs, {np.isinf(counts).sum():,} never arrive."
+            told = f"Of {len(answers):,} runs, {np.isinf(counts).sum():,} will never arrive."
             if np.isfinite(counts.min()):
                 winner = self.named(answers[int(counts.argmin())])
                 told += f" The quickest, at {winner}, needs {_steps(int(counts.min()))}."
@@ -172,9 +172,9 @@ class Line(Poll):
     def results(self, answers: Sequence[tuple[float, float]]) -> Callable[[Any], Result]:
         costs = self._problem.costs(self._starts(answers))
         best = f"The best line costs {number(self._problem.bowl.lowest)}."
-        fates: dict[Any, Result] = {None: _result("", "", best)}
+        fates: dict[Any, Result] = {None: _result("", "Answers are closed", best)}
         for own, cost in zip(answers, costs.tolist(), strict=True):
-            lower = f"{(costs < cost).sum():,} of {len(answers):,} lines cost less."
+            lower = _rank(int((costs < cost).sum()), len(answers))
             fates[own] = _result("", f"Your line costs {number(cost)}", f"{lower} {best}")
         return fates.__getitem__
 
@@ -200,6 +200,10 @@ def poll_for(scene: Scene) -> Poll:
 
 def _result(tone: str, headline: str, text: str) -> Result:
     return {"tone": tone, "headline": headline, "text": text.strip()}
+
+
+def _rank(ahead: int, count: int) -> str:
+    return f"{ahead:,} of {count:,} did better." if ahead else "Nobody did better."
 
 
 def _steps(count: int) -> str:

@@ -35,6 +35,10 @@ class Wall:
     def bars_come_next(self) -> bool:
         return not (self.poll.scene.ask or self.asked.is_closed) and bool(self.asked.answers)
 
+    @property
+    def can_reopen(self) -> bool:
+        return self.asked.is_closed and not self.asked.was_revealed
+
     def ask_again(self) -> None:
         try:
             self.room.ask(self.poll.scene, self.asked.question, again=True)
@@ -77,11 +81,12 @@ def show_bars(wall: Wall, is_revealed: bool) -> None:
     scene, rows = wall.poll.scene, []
     rounds = list(enumerate(wall.room.rounds[scene], 1))[-ROUNDS_SHOWN:]
     counts = {number: Counter(asked.answers.values()) for number, asked in rounds}
+    most = max([1, *(count for own in counts.values() for count in own.values())])
     for place, choice in enumerate(scene.choices):
         is_right = is_revealed and choice == scene.answer
         name = escape(f"{ascii_uppercase[place]}. {choice}{' ✓' if is_right else ''}")
         bars = "".join(
-            f'<div><i style="width: {62 * own[place] / max(own.total(), 1):.1f}%"></i>'
+            f'<div><i style="width: {62 * own[place] / most:.1f}%"></i>'
             f"{own[place]:,}{f' in round {number}' if len(counts) > 1 else ''}</div>"
             for number, own in counts.items()
         )

@@ -46,7 +46,7 @@ def _sweep(lab: Lab, whole: gd.Problem, model: gd.Problem, penalties: list[Penal
     training = [summary_scores(gd.Model.from_beta(model, b), model.summary).mse for b in own]
     betas = np.zeros((len(own), whole.n_parameters))
     places = [whole.design.terms.index(term) + whole.intercept for term in model.design.terms]
-    betas[:, [0] * whole.intercept + places] = own
+    betas[:, ([0] if whole.intercept else []) + places] = own
     return _Sweep(betas, np.array(training), folds_of(lab, whole).errors(model, penalties))
 
 
