@@ -1,6 +1,7 @@
 // The player as a Streamlit component. Its data is a line of options, then the deflated show.
 
 const PATIENCE_MS = 4000;
+const REFIT_MS = 130;
 
 /**
  * @param {"script" | "link"} tag
@@ -138,6 +139,7 @@ function refresh(host, data, send) {
   };
   player.onPast = data.large && data.pageKeys ? (by) => turnView(player, by) : null;
   if (data.show.id !== player.show?.id) showTriedVerdict(null);
+  if (player.show) fitToWindow(player, data); // or the new charts would be drawn at two sizes
   player.load(data.show, lookOf(host, data));
   fitToWindow(player, data);
 }
@@ -158,7 +160,9 @@ export default function mount({ parentElement: host, data: packed, setTriggerVal
     const data = await inflated(packed);
     const [plotly, module] = await libraries(data);
     if (isGone() || state.latest !== packed) return;
-    state.refresh = () => isGone() || refresh(host, data, setTriggerValue);
+    // A show that is about to be replaced is not worth drawing again.
+    state.refresh = () =>
+      isGone() || state.latest !== packed || refresh(host, data, setTriggerValue);
     if (!state.player) {
       state.player = new module.Player(host, plotly);
       const { signal } = state.player.lifetime;
@@ -166,7 +170,11 @@ export default function mount({ parentElement: host, data: packed, setTriggerVal
       addEventListener("resize", soon, { signal });
       addEventListener("gd-theme", soon, { signal });
       addEventListener("gd-alpha", ({ detail }) => followAlpha(state.player, detail), { signal });
-      state.page = new ResizeObserver(soon);
+      // What moves the page is often followed by a new show, which is then drawn only once.
+      state.page = new ResizeObserver(() => {
+        clearTimeout(state.refit);
+        state.refit = setTimeout(soon, REFIT_MS);
+      });
       state.page.observe(host.closest(data.selectors.page));
       state.page.observe(host.closest(data.selectors.element).parentElement);
     }
