@@ -160,6 +160,8 @@ def _agreement(body: Body, row: int, rows: Rows, measure: Measure, tolerance: fl
             with np.errstate(all="ignore"):
                 expected = measure(values) if len(values) > (measure is not np.sum) else np.nan
                 agree.append(bool(np.isclose(value, expected, tolerance, 0)))
+        if len(rows) > 10_000 and agree == [False] * 3:  # each column of a long table takes a while
+            break
     return agree
 
 
