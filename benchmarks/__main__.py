@@ -3,16 +3,11 @@
 import subprocess
 import sys
 
-for name in sys.argv[1:] or [
-    "core",
-    "reading",
-    "checking",
-    "choosing",
-    "player",
-    "app",
-    "load",
-    "hall",
-    "room",
-]:
+SECTIONS = ["core", "reading", "checking", "choosing", "player", "app", "load", "hall", "room"]
+failures = 0
+for name in sys.argv[1:] or SECTIONS:
     print(f"\n== {name}", flush=True)
-    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
+    failures += bool(
+        subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=False).returncode
+    )
+sys.exit(failures)
