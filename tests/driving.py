@@ -184,4 +184,5 @@ def turn_to(page, name):
     settle(page)
     if name in IN_THE_MENU:
         page.get_by_test_id("stTopNavSection").locator("visible=true").click()
-    page.get_by_role("link", name=PAGES[name], exact=True).click()
+    role = "menuitem" if name in IN_THE_MENU else "link"
+    page.get_by_role(role, name=PAGES[name], exact=True).click()

@@ -26,7 +26,7 @@ def test_a_deep_link_is_a_fresh_servers_first_request_and_every_page_knows_its_b
         for name in dict.fromkeys([first, *PAGES]):
             if name != first:
                 follow(page, f"{name}?alpha=0.25", fresh.url)
-            page.wait_for_selector(".gd-player[data-frame], .katex, .stMain .gd-table")
+            page.wait_for_selector(":is(.gd-player[data-frame], .katex, .gd-heading):visible")
             expect(page.locator(".stException, .gd-notice, [role=dialog]")).to_have_count(0)
             page.get_by_role("button", name="Share").click()
             path = "" if name == "descend" else name

@@ -220,7 +220,12 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
         app = open_app(page, visit, **link, **view)
         # The sidebar is the same on every page, so once is enough.
         monkeypatch.setattr(shell, "show_sidebar", lambda lab: [])
-        assert shows(app) or app.latex or page in ("model", "step_by_step") or app.dataframe
+        assert (
+            shows(app)
+            or app.latex
+            or page in ("model", "step_by_step", "homework")
+            or app.dataframe
+        )
         hold_to_the_run(app, truth, alpha, link)
 
 

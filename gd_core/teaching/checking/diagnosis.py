@@ -13,12 +13,13 @@ from gd_core.problem.problem import Problem, require_problem
 from gd_core.running.plan import Plan
 from gd_core.teaching.checking.blocks import Block, Column, blocks_of
 from gd_core.teaching.checking.claims import Kind, Role, written_as
+from gd_core.teaching.checking.evidence import Proposal
 from gd_core.teaching.checking.findings import Diagnosis, ReadColumn
 from gd_core.teaching.checking.gradient_function import GradientFunction, check_cost, check_gradient
 from gd_core.teaching.checking.judge import Judge
 from gd_core.teaching.checking.labels import FEATURE, Hint, Label, label_of, plain_words
 from gd_core.teaching.checking.printout import lines_of
-from gd_core.teaching.checking.search import Proposal, Search
+from gd_core.teaching.checking.search import Search
 from gd_core.theory.start import Start, starting_point
 
 SetRoles = Mapping[tuple[int, int], Role | None]  # by block and column; None ignores one
