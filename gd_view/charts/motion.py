@@ -81,4 +81,4 @@ class Motion:
 
 
 def _limited(limits: Limits) -> Json:
-    return {} if limits is None else {"limits": [float(end) for end in limits]}
+    return {} if limits is None else {"limits": np.clip(limits, -1e308, 1e308).tolist()}

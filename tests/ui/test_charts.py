@@ -136,3 +136,12 @@ def test_the_valley_is_one_and_momentum_wins_the_race_in_it():
     assert settings_of(app.selectbox(key="data").set_value("houses").run()).scaling == "standard"
     batch, momentum, adam = table_of(open_app("methods"))["Iterations needed"]
     assert value(batch) > 3 * max(value(momentum), value(adam))
+
+
+def test_a_cost_near_the_largest_double_can_still_be_drawn():
+    for alpha in (5, 50, 500, 5e4, 5e6):
+        assert shows(
+            open_app(
+                data="single", scaling="minmax", cost="mse", ridge=1e70, alpha=alpha, start="random"
+            )
+        )

@@ -91,7 +91,7 @@ def act(app, chance):
 def assert_sound(app):
     assert not app.exception, "".join([*app.exception[0].stack_trace, app.exception[0].message])
     text = words(app) + " ".join(node.value for node in app.latex)
-    is_her_own = "The numbers overflowed" in text
+    is_her_own = any(box.key == "pasted" and "nan" in box.value for box in app.text_area)
     assert is_her_own or not {"nan", "inf", "-inf"} & set(text.lower().split()), text
 
 

@@ -1,5 +1,7 @@
 """Check my work: the student's own numbers beside the right ones."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -70,11 +72,17 @@ def _question(lab: Lab) -> None:
     used = inputs_of([*lab.features, lab.target], frame.columns)
     if len(frame) <= ROWS_SHOWN and len(used) <= GRID_COEFFICIENTS:
         given = frame[used].to_numpy(object)
-        cells = [[short(v) if isinstance(v, str) else exact(float(v)) for v in r] for r in given]
+        cells = [list(map(_as_given, row)) for row in given]
         text.table([short(name) for name in used], cells, words=0)
     text.aside(
         f"{short(lab.target)} from {listed(map(short, lab.features))}, on {rows}. {_assumed(lab)}"
     )
+
+
+def _as_given(cell: Any) -> str:
+    if pd.isna(cell):
+        return "missing"
+    return short(cell) if isinstance(cell, str) else exact(float(cell))
 
 
 def _pasted() -> str:

@@ -105,8 +105,10 @@ def _by_a_picture(kind: str, lab: Lab) -> dict[str, Any]:
     if kind == "line":
         numeric = [name for name in lab.features if name in lab.dataset.numeric]
         feature = st.selectbox("Across", numeric, key="ask_feature")
+        if feature is None:
+            raise DataError("A line needs a numeric feature.")
         plain = defaults(["start", "axes", "scaling", "intercept", "ridge"])
-        settings = replace(settings, features=(feature or lab.features[0],), **plain)
+        settings = replace(settings, features=(feature,), **plain)
         fields |= {"picture": ["fit", "path"], "by_hand": True}
     # A visit of its own, which shares the table and leaves the visitor's results in place.
     own = Lab(settings, replace(lab.visit, results=dict(lab.visit.results)))
