@@ -9,6 +9,10 @@ LINKS = {
     "houses, diverging": "?alpha=1.35",
     "one feature, with residuals": "?data=single",
     "mini-batches": "?method=minibatch",
+    "eleven parabolas, diabetes": "?data=diabetes",
+    "twelve parabolas": "?columns=11",
+    "twelve parabolas, diverging": "?columns=11&alpha=0.33",
+    "twelve parabolas, mini-batches": "?columns=11&method=minibatch",
 }
 # Counts the screen refreshes that showed a new frame, while the player has no reason to wait.
 MEASURE = """async () => {
@@ -41,7 +45,12 @@ DRAG = """async () => {
     }
     return shown / (performance.now() - began) * 1000;
 }"""
-DRAGGED = {"houses": "", "one feature": "?data=single", "200 features": "?columns=200&rows=1000"}
+DRAGGED = {
+    "houses": "",
+    "one feature": "?data=single",
+    "twelve parabolas": "?columns=11",
+    "200 features": "?columns=200&rows=1000",
+}
 
 
 def main() -> None:

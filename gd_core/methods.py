@@ -201,7 +201,7 @@ class Momentum(Method):
 
 class Adam(Method):
     name, title = "adam", "Adam"
-    idea = "also gives each coefficient its own step length"
+    idea = "averages its gradients, and gives each coefficient its own step length"
     rescales_steps, coasts, microseconds = True, True, 12
     script = (
         "mean = square = 0",

@@ -15,7 +15,6 @@ from gd_core.theory.start import Start
 from gd_view.charts.descent_show import descent_show
 from gd_view.charts.packing import Json
 from gd_view.charts.palette import PENS
-from gd_view.charts.path_map import plane_for
 from gd_view.charts.race import race_show
 from gd_view.documents.figure_page import figure_frame, figure_page
 from gd_view.wording import captions, labels
@@ -70,19 +69,16 @@ def play(
         )
     racers = [one for one in given if isinstance(one, Run)]
     first, problem = racers[0], racers[0].problem
-    plane = plane_for(problem, first.betas[0])
     if len(racers) == 1:
         sample = problem.rows.sample(SAMPLE_ROWS) if problem.rows else None
         account = account_of(first, None)
         caption = f"{captions.of_data(problem)} {captions.of_run(first)} {account.text}"
-        return Animation(descent_show(first, sample, "β", plane).to_json(), caption)
+        return Animation(descent_show(first, sample, "β").to_json(), caption)
     names = _told_apart(racers) if names is None else list(map(str, names))
     if len(names) != len(racers):
         raise DataError(f"Give {len(racers)} names, one for each run, not {len(names)}.")
     is_shared = all(_has_the_same_bowl(problem, run.problem) for run in racers)
-    show = race_show(
-        list(zip(names, PENS, racers, strict=False)), plane if is_shared else None, "β"
-    )
+    show = race_show(list(zip(names, PENS, racers, strict=False)), "β", share_a_bowl=is_shared)
     told = [
         f"[{name}] {'' if is_shared else captions.of_data(run.problem) + ' '}{captions.of_run(run)}"
         for name, run in zip(names, racers, strict=True)
@@ -104,7 +100,7 @@ def _beside_the_right_run(own: Run, alpha: float | None) -> Animation:
     told = f"The right run is batch descent at α = {number(right.alpha)}, and yours {fate}."
     guessed = " That α was guessed; give alpha= to use your own." if alpha is None else ""
     return Animation(
-        race_show(entrants[::-1], plane_for(problem, start), "β").to_json(),
+        race_show(entrants[::-1], "β").to_json(),
         f"{captions.of_data(problem)} {told}{guessed}",
     )
 

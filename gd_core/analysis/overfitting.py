@@ -1,6 +1,5 @@
-"""Training and test cost, along a descent and across models. Neither holds the penalty."""
+"""Training and test cost, along a descent. Neither holds the penalty."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -19,7 +18,7 @@ _LOOKED_AT = 600
 
 @dataclass(frozen=True, eq=False)
 class Costs:
-    along: Floats  # iterations, degrees or values of λ
+    along: Floats  # iterations
     training: Floats
     test: Floats
 
@@ -54,9 +53,3 @@ def learning(problem: Problem, alpha: float | None = None) -> Learning:
     steps = np.unique(np.geomspace(1, last, _LOOKED_AT).round())
     betas = iterates(problem, alpha, steps, np.zeros(problem.n_parameters))
     return Learning(alpha, betas, Costs(steps, *_both(problem, betas)), arrives)
-
-
-def exact_costs(along: Sequence[float], problems: Sequence[Problem]) -> Costs:
-    """Of each problem's exact fit."""
-    both = np.hstack([_both(problem, problem.bowl.optimum[None]) for problem in problems])
-    return Costs(np.array(along, dtype=np.float64), *both)

@@ -22,7 +22,7 @@ class RuleStop:
 
 
 def rule_stops(
-    problem: Problem, alpha: float, start: Floats, tol: float, max_iter: int | None
+    problem: Problem, alpha: float, start: Floats, tol: float, max_iter: int
 ) -> list[RuleStop]:
     """Where each stopping rule ends batch descent. Rules that never fire are left out."""
     stops, arrival = [], forecast(problem, alpha, start)

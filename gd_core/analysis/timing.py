@@ -1,4 +1,4 @@
-"""The textbook loop against the normal equation, timed on this machine to the same accuracy."""
+"""The textbook loop against the normal equation, counted, and timed to the same accuracy."""
 
 import time
 from collections.abc import Callable
@@ -24,6 +24,17 @@ class Timing:
     iterations: int
     descent_seconds: float
     normal_seconds: float
+
+
+def multiplications(rows: int, p: Floats, iterations: int) -> tuple[Floats, Floats]:
+    """Of descent and of the normal equation, for each number of coefficients in `p`."""
+    return 2.0 * rows * p * float(max(iterations, 1)), rows * p**2 / 2 + p**3 / 3
+
+
+def break_even(rows: int, iterations: int) -> float:
+    """The number of coefficients past which descent takes fewer multiplications."""
+    work = 2.0 * rows * float(max(iterations, 1))
+    return float(2 * work / (rows / 2 + np.sqrt(rows**2 / 4 + 4 * work / 3)))
 
 
 def time_both(rows: int, features: int, seed: int = 0) -> Timing:

@@ -14,7 +14,7 @@ from gd_core.problem.model import Model
 from gd_core.problem.problem import Problem
 from gd_core.problem.rows import Derived, EncodedColumn, Term
 
-TWIN_CORRELATION = 0.99
+TWIN_CORRELATION = 0.99  # at least
 OUTLIER_RANGES = 20
 
 
@@ -43,23 +43,28 @@ def with_twin(problem: Problem, rows: Floats, seed: int) -> Problem:
     """These raw rows, with a new feature that nearly repeats the first."""
     first = rows[:, 0]
     noise = np.random.default_rng(seed).standard_normal(len(rows))
-    twin = first + first.std() * math.sqrt(TWIN_CORRELATION**-2 - 1) * noise
-    return _from_rows(
-        problem, np.column_stack([twin, rows[:, :-1][:, : MAX_COLUMNS - 1], rows[:, -1]])
-    )
+    # On a table that has a valley already, only a closer twin makes a narrower one.
+    flattest = problem.rescaled("standard").bowl.curvatures[-1] / (problem.weight * problem.n_rows)
+    correlation = max(TWIN_CORRELATION, 1 - max(flattest / 10, 1e-9))
+    twin = first + first.std() * math.sqrt(correlation**-2 - 1) * noise
+    names = problem.design.names[: MAX_COLUMNS - 1]
+    wider = np.column_stack([twin, rows[:, : len(names)], rows[:, -1]])
+    return _from_rows(problem, wider, [f"twin of {names[0]}", *names])
 
 
 def with_outlier(problem: Problem, rows: Floats) -> Problem:
     """These raw rows, one value of the first feature far beyond the rest."""
     changed = rows.copy()
     changed[rows[:, 0].argmax(), 0] += OUTLIER_RANGES * np.ptp(rows[:, 0])
-    return _from_rows(problem, changed)
+    return _from_rows(problem, changed, problem.design.names)
 
 
-def _from_rows(like: Problem, rows: Floats) -> Problem:
+def _from_rows(like: Problem, rows: Floats, names: list[str]) -> Problem:
+    """The target is named by its position, which no term's name can be."""
+    is_distinct = len(set(names)) == len(names)
     return Problem.from_frame(
-        pd.DataFrame(rows),
-        rows.shape[1] - 1,
+        pd.DataFrame(rows, columns=[*names, len(names)] if is_distinct else None),
+        len(names),
         ddof=like.ddof,
         intercept=like.intercept,
         cost=like.cost,

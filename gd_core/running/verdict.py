@@ -11,12 +11,11 @@ from gd_core.methods import Method
 from gd_core.problem.problem import Problem
 from gd_core.rules import decayed
 from gd_core.theory.closed_form import iterates
-from gd_core.theory.landscape import natural_plane
 from gd_core.theory.stability import is_past
 from gd_core.theory.stopping import auto_gap
 
 CONVERGED_GAP = 1e-3
-ON_THE_STAR = 0.025  # of the way from the start: about the star's radius on the map
+ON_THE_STAR = 0.04  # of the way to the optimum: about the star's radius in a picture
 BURST = 100
 
 
@@ -47,12 +46,10 @@ class Outcome:
 
 
 def looks_arrived(problem: Problem, start: Floats, beta: Floats) -> bool:
-    """Whether the dot is on the star: little of the way on the map is left, and little gap."""
-    errors = problem.bowl.error(np.array([start, beta]))
-    if problem.n_parameters > 1:
-        errors = errors @ natural_plane(problem, problem.bowl.optimum).axes
-    whole, left = abs(errors).max(axis=1)
-    return bool(left <= ON_THE_STAR * whole and problem.gap(beta) <= ON_THE_STAR)
+    """Whether every dot is on its star: little is left of the slopes' way, and little gap."""
+    errors = problem.bowl.error(np.array([start, 0 * start, beta])) @ problem.standard_units.T
+    *ways, left = abs(errors[:, int(problem.intercept) :]).max(axis=1)
+    return bool(left <= ON_THE_STAR * max(ways) and problem.gap(beta) <= ON_THE_STAR)
 
 
 def judge(
@@ -144,10 +141,3 @@ def _of_rescaled_steps(problem: Problem, betas: Floats) -> Verdict:
         return Verdict.SLOW
     errors = np.linalg.norm(problem.bowl.error(np.vstack([middle, tail])), axis=1)
     return Verdict.NOISY if errors[0] < 0.7 * errors[1:].mean() else Verdict.OSCILLATING
-
-
-def passes_the_optimum(problem: Problem, betas: Floats) -> bool:
-    """Whether a run goes visibly beyond the optimum, as seen from its start, and turns back."""
-    errors = problem.bowl.error(betas)
-    along = errors @ errors[0]
-    return bool(along.min() < -ON_THE_STAR * along[0] and along[-1] > along.min())

@@ -26,6 +26,11 @@ class UnequalScales:
     small: int
     small_size: float
 
+    @property
+    def is_stark(self) -> bool:
+        """If not, the trouble is that the columns are not centred."""
+        return self.large_size > 3 * self.small_size
+
 
 @dataclass(frozen=True)
 class Correlated:

@@ -17,6 +17,7 @@ class Plane:
     curvatures: Floats  # within the plane, the steeper first
     rotation: Floats  # their directions, in the plane's coordinates
     pair: tuple[int, int] | None  # the coefficients on the axes; None for steepest and flattest
+    is_shadow: bool = False  # the rest of β pushes a run about in it, so it may seem to climb
 
     def project(self, betas: Floats) -> Floats:
         return (betas - self.optimum) @ self.axes + self.centre
@@ -48,7 +49,8 @@ def coefficient_plane(problem: Problem, optimum: Floats, pair: tuple[int, int]) 
     """Two coefficients, with the others held at the optimum."""
     chosen = list(pair)
     shape = curvatures_of(problem.reduced[0][:, chosen], problem.weight, 2)
-    return Plane(optimum, np.eye(len(optimum))[:, chosen], optimum[chosen], *shape, pair)
+    axes, is_shadow = np.eye(len(optimum))[:, chosen], not _stand_apart(problem, chosen)
+    return Plane(optimum, axes, optimum[chosen], *shape, pair, is_shadow)
 
 
 def steep_and_flat_plane(problem: Problem, optimum: Floats) -> Plane:
@@ -64,13 +66,21 @@ def steep_and_flat_plane(problem: Problem, optimum: Floats) -> Plane:
 
 
 def natural_plane(problem: Problem, optimum: Floats) -> Plane:
-    """The two coefficients that lie most along the flattest and the steepest direction."""
+    """A plane on which a run is itself a descent: of two coefficients, if there is such a pair."""
     bowl = problem.bowl
     weights = abs(np.hstack([bowl.directions, bowl.flat])[:, [0, -1]]).round(6)
     # Centred features leave the intercept to find its own way.
-    if problem.intercept and problem.scaling == "standard" and problem.n_parameters > 2:
+    if problem.intercept and problem.n_parameters > 2 and _stand_apart(problem, [0]):
         weights[0] = -1
     steep = int(weights[:, 0].argmax())
     weights[steep] = -1
     first, second = sorted([steep, int(weights[:, 1].argmax())])
-    return coefficient_plane(problem, optimum, (first, second))
+    if _stand_apart(problem, [first, second]):
+        return coefficient_plane(problem, optimum, (first, second))
+    return steep_and_flat_plane(problem, optimum)
+
+
+def _stand_apart(problem: Problem, chosen: list[int]) -> bool:
+    """Whether these coefficients' gradients are free of all the other coefficients."""
+    unit = problem.reduced[0] / problem.column_lengths
+    return bool((abs(unit[:, chosen].T @ np.delete(unit, chosen, axis=1)) < 1e-9).all())

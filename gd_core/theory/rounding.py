@@ -16,11 +16,14 @@ def zero_if_rounding(values: Floats, sizes: Floats | float) -> Floats:
 
 def shown_betas(problem: Problem, betas: Floats, alpha: float) -> Floats:
     """Iterates of a descent. Short steps leave small errors, so a tiny true value is kept."""
+    return zero_if_rounding(betas, sizes_of_betas(problem, betas, alpha))
+
+
+def sizes_of_betas(problem: Problem, betas: Floats, alpha: float) -> Floats:
+    """Of the numbers that each coefficient of these iterates was computed from."""
     y, lengths = problem.reduced[1], problem.column_lengths
     sizes = (abs(betas) * lengths).max(axis=-1, keepdims=True) + np.linalg.norm(y)
-    return zero_if_rounding(
-        betas, sizes * np.minimum(alpha * problem.weight * lengths, 1 / lengths)
-    )
+    return sizes * np.minimum(alpha * problem.weight * lengths, 1 / lengths)
 
 
 def shown_optimum(problem: Problem) -> Floats:

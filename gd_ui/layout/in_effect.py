@@ -11,12 +11,13 @@ from gd_core.data.synthetic import PRESETS
 from gd_core.methods import METHODS, every_option
 from gd_core.phrases import counted
 from gd_core.theory.stopping import TOLERANCE_RULES
+from gd_ui.layout import text
 from gd_ui.session import state, tables
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import DEFAULTS, DIALS, as_text, defaults, method_of, with_option
 from gd_ui.session.sources import READING
 from gd_view.wording import labels
-from gd_view.wording.numbers import exact, number, vector
+from gd_view.wording.numbers import exact, number
 
 
 def acts(lab: Lab, name: str) -> bool:
@@ -77,6 +78,20 @@ def name_what_acts(lab: Lab) -> None:
                     _undo,
                     {"options": with_option(lab.settings, name, every_option()[name].default)},
                 )
+    _name_a_borrowed_alpha(lab)
+
+
+def _name_a_borrowed_alpha(lab: Lab) -> None:
+    """An α that suits the visitor's method can be past batch descent's limit."""
+    own = state.settings()
+    if own.alpha is None or not lab.uses("alpha") or lab.uses("method"):
+        return
+    if own.method != DEFAULTS.method or own.decay:
+        run = METHODS[own.method].title + (" with a decay" if own.decay else "")
+        text.notice(
+            f"This view tries α = {exact(own.alpha)} with plain batch descent. What it says does "
+            f"not hold for your run on Watch, which is {run}."
+        )
 
 
 def _chip(key: str, label: str, undo: Any, argument: Any) -> None:
@@ -97,7 +112,7 @@ def _undo(changes: dict[str, Any]) -> None:
 def _named(lab: Lab) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     """For each setting, its words as it now stands, and the settings that undoing it resets."""
     settings = lab.settings
-    start = settings.start if isinstance(settings.start, str) else vector(settings.start, 3, 3)
+    start = settings.start if isinstance(settings.start, str) else "my own"
     scaling = labels.SCALINGS[settings.scaling]
     words = {
         "scaling": "Unscaled" if settings.scaling == "none" else f"{scaling} scaling",

@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 
 import streamlit as st
 
@@ -11,6 +12,7 @@ from gd_ui.layout import text
 from gd_ui.layout.captions import caption_of
 from gd_ui.session import shared_results, state
 from gd_ui.session.lab import Lab
+from gd_ui.session.settings import parse
 from gd_view.charts.figure import Json
 from gd_view.charts.show import Show
 from gd_view.picture import Picture
@@ -24,13 +26,25 @@ def play(
     height: int | None = None,
     page_keys: bool = True,
     on_pick: Callable[[str, float, float], None] | None = None,
+    on_place: Callable[[float, dict[int, float]], None] | None = None,
+    offers_planes: bool = False,
 ) -> None:
-    """The charts take the height that the window has left, up to `height` pixels."""
+    """The charts take the height that the window has left, up to `height` pixels.
+
+    `on_pick` gets a handle's or a dial's name and where it was let go. `on_place` gets an iteration
+    and the coefficients as a hand left them.
+    """
 
     def picked() -> None:
         match st.session_state[key].get("pick"):
             case [str() as handle, int() | float() as first, int() | float() as second] if on_pick:
                 on_pick(handle, first, second)
+            case {"iteration": int() as iteration, "placed": dict() as placed} if on_place:
+                with suppress(TypeError, ValueError, OverflowError):
+                    on_place(iteration, {int(j): float(value) for j, value in placed.items()})
+            case {"axes": str() as axes} if offers_planes:
+                with suppress(ValueError):
+                    state.change(axes=parse("axes", axes) if axes else None)
 
     options = {
         "plotly": static_files.PLOTLY.address + static_files.PLOTLY.names[0],
@@ -40,6 +54,8 @@ def play(
         "caption": caption,
         "height": height,
         "pageKeys": page_keys,
+        "takesPlaces": on_place is not None,
+        "offersPlanes": offers_planes,
         "large": state.settings().present,
         "fills": state.settings().present or st.context.is_embedded,
     }
@@ -61,7 +77,8 @@ def present(
     lab: Lab, picture: Picture, on_pick: Callable[[str, float, float], None] | None = None
 ) -> None:
     """The charts, then their sentence."""
-    play(picture.show, picture.full_caption(caption_of(lab)), on_pick=on_pick)
+    caption = picture.full_caption(caption_of(lab))
+    play(picture.show, caption, on_pick=on_pick, offers_planes=lab.uses("axes"))
     text.say(picture.sentence)
     if picture.table:
         text.table(picture.table[0], picture.table[1:], picture.words)

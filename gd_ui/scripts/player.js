@@ -98,6 +98,7 @@ function followAlpha(player, tried) {
   const canFollow =
     tried?.word && player.motions?.runs[0].alpha && document.querySelector(".st-key-banner");
   showTriedVerdict(tried);
+  if (tried && player.trial?.moves) player.handOver(); // or her fit by hand would be lost
   if (!tried) player.endTrial();
   else if (canFollow)
     player.tryOut({
@@ -131,12 +132,15 @@ function showTriedVerdict(tried) {
 function refresh(host, data, send) {
   const { player } = host.gd;
   Object.assign(player, { takesPageKeys: data.pageKeys, caption: data.caption, sources: data });
-  player.onPick = (pick) => {
-    send("pick", pick);
+  const pick = (picked) => {
+    send("pick", picked);
     // No new show comes if the start is where it was.
     const { trial } = player;
     if (player.last) setTimeout(() => player.trial === trial && player.endTrial(), PATIENCE_MS);
   };
+  player.onPick = pick;
+  player.onPlace = data.takesPlaces ? pick : null;
+  player.onPlane = data.offersPlanes ? (axes) => send("pick", { axes }) : null;
   player.onPast = data.large && data.pageKeys ? (by) => turnView(player, by) : null;
   if (data.show.id !== player.show?.id) showTriedVerdict(null);
   if (player.show) fitToWindow(player, data); // or the new charts would be drawn at two sizes

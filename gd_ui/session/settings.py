@@ -14,10 +14,7 @@ from gd_core.data.synthetic import PRESETS, Dials
 from gd_core.methods import (
     MAX_ITERATIONS,
     METHODS,
-    Adam,
-    Batch,
     Method,
-    Momentum,
     every_option,
     make_method,
 )
@@ -48,7 +45,6 @@ MOST_SCENES, MOST_QUESTIONS = 40, 1_000_000
 SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
 # A fixed list, because some of Python's codecs take quadratic time.
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
-RACERS = Batch.name, Momentum.name, Adam.name
 MOST_FOLDS = 500
 PASTED = "pasted table"  # its name, where it is too long for a link
 EXAM_TABLE = "x1 x2 y\n1 2 6\n2 1 5\n3 3 10"
@@ -128,7 +124,7 @@ class Settings:
     alphas: tuple[float, ...] | None = field(
         default=None, metadata=_owned(VIEW, several(_LEARNING_RATE, 8))
     )
-    racers: tuple[str, ...] = field(default=RACERS, metadata=_owned(VIEW, one_of(METHODS), True))
+    racers: tuple[str, ...] = field(default=(), metadata=_owned(VIEW, one_of(METHODS), True))
     iteration: int = field(default=1, metadata=_owned(VIEW, whole(1, MAX_ITERATIONS)))
     stage: int = field(default=1, metadata=_owned(VIEW, whole(1, 8)))
     decimals: int = field(default=4, metadata=_owned(VISITOR, whole(0, 10)))

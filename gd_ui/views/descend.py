@@ -8,17 +8,16 @@ from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
-from gd_view.charts.descent_show import descent_show
-from gd_view.charts.path_map import plane_for
-from gd_view.charts.picking import picked_start
+from gd_view.charts.descent_show import descent_show, has_many_features
+from gd_view.charts.picking import picked_start, placed_start
 from gd_view.picture import Picture
 from gd_view.wording.captions import what_is_shown
 from gd_view.wording.verdicts import account_of
 
 
 def _picture(lab: Lab, by_hand: bool = False) -> Picture:
-    plane, account = plane_for(lab.problem, lab.start, lab.settings.axes), account_of(lab.run, None)
-    show = descent_show(lab.run, lab.sample, lab.symbol, plane, by_hand).to_json()
+    account = account_of(lab.run, None)
+    show = descent_show(lab.run, lab.sample, lab.symbol, lab.settings.axes, by_hand).to_json()
     return Picture(show, f"{account.headline}. {account.text}", caption=caption_of_the_run(lab))
 
 
@@ -30,9 +29,12 @@ def descend(lab: Lab) -> None:
             start=picked_start(lab.problem, lab.start, lab.sample, axes, handle, (first, second))
         )
 
-    text.aside(what_is_shown(lab.problem))
+    def go_on_from(iteration: float, placed: dict[int, float]) -> None:
+        state.change(start=placed_start(lab.run, iteration, placed))
+
+    text.aside(what_is_shown(lab.problem, has_many_features(lab.problem)))
     show_banner(lab, invite=True)
     picture = lab.remember_view(lambda: _picture(lab, by_hand=True))
-    play(picture.show, picture.caption, on_pick=start_at)
+    play(picture.show, picture.caption, on_pick=start_at, on_place=go_on_from, offers_planes=True)
     offer_ridge(lab)
     name_an_idle_power(lab)

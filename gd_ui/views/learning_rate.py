@@ -4,28 +4,31 @@ import math
 from contextlib import suppress
 
 import numpy as np
+import streamlit as st
 
 import gd_core as gd
-from gd_core.analysis.cure import suggested_alpha
+from gd_core.analysis.cure import gentle_alpha, suggested_alpha
 from gd_core.analysis.fates import FourFates, four_fates
 from gd_core.analysis.rule_stops import rule_stops
-from gd_core.methods import Batch
+from gd_core.methods import Batch, Method, Momentum
 from gd_core.phrases import counted, listed
+from gd_core.running.execute import DEFAULT_ITERATIONS
 from gd_core.theory.causes import leading_parameters
 from gd_core.theory.rounding import ROUNDING, shown_costs, zero_if_rounding
 from gd_core.theory.stability import is_past
-from gd_ui.layout import widgets
+from gd_ui.layout import text, widgets
 from gd_ui.layout.captions import caption_of
-from gd_ui.layout.site_map import picture
+from gd_ui.layout.player import present
+from gd_ui.layout.site_map import picture, view
+from gd_ui.session import state
 from gd_ui.session.heavy_jobs import MOST_SECONDS, progress
 from gd_ui.session.lab import RACE_SHARE, Lab
 from gd_ui.session.scope import MAP, METHOD, STOPPING, Scope, ignoring
-from gd_ui.session.settings import Settings
+from gd_ui.session.settings import Settings, method_of
 from gd_ui.session.workspace import Example
 from gd_view.charts.cliff import cliff_chart
 from gd_view.charts.directions import named_directions, why_show
 from gd_view.charts.palette import BLUE, DASH_DOT, DASHED, DOTTED, GREEN, PENS, PURPLE, RED, Pen
-from gd_view.charts.path_map import plane_for
 from gd_view.charts.race import race_show
 from gd_view.charts.stopping_marks import stopping_show
 from gd_view.picture import Picture
@@ -44,6 +47,7 @@ FATES = {
 OPEN_RACE, LONGEST_OPEN_RACE = 100, 5_000
 WHY_ITERATIONS = 30
 FLOOR = "All by batch descent. On the floor a curve looks flat; converging settles the digits."
+WOBBLE = 0.03  # of the cost's whole fall: a rise that can be seen
 FOOLED = Example(
     "a long valley",
     {"data": "valley", "ratio": 30.0, "scaling": "none", "alpha": 0.001, "tol": 0.002},
@@ -61,8 +65,10 @@ def _four_fates(lab: Lab) -> FourFates:
     return lab.remember("fates", "run", lambda: four_fates(lab.problem, lab.start, most))
 
 
-def _tolerance(lab: Lab) -> None:
-    widgets.typed("Tolerance", "tol", key="page_tol", width=200)
+def _limits(lab: Lab) -> None:
+    widgets.typed("Tolerance", "tol", key="page_tol", width=170)
+    shown = lab.settings.max_iter is None and DEFAULT_ITERATIONS
+    widgets.typed("Fixed number", "max_iter", shown or None, key="page_max_iter", width=190)
 
 
 def _caption(lab: Lab) -> str:
@@ -73,8 +79,7 @@ def _of_race(settings: Settings) -> Scope:
     return ignoring(METHOD, "alpha", "stop", "tol", *(() if settings.alphas else ("max_iter",)))
 
 
-@picture("learning_rate", "race", "Race", 1, controls=_rates, scope=_of_race)
-def race(lab: Lab) -> Picture:
+def _race(lab: Lab) -> Picture:
     problem, settings = lab.problem, lab.settings
     fates, is_first = _four_fates(lab), not settings.alphas
     alphas = tuple(dict.fromkeys(settings.alphas or fates.alphas))
@@ -84,9 +89,32 @@ def race(lab: Lab) -> Picture:
     runs = [lab.race(alpha=alpha, max_iter=budget) for alpha in alphas]
     names = _fate_names(runs[1]) if is_first else [f"α = {exact(alpha)}" for alpha in alphas]
     entrants = list(zip(names, FATES.values() if is_first else PENS, runs, strict=False))
-    show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol)
+    show = race_show(entrants, lab.symbol, settings.axes, shows_a_coefficient=True)
     table = standings(entrants, with_alpha=is_first)
     return Picture(show.to_json(), _race_sentence(runs), table, f"{FLOOR} {cut_short(entrants)}")
+
+
+@view("learning_rate", "race", "Race", 1, controls=_rates, scope=_of_race, picture=_race)
+def race(lab: Lab) -> None:
+    present(lab, lab.remember_view(lambda: _race(lab)))
+    momentum = method_of(state.settings(), Momentum.name)
+    if lab.remember("wobble", "run", lambda: _wobbles(lab, momentum), momentum):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Show a cost that wobbles", key="wobble", on_click=_race_momentum)
+            text.aside(
+                "In batch descent only the coefficients can. With momentum the cost does too."
+            )
+
+
+def _wobbles(lab: Lab, method: Method) -> bool:
+    costs = lab.race(method=method, alpha=gentle_alpha(lab.problem), max_iter=50).costs
+    return bool((costs - np.minimum.accumulate(costs)).max() > WOBBLE * np.ptp(costs))
+
+
+def _race_momentum() -> None:
+    state.workspace().page = "methods"
+    state.change(view=None, race="iterations", racers=(Batch.name, Momentum.name))
+    state.go_to("methods")
 
 
 def _fate_names(good: gd.Run) -> list[str]:
@@ -138,7 +166,7 @@ def _counts(lab: Lab) -> str:
     best, yours = suggested_alpha(lab.problem), needed(lab.problem, lab.alpha, lab.start)
     return (
         f"Iterations needed: {needed(lab.problem, best, lab.start)} at α = {exact(best)}, the "
-        f"best that keeps clear of the edge. Your α = {exact(lab.alpha)} "
+        f"best that keeps clear of the edge. Batch descent at α = {exact(lab.alpha)} "
         f"{'never arrives' if yours == 'never' else f'needs {yours}'}."
     )
 
@@ -166,13 +194,14 @@ def _fate(shrink: float) -> str:
     "stopping",
     "When to stop",
     5,
-    controls=_tolerance,
+    controls=_limits,
     example=FOOLED,
     scope=ignoring(METHOD, MAP, "stop", always=("tol",)),
 )
 def stopping(lab: Lab) -> Picture:
     problem, settings = lab.problem, lab.settings
-    stops = rule_stops(problem, lab.alpha, lab.start, settings.tol, settings.max_iter)
+    fixed = DEFAULT_ITERATIONS if settings.max_iter is None else settings.max_iter
+    stops = rule_stops(problem, lab.alpha, lab.start, settings.tol, fixed)
     show = stopping_show(problem, lab.alpha, lab.start, stops, lab.symbol).to_json()
     rules = labels.stops(lab.symbol)
     table = [["Rule", "Verdict", "Stops at", "J − J* there", "Largest error, in σ"]] + [
@@ -191,7 +220,7 @@ def stopping(lab: Lab) -> Picture:
         for stop in stops
     ]
     early = [stop for stop in stops if stop.outcome.verdict is gd.Verdict.STALLED]
-    if is_past(lab.alpha, gd.stability(problem).alpha_limit) or not stops:
+    if is_past(lab.alpha, gd.stability(problem).alpha_limit) or len(stops) == 1:
         sentence = f"At α = {exact(lab.alpha)} the run never settles: only a fixed number ends it."
     elif early:
         first = min(early, key=lambda stop: stop.iteration)
@@ -208,8 +237,8 @@ def stopping(lab: Lab) -> Picture:
     return Picture(
         show,
         sentence,
-        table if stops else [],
-        "",
+        table,
+        "A fixed number is never fooled, but it knows nothing: it can be too few, or far too many.",
         2,
         f"{_caption(lab)} The tolerance is {exact(settings.tol)}.",
     )

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 import gd_core as gd
-from gd_core.analysis.cure import suggested_alpha
+from gd_core.analysis.cure import round_down, suggested_alpha
 from gd_core.arrays import Floats
-from gd_core.phrases import quoted
+from gd_core.phrases import listed, quoted
 from gd_core.problem.scaling import SCALINGS
 from gd_core.problem.variations import OUTLIER_RANGES, same_model, with_outlier, with_twin
 from gd_core.theory.rounding import shown_coefficients, shown_optimum
@@ -20,15 +20,18 @@ from gd_ui.session.workspace import Example
 from gd_view.charts.columns import ranges_chart
 from gd_view.charts.fit import sample_note
 from gd_view.charts.palette import PENS
-from gd_view.charts.race import bowls_show
+from gd_view.charts.race import bowls_show, can_draw_the_bowl, parabolas_show
 from gd_view.charts.runner import Entrant
 from gd_view.charts.show import Show
 from gd_view.picture import Picture
 from gd_view.wording import columns, labels
-from gd_view.wording.numbers import exact, number, vector
+from gd_view.wording.numbers import exact, number
 from gd_view.wording.standings import cut_short, needed, standings
+from gd_view.wording.verdicts import valley_sentence
 
 SHORTEST_RACE, LONGEST_RACE = 50, 2_000
+LONGEST_WAIT = 150_000  # iterations, for the standardised run to arrive
+MOST_LISTED = 12  # coefficients
 VARIANTS = {
     "two": "Raw and standardised",
     "best": "All four scalings",
@@ -59,26 +62,50 @@ def scaling(lab: Lab) -> Picture:
 
 def _bowls(lab: Lab) -> Picture:
     problems, starts = _four_scalings(lab)
-    is_one_alpha = lab.settings.race == "same"
-    alphas = [lab.alpha if is_one_alpha else suggested_alpha(problem) for problem in problems]
-    names = [labels.SCALINGS[scaling] for scaling in SCALINGS]
-    if lab.settings.race not in ("best", "same"):
-        names = ["Raw", "Standardised"]
-        problems, alphas, starts = problems[:2], alphas[:2], starts[:2]
+    is_a_pair, has_bowls = lab.settings.race not in ("best", "same"), can_draw_the_bowl(problems[0])
+    names = ["Raw", "Standardised"] if is_a_pair else [labels.SCALINGS[one] for one in SCALINGS]
+    problems, starts = problems[: len(names)], starts[: len(names)]
+    if lab.settings.race == "same":
+        when, alphas = f"At α = {exact(lab.alpha)}", [lab.alpha] * len(names)
+    elif is_a_pair and not has_bowls:  # a zigzag here would pass for the fault of scaling
+        when = "Each at its largest α that never overshoots"
+        alphas = [round_down(gd.stability(problem).alpha_overshoot) for problem in problems]
+    else:
+        when, alphas = "Each at its best safe α", list(map(suggested_alpha, problems))
     entrants, cut = _race(lab, names, problems, alphas, starts)
-    none, standard = (needed(problems[i], alphas[i], starts[i]) for i in (0, 1))
-    when = f"At α = {exact(lab.alpha)}" if is_one_alpha else "Each at its best safe α"
     fates = [
-        "never arrives"
-        if count == "never"
-        else f"needs {count} iteration{'s' if count != '1' else ''}"
-        for count in (none, standard)
+        "never arrives" if count == "never" else f"needs {count} iteration{'s' * (count != '1')}"
+        for count in map(needed, problems[:2], alphas, starts)
     ]
-    sentence = f"{when}, unscaled {fates[0]}; standardised {fates[1]}."
-    if lab.settings.example:
-        sentence += " It can be far worse: choose the houses under Data."
-    show = bowls_show(entrants, lab.symbol).to_json()
-    return Picture(show, sentence, standings(entrants), f"{KAPPA} {cut}", caption=_caption(lab))
+    why = valley_sentence(problems[0]) if is_a_pair else _slower_than_unscaled(entrants)
+    sentence = f"{when}, unscaled {fates[0]}; standardised {fates[1]}. {why}".strip()
+    if lab.settings.example and is_a_pair:
+        sentence += " It can be far worse: choose Auto MPG under Data."
+    left = valley_sentence(problems[1]) if is_a_pair else ""
+    small_print = f"{KAPPA} {f'Once standardised: {left}' if left and left != why else ''} {cut}"
+    show = (bowls_show if has_bowls else parabolas_show)(entrants, lab.symbol).to_json()
+    table = [] if is_a_pair and not has_bowls else standings(entrants)
+    rates = listed(f"{name} {exact(alpha)}" for name, alpha in zip(names, alphas, strict=True))
+    caption = _caption(lab) + ("" if table else f" α: {rates}.")
+    return Picture(show, sentence, table, small_print, caption=caption)
+
+
+def _slower_than_unscaled(entrants: Sequence[Entrant]) -> str:
+    """Why a scaling loses to none, where the column of ones is the reason."""
+    raw, *counts = (gd.forecast(run.problem, run.alpha, run.betas[0]) for _, _, run in entrants)
+    losers = [
+        name
+        for (name, _, run), count in zip(entrants[1:], counts, strict=True)
+        if raw is not None
+        and (count is None or count > raw)
+        and run.problem.intercept
+        and run.problem.scaling != "standard"
+        and abs(run.problem.bowl.directions[:, 0]).argmax() == 0
+    ]
+    return (
+        f"{listed(losers)} {'lose' if losers[1:] else 'loses'} to None here: divided by their "
+        "range, the features are narrower than the intercept's column of ones, which takes over."
+    ) * bool(losers)
 
 
 def _formulas(lab: Lab) -> Picture:
@@ -94,9 +121,23 @@ def _formulas(lab: Lab) -> Picture:
             "Iterations, best safe α",
             *(needed(p, suggested_alpha(p), s) for p, s in zip(problems, starts, strict=True)),
         ],
-        [f"Optimum {lab.symbol}, scaled", *(vector(shown_optimum(p), 3, 3) for p in problems)],
-        ["In original units", *(vector(shown_coefficients(lab.problem, m), 3, 3) for m in models)],
     ]
+    names = labels.distinct(lab.problem.parameter_names)[:MOST_LISTED]
+    scaled = [shown_optimum(problem) for problem in problems]
+    original = [shown_coefficients(lab.problem, model) for model in models]
+    table += [
+        [
+            f"{labels.coefficient_symbol(lab.problem, j, lab.symbol)} {name}",
+            *(
+                f"{number(one[j])} → {number(raw[j])}"
+                for one, raw in zip(scaled, original, strict=True)
+            ),
+        ]
+        for j, name in enumerate(names)
+    ]
+    more = lab.problem.n_parameters - len(names)
+    key = "Each coefficient is given as descent finds it → in original units"
+    key += f"; {more:,} more are not listed." if more else "."
     sentence = "Scaling changes the road, not the destination: in original units, all four agree."
     if lab.problem.ridge:
         sentence = "Ridge shrinks the scaled slopes, so with it the scaling changes the answer too."
@@ -106,7 +147,7 @@ def _formulas(lab: Lab) -> Picture:
         show.to_json(),
         f"{columns.ranges_sentence(lab.problem)} {sentence}",
         table,
-        KAPPA,
+        f"{key} {KAPPA}",
         caption=_caption(lab),
     )
 
@@ -132,8 +173,9 @@ def _limits(lab: Lab) -> Picture:
         f"{OUTLIER_RANGES} ranges further; min-max then squeezes all other rows into a sliver."
         f"{sample_note(len(rows), problem.n_rows)} {cut}"
     )
+    draw = bowls_show if can_draw_the_bowl(problems[0]) else parabolas_show
     return Picture(
-        bowls_show(entrants, lab.symbol).to_json(),
+        draw(entrants, lab.symbol).to_json(),
         sentence,
         [],
         small_print,
@@ -160,7 +202,9 @@ def _race(
 ) -> tuple[list[Entrant], str]:
     runs = list(zip(problems, alphas, starts, strict=True))
     counts = [gd.forecast(*run) or 0 for run in runs]
-    budget = max([SHORTEST_RACE, *(count for count in counts if count <= LONGEST_RACE)])
+    standard = counts[[one.scaling for one in problems].index("standard")]
+    quick = (count for count in counts if count <= LONGEST_RACE)
+    budget = max(SHORTEST_RACE, min(standard, LONGEST_WAIT), *quick)
     raced = [lab.race(one, alpha=alpha, max_iter=budget, start=start) for one, alpha, start in runs]
     entrants = list(zip(names, PENS, raced, strict=False))
     return entrants, cut_short(entrants)

@@ -11,7 +11,8 @@ from gd_core.teaching.class_runs import class_runs
 from gd_view.charts import map_window
 from gd_view.charts.figure import Figure, Json, axis, padded
 from gd_view.charts.palette import BLUE, CONTOUR, INK, PAPER, RED
-from gd_view.charts.path_map import bare_map, plane_for
+from gd_view.charts.path_map import bare_map
+from gd_view.charts.planes import plane_for
 from gd_view.charts.show import Readout, Show
 from gd_view.charts.timeline import holds
 

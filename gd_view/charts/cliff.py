@@ -49,7 +49,7 @@ def cliff_chart(
     here = min(here, top / 1.5)
     figure.add(x=[alpha], y=[here], mode="markers", marker=head(Pen(AMBER, symbol="diamond"), 16))
     side = "left" if alpha < 0.55 * limit else "right" if alpha < limit else "center"
-    figure.label(alpha, here, "you are here", INK, xanchor=side, yshift=20)
+    figure.label(alpha, here, f"α = {exact(alpha)}", INK, xanchor=side, yshift=20)
     return figure
 
 

@@ -11,24 +11,20 @@ from gd_view.charts.line_labels import label_lines
 from gd_view.charts.motion import STEP, TRIAL_STEPS
 from gd_view.charts.palette import TEST
 from gd_view.charts.runner import Race, Runner
+from gd_view.charts.time_axis import TimeAxis, hovering
 from gd_view.wording.numbers import number
-from gd_view.wording.standings import FLAT
 
 SCALES = {
     "linear": ("Cost", "cost J", "J* is the lowest cost possible."),
     "log": ("Log cost", "cost J", "Each grid line multiplies the cost."),
     "excess": ("J − J*", "J − J*", "What is left to gain, on a log scale."),
 }
-GROWTH, SHORTEST = 3, 10  # of the axis, which grows with the playhead
 
 
 def cost_curves(race: Race, scale: str) -> Figure:
     tab, title, note = SCALES[scale]
     runners, is_log = race.runners, scale != "linear"
-    xs = [
-        (r.run.passes if race.by_passes else r.run.steps.astype(np.float64))[r.timeline.points]
-        for r in runners
-    ]
+    times = [race.times(runner) for runner in runners]
     ys = [heights(r.run, scale)[r.timeline.points] for r in runners]
     minima = [runner.run.problem.bowl.lowest for runner in runners]
     lowest = min(minima)
@@ -38,84 +34,57 @@ def cost_curves(race: Race, scale: str) -> Figure:
     )
     extent = _extent(runners, ys + beside, scale, lowest)
     last = max(float(race.clock[-1]), 1e-9 if race.by_passes else 1)
-    end = (
-        last if is_log else min(last, _axis_end(race, xs * (1 + len(beside)), ys + beside, extent))
+    curves = list(zip(times * (1 + len(beside)), ys + beside, strict=True))
+    # On a log scale a steady fall is a straight line, which squeezing would bend.
+    across = (
+        TimeAxis(last, race.by_passes)
+        if is_log
+        else TimeAxis.fitting(curves, extent, last, race.by_passes)
     )
-    figure = Figure(tab, note, {"xaxis": _across(race, end), "yaxis": axis(title, extent, is_log)})
-    figure.stages = (
-        [] if scale == "log" else _growing(race, end)
-    )  # there, growth is a straight line
-    if end < last and any(y[-1] <= extent[1] for y in ys):
-        is_flat = all(y[-1] <= extent[1] for y in ys + beside)
-        rest = " epochs" if race.by_passes else " iterations"
-        ending = "; the rest looks flat." if is_flat else "."
-        figure.note = f"The first {end:,.0f} of {race.readout.texts[-1]}{rest}{ending}"
+    top = extent[1] - 1e-3 * (extent[1] - extent[0])
+    is_off = any(y.max() > extent[1] for y in ys)
+    told = " ".join(filter(None, [across.note, "A dot at the top is off the chart." * is_off]))
+    figure = Figure(tab, told or note, {"yaxis": axis(title, extent, is_log)})
     if scale != "excess" and lowest >= extent[0] and np.allclose(minima, lowest, atol=0):
-        place: Json = {"xref": "paper", "xanchor": "right", "yanchor": "bottom", "yshift": 5}
+        place: Json = {"xref": "paper", "xanchor": "right", "yanchor": "bottom", "yshift": 8}
         figure.rule("y", lowest).label(1, lowest, f"minimum J* = {number(lowest, 4)}", **place)
-    for runner, x, y in zip(runners, xs, ys, strict=True):
-        seen = int(np.searchsorted(x, 1.1 * end)) + 1  # beyond the axis, nothing need be redrawn
-        upto = runner.timeline.upto.clip(max=seen - 1)
+    if len(runners) == 1:
+        figure.trial = _trial_stage(ys[0][0], lowest, scale)
+        figure.trial["shapes"] = list(figure.layout.get("shapes", []))
+    across.draw_on(figure)
+    figure.stages = [] if scale == "log" else across.growing(race.clock)
+    for runner, time, y in zip(runners, times, ys, strict=True):
         limits = [y.min() / 1e3 * is_log, 1e3 * extent[1]]
-        follow = runner.motion.follow(x=STEP, y=runner.motion.cost(limits, scale == "excess"))
+        follow = {"x": across.follow, "y": runner.motion.cost(limits, scale == "excess")}
+        x, upto = across.place(time), runner.timeline.upto
         figure.add(
-            x=x[:seen],
-            y=y[:seen],
-            upto=runner.timeline.upto,
-            follow=follow,
-            mode="lines+markers" if end <= 40 and len(runners) == 1 else "lines",
+            x=x,
+            y=y.clip(max=limits[1]),
+            upto=upto,
+            follow=runner.motion.follow(**follow, customdata=STEP),
+            mode="lines+markers" if last <= 40 and len(runners) == 1 else "lines",
             line=line(runner.pen),
             marker={"color": runner.pen.colour, "size": 5},
             name=literal(runner.name),
             meta=runner.place,
-            hoverinfo="x+y+name" if runner.name else "x+y",
+            **hovering(time, runner.name),
         )
-        front = {"x": x[upto], "y": y[upto]}
+        at_most = runner.motion.cost([limits[0], top], scale == "excess")
         figure.add_moving(
-            front, follow=follow, mode="markers", marker=head(runner.pen), meta=runner.place
+            {"x": x[upto], "y": y[upto].clip(max=top)},
+            follow=runner.motion.follow(x=across.follow, y=at_most),
+            mode="markers",
+            marker=head(runner.pen),
+            meta=runner.place,
+            cliponaxis=False,
         )
     for y in beside:
-        upto = runners[0].timeline.upto
-        figure.add(
-            x=xs[0],
-            y=y,
-            upto=upto,
-            mode="lines",
-            line=line(TEST),
-            name="test",
-            hoverinfo="x+y+name",
-        )
-        named = [("training", runners[0].pen.colour, xs[0], ys[0]), ("test", TEST.colour, xs[0], y)]
+        x, upto = across.place(times[0]), runners[0].timeline.upto
+        look: Json = {"mode": "lines", "line": line(TEST), "name": "test"}
+        figure.add(x=x, y=y, upto=upto, **look, **hovering(times[0], "test"))
+        named = [("training", runners[0].pen.colour, x, ys[0]), ("test", TEST.colour, x, y)]
         label_lines(figure, named, [upto, upto])
-    if len(runners) == 1:
-        figure.trial = _trial_stage(ys[0][0], lowest, scale)
-    else:
-        figure.add_key()
-    return figure
-
-
-def _across(race: Race, end: float) -> Json:
-    return axis("epochs", padded([0, end], 0.03)) if race.by_passes else iteration_axis(end)
-
-
-def _axis_end(race: Race, xs: list[Floats], ys: list[Floats], extent: list[float]) -> float:
-    """The x-axis's end: twice as far as any curve visibly moves, so that the fall has room."""
-    moving = []
-    for x, y in zip(xs, ys, strict=True):
-        seen = y.clip(extent[0], extent[1])
-        differs = np.flatnonzero(abs(seen - seen[-1]) > FLAT * (extent[1] - extent[0]))
-        moving.append(x[differs[-1] + 1] if len(differs) else 0.0)
-    if not any(moving):
-        return np.inf
-    return max(2 * max(moving), 1 if race.by_passes else SHORTEST)
-
-
-def _growing(race: Race, end: float) -> list[Json]:
-    stages: list[Json] = []
-    while (end := end / GROWTH) >= (1 if race.by_passes else SHORTEST):
-        until = int(np.searchsorted(race.clock, end, side="right"))
-        stages.insert(0, {"until": until, "xaxis": {"range": _across(race, end)["range"]}})
-    return stages
+    return figure if len(runners) == 1 else figure.add_key()
 
 
 def _trial_stage(first: float, lowest: float, scale: str) -> Json:
@@ -126,7 +95,12 @@ def _trial_stage(first: float, lowest: float, scale: str) -> Json:
         "excess": [first * 1e-8, first * 1e3],
     }[scale]
     up = axis(SCALES[scale][1], extent, scale != "linear")
-    return {"xaxis": iteration_axis(TRIAL_STEPS), "yaxis": {"tickformat": "", "dtick": None} | up}
+    return {
+        "xaxis": iteration_axis(TRIAL_STEPS) | {"tickmode": "auto"},
+        "yaxis": {"tickformat": "", "dtick": None} | up,
+        # A dragged dot may have little cost to gain or lose, so the browser fits the axis to it.
+        "lowest": lowest if scale == "linear" else None,
+    }
 
 
 def heights(run: Run, scale: str) -> Floats:

@@ -1,73 +1,91 @@
 """One run, told by three linked charts."""
 
-import numpy as np
-
-from gd_core import Run, Verdict
+from gd_core import Problem, Run, Verdict
 from gd_core.arrays import Floats
-from gd_core.theory.landscape import Plane
+from gd_view.charts.coefficients import coefficient_chart
 from gd_view.charts.cost_curve import cost_curves
 from gd_view.charts.curve import curve_input
 from gd_view.charts.figure import Figure
-from gd_view.charts.fit import coefficient_chart, fit_chart
+from gd_view.charts.fit import fit_chart
 from gd_view.charts.overshoots import overshoots_chart
 from gd_view.charts.parabola import parabola
+from gd_view.charts.parabolas import draggable_parabolas
 from gd_view.charts.path_map import draggable, path_map
+from gd_view.charts.planes import Axes, plane_for, with_menu
 from gd_view.charts.runner import Runner, alone
 from gd_view.charts.show import Readout, Show
 from gd_view.charts.three_d import bowl_chart, plane_chart
 from gd_view.wording import labels
-from gd_view.wording.numbers import vector
+from gd_view.wording.numbers import number
+
+MANY = 3  # features, from which no map can hold the run
+
+
+def has_many_features(problem: Problem) -> bool:
+    return len(problem.design.terms) >= MANY
 
 
 def descent_show(
-    run: Run, sample: Floats | None, symbol: str, plane: Plane | None, by_hand: bool = False
+    run: Run, sample: Floats | None, symbol: str, axes: Axes = None, by_hand: bool = False
 ) -> Show:
     """`sample` holds raw rows, if any were kept. With `by_hand`, the start can be dragged."""
-    race = alone(run)
+    race, problem = alone(run), run.problem
     (runner,), blows_up = race.runners, run.verdict is Verdict.DIVERGED
     fits = [] if sample is None else [fit_chart(runner, sample, by_hand)]
-    if plane is None:
+    if problem.n_parameters == 1:
         large, small = [parabola(runner, symbol)], fits or [coefficient_chart(runner, symbol)]
     else:
-        large = _large_views(runner, sample, symbol, plane, by_hand)
+        large = _large_views(runner, sample, symbol, axes, by_hand)
         small = [*fits, (parabola if blows_up else coefficient_chart)(runner, symbol)]
-    if (
-        plane
-        and run.problem.design.formulas
-        and curve_input(run.problem) is not None
-        and not blows_up
-    ):
-        large, small = fits, [large[0], *small[1:]]  # the bending curve is the story
+    is_curve = problem.design.formulas and curve_input(problem) is not None
+    if fits and is_curve and problem.n_parameters > 1 and not blows_up:  # it is much of the story
+        if has_many_features(problem):
+            large.insert(1, fits[0])
+        else:
+            large, small = [*fits, large[1]], [large[0], *small[1:]]
     selected = {1: 1, 2: 0 if small[0].handle else len(small) - 1} if blows_up else {}
     if blows_up and (jumps := overshoots_chart(runner)):
-        large, selected = [*large, jumps], selected | {0: len(large)}
+        large.append(jumps)
+        selected[0] = 0 if has_many_features(problem) else len(large) - 1
+    if axes and has_many_features(problem):  # whoever chose a plane wants the map
+        selected[0] = [view.name for view in large].index("Path")
     costs = [cost_curves(race, scale) for scale in ("linear", "log" if blows_up else "excess")]
     return Show(
         [large, costs, small],
-        [race.readout, runner.cost_readout(6), _coefficients(runner, symbol)],
-        "feature",
+        [race.readout, runner.cost_readout(6), *_coefficients(runner, symbol)],
+        "wide" if has_many_features(problem) else "feature",
         selected,
         **race.timing,
     )
 
 
-def _coefficients(runner: Runner, symbol: str) -> Readout:
-    problem, betas = runner.run.problem, runner.run.shown(runner.timeline.frames)[0][:, :7]
-    follow = runner.motion.linear(np.eye(betas.shape[1], problem.n_parameters))
-    name = f"{'scaled ' if problem.scaling != 'none' else ''}coefficients {symbol}"
-    if problem.n_parameters <= 3:
-        name += f" ({'; '.join(labels.distinct(problem.parameter_names, 12))})"
-    return Readout(
-        name, [vector(beta) for beta in betas.tolist()], follow | {"listed": 6, "digits": 4}
-    )
+def _coefficients(runner: Runner, symbol: str) -> list[Readout]:
+    """Many are written under their parabolas instead."""
+    problem, betas = runner.run.problem, runner.run.shown(runner.timeline.frames)[0]
+    scaled = " (scaled)" if problem.scaling != "none" else ""
+    names = labels.distinct(problem.parameter_names, 14)
+    return [
+        Readout(
+            f"{labels.coefficient_symbol(problem, j, symbol)} {name}{scaled * bool(is_slope)}",
+            [number(value, 4) for value in betas[:, j].tolist()],
+            runner.coefficients([j]),
+        )
+        for j, (name, is_slope) in enumerate(zip(names, problem.is_slope, strict=True))
+        if not has_many_features(problem)
+    ]
 
 
 def _large_views(
-    runner: Runner, sample: Floats | None, symbol: str, plane: Plane, by_hand: bool
+    runner: Runner, sample: Floats | None, symbol: str, axes: Axes, by_hand: bool
 ) -> list[Figure]:
-    views = [path_map([runner], plane, symbol), bowl_chart(runner, plane, symbol)]
+    problem, start = runner.run.problem, runner.run.betas[0]
+    plane = plane_for(problem, start, axes)
+    assert plane is not None
+    path = with_menu(path_map([runner], plane, symbol), problem, start, plane, symbol)
     if by_hand:
-        draggable(views[0], runner, plane)
-    if sample is not None and len(runner.run.problem.design.terms) == 2:
+        draggable(path, runner, plane)
+    views = [path, bowl_chart(runner, plane, symbol)]
+    views.insert(0 if has_many_features(problem) else 1, draggable_parabolas(runner, symbol))
+    if sample is not None and len(problem.design.terms) == 2:
         views.append(plane_chart(runner, sample))
     return views

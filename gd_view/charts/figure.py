@@ -73,6 +73,8 @@ class Figure:
     )  # labels' frames, [from, until]
     trial: Json | None = None  # the stage for a run being tried by hand; None if it cannot follow
     handle: Json | None = None  # what can be dragged, to set the start
+    planes: Json | None = None  # a map's other planes, for its menu
+    parabolas: Json | None = None  # a grid of them, which the browser lays out
 
     def add(
         self,
@@ -138,9 +140,9 @@ class Figure:
         self.layout.setdefault("shapes", []).append(shape)
         return self
 
-    def shade(self, left: float, right: float, colour: str) -> "Figure":
+    def shade(self, left: float, right: float, colour: str, opacity: float = 0.1) -> "Figure":
         band = {"x0": float(left), "x1": float(right), "yref": "paper", "y0": 0, "y1": 1}
-        style = {"fillcolor": colour, "opacity": 0.1, "line": {"width": 0}, "layer": "below"}
+        style = {"fillcolor": colour, "opacity": opacity, "line": {"width": 0}, "layer": "below"}
         self.layout.setdefault("shapes", []).append({"type": "rect"} | band | style)
         return self
 

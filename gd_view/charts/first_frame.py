@@ -14,7 +14,7 @@ def first_frame_of(show: Json) -> Json:
     firsts = [views[0] for views in moving if views]
     if len(show["holds"]) < 2 or not firsts:
         return show
-    maps = [view for view in firsts if view["layout"].get("shapes", [{}])[0].get("type") == "path"]
+    maps = [view for view in firsts if view["parabolas"] or _has_rings(view)]
     still = show | {
         "id": f"{show['id']} before",
         "panels": [{"views": [_at_the_start(view)], "selected": 0} for view in maps or firsts[:1]],
@@ -33,4 +33,11 @@ def _at_the_start(view: Json) -> Json:
     telling = {
         str(i): _NEVER for i, note in enumerate(notes) if note["text"] not in ("start", "optimum")
     }
+    if grid := view["parabolas"]:
+        panels = [panel | {"tags": []} for panel in grid["panels"]]
+        view = view | {"parabolas": grid | {"panels": panels, "hidesSteps": True}}
     return view | {"note": "", "handle": None, "trial": None, "shown_during": telling}
+
+
+def _has_rings(view: Json) -> bool:
+    return bool(view["layout"].get("shapes", [{}])[0].get("type") == "path")

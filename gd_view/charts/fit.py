@@ -4,19 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from gd_core import Problem
 from gd_core.arrays import Floats
 from gd_core.phrases import short
 from gd_view.charts.curve import curve_input, points_along, rows_and_curve
-from gd_view.charts.figure import Figure, axis, head, iteration_axis, line, literal, padded
-from gd_view.charts.motion import STEP
+from gd_view.charts.figure import Figure, axis, head, line, padded
 from gd_view.charts.packing import Json, pack
-from gd_view.charts.palette import AMBER, CONTOUR, INK, MUTED, PENS, SHADE, Pen
+from gd_view.charts.palette import AMBER, CONTOUR, INK, MUTED, SHADE, Pen
 from gd_view.charts.runner import Runner
-from gd_view.wording import labels
 
 MOST_POINTS = 100
-MOST_COEFFICIENTS = 8
 MOST_FOLLOWED = 50  # coefficients
 
 
@@ -32,7 +28,7 @@ def fit_chart(runner: Runner, sample: Floats, by_hand: bool = False) -> Figure:
     rows = sample[:: -(-len(sample) // MOST_POINTS)]
     X, y = problem.scale(rows[:, :-1]), rows[:, -1]
     predicted = runner.run.betas[runner.timeline.frames] @ X.T
-    extent = _extent(y, predicted)
+    extent = room_for(y, predicted)
     if X.shape[1] - problem.intercept > 1:
         figure = _against_the_actual(runner, X, y, predicted, extent)
     else:
@@ -92,7 +88,7 @@ def _against_the_actual(
     limits = padded(extent, -0.02)
     is_off = (predicted.clip(limits[0], limits[1]) != predicted).any()
     hint = "Dots at the edge are off the chart." if is_off else "Perfect is on the dashed line."
-    figure = Figure("Fit", hint, layout)
+    figure = Figure("Fit", hint, layout, trial={} if X.shape[1] <= MOST_FOLLOWED else None)
     figure.add(x=ends, y=ends, mode="lines", line=line(Pen(MUTED, "dash"), 1.2))
     dots = {"color": runner.pen.colour, "size": 6, "opacity": 0.7}
     hover = "skip" if is_off else "x+y"
@@ -129,57 +125,7 @@ def _through_the_rows(
     return figure
 
 
-def coefficient_chart(runner: Runner, symbol: str) -> Figure:
-    run, upto = runner.run, runner.timeline.upto
-    shown = _most_travelled(run.problem, run.destination - run.betas[0])
-    steps, betas = run.steps[runner.timeline.points] * 1.0, runner.betas[:, shown]
-    extent = _extent(run.destination[shown], betas)
-    far = 100 * (extent[1] - extent[0])
-    end = max(steps[-1], 1)
-    escaped = np.flatnonzero((abs(betas - np.mean(extent)) > far / 100).any(axis=1))
-    if len(escaped):
-        end = min(end, 1.5 * steps[escaped[0]] + 1)
-    title = symbol + (" (scaled)" if run.problem.scaling != "none" else "")
-    layout = {
-        "xaxis": iteration_axis(end),
-        "yaxis": axis(title, extent),
-        "showlegend": True,
-        "legend": {"itemclick": False, "itemdoubleclick": False, "tracegroupgap": 0},
-    }
-    some = (
-        f"The {len(shown)} that travel furthest. " if len(shown) < run.problem.n_parameters else ""
-    )
-    figure = Figure("Coefficients", f"{some}Thin lines mark the optimum.", layout)
-    for j, values, pen in zip(
-        shown, betas.T.clip(extent[0] - far, extent[1] + far), PENS, strict=False
-    ):
-        name = literal(labels.coefficient(run.problem, j, symbol, 16))
-        figure.rule("y", run.destination[j], pen.colour, "1px,3px")
-        own = runner.motion.linear(np.eye(1, run.problem.n_parameters, j))
-        follow = runner.motion.follow(x=STEP, y=own)
-        figure.add(
-            x=steps,
-            y=values,
-            upto=upto,
-            follow=follow,
-            mode="lines",
-            line=line(pen),
-            name=name,
-            hoverinfo="x+y+name",
-        )
-        frames = {"x": steps[upto], "y": values[upto]}
-        figure.add_moving(
-            frames, follow=follow, mode="markers", marker=head(pen, 9), showlegend=False
-        )
-    return figure
-
-
-def _most_travelled(problem: Problem, journey: Floats) -> list[int]:
-    sizes = abs(journey) * problem.column_lengths
-    return sorted(np.argsort(-sizes)[:MOST_COEFFICIENTS].tolist())
-
-
-def _extent(goal: Floats, frames: Floats) -> list[float]:
+def room_for(goal: Floats, frames: Floats) -> list[float]:
     """Room for the goal, the start and the first overshoots, but not for a blow-up."""
     low, high = min(goal.min(), frames[0].min()), max(goal.max(), frames[0].max())
     room = 2.5 * (high - low)

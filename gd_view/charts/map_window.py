@@ -18,7 +18,11 @@ FAR = 1e4  # windows away; browsers draw lines to points much further off wrongl
 
 def window_around(plane: Plane, paths: Sequence[Floats], is_alone: bool = True) -> Floats:
     """The low and the high corner. Several paths need the whole map to be told apart."""
+    # However near the start is, the view stays a fair part of what a run from zeros would need.
+    least = 0.2 * (plane.project(0 * plane.optimum) - plane.centre)
     points = np.vstack([*paths, plane.centre])
+    if np.ptp(points, axis=0).max() < abs(least).max():
+        points = np.vstack([points, plane.centre + least, plane.centre - least])
     low, high = points.min(axis=0), points.max(axis=0)
     sides = high - low
     # A somewhat shorter side is widened to show the rings' true shape, as is one with no length.
@@ -81,6 +85,10 @@ def rings(plane: Plane, window: Floats, through: Floats, count: int = RINGS) -> 
     outer, own = np.sqrt(plane.excess(_corners(window)).max()), np.sqrt(plane.excess(through))
     inside = round(count * own / outer)
     levels = ((own / inside if inside else outer / count) * np.arange(1, count * 4 // 3 + 1)) ** 2
+    # In a narrow valley they all look straight, so one more shows the fall along its floor.
+    along_the_floor = plane.excess(np.array([through[0], plane.centre[1]]))
+    if plane.pair is None and 1e-3 * levels[0] < along_the_floor < 0.6 * levels[0]:
+        levels = np.append(along_the_floor * np.array([0.2, 1.05]), levels)
     digits = 5 + int(np.log10((1 + abs(plane.centre) / sides).max()))
     style = {"line": {"color": CONTOUR, "width": 1}, "fillcolor": WASH, "layer": "below"}
     shapes = []

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gd_core import Run
-from gd_core.arrays import Floats
+from gd_core.arrays import Floats, Ints
 from gd_core.lazy import lazy
 from gd_view.charts.packing import Json, pack
 
@@ -63,6 +63,10 @@ class Motion:
             limits
         )
 
+    def places(self, entries: Ints | slice) -> Json:
+        """Where these entries of the run's history lie along each direction."""
+        return pack((self.run.betas[entries] - self.run.problem.bowl.optimum) @ self._basis, True)
+
     def handle(self, kind: str, matrix: Floats, at_start: Floats | None = None) -> Json:
         """Two numbers that a hand sets, and the change of start that gives them."""
         inverse = pack(self._basis.T @ np.linalg.pinv(matrix), True)
@@ -71,10 +75,9 @@ class Motion:
     def to_json(self) -> Json:
         run, bowl = self.run, self.run.problem.bowl
         is_listed = self.knows_every_step and not self.has_closed_form
-        places = (run.betas[: None if is_listed else 1] - bowl.optimum) @ self._basis
         return {
             "curvatures": pack(np.pad(bowl.curvatures, (0, bowl.flat.shape[1])), True),
-            "places": pack(places, True),
+            "places": self.places(slice(None if is_listed else 1)),
             "alpha": run.alpha if self.has_closed_form else None,
             "last": run.iterations,
         }

@@ -6,13 +6,13 @@ import numpy as np
 
 from gd_core import Problem
 from gd_core.analysis.overfitting import Costs, Learning
-from gd_core.arrays import Floats, Ints
+from gd_core.arrays import Floats
 from gd_core.phrases import short
 from gd_view.charts.curve import TEST_ROWS, curve_input, points_along, rows_and_curve
 from gd_view.charts.figure import Figure, Json, axis, head, line, padded
 from gd_view.charts.fit import MOST_POINTS, sample_note
 from gd_view.charts.line_labels import label_lines
-from gd_view.charts.palette import BLUE, GREEN, INK, MUTED, TEST, Pen
+from gd_view.charts.palette import BLUE, GREEN, MUTED, TEST, Pen
 from gd_view.charts.show import Readout, Show
 from gd_view.wording.numbers import number
 
@@ -20,32 +20,18 @@ FRAMES = 90
 _WORST_SHOWN = 100  # times the lowest test cost
 
 
-def overfitting_show(
-    problem: Problem, learnt: Learning, by_degree: Costs, by_ridge: Costs, degree: int
-) -> Show:
+def overfitting_show(problem: Problem, learnt: Learning) -> Show:
     costs = learnt.costs
     even = np.searchsorted(costs.along, np.geomspace(1, costs.along[-1], FRAMES) * (1 - 1e-9))
     frames = np.unique([*even, costs.best])
     along = Costs(*(values[frames] for values in (costs.along, costs.training, costs.test)))
     return Show(
-        [
-            [moving_fit(problem, learnt.betas[frames])],
-            [
-                _costs(
-                    "By iteration", "iteration", along, "best place to stop", np.arange(len(frames))
-                )
-            ],
-            [
-                _here(_costs("By degree", "degree", by_degree, "best here", is_log=False), degree),
-                _here(_costs("By λ", "ridge λ", by_ridge, "best here"), problem.ridge),
-            ],
-        ],
+        [[moving_fit(problem, learnt.betas[frames])], [_costs(along)]],
         [
             Readout("iteration", [f"{step:,.0f}" for step in along.along]),
             Readout("training cost", [number(cost, 4) for cost in along.training]),
             Readout("test cost", [number(cost, 4) for cost in along.test]),
         ],
-        "feature",
         holds=[70] * len(frames),
     )
 
@@ -72,47 +58,24 @@ def moving_fit(problem: Problem, betas: Floats) -> Figure:
     return figure
 
 
-def _costs(
-    name: str, title: str, costs: Costs, best: str, upto: Ints | None = None, is_log: bool = True
-) -> Figure:
+def _costs(costs: Costs) -> Figure:
     top = max(min(costs.test.max(), _WORST_SHOWN * costs.test.min()), costs.training.max()) or 1.0
     bottom = max(min(costs.training.min(), costs.test.min()), costs.test.min() / 300, top * 1e-6)
     extent = 10 ** np.array(padded(np.log10([bottom, top]), 0.12))
-    ends = padded(np.log10(costs.along) if is_log else costs.along, 0.04)
-    across = (
-        axis(title, 10 ** np.array(ends), log=True)
-        if is_log
-        else axis(title, ends, dtick=1 + (ends[1] > 9), tick0=1)
-    )
-    figure = Figure(
-        name,
-        "" if upto is not None else "Of the exact fit.",
-        {"xaxis": across, "yaxis": axis("cost", extent, log=True)},
-    )
+    across = axis("iteration", 10 ** np.array(padded(np.log10(costs.along), 0.04)), log=True)
+    figure = Figure("By iteration", "", {"xaxis": across, "yaxis": axis("cost", extent, log=True)})
+    upto = np.arange(len(costs.along))
     lines = []
     for label, values, pen in (("training", costs.training, Pen(BLUE)), ("test", costs.test, TEST)):
         y = values.clip(bottom / 1e3, top * 1e3)
-        look: Json = {"mode": "lines" if is_log else "lines+markers", "hoverinfo": "x+y"}
-        figure.add(
-            x=costs.along, y=y, upto=upto, line=line(pen), marker={"color": pen.colour}, **look
-        )
-        if upto is not None:
-            figure.add_moving({"x": costs.along, "y": y}, mode="markers", marker=head(pen))
+        figure.add(x=costs.along, y=y, upto=upto, mode="lines", line=line(pen), hoverinfo="x+y")
+        figure.add_moving({"x": costs.along, "y": y}, mode="markers", marker=head(pen))
         lines.append((label, pen.colour, costs.along, y))
     arrow: Json = {"showarrow": True, "arrowcolor": GREEN, "arrowhead": 2, "ax": 0, "ay": -34}
     if costs.best < len(costs.along) / 5:  # or its words would lie over the axis
         arrow["xanchor"] = "left"
-    figure.label(costs.along[costs.best], max(costs.test[costs.best], bottom), best, GREEN, **arrow)
-    if upto is not None:
-        figure.show_label_during(costs.best)
-    label_lines(figure, lines, uptos=() if upto is None else [upto, upto])
-    return figure
-
-
-def _here(figure: Figure, value: float) -> Figure:
-    across = figure.layout["xaxis"]
-    if value and (np.log10(value) if across.get("type") else value) >= across["range"][0]:
-        figure.rule("x", value, INK, "2px,3px").label(
-            value, 1, "now", INK, yref="paper", yanchor="top", xanchor="left"
-        )
+    lowest = max(costs.test[costs.best], bottom)
+    figure.label(costs.along[costs.best], lowest, "lowest test cost", GREEN, **arrow)
+    figure.show_label_during(costs.best)
+    label_lines(figure, lines, uptos=[upto, upto])
     return figure

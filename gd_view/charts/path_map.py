@@ -7,28 +7,18 @@ import numpy as np
 from gd_core import Problem, Verdict
 from gd_core.arrays import Floats
 from gd_core.running.history import STEPS_OF_A_BLOW_UP
-from gd_core.theory.causes import leading_parameters
-from gd_core.theory.landscape import Plane, coefficient_plane, natural_plane, steep_and_flat_plane
+from gd_core.theory.landscape import Plane
 from gd_view.charts import map_window
 from gd_view.charts.figure import Figure, Json, axis, head, line, literal
 from gd_view.charts.palette import INK, MUTED
+from gd_view.charts.planes import axis_titles, described
 from gd_view.charts.runner import Runner
 from gd_view.charts.timeline import ONE_BY_ONE
 from gd_view.wording import labels
+from gd_view.wording.numbers import number
 
-Axes = tuple[float, ...] | str | None  # two coefficients, or "directions"
-
-
-def plane_for(problem: Problem, start: Floats, axes: Axes = None) -> Plane | None:
-    """The map's plane: the coefficients `axes` if they exist. None for a single coefficient."""
-    if problem.n_parameters == 1:
-        return None
-    optimum = problem.bowl.nearest_optimum(start)
-    if isinstance(axes, str):
-        return steep_and_flat_plane(problem, optimum)
-    if axes and len(set(axes)) == 2 and all(j in range(problem.n_parameters) for j in axes):
-        return coefficient_plane(problem, optimum, (int(axes[0]), int(axes[1])))
-    return natural_plane(problem, optimum)
+ON_THE_STAR = 0.04  # of the window
+FAR_TO_GO = 0.25  # a gap that nobody would take for arrival
 
 
 def path_map(
@@ -90,25 +80,31 @@ def path_map(
     if blows_up:
         figure.note += " Late steps are off the chart." if shown < len(paths[0]) else ""
         _number_the_steps(figure, paths[0], plane, windows, first.pen.colour)
+    elif alone and (told := _left_off_the_map(first, paths[0], plane, window)):
+        figure.note = told
     return figure if alone else figure.add_key()
+
+
+def _left_off_the_map(runner: Runner, path: Floats, plane: Plane, window: Floats) -> str:
+    """Words for a dot that sits on the star while the run has far to go."""
+    problem, is_on = runner.run.problem, abs(path - plane.centre) < ON_THE_STAR * np.ptp(window, 0)
+    if not is_on[0].all() or problem.gap(runner.betas[0]) < FAR_TO_GO:
+        return ""
+    error = problem.bowl.error(runner.betas[0])
+    unseen = (error - plane.axes @ (plane.axes.T @ error)) * problem.column_lengths
+    if not abs(unseen).max() > 0.5 * abs(error * problem.column_lengths).max():
+        return ""
+    j = int(abs(unseen).argmax())
+    return (
+        f"The start is on the star only on this map: {labels.parameter(problem, j)} must still go "
+        f"from {number(runner.betas[0, j])} to {number(plane.optimum[j])}."
+    )
 
 
 def draggable(figure: Figure, runner: Runner, plane: Plane) -> Figure:
     figure.handle = runner.motion.handle("point", plane.axes.T, plane.project(runner.run.betas[0]))
     figure.note += " Drag the start."
     return figure
-
-
-def axis_titles(problem: Problem, plane: Plane, symbol: str, most: int = 28) -> list[str]:
-    if plane.pair is not None:
-        scaled = " (scaled)" if problem.scaling != "none" else ""
-        return [labels.coefficient(problem, j, symbol, most) + scaled for j in plane.pair]
-    titles = []
-    for word, direction in zip(("flattest", "steepest"), plane.axes.T, strict=True):
-        leading = leading_parameters(direction)
-        names = labels.distinct((problem.parameter_names[j] for j in leading), 14)
-        titles.append(f"{word} direction ({', '.join(names[:2])}{', …' if len(names) > 2 else ''})")
-    return titles
 
 
 def _following(runner: Runner, plane: Plane, start: Floats, window: Floats) -> Json:
@@ -129,7 +125,8 @@ def bare_map(
         up["scaleanchor"] = map_window.is_square(window) and "x"
         rings = map_window.rings(plane, window, path[step], 4 if step else map_window.RINGS)
         stages.append({"xaxis": across, "yaxis": up, "shapes": rings})
-    note = _note(problem, plane, all(map(map_window.is_square, windows.values())))
+    is_true_shape = all(map(map_window.is_square, windows.values()))
+    note = described(problem, plane) + ("" if is_true_shape else " The axes' scales differ.")
     figure = Figure(name, note, stages[-1], trial=stages[0] if len(stages) > 1 else {})
     figure.stages = [
         {"until": end, **stage} for end, stage in zip(list(windows)[1:], stages, strict=False)
@@ -165,11 +162,3 @@ def _lost_at(point: Floats, plane: Plane, windows: dict[int, Floats], step: int 
         if later > step and (abs(point - plane.centre) < 0.04 * np.ptp(window, axis=0)).all():
             return later
     return 10**6
-
-
-def _note(problem: Problem, plane: Plane, is_true_shape: bool) -> str:
-    note = "Each ring joins equal costs"
-    if plane.pair is not None and problem.n_parameters > 2:
-        is_intercept = problem.intercept and 0 not in plane.pair and problem.n_parameters == 3
-        note += f", given the best fit's {'intercept' if is_intercept else 'other coefficients'}"
-    return note + ("." if is_true_shape else ". The axes' scales differ.")

@@ -4,26 +4,69 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gd_core.theory.landscape import Plane, steep_and_flat_plane
+from gd_core import Problem
+from gd_core.analysis.blame import blame
+from gd_core.theory.landscape import steep_and_flat_plane
 from gd_core.theory.stability import stability
+from gd_view.charts.coefficients import raced_coefficient
 from gd_view.charts.cost_curve import cost_curves
-from gd_view.charts.figure import Figure
+from gd_view.charts.figure import Figure, literal
 from gd_view.charts.parabola import parabola
+from gd_view.charts.parabolas import parabolas, shown_coefficients
 from gd_view.charts.path_map import path_map
+from gd_view.charts.planes import Axes, plane_for, with_menu
 from gd_view.charts.runner import Entrant, Runner, on_one_clock
 from gd_view.charts.show import Show
-from gd_view.wording.numbers import number
+from gd_view.wording import labels
+from gd_view.wording.numbers import exact, number
+
+NARROWEST_BOWL = 400  # a condition number past which a true picture of a bowl is only stripes
 
 
 def race_show(
-    entrants: Sequence[Entrant], plane: Plane | None, symbol: str, by_passes: bool = False
+    entrants: Sequence[Entrant],
+    symbol: str,
+    axes: Axes = None,
+    *,
+    by_passes: bool = False,
+    share_a_bowl: bool = True,
+    shows_a_coefficient: bool = False,
 ) -> Show:
-    """Cost curves beside paths, for runs on one problem."""
+    """Cost curves, and beside them the paths of runs that share a bowl."""
     race = on_one_clock(entrants, by_passes)
-    panels = [[cost_curves(race, scale) for scale in ("linear", "excess")]]
-    if plane is not None:
-        panels.append([path_map(race.runners, plane, symbol, "Paths")])
-    return Show(panels, [race.readout], **race.timing)
+    problem, start = race.runners[0].run.problem, race.runners[0].run.betas[0]
+    beside = [raced_coefficient(race, symbol)] if shows_a_coefficient else []
+    if share_a_bowl and (plane := plane_for(problem, start, axes)):
+        paths = path_map(race.runners, plane, symbol, "Paths")
+        beside.insert(0 if axes else 1, with_menu(paths, problem, start, plane, symbol))
+    costs = [cost_curves(race, scale) for scale in ("linear", "excess")]
+    return Show([costs, beside] if beside else [costs], [race.readout], **race.timing)
+
+
+def can_draw_the_bowl(problem: Problem) -> bool:
+    return len(problem.design.terms) <= 2 and stability(problem).condition < NARROWEST_BOWL
+
+
+def parabolas_show(entrants: Sequence[Entrant], symbol: str) -> Show:
+    """Two runs abreast. More share a panel as its tabs, beside their cost curves."""
+    race = on_one_clock(entrants)
+    first, grids = race.runners[0].run, []
+    for runner in race.runners:
+        run = runner.run
+        blamed = blame(run) if run.arrival is None else None
+        like = first if run.problem.parameter_names == first.problem.parameter_names else run
+        shown = shown_coefficients(like.problem, like.betas[0], blame(like))
+        figure = parabolas(runner, symbol, shown, blamed)
+        more = run.problem.n_parameters - len(shown)
+        figure.name = runner.name
+        figure.note = f"α = {exact(run.alpha)}, κ = {number(stability(run.problem).condition)}."
+        figure.note += f" Not shown: {more:,} more." if more else ""
+        grids.append(figure)
+    if len(grids) == 2:
+        return Show([[grid] for grid in grids], [race.readout], "versus", **race.timing)
+    costs = [cost_curves(race, scale) for scale in ("linear", "excess")]
+    slowest = int(np.argmax([runner.run.gap for runner in race.runners]))
+    return Show([costs, grids], [race.readout], "row", {0: 1, 1: slowest}, **race.timing)
 
 
 def bowls_show(entrants: Sequence[Entrant], symbol: str) -> Show:
@@ -48,9 +91,12 @@ def bowl_of(runner: Runner, symbol: str) -> Figure:
     else:
         plane = steep_and_flat_plane(run.problem, run.destination)
         figure = path_map([runner], plane, symbol, true_shape=True)
-        for name, title in (("xaxis", "flattest direction"), ("yaxis", "steepest")):
+        steepest = plane.axes[:, 1]
+        is_one = steepest.max() > 0.9 and stability(run.problem).condition > 2
+        column = labels.distinct(run.problem.parameter_names, 10)[int(steepest.argmax())]
+        figure.layout["yaxis"]["title"]["text"] = "steepest" + f": {literal(column)}" * bool(is_one)
+        for name in ("xaxis", "yaxis"):
             figure.layout[name]["showticklabels"] = False
-            figure.layout[name]["title"]["text"] = title
     figure.name = runner.name
     figure.note = f"κ = {number(stability(run.problem).condition)}"
     return figure

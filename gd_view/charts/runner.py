@@ -8,6 +8,7 @@ import numpy as np
 from gd_core import Run, Verdict
 from gd_core.arrays import Floats
 from gd_core.lazy import lazy
+from gd_core.theory.rounding import ROUNDING, sizes_of_betas
 from gd_view.charts.motion import STEP, TRIAL_STEPS, Motion
 from gd_view.charts.packing import Json
 from gd_view.charts.palette import PENS, RED, Pen
@@ -39,6 +40,13 @@ class Runner:
         texts = [number(cost, digits) for cost in costs]
         return Readout("cost J", texts, self.motion.cost() | {"digits": digits})
 
+    def coefficients(self, which: Sequence[int]) -> Json:
+        """How the browser finds and writes these coefficients between frames."""
+        run = self.run
+        rounding = ROUNDING * sizes_of_betas(run.problem, run.destination, run.alpha)[which]
+        follow = self.motion.linear(np.eye(run.problem.n_parameters)[which])
+        return follow | {"digits": 4, "negligible": rounding.tolist()}
+
 
 @dataclass(frozen=True, eq=False)
 class Race:
@@ -47,6 +55,13 @@ class Race:
     runners: list[Runner]
     clock: Floats  # each frame's iteration, or its passes over the data
     by_passes: bool = False
+
+    def times(self, runner: Runner) -> Floats:
+        """When each point of its lines is reached."""
+        run = runner.run
+        return (run.passes if self.by_passes else run.steps.astype(np.float64))[
+            runner.timeline.points
+        ]
 
     @property
     def readout(self) -> Readout:

@@ -31,8 +31,10 @@ class Dial:
 class Show:
     panels: Sequence[Sequence[Figure]]  # each panel has one tab for each figure
     readout: Sequence[Readout] = ()
-    # "row", "pair" (two stay abreast on a phone), "feature" (the first large),
-    # "inset" (and the last small) or "gallery" (four above one)
+    # "row", "pair" (two stay abreast on a phone), "versus" (a rule parts two),
+    # "feature" (the first large),
+    # "wide" (larger still), "inset" (the first large and the last small) or
+    # "gallery" (four above one)
     arrangement: str = "row"
     selected: dict[int, int] = field(default_factory=dict)  # the tab a panel opens on
     holds: Sequence[int] = (0,)  # how long each frame stays, in milliseconds

@@ -13,20 +13,20 @@ from gd_view.charts.palette import BLUE, PENS, Pen
 from gd_view.charts.show import Show
 from gd_view.wording import labels
 
-_LOG_FROM = 5_000  # iterations; beyond, early stops would crowd against the axis
+_LOG_FROM = 20  # times the first stop; beyond, early stops would crowd against the axis
 
 
 def stopping_show(
     problem: Problem, alpha: float, start: Floats, stops: Sequence[RuleStop], symbol: str
 ) -> Show:
     end = 1.25 * max([30, *(stop.iteration for stop in stops)])
-    is_log = end > _LOG_FROM
+    is_log = end > max(100, _LOG_FROM * min(stop.iteration for stop in stops))
     steps = np.unique((np.geomspace(1, end, 200) if is_log else np.linspace(0, end, 200)).round())
     excess = problem.bowl.excess(iterates(problem, alpha, steps, start))
     floor = max(excess[0], 1e-250) * 1e-28
     excess = excess.clip(floor)
     low, high = padded(np.log10(excess.clip(max=floor * 1e40)))
-    extent = [10**low, 10 ** (high + 0.3 * (high - low))]  # room for the names
+    extent = [10**low, 10 ** (high + 0.6 * (high - low))]  # room for the names
     across = axis("iteration", [0.7, end**1.2], log=True) if is_log else iteration_axis(end)
     layout = {"xaxis": across, "yaxis": axis("J − J*", extent, log=True)}
     figure = Figure("Cost", "One run, and where each rule would end it.", layout)
@@ -43,7 +43,7 @@ def stopping_show(
             continue
         figure.add(x=[x], y=[y], mode="markers", marker=head(pen, 14))
         # Rules often stop close together, so their names climb a staircase of their own.
-        rise = 26 * (len(stops) - place)
+        rise = 19 * (len(stops) - place)
         figure.label(
             x,
             y,

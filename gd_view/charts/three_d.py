@@ -8,7 +8,7 @@ from gd_view.charts.figure import Figure, Json, literal, padded
 from gd_view.charts.fit import sample_note
 from gd_view.charts.map_window import first_overshoots
 from gd_view.charts.palette import BLUE, CONTOUR, GRID, INK, PAPER
-from gd_view.charts.path_map import axis_titles
+from gd_view.charts.planes import axis_titles
 from gd_view.charts.runner import Runner
 from gd_view.wording import labels
 

@@ -5,17 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_core import Model, Run
-from gd_core.analysis.timing import Timing
+from gd_core.analysis.timing import Timing, break_even, multiplications
 from gd_core.running.verdict import CONVERGED_GAP
 from gd_core.theory.rounding import shown_coefficients, zero_if_rounding
+from gd_view.charts.coefficients import coefficient_chart
 from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line, padded
-from gd_view.charts.fit import MOST_FOLLOWED, coefficient_chart
+from gd_view.charts.fit import MOST_FOLLOWED
 from gd_view.charts.line_labels import label_lines
 from gd_view.charts.motion import STEP
 from gd_view.charts.palette import GREEN, PENS
 from gd_view.charts.runner import Runner, alone
 from gd_view.charts.show import Readout, Show
-from gd_view.wording.numbers import number, roughly, vector
+from gd_view.wording import labels
+from gd_view.wording.numbers import number, roughly
+
+MOST_IN_THE_READOUT = 3  # coefficients; the page's table has them all
 
 
 def gap_chart(runner: Runner) -> Figure:
@@ -58,20 +62,25 @@ def gap_show(run: Run, symbol: str) -> Show:
     (runner,) = race.runners
     betas = run.betas[runner.timeline.frames]
     gaps = [number(gap) for gap in zero_if_rounding(problem.gap(betas), 1.0)]
-    original = [vector(shown_coefficients(problem, Model.from_beta(problem, b))[:7]) for b in betas]
-    follows: tuple[Json | None, Json | None] = None, None
-    if _is_narrow(run):
-        units = [Model.from_beta(problem, unit) for unit in np.eye(problem.n_parameters)]
-        unscale = np.array(
-            [[*([m.intercept] if problem.intercept else []), *m.coef] for m in units]
-        ).T
-        follows = _gap(runner), runner.motion.linear(unscale[:7]) | {"listed": 6, "digits": 4}
-    readout = [
-        race.readout,
-        Readout("gap", gaps, follows[0]),
-        Readout("in original units", original, follows[1]),
-    ]
+    readout = [race.readout, Readout("gap", gaps, _gap(runner) if _is_narrow(run) else None)]
+    if problem.n_parameters <= MOST_IN_THE_READOUT:
+        readout += _in_original_units(runner)
     return Show([[gap_chart(runner)], [coefficient_chart(runner, symbol)]], readout, **race.timing)
+
+
+def _in_original_units(runner: Runner) -> list[Readout]:
+    problem, betas = runner.run.problem, runner.run.betas[runner.timeline.frames]
+    values = np.array([shown_coefficients(problem, Model.from_beta(problem, b)) for b in betas])
+    units = [Model.from_beta(problem, unit) for unit in np.eye(problem.n_parameters)]
+    unscale = np.array([[*([m.intercept] if problem.intercept else []), *m.coef] for m in units]).T
+    return [
+        Readout(
+            f"{'in original units: ' * (j == 0)}{name}",
+            [number(value, 4) for value in values[:, j].tolist()],
+            runner.motion.linear(unscale[j]) | {"digits": 4},
+        )
+        for j, name in enumerate(labels.distinct(problem.parameter_names, 14))
+    ]
 
 
 def timing_show(by_rows: Sequence[Timing], by_features: Sequence[Timing]) -> Show:
@@ -102,17 +111,16 @@ def _timings(timings: Sequence[Timing], growing: str, note: str) -> Figure:
 
 def operations_show(rows: int, parameters: int, iterations: int) -> Show:
     """What counting multiplications predicts, before anything is timed."""
-    p = np.geomspace(2, 1e6, 60)
+    most = max(1e6, 10 * break_even(rows, iterations))
+    p = np.geomspace(1, most, 60)
+    by_descent, at_once = multiplications(rows, p, iterations)
     series = {
-        f"descent: 2np × {roughly(iterations)} iterations": 2.0
-        * rows
-        * p
-        * float(max(iterations, 1)),
-        "normal equation: np²/2 + p³/3": rows * p**2 / 2 + p**3 / 3,
+        f"descent: 2np × {roughly(iterations)} iterations": by_descent,
+        "normal equation: np²/2 + p³/3": at_once,
     }
     up = 10 ** np.array(padded(np.log10(list(series.values()))))
     layout = {
-        "xaxis": axis("coefficients p", [1, 1e6], log=True),
+        "xaxis": axis("coefficients p", [1, most], log=True),
         "yaxis": axis("multiplications", up, log=True),
     }
     figure = Figure("By counting", f"With this data's n = {rows:,} rows.", layout)

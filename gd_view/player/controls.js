@@ -2,7 +2,7 @@ import { dialFor } from "./dials.js";
 import { element, icon } from "./dom.js";
 import { themed } from "./frames.js";
 import { valuesAt } from "./motion.js";
-import { readoutText } from "./numbers.js";
+import { textsOf } from "./numbers.js";
 
 const ICONS = {
   restart: "M12 5V1L7 6l5 5V7a6 6 0 1 1-6 6H4a8 8 0 1 0 8-8z",
@@ -66,7 +66,10 @@ export class Controls {
     this.dials.replaceChildren(...show.dials.map((dial) => dialFor(this.player, dial)));
     if (held) this.dials.querySelector(`[name=${held}]`)?.focus();
     this.root.hidden = show.holds.length < 2 && !show.readout.length;
-    this.root.classList.toggle("gd-brief", show.readout.length === 1);
+    this.root.classList.toggle(
+      "gd-brief",
+      show.readout.length === 1 || show.arrangement === "wide",
+    );
     this.scrubber.max = `${show.holds.length - 1}`;
     this.values = show.readout.map(([, texts]) => {
       // Room for the longest value, so that the line does not shake while it plays.
@@ -90,11 +93,7 @@ export class Controls {
       const follow = this.follows[i];
       const found =
         moment && follow && valuesAt(follow, trial ? moment : { ...moment, step: position.step });
-      this.values[i].textContent = !moment
-        ? texts[frame]
-        : found
-          ? readoutText(found, follow)
-          : "–";
+      this.values[i].textContent = !moment ? texts[frame] : found ? textsOf(found, follow)[0] : "–";
     });
     this.scrubber.setAttribute("aria-valuetext", this.values[0]?.textContent ?? "");
     const name = isPlaying ? "Pause" : "Play";

@@ -20,7 +20,7 @@ export function showAsSeen({ show, panels }) {
     const view = panel.views.find(({ name }) => name === panels[i].view.name);
     if (view.layout.scene) view.layout.scene.camera = cameraOf(panels[i].chart);
     // A saved figure has no server to run a dragged start.
-    for (const one of panel.views.filter(({ handle }) => handle)) {
+    for (const one of panel.views.filter(({ handle, parabolas }) => handle && !parabolas)) {
       Object.assign(one, { handle: null, note: one.note.replace(/ ?Drag [^.]*\./, "").trim() });
     }
     panel.selected = panel.views.indexOf(view);
@@ -32,7 +32,7 @@ export function showAsSeen({ show, panels }) {
  * Lends a second player, off the screen and of one size, so that a phone makes the same file.
  * @template T
  * @param {Player} player
- * @param {(shoot: (frame: number, step?: number | null) => Promise<any>) => Promise<T>} use
+ * @param {(shoot: (frame: number, step?: number | null, trial?: Trial | null) => Promise<any>) => Promise<T>} use
  * @returns {Promise<T>}
  */
 async function withDouble(player, use) {
@@ -44,8 +44,9 @@ async function withDouble(player, use) {
   try {
     const look = { ...player.look, font: SHEET_FONT, zoom: 1 };
     double.load({ ...showAsSeen(player), restAt: player.frame }, look);
-    return await use(async (frame, step = null) => {
+    return await use(async (frame, step = null, trial = null) => {
       await double.seek(frame, step);
+      if (trial) await double.tryOut(trial);
       return snapshot(double, { paper, ink, muted, caption: player.caption });
     });
   } finally {
@@ -74,10 +75,10 @@ async function painted({ svg, width, height }, scale) {
  * @returns {Promise<Blob>}
  */
 export function svgOf(player) {
-  const { frame, step } = player;
+  const { frame, step, trial } = player;
   return withDouble(
     player,
-    async (shoot) => new Blob([(await shoot(frame, step)).svg], { type: "image/svg+xml" }),
+    async (shoot) => new Blob([(await shoot(frame, step, trial)).svg], { type: "image/svg+xml" }),
   );
 }
 
@@ -86,9 +87,9 @@ export function svgOf(player) {
  * @returns {Promise<Blob>}
  */
 export function pngOf(player) {
-  const { frame, step } = player;
+  const { frame, step, trial } = player;
   return withDouble(player, async (shoot) =>
-    (await painted(await shoot(frame, step), 2)).canvas.convertToBlob(),
+    (await painted(await shoot(frame, step, trial), 2)).canvas.convertToBlob(),
   );
 }
 

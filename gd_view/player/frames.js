@@ -35,14 +35,16 @@ export function themed(value, look, key = "") {
  * For each track, the attributes that its trace has at this position.
  * @param {Record<string, any>} view a themed View
  * @param {Position} position
+ * @param {Record<string, Record<string, any>>} parts of the view's parabolas, if it has any
  * @returns {Record<string, any>[]}
  */
-export function changesAt(view, position) {
+export function changesAt(view, position, parts = {}) {
   const trial = view.trial && position.trial;
   return view.tracks.map((track) => {
     const whole = view.data[track.trace];
-    if (trial && !track.follow) return { x: [], y: [] };
-    const changes = (track.upto ? lineAt : shapeAt)(track, whole, position, trial);
+    if (trial && !track.follow && !track.part) return { x: [], y: [] };
+    const changes =
+      parts[track.part] ?? (track.upto ? lineAt : shapeAt)(track, whole, position, trial);
     if (track.squares) Object.assign(changes, squares(track.squares, changes.y));
     if (track.stemsFrom) changes.y = track.stemsFrom.flatMap((y, i) => [y, changes.y[i], null]);
     for (const part of trial?.colour ? ["line", "marker"] : []) {
@@ -80,7 +82,8 @@ function lineAt({ upto, follow, run }, whole, position, trial) {
     ...whole[name].slice(0, count),
     ...more.flatMap((moment) => valuesAt(follow[name], moment)),
   ];
-  return Object.fromEntries(["x", "y", "z"].filter((k) => k in whole).map((k) => [k, along(k)]));
+  const names = ["x", "y", "z", "customdata"].filter((name) => name in whole);
+  return Object.fromEntries(names.map((name) => [name, along(name)]));
 }
 
 /**
@@ -104,7 +107,14 @@ function shapeAt({ frames, follow, run }, _whole, position, trial) {
  * @returns {Record<string, any> | undefined} the axes and shapes that stand in for the layout's
  */
 export function stageAt(view, { frame, trial }) {
-  return (trial && view.trial) || view.stages.find(({ until }) => frame < until);
+  if (!(trial && view.trial)) return view.stages.find(({ until }) => frame < until);
+  const { lowest, yaxis } = view.trial;
+  if (typeof lowest !== "number" || !(trial.top > 0)) return view.trial;
+  const range = [lowest - 0.07 * trial.top, lowest + 1.07 * trial.top];
+  // A stage that is the same object as before is not laid out again.
+  if (view.fitted?.top !== trial.top)
+    view.fitted = { ...view.trial, yaxis: { ...yaxis, range }, top: trial.top };
+  return view.fitted;
 }
 
 /**

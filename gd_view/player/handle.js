@@ -1,4 +1,5 @@
-// Dragging the start: a point on the map, or the line itself.
+// Dragging the start: a point on the map, the line itself, or a parabola's dot.
+import { atTheStart, grabDot } from "./by_hand.js";
 import { times, valuesAt } from "./motion.js";
 import { plotArea } from "./plotly_internals.js";
 
@@ -44,6 +45,41 @@ function movingLine({ ends: [left, right], isPinned }, [first, second], grabbedA
 /**
  * @param {import("./panel.js").Panel} panel
  * @param {import("./player.js").Player} player
+ * @param {PointerEvent} down
+ * @returns {{follow: (event: MouseEvent) => void, release: (event: MouseEvent) => void, isATap: boolean} | null}
+ */
+function grabStart(panel, player, down) {
+  const { chart } = panel;
+  const { handle } = panel.view;
+  let ruler = rulerOf(chart);
+  if (!ruler.holds(down)) return null;
+  const [x, y] = ruler.pointAt(down);
+  const { position } = player;
+  const isLine = handle.kind === "line";
+  const isKnown = isLine && (position.trial || position.step !== null);
+  const now = isKnown ? valuesAt(handle, position.moment(0, position.trial)) : handle.at;
+  const move = isLine ? movingLine(handle, now, x) : (point) => point;
+  const off = move([x, y]).map((value, i) => (value - now[i]) / ruler.perPixel[isLine ? 1 : i]);
+  const isATap = down.pointerType === "touch" && Math.hypot(...off) >= FINGER;
+  const follow = (event) => {
+    if (!isATap && !panel.isStale) ruler = rulerOf(chart); // the view may have come back in
+    const values = move(ruler.pointAt(event));
+    const changes = values.map((value, i) => value - handle.at[i]);
+    if (!isATap) player.tryOut({ shift: times(handle.inverse, changes) });
+    return values;
+  };
+  const release = async (event) => {
+    // A map that had pulled back from a blow-up returns first, so the start stays near the bowl.
+    await player.tryOut(player.trial ?? atTheStart(player.motions));
+    ruler = rulerOf(chart);
+    player.onPick([handle.kind, ...follow(event)]);
+  };
+  return { follow, release, isATap };
+}
+
+/**
+ * @param {import("./panel.js").Panel} panel
+ * @param {import("./player.js").Player} player
  */
 export function listenForDrags(panel, player) {
   const { chart } = panel;
@@ -52,39 +88,20 @@ export function listenForDrags(panel, player) {
     passive: false,
   });
   chart.addEventListener("pointerdown", (down) => {
-    const handle = panel.view?.handle;
-    if (!handle || !chart.layout || down.button) return;
-    let ruler = rulerOf(chart);
-    if (!ruler.holds(down)) return;
-    const [x, y] = ruler.pointAt(down);
-    const { position } = player;
-    const isLine = handle.kind === "line";
-    const isKnown = isLine && (position.trial || position.step !== null);
-    const now = isKnown ? valuesAt(handle, position.moment(0, position.trial)) : handle.at;
-    const move = isLine ? movingLine(handle, now, x) : (point) => point;
-    const off = move([x, y]).map((value, i) => (value - now[i]) / ruler.perPixel[isLine ? 1 : i]);
-    isDragging = down.pointerType !== "touch" || Math.hypot(...off) < FINGER;
+    if (!panel.view?.handle || !chart.layout || down.button) return;
+    const grip = (panel.parabolas ? grabDot : grabStart)(panel, player, down);
+    if (!grip) return;
+    isDragging = !grip.isATap;
     const drag = new AbortController();
-    const follow = (event) => {
-      if (isDragging && !panel.isStale) ruler = rulerOf(chart); // the view may have come back in
-      const values = move(ruler.pointAt(event));
-      const changes = values.map((value, i) => value - handle.at[i]);
-      if (isDragging) player.tryOut({ shift: times(handle.inverse, changes) });
-      return values;
-    };
-    const end = async (event) => {
+    const end = (event) => {
       drag.abort();
-      // A map that had pulled back from a blow-up returns first, so the start stays near the bowl.
-      if (event.type === "pointerup") await player.tryOut(player.trial ?? { shift: [] });
-      ruler = rulerOf(chart);
-      const values = follow(event);
       isDragging = false;
-      if (event.type === "pointerup") player.onPick([handle.kind, ...values]);
+      if (event.type === "pointerup" || player.isFittingByHand) grip.release(event);
       else player.endTrial();
     };
-    window.addEventListener("pointermove", follow, drag);
+    window.addEventListener("pointermove", grip.follow, drag);
     window.addEventListener("pointerup", end, drag);
     window.addEventListener("pointercancel", end, drag);
-    follow(down);
+    grip.follow(down);
   });
 }

@@ -10,14 +10,28 @@
  */
 export function momentOf(run, step, trial = null) {
   const [first] = run.places;
-  const start = first.map((place, k) => place + (trial?.shift?.[k] ?? 0));
+  const shift = trial?.shift ?? first.map(() => 0);
+  const start = first.map((place, k) => place + shift[k]);
   const alpha = trial?.alpha ?? run.alpha;
+  const moved =
+    run.alpha === null && step > 0
+      ? run.places[step].map((place, k) => place - first[k])
+      : start.map((error, k) => shift[k] + error * change(alpha * run.curvatures[k], step));
   const place =
     run.alpha === null && step > 0
       ? run.places[step]
       : start.map((error, k) => error * (1 - alpha * run.curvatures[k]) ** step);
   const excess = place.reduce((sum, error, k) => sum + (run.curvatures[k] * error ** 2) / 2, 0);
-  return { step, excess, moved: place.map((value, k) => value - first[k]) };
+  return { step, excess, moved, isTried: Boolean(trial) };
+}
+
+/**
+ * @param {number} shrink αλ, which can be too small to subtract from 1
+ * @param {number} step
+ * @returns {number} (1 − αλ)ᵗ − 1
+ */
+function change(shrink, step) {
+  return shrink < 0.5 ? Math.expm1(step * Math.log1p(-shrink)) : (1 - shrink) ** step - 1;
 }
 
 /**
@@ -34,8 +48,9 @@ export function times(matrix, vector) {
  * @param {Moment} moment
  * @returns {number[]}
  */
-export function valuesAt({ step, lowest, at, matrix, largest, limits }, moment) {
-  if (step) return [moment.step];
+export function valuesAt({ step, knee, room, lowest, at, matrix, largest, limits }, moment) {
+  const isSqueezed = moment.step > knee && !moment.isTried; // see charts/time_axis.py
+  if (step) return [isSqueezed ? knee + room * Math.log(moment.step / knee) : moment.step];
   let values = matrix
     ? times(matrix, moment.moved).map((change, i) => at[i] + change)
     : [lowest + moment.excess];

@@ -19,11 +19,8 @@ function written(value, digits) {
 /**
  * @param {number[]} values
  * @param {Follow} follow
- * @returns {string}
+ * @returns {string[]}
  */
-export function readoutText(values, { digits = 7, listed }) {
-  const negligible = 1e-13 * Math.max(...values.map(Math.abs));
-  const texts = values.map((value) => written(Math.abs(value) < negligible ? 0 : value, digits));
-  if (!listed) return texts[0];
-  return `(${texts.slice(0, listed).join("; ")}${texts.length > listed ? "; …" : ""})`;
+export function textsOf(values, { digits = 7, negligible = [] }) {
+  return values.map((value, i) => written(Math.abs(value) < negligible[i] ? 0 : value, digits));
 }

@@ -1,6 +1,7 @@
 import { element } from "./dom.js";
 import { changesAt, stageAt, staged, themed } from "./frames.js";
 import { isLabelShown, untangle } from "./labels.js";
+import { Parabolas } from "./parabolas.js";
 import { cameraOf, labelsOf } from "./plotly_internals.js";
 
 const CONFIG = {
@@ -34,24 +35,20 @@ function isSame(one, other) {
 
 /** One chart, with a tab for each of its views. */
 export class Panel {
-  /**
-   * @param {any} plotly
-   * @param {() => void} onTab
-   */
-  constructor(plotly, onTab) {
-    this.plotly = plotly;
-    this.onTab = onTab;
+  /** @param {import("./player.js").Player} player */
+  constructor(player) {
+    this.player = player;
+    this.plotly = player.plotly;
     this.tabs = element("div", { class: "gd-tabs" });
     this.note = element("span", { class: "gd-note" });
     this.chart = element("div", { class: "gd-chart", role: "img" });
-    const caption = element("figcaption", {}, this.tabs, this.note);
+    this.tools = element("span", { class: "gd-tools" });
+    const caption = element("figcaption", {}, this.tabs, this.tools, this.note);
     this.root = element("figure", { class: "gd-panel" }, caption, this.chart);
     /** @type {string | null} the tab that the viewer chose, which outlives a new run */
     this.chosen = null;
     /** @type {number | null} the run that was picked out in the key */
     this.picked = null;
-    /** @type {(run: number | null) => void} */
-    this.onKey = () => {};
     this.chart.addEventListener("pointerdown", () => {
       this.held = true;
       const release = () => {
@@ -74,7 +71,7 @@ export class Panel {
       button.onclick = () => {
         this.chosen = view.name;
         this.load({ views, selected }, look);
-        this.onTab();
+        this.player.render();
       };
       return button;
     };
@@ -87,7 +84,50 @@ export class Panel {
     this.chart.classList.toggle("gd-draggable", Boolean(shown.handle));
     this.view = themed(shown, look);
     Object.assign(this.view.layout.font, { family: look.font, size: 13 * look.zoom });
+    this.parabolas = shown.parabolas && new Parabolas(this.view.parabolas, look);
+    this.root.style.setProperty("--gd-rows", Math.ceil((shown.parabolas?.panels.length ?? 0) / 3));
+    this.loadTools();
     this.isStale = true;
+  }
+
+  /** The menu of a map's planes, or the button that lets a hand fit the coefficients. */
+  loadTools() {
+    const { player, view } = this;
+    const hadFocus = this.tools.contains(document.activeElement);
+    this.tools.replaceChildren();
+    this.byHand = null;
+    if (view.planes && player.onPlane) {
+      const options = view.planes.choices.map(([value, name]) =>
+        element("option", { value }, name),
+      );
+      const menu = element("select", { "aria-label": "The map's axes" }, ...options);
+      menu.value = view.planes.at;
+      menu.onchange = () => {
+        this.chosen = view.name;
+        player.onPlane(menu.value);
+      };
+      this.tools.append(element("label", {}, "Axes ▾", menu));
+    } else if (view.parabolas && view.handle) {
+      this.byHand = element("button", { type: "button" });
+      this.byHand.onclick = () => (player.isFittingByHand ? player.handOver() : player.fitByHand());
+      this.tools.append(this.byHand);
+    }
+    if (hadFocus) this.tools.querySelector("select, button")?.focus();
+  }
+
+  /** @param {Trial | null} trial */
+  describe(trial) {
+    const moves = this.byHand ? trial?.moves : undefined;
+    const ending = this.player.onPlace ? "Let descent go on" : "Back to the run";
+    const texts = new Map([
+      [this.byHand, moves === undefined ? "Fit by hand" : ending],
+      [
+        this.note,
+        moves === undefined ? this.view.note : `${this.view.handle.challenge} Moves: ${moves}.`,
+      ],
+    ]);
+    for (const [node, text] of texts)
+      if (node && node.textContent !== text) node.textContent = text;
   }
 
   /**
@@ -98,6 +138,7 @@ export class Panel {
     const isLeftOut = Boolean(position.trial && !this.view.trial);
     this.root.classList.toggle("gd-left-out", isLeftOut);
     this.root.classList.toggle("gd-trying", Boolean(position.trial?.alpha));
+    this.describe(position.trial);
     if (isLeftOut && !this.isStale) return;
     this.drawing = this.plot(position, isPassing);
     await this.drawing;
@@ -109,14 +150,16 @@ export class Panel {
    */
   async plot(position, isPassing) {
     const { plotly, chart, view } = this;
-    const changes = changesAt(view, position);
     const traces = view.tracks.map((track) => track.trace);
     const { clientWidth: width, clientHeight: height } = chart;
     if (width < 20 || height < 20) return;
     const camera = this.keepCamera();
     const stage = stageAt(view, position);
     const isResized = width !== chart.layout?.width || height !== chart.layout?.height;
-    if (this.isStale || isResized || stage !== this.stage) {
+    const isNew = this.isStale || isResized || (stage !== this.stage && !this.parabolas);
+    const grid = isNew && this.parabolas?.layOut(width, height);
+    const changes = changesAt(view, position, this.parabolas?.partsAt(position));
+    if (isNew) {
       this.stage = stage;
       const data = structuredClone(view.data);
       for (const [i, { line, marker, ...points }] of changes.entries()) {
@@ -124,7 +167,7 @@ export class Panel {
         if (line) Object.assign(trace.line, line);
         if (marker) Object.assign(trace.marker, marker);
       }
-      const layout = { ...staged(view.layout, stage), width, height };
+      const layout = { ...staged(view.layout, stage), ...grid, width, height };
       if (width < NARROWEST_WITH_KEY) layout.showlegend = false;
       if (camera && layout.scene) layout.scene.camera = camera;
       this.isStale = false;
@@ -135,7 +178,8 @@ export class Panel {
       await plotly.react(chart, data, layout, CONFIG);
       chart.removeAllListeners("plotly_legendclick");
       chart.on("plotly_legendclick", ({ curveNumber }) => {
-        this.onKey(view.data[curveNumber].meta ?? null);
+        const run = view.data[curveNumber].meta ?? null;
+        this.player.pickOut(run === this.picked ? null : run);
         return false;
       });
       this.moves = untangle(chart, (i) => position.frame >= view.shown_during[i]?.[1]);

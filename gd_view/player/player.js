@@ -1,3 +1,4 @@
+import { atTheStart, placesOf } from "./by_hand.js";
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
 import { ExportMenu } from "./export_menu.js";
@@ -6,6 +7,8 @@ import { listenForDrags } from "./handle.js";
 import { Panel } from "./panel.js";
 import { labelStyles } from "./plotly_internals.js";
 import { Position } from "./position.js";
+
+const ARRANGEMENTS = { pair: "row gd-pair", wide: "feature gd-wide", versus: "row gd-versus" };
 
 /** Plays a Show: a few panels on one timeline. It knows nothing of what they mean. */
 export class Player {
@@ -20,6 +23,10 @@ export class Player {
     this.panels = [];
     /** @type {(pick: [string, number, number]) => void} a handle's kind, and where it was let go */
     this.onPick = () => {};
+    /** @type {((places: object) => void) | null} runs on from a hand's coefficients, given a server */
+    this.onPlace = null;
+    /** @type {((axes: string) => void) | null} likewise, draws the map on another plane */
+    this.onPlane = null;
     /** @type {((by: number) => void) | null} what a page key does beyond the timeline's ends */
     this.onPast = null;
     this.frame = 0;
@@ -58,13 +65,12 @@ export class Player {
     this.look = look;
     this.motions = themed(show.motions, look);
     this.last = show.holds.length - 1;
-    this.stage.className = `gd-stage gd-${show.arrangement.replace("pair", "row gd-pair")}`;
+    this.stage.className = `gd-stage gd-${ARRANGEMENTS[show.arrangement] ?? show.arrangement}`;
     this.root.style.setProperty("--gd-zoom", `${look.zoom}`);
     while (this.panels.length > show.panels.length) this.panels.pop().destroy();
     while (this.panels.length < show.panels.length) {
-      const panel = new Panel(this.plotly, () => this.render());
+      const panel = new Panel(this);
       listenForDrags(panel, this);
-      panel.onKey = (run) => this.pickOut(run === panel.picked ? null : run);
       this.panels.push(panel);
       this.stage.append(panel.root);
       this.sizes.observe(panel.chart);
@@ -139,9 +145,25 @@ export class Player {
     if (this.trial) this.play(0);
   }
 
+  /** @returns {boolean} whether a dot that is let go stays, so that the next can be moved */
+  get isFittingByHand() {
+    return this.trial?.moves !== undefined;
+  }
+
+  fitByHand() {
+    this.tryOut({ ...atTheStart(this.motions), moves: 0 });
+  }
+
+  /** Descent goes on from where a hand has left the coefficients. A saved figure plays its own run. */
+  handOver() {
+    if (this.onPlace && this.trial.moves !== 0) this.onPlace(placesOf(this));
+    else this.play(0);
+  }
+
   toggle() {
-    if (this.isPlaying) this.seek(this.frame);
-    else this.play(this.frame < this.last ? this.frame : 0);
+    if (this.isFittingByHand) this.handOver();
+    else if (this.isPlaying) this.seek(this.frame);
+    else this.play(this.frame < this.last && !this.trial ? this.frame : 0);
   }
 
   /** Draws until nothing is left to draw. Calls that arrive meanwhile join the running loop. */

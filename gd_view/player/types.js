@@ -10,7 +10,9 @@
  * @property {boolean} [largest]
  * @property {number[]} [limits]
  * @property {number} [digits]
- * @property {number} [listed]
+ * @property {number[]} [negligible] for each value, what is only rounding
+ * @property {number} [knee] the iteration from which the axis is squeezed
+ * @property {number} [room]
  */
 /** @typedef {Follow & {kind: string, inverse: number[][], ends?: number[], isPinned?: boolean}} Handle */
 /**
@@ -18,6 +20,7 @@
  * @property {number} trace
  * @property {number[]} [upto]
  * @property {Record<string, Packed>} [frames]
+ * @property {string} [part] of a grid of parabolas
  * @property {number} [run]
  * @property {Record<string, Follow>} [follow]
  * @property {number[]} [stemsFrom]
@@ -32,8 +35,28 @@
  * @property {string} color
  */
 /** @typedef {{runs: RunMotion[], steps: number[] | null, trialSteps: number}} Motions */
-/** @typedef {{step: number, excess: number, moved: number[]}} Moment */
-/** @typedef {{alpha?: number, colour?: string, shift?: number[]}} Trial */
+/** @typedef {{step: number, excess: number, moved: number[], isTried: boolean}} Moment */
+/**
+ * @typedef {object} Trial
+ * @property {number} [alpha]
+ * @property {string} [colour]
+ * @property {number[]} [shift] of the start, along each direction
+ * @property {number} [iteration] at which a parabola's dot was first taken in hand
+ * @property {{panel: number, span: number}} [held] a panel that must keep its scale
+ * @property {number} [top] the most J − J* that the held dot can make
+ * @property {number} [moves] made so far, while the coefficients are fitted by hand
+ */
+/** @typedef {{middle: number, span: number, reach: number}} PanelWindow `reach` is how far from its bottom a dot is at the top */
+/**
+ * @typedef {object} ParabolaGrid
+ * @property {number} run
+ * @property {number} reach
+ * @property {boolean} zooms
+ * @property {{index: number, names: string[], symbol: string, best: number, middle: number, span: number, tags: string[]}[]} panels
+ * @property {Record<"values" | "offsets" | "steps", number[][]>} frames
+ * @property {Record<"values" | "offsets", Follow>} follow
+ * @property {boolean} [hidesSteps]
+ */
 /** @typedef {import("./position.js").Position} Position */
 /**
  * @typedef {object} View
@@ -46,6 +69,8 @@
  * @property {Record<number, number[]>} shown_during
  * @property {Record<string, any> | null} trial
  * @property {Handle | null} handle
+ * @property {{choices: string[][], at: string} | null} planes
+ * @property {ParabolaGrid | null} parabolas
  */
 /**
  * @typedef {object} Show

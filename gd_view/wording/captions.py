@@ -3,7 +3,7 @@
 from gd_core import Problem, Run
 from gd_core.phrases import counted, listed, quoted, short
 from gd_view.wording import labels
-from gd_view.wording.numbers import exact, number, vector
+from gd_view.wording.numbers import exact, number
 
 
 def of_data(problem: Problem, with_scaling: bool = True) -> str:
@@ -28,15 +28,18 @@ def of_run(run: Run) -> str:
     method, plan = run.method, run.plan
     decay = f" / (1 + t/{exact(plan.decay)})" if plan.decay else ""
     options = labels.options_of(method)
-    start = vector(run.betas[0]) if run.betas[0].any() else "zeros"
+    start = labels.start(run.problem, run.betas[0])
     verdict = labels.verdict_of(run).lower()
     return f"{method.label}, α = {number(run.alpha, 9)}{decay}{options}, from {start}: {verdict}."
 
 
-def what_is_shown(problem: Problem) -> str:
+def what_is_shown(problem: Problem, has_many_dots: bool) -> str:
     """For someone who has just arrived."""
     inputs = listed((short(name) for name in problem.design.inputs), 3)
-    return (
-        f"Predicting {short(problem.design.target)} from {inputs}. The dot is a guess at the "
-        "formula. It steps in search of the best one, the star, and α sets its stride."
+    dots = (
+        "Each dot is one coefficient. It steps downhill in search of its star"
+        if has_many_dots
+        else "The dot is a guess at the formula. It steps in search of the best one, the star"
     )
+    target = short(problem.design.target)
+    return f"Predicting {target} from {inputs}. {dots}, and α sets its stride."

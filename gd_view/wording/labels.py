@@ -1,13 +1,17 @@
 """What the screen calls each setting's values, and the coefficients."""
 
+import re
 from collections.abc import Iterable
 
+import numpy as np
+
 from gd_core import Problem, Run, Verdict
+from gd_core.arrays import Floats
 from gd_core.methods import Method, MiniBatch
-from gd_core.phrases import quoted, short
+from gd_core.phrases import listed, quoted, short
 from gd_core.running.plan import Plan
 from gd_core.running.verdict import Outcome
-from gd_view.wording.numbers import exact, subscript
+from gd_view.wording.numbers import exact, number, subscript
 
 SCALINGS = {
     "none": "None",
@@ -85,6 +89,9 @@ def scaling_formula(scaling: str, intercept: bool = True) -> str:
 def distinct(names: Iterable[object], most: int = 28) -> list[str]:
     """Short names that are still told apart, however much of each that takes."""
     whole = list(map(str, names))
+    # Units and remarks in brackets go first.
+    bare = [re.sub(r"(?<=\w) [(\[].*[)\]] ?$", "", n) if most < len(n) < 200 else n for n in whole]
+    whole = bare if len(set(bare)) == len(set(whole)) else whole
     while len(set(shown := [short(name, most) for name in whole])) < len(set(whole)):
         most += max(6, most // 3)
     return shown
@@ -98,11 +105,33 @@ def parameter(problem: Problem, index: int) -> str:
 
 def coefficient_symbol(problem: Problem, index: int, symbol: str) -> str:
     """β₁, θ₁ or w₁. Beside w, the intercept is b."""
-    number = index + (not problem.intercept)
-    return "b" if (symbol, number) == ("w", 0) else subscript(symbol, number)
+    place = index + (not problem.intercept)
+    return "b" if (symbol, place) == ("w", 0) else subscript(symbol, place)
 
 
 def coefficient(problem: Problem, index: int, symbol: str, most: int = 28) -> str:
     """A coefficient on an axis: β₁ size."""
     name = short(problem.parameter_names[index], most)
     return f"{coefficient_symbol(problem, index, symbol)} {name}"
+
+
+def start(problem: Problem, beta: Floats, most: int = 12) -> str:
+    """Such as "zeros", or "intercept = 1 and size = 0.5"."""
+    if not beta.any():
+        return "zeros"
+    named = zip(distinct(problem.parameter_names), beta.tolist(), strict=True)
+    return listed((f"{name} = {number(value, 6)}" for name, value in named), most)
+
+
+def direction(problem: Problem, vector: Floats, longest: int = 16) -> str:
+    """What changes along it, such as "more size, less age and rooms"."""
+    order = np.argsort(-abs(vector).round(9), kind="stable")
+    main = order[: np.searchsorted((vector[order] ** 2).cumsum(), 0.9) + 1]
+    names, parts = distinct(problem.parameter_names, longest), []
+    for word, sign in (("more", 1), ("less", -1)):
+        own = [names[j] for j in main if sign * vector[j] > 0]
+        if own:
+            parts.append(
+                f"{word} {listed([*own[:2], f'{len(own) - 2} others'] if own[3:] else own)}"
+            )
+    return ", but ".join(parts)

@@ -1,7 +1,6 @@
 """Numbers as people read them."""
 
 import math
-from collections.abc import Iterable
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -72,12 +71,3 @@ def roughly(count: float) -> str:
 
 def subscript(symbol: str, index: int) -> str:
     return symbol + str(index).translate(_SUBSCRIPTS)
-
-
-def vector(values: Iterable[float], digits: int = 4, most: int = 6) -> str:
-    listed = list(values)
-    shown = [number(value, digits) for value in listed[:most]] + (
-        ["…"] if len(listed) > most else []
-    )
-    # A semicolon, because the numbers have commas of their own.
-    return f"({'; '.join(shown)})"

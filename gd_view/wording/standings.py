@@ -9,8 +9,9 @@ import gd_core as gd
 from gd_core.arrays import Floats
 from gd_core.phrases import counted, listed
 from gd_core.running.run import Ending
+from gd_core.theory.rounding import shown_costs
 from gd_view.wording import labels
-from gd_view.wording.numbers import exact, roughly
+from gd_view.wording.numbers import exact, number, roughly
 
 FLAT = 0.01  # of the cost chart's height: a curve this near the floor looks to be on it
 Entrant = tuple[str, Any, gd.Run]  # a name, its pen and its run
@@ -21,16 +22,41 @@ def cut_short(entrants: Sequence[Entrant]) -> str:
     return f"Cut short by the bound on work: {listed(cut)}." if cut else ""
 
 
-def standings(entrants: Sequence[Entrant], with_alpha: bool = True) -> list[list[str]]:
-    """One column for each run."""
+def standings(
+    entrants: Sequence[Entrant], with_alpha: bool = True, after: str = ""
+) -> list[list[str]]:
+    """One column for each run. `after` is the race's length, if it is not counted in iterations."""
     runs = [run for _, _, run in entrants]
     rows = [["", *(name for name, _, _ in entrants)]]
     if with_alpha:
         rows.append(["α", *(exact(run.alpha) for run in runs)])
-    rows.append(["Verdict", *map(labels.verdict_of, runs)])
-    if all(run.is_forecastable for run in runs):
-        rows[-1][0] = f"After {max(run.iterations for run in runs):,}"
+    after = after or f"{max(run.iterations for run in runs):,}"
+    rows.append([f"After {after}", *map(labels.verdict_of, runs)])
+    if not all(run.is_forecastable for run in runs):
+        rows.append(["J − J* by then", *(number(left) for left in map(_cost_left, runs))])
     return [*rows, ["Iterations needed", *map(_arrival, runs)]]
+
+
+def _cost_left(run: gd.Run) -> float:
+    """NaN for a run that diverged."""
+    left = shown_costs(run.problem, run.problem.bowl.excess(run.betas[-1]))
+    return np.nan if run.verdict is gd.Verdict.DIVERGED else float(left)
+
+
+def outcome_of(entrants: Sequence[Entrant], counts_iterations: bool = True) -> str:
+    """What the table shows: who arrived, or else who is lowest, and who blew up."""
+    arrived = [name for name, _, run in entrants if run.arrival is not None]
+    left = {name: cost for name, _, run in entrants if not np.isnan(cost := _cost_left(run))}
+    if arrived:
+        told = leaders(entrants) if counts_iterations else f"{_do(arrived, 'converge')}."
+    else:
+        told = "None of them converges within this race."
+        if len(left) > 1:
+            least = number(min(left.values()))
+            lowest = [name for name, cost in left.items() if number(cost) == least]
+            told += f" {_do(lowest, 'end')} lowest." if len(lowest) < len(left) else ""
+    blown = [name for name, _, _ in entrants if name not in left]
+    return f"{told} {_do(blown, 'diverge')}." if blown else told
 
 
 def _arrival(run: gd.Run) -> str:

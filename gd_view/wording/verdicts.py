@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import gd_core as gd
+from gd_core.analysis.blame import LONG, Trouble, blame
 from gd_core.analysis.cure import COMFORTABLE, Cure, round_down, suggested_alpha
 from gd_core.phrases import counted, listed, quoted
 from gd_core.rules import decayed
 from gd_core.running.run import Ending
-from gd_core.running.verdict import CONVERGED_GAP, Verdict, passes_the_optimum, zigzags
+from gd_core.running.verdict import CONVERGED_GAP, Verdict, zigzags
 from gd_core.theory.causes import (
     Correlated,
     HeavyPenalty,
@@ -17,6 +18,7 @@ from gd_core.theory.causes import (
     Uncentred,
     UncentredPower,
     UnequalScales,
+    correlations,
     leading_parameters,
     valley_cause,
 )
@@ -103,7 +105,7 @@ def cure_label(run: gd.Run, cure: Cure) -> str:
 def valley_sentence(problem: gd.Problem) -> str:
     """Why the bowl is a narrow valley; empty if it is not one."""
     match valley_cause(problem):
-        case UnequalScales(large, large_size, small, small_size) if large_size > 3 * small_size:
+        case UnequalScales(large, large_size, small, small_size) as scales if scales.is_stark:
             return (
                 f"The scales are to blame: {_sized(problem, large, large_size)} dwarfs "
                 f"{_sized(problem, small, small_size)}.{_of_powers(problem, large)}"
@@ -195,6 +197,10 @@ def _cause(run: gd.Run) -> str:
                 return f"{reached} {columns.dependence(problem)}"
             if run.arrival > 5 * COMFORTABLE:
                 return f"{reached} That was slow. {_why_slow(run)}".strip()
+            if run.arrival > LONG:
+                why = valley_sentence(problem) or _laggards(run)
+                slow = " That was slow." * (run.arrival > COMFORTABLE)
+                reached += f"{slow} {why}" if why else ""
             if limit is None:
                 return reached
             return f"{reached} Any α past {told_apart(limit, run.alpha)} would blow up."
@@ -202,10 +208,7 @@ def _cause(run: gd.Run) -> str:
             why = valley_sentence(problem) or f"The tolerance is too loose for α = {alpha}."
             return f"The steps became small, but {above}. {why}"
         case Verdict.NOISY if run.method.rescales_steps:
-            return (
-                f"{run.method.title}'s steps stay too long to settle at α = {alpha}, so it circles "
-                "the optimum."
-            )
+            return f"{run.method.title}'s steps stay too long to settle at α = {alpha}: {above}."
         case Verdict.NOISY:
             rows = counted(run.method.rows_per_step(problem), "row")
             late = problem.bowl.excess(run.betas[len(run.costs) * 3 // 4 :])
@@ -216,10 +219,7 @@ def _cause(run: gd.Run) -> str:
         case Verdict.OSCILLATING if run.costs[-1] > run.costs[0] and not run.is_forecastable:
             return f"At α = {alpha} the steps are so long that J ends above where it began."
         case Verdict.OSCILLATING if run.method.coasts:
-            way = "past the optimum and back"
-            if not passes_the_optimum(problem, run.betas):
-                way = "from one side of the valley to the other"
-            return f"Its earlier steps carry it {way}. {valley_sentence(problem)}".strip()
+            return f"Its steps overshoot, and {above}. {valley_sentence(problem)}".strip()
         case Verdict.OSCILLATING:
             jumps = f"Each step jumps across the valley, along {_steepest(problem)}"
             if limit is None:
@@ -228,6 +228,18 @@ def _cause(run: gd.Run) -> str:
                 f"{jumps}: α = {alpha} is past {told_apart(limit / 2, run.alpha)}, half the limit."
             )
     return f"{above}. {_why_slow(run)}".strip()
+
+
+def _laggards(run: gd.Run) -> str:
+    """Where there is no valley to blame, the coefficients that held the run up."""
+    problem, found = run.problem, blame(run)
+    if found is None or found.trouble is not Trouble.LAG:
+        return ""
+    told = f"Last to settle: {listed(parameter(problem, j) for j in found.parameters)}"
+    terms = [j - problem.intercept for j in found.parameters]
+    if len(terms) == 2 and min(terms) >= 0 and abs(r := correlations(problem)[*terms]) >= 0.5:
+        told += f", whose columns move together (correlation {columns.correlation(r)})"
+    return f"{told}."
 
 
 def _why_diverged(run: gd.Run, limit: float | None) -> list[str]:
@@ -241,9 +253,9 @@ def _why_diverged(run: gd.Run, limit: float | None) -> list[str]:
     if run.is_forecastable:
         growth = told_apart(2 * run.alpha / limit - 1, 1)
         past += f": each step overshoots, and the error along {_steepest(problem)} grows {growth}×"
-    blame = valley_sentence(problem) if isinstance(valley_cause(problem), UnequalScales) else ""
+    scales = valley_sentence(problem) if isinstance(valley_cause(problem), UnequalScales) else ""
     so_far = "The cost has not risen yet, but it will." if _still_falls(run) else ""
-    return [f"{past}. {so_far}".strip(), blame, _overflow(run)]
+    return [f"{past}. {so_far}".strip(), scales, _overflow(run)]
 
 
 def _overflow(run: gd.Run) -> str:

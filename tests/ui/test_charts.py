@@ -9,7 +9,6 @@ from gd_view.charts.cost_curve import cost_curves
 from gd_view.charts.descent_show import descent_show
 from gd_view.charts.packing import pack
 from gd_view.charts.palette import PENS, RED
-from gd_view.charts.path_map import plane_for
 from gd_view.charts.runner import alone, on_one_clock
 from gd_view.charts.timeline import spaced
 from gd_view.wording.numbers import exact, number, roughly, told_apart
@@ -101,8 +100,7 @@ def test_the_fall_of_the_cost_fills_much_of_its_axis(alpha):
 @pytest.mark.parametrize(("scaling", "alpha"), [("none", 0.1), ("standard", 1.6), ("standard", 50)])
 def test_the_first_overshoots_stay_in_view_with_the_start(scaling, alpha):
     run = gd.descend(problem_of(H, scaling=scaling), alpha)
-    plane = plane_for(run.problem, run.betas[0])
-    show = descent_show(run, None, "β", plane)
+    show = descent_show(run, None, "β")
     figure = show.panels[0][show.selected.get(0, 0)]
     low, high = np.array([range_at(figure, 8, name) for name in ("xaxis", "yaxis")]).T
     points = np.column_stack([unpack(figure.data[int(figure.name == "Path")][n]) for n in "xy"])[:5]

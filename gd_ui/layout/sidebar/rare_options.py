@@ -1,21 +1,20 @@
 """The options that most visitors never need."""
 
 import contextlib
-from itertools import combinations
 
 import streamlit as st
 
 from gd_core import DataError
 from gd_core.methods import MAX_ITERATIONS, METHODS, Option, every_option
-from gd_ui.layout import widgets
+from gd_core.phrases import listed, short
+from gd_ui.layout import text, widgets
 from gd_ui.layout.in_effect import acts, choose_method
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import RUN
-from gd_ui.session.settings import as_text, parse, with_option
+from gd_ui.session.settings import with_option
 from gd_view.wording import labels
 
-MOST_MAP_COEFFICIENTS = 12
 STARTS = {"zeros": "All zeros", "random": "Random, from the seed", "typed": "Typed"}
 
 
@@ -73,7 +72,9 @@ def _start(lab: Lab) -> None:
     binding = widgets.bound("start", kind, apply, "start_kind")
     st.selectbox("Start", list(STARTS), format_func=STARTS.__getitem__, **binding)
     if kind == "typed":
-        widgets.typed("Starting values", "start", help="Scaled coefficients, the intercept first.")
+        widgets.typed("Starting values", "start", help="Of the scaled features, if scaled.")
+        with contextlib.suppress(DataError):
+            text.aside(f"In this order: {listed(map(short, lab.problem.parameter_names), 13)}.")
 
 
 def conventions(lab: Lab) -> None:
@@ -92,24 +93,3 @@ def conventions(lab: Lab) -> None:
             widgets.choice("Symbol", "symbol", labels.SYMBOLS | {"wb": "w and b"})
         if acts(lab, "intercept"):
             st.toggle("Fit an intercept", **widgets.bound("intercept", lab.settings.intercept))
-        if acts(lab, "axes"):
-            with contextlib.suppress(DataError):
-                _map_axes(lab)
-
-
-def _map_axes(lab: Lab) -> None:
-    problem = lab.problem
-    if problem.n_parameters < 2:
-        return
-    pairs = list(combinations(range(min(problem.n_parameters, MOST_MAP_COEFFICIENTS)), 2))
-    names = {"auto": "Automatic", "directions": "Flattest and steepest direction"} | {
-        as_text(pair): " and ".join(labels.coefficient(problem, j, lab.symbol) for j in pair)
-        for pair in pairs
-    }
-    shown = as_text(lab.settings.axes)
-
-    def apply(chosen: str) -> None:
-        state.change(axes=None if chosen == "auto" else parse("axes", chosen))
-
-    binding = widgets.bound("axes", shown if shown in names else "auto", apply)
-    st.selectbox("The map's axes", list(names), format_func=names.__getitem__, **binding)

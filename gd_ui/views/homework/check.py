@@ -23,7 +23,7 @@ from gd_view.charts.checked import checked_show
 from gd_view.wording import labels
 from gd_view.wording.checking import MOST_READ, judgement, role_name, what_was_read
 from gd_view.wording.mistakes import advice
-from gd_view.wording.numbers import exact, vector
+from gd_view.wording.numbers import exact
 
 GRID_ROWS, GRID_COEFFICIENTS, ROWS_SHOWN = 5, 8, 10
 
@@ -124,8 +124,7 @@ def _assumed(lab: Lab) -> str:
     features = "unscaled features" if settings.scaling == "none" else f"features as {scaling}"
     return (
         f"{labels.method_by_hand(lab.plan, lab.problem)}, {features}, "
-        f"J = {labels.COSTS[settings.cost]}, from {vector(lab.start)}"
-        f"{', the intercept first' if settings.intercept else ''}."
+        f"J = {labels.COSTS[settings.cost]}, from {labels.start(lab.problem, lab.start)}."
     )
 
 

@@ -11,17 +11,19 @@ from gd_ui.session.lab import Lab
 from gd_ui.session.visit import Visit
 from gd_ui.views.lessons.figures import QUOTED, filled
 from gd_ui.views.lessons.scene import Scene
+from gd_view.charts.coefficients import coefficient_chart
 from gd_view.charts.columns import ranges_chart
 from gd_view.charts.cost_curve import cost_curves
 from gd_view.charts.curve import curve_input, model_curves
 from gd_view.charts.figure import Figure, Json
 from gd_view.charts.first_frame import first_frame_of
 from gd_view.charts.first_ideas import arrow_map, tipping_bowl
-from gd_view.charts.fit import MOST_POINTS, coefficient_chart, fit_chart, squares_chart
+from gd_view.charts.fit import MOST_POINTS, fit_chart, squares_chart
 from gd_view.charts.palette import PENS
 from gd_view.charts.parabola import parabola
-from gd_view.charts.path_map import draggable, path_map, plane_for
+from gd_view.charts.path_map import draggable, path_map
 from gd_view.charts.picking import picked_start
+from gd_view.charts.planes import plane_for
 from gd_view.charts.race import bowl_of
 from gd_view.charts.runner import Race, Runner, alone, on_one_clock
 from gd_view.charts.show import Show

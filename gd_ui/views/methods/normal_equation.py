@@ -140,15 +140,18 @@ def _counted_operations(lab: Lab) -> Picture:
     if iterations is None:
         raise gd.DataError("No learning rate arrives on this problem. Standardise the features.")
     show = operations_show(problem.n_rows, problem.n_parameters, iterations)
-    sentence = (
-        "Descent's work grows with the number of coefficients, and the normal equation's with its "
-        "square and cube. So descent wins only with very many, and only if it needs few iterations."
-    )
     n, p = problem.n_rows, problem.n_parameters
+    by_descent, at_once = (float(one) for one in timing.multiplications(n, np.array(p), iterations))
+    winner = "descent" if by_descent < at_once else "the normal equation"
+    sentence = (
+        f"On this data {winner} is quicker. With as many rows and iterations, the lines cross at "
+        f"{roughly(max(timing.break_even(n, iterations), 1))} coefficients. "
+        "Past that, descent wins."
+    )
     small_print += (
-        f"Iterations needed by batch descent at α = {exact(alpha)}: {roughly(iterations)}. Each "
-        f"costs O(np), here about {2 * n * p:,} multiplications. The normal equation costs "
-        f"O(np² + p³), about {n * p * p // 2 + p**3 // 3:,}, once."
+        f"Batch descent at α = {exact(alpha)} needs {roughly(iterations)} iterations of O(np) "
+        f"each: {roughly(by_descent)} multiplications. The normal equation costs "
+        f"O(np² + p³), once: {roughly(at_once)}."
     )
     return Picture(show.to_json(), sentence, [], small_print)
 

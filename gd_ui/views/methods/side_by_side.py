@@ -1,10 +1,8 @@
 """Every method in one race."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import streamlit as st
 
 import gd_core as gd
@@ -12,15 +10,15 @@ from gd_core.analysis.cure import gentle_alpha, round_down, settling_decay
 from gd_core.methods import (
     MAX_ITERATIONS,
     METHODS,
+    Adam,
     Batch,
     Method,
     MiniBatch,
+    Momentum,
     Stochastic,
-    every_option,
     make_method,
 )
-from gd_core.phrases import listed
-from gd_core.running.verdict import passes_the_optimum
+from gd_core.phrases import counted, listed
 from gd_core.theory.rounding import shown_costs
 from gd_ui.layout import widgets
 from gd_ui.layout.captions import caption_of
@@ -28,15 +26,14 @@ from gd_ui.layout.site_map import picture
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import EVERYTHING, Scope, ignoring
-from gd_ui.session.settings import RACERS, Settings, differences, method_of
+from gd_ui.session.settings import Settings, differences, method_of
 from gd_ui.session.visit import Visit
 from gd_view.charts.palette import PENS
-from gd_view.charts.path_map import plane_for
 from gd_view.charts.race import race_show
-from gd_view.charts.runner import Entrant
 from gd_view.picture import Picture
+from gd_view.wording import labels
 from gd_view.wording.numbers import exact, number
-from gd_view.wording.standings import cut_short, leaders, standings
+from gd_view.wording.standings import cut_short, outcome_of, standings
 from gd_view.wording.verdicts import valley_sentence
 
 SHORTEST_RACE, LONGEST_RACE, PASSES = 100, 1_000, 15
@@ -47,6 +44,7 @@ RACES = {
     "decay": "With a decay",
 }
 DECAY_RACE = 3_000
+RULES, SAMPLERS = (Batch, Momentum, Adam), (Batch, Stochastic, MiniBatch)  # the usual racers
 NARROW_VALLEY = Settings(data="valley", ratio=15.0, scaling="none")
 
 
@@ -61,24 +59,27 @@ def _variant(settings: Settings) -> str:
 
 
 def _scope(settings: Settings) -> Scope:
-    variant, options = _variant(settings), ("seed", "shuffle", *every_option())
-    if variant == "valley":
-        return ignoring(EVERYTHING - {"options", "symbol"}, always=options)
+    variant, racers = _variant(settings), _racers(settings)
     if variant == "decay":
-        return ignoring("stop", "tol", always=("seed", "shuffle"))
+        is_hers = issubclass(METHODS[settings.method], Stochastic)
+        idle = [] if is_hers else ["method", "options", "alpha"]
+        return ignoring("stop", "tol", *idle, always=("seed", "shuffle"))
+    of_racers = [option for name in racers for option in METHODS[name].declared_options()]
+    if any(issubclass(METHODS[name], Stochastic) for name in racers):
+        of_racers += ["seed", "shuffle"]
+    if variant == "valley":
+        return ignoring(EVERYTHING - {"options", "symbol", "axes"}, always=tuple(of_racers))
+    idle = [] if settings.method in racers else ["method", "alpha"]
+    budget = ["max_iter"] if variant == "passes" else []
     # A decay would handicap one runner.
-    return ignoring(
-        "stop", "tol", "decay", *(["max_iter"] if variant == "passes" else []), always=options
-    )
+    return ignoring("stop", "tol", "decay", *idle, *budget, always=tuple(of_racers))
 
 
 def _racers(settings: Settings) -> tuple[str, ...]:
-    """Unless they were chosen, a race by epochs is between the methods that differ in them."""
-    is_by_epochs = settings.race == "passes" and settings.racers == RACERS
-    sampling = Batch.name, Stochastic.name, MiniBatch.name
-    chosen = sampling if is_by_epochs else settings.racers or RACERS
-    if settings.racers == RACERS:
-        chosen = (*chosen, settings.method)
+    """Unless they were chosen: three that suit the race, and the visitor's own method."""
+    usual = SAMPLERS if settings.race == "passes" else RULES
+    own = () if _variant(settings) == "valley" else (settings.method,)
+    chosen = settings.racers or (*(kind.name for kind in usual), *own)
     return tuple(name for name in METHODS if name in chosen)
 
 
@@ -99,7 +100,7 @@ def _choose_racers(lab: Lab) -> None:
 
 
 def _race_these(names: list[str]) -> None:
-    state.change(racers=tuple(names) or RACERS)
+    state.change(racers=tuple(names))
 
 
 @picture(
@@ -117,23 +118,17 @@ def side_by_side(lab: Lab) -> Picture:
     if variant == "decay":
         return _with_and_without_decay(lab)
     if variant == "valley":
-        kept = {
-            name: getattr(lab.settings, name) for name in ("symbol", "options", "racers", "race")
-        }
-        lab = Lab(replace(NARROW_VALLEY, **kept), Visit())
+        kept = {n: getattr(lab.settings, n) for n in ("symbol", "options", "racers", "axes")}
+        lab = Lab(replace(NARROW_VALLEY, race="valley", **kept), Visit(), ignoring("alpha"))
     problem, settings = lab.problem, lab.settings
     by_passes = variant == "passes"
-    options, note = dict(settings.options), ""
-    size = method_of(settings, MiniBatch.name).options["batch_size"]
-    if size >= problem.n_rows and MiniBatch.name in _racers(settings):
-        options["batch_size"] = fewer = max(problem.n_rows // 2, 1)
-        note = f"A batch of {size:,} would hold every row, so {fewer:,} is raced."
-    methods = [make_method(name, **options) for name in _racers(settings)]
+    methods, note = _with_rows_to_sample(lab, _racers(settings))
 
     def race(method: Method, budget: int) -> gd.Run:
-        alpha = lab.alpha if method.name == settings.method else _safe_alpha(lab, method)
+        is_driven = lab.uses("alpha") and method.name == settings.method
+        alpha = lab.alpha if is_driven else _safe_alpha(lab, method)
         if by_passes:
-            budget = PASSES * math.ceil(problem.n_rows / method.rows_per_step(problem))
+            budget = PASSES * _steps_in_an_epoch(method, problem)
         budget = min(budget, MAX_ITERATIONS)
         return lab.race(method=method, alpha=alpha, max_iter=budget)
 
@@ -142,16 +137,13 @@ def side_by_side(lab: Lab) -> Picture:
     budget = settings.max_iter or max([SHORTEST_RACE, *(run.arrival or 0 for run in trials)])
     pens = [PENS[list(METHODS).index(method.name) % len(PENS)] for method in methods]
     entrants = [(m.label, pen, race(m, budget)) for m, pen in zip(methods, pens, strict=True)]
-    show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol, by_passes)
+    show = race_show(entrants, lab.symbol, settings.axes, by_passes=by_passes)
+    sentence = outcome_of(entrants, counts_iterations=not by_passes)
     if by_passes:
-        sentence = (
-            f"An epoch, one pass over the rows, buys batch descent one step and stochastic descent "
-            f"{problem.n_rows:,}: rough steps, but many."
-        )
-    else:
-        sentence = _methods_sentence(entrants)
+        steps = (f"{_steps_in_an_epoch(one, problem):,} for {one.label}" for one in methods)
+        sentence = f"Steps in an epoch, one pass over the rows: {listed(steps)}. {sentence}"
     driven = f"The sidebar's α drives {lab.plan.method.title}; the others get a safe one."
-    if settings.method not in _racers(settings):
+    if not lab.uses("alpha"):
         driven = "Each method has a safe α."
     if variant == "valley":
         driven = (
@@ -160,16 +152,28 @@ def side_by_side(lab: Lab) -> Picture:
         )
     ideas = (f"{method.title} {method.idea}." for method in methods if method.idea)
     small_print = " ".join([*ideas, driven, note, cut_short(entrants)])
-    return Picture(
-        show.to_json(), sentence, standings(entrants), small_print, caption=caption_of(lab)
-    )
+    table = standings(entrants, after=counted(PASSES, "epoch") if by_passes else "")
+    return Picture(show.to_json(), sentence, table, small_print, caption=caption_of(lab))
+
+
+def _steps_in_an_epoch(method: Method, problem: gd.Problem) -> int:
+    return math.ceil(problem.n_rows / method.rows_per_step(problem))
+
+
+def _with_rows_to_sample(lab: Lab, names: tuple[str, ...]) -> tuple[list[Method], str]:
+    """These methods, and a note if a mini-batch had to be made smaller than the table."""
+    options, note, rows = dict(lab.settings.options), "", lab.problem.n_rows
+    size = method_of(lab.settings, MiniBatch.name).options["batch_size"]
+    if size >= rows and MiniBatch.name in names:
+        options["batch_size"] = fewer = max(rows // 2, 1)
+        note = f"A batch of {size:,} would hold every row, so {fewer:,} is raced."
+    return [make_method(name, **options) for name in names], note
 
 
 def _with_and_without_decay(lab: Lab) -> Picture:
-    problem, settings = lab.problem, lab.settings
-    plan = lab.plan
-    if not plan.method.samples_rows(problem):
-        plan = plan.but(method=Stochastic(), alpha=_safe_alpha(lab, Stochastic()))
+    problem, settings, is_hers = lab.problem, lab.settings, lab.uses("method")
+    (method,), note = _with_rows_to_sample(lab, (settings.method if is_hers else Stochastic.name,))
+    plan = lab.plan.but(method=method, alpha=lab.alpha if is_hers else _safe_alpha(lab, method))
     count = settings.max_iter or DECAY_RACE
     # In a narrow valley, the τ that settles would not act within the race.
     decay = settings.decay or min(settling_decay(plan, problem), round_down(max(count / 10, 1), 1))
@@ -178,24 +182,11 @@ def _with_and_without_decay(lab: Lab) -> Picture:
         for tau in (None, decay)
     )
     entrants = [("steady α", PENS[0], steady), ("decaying α", PENS[1], decaying)]
-    show = race_show(entrants, plane_for(problem, lab.start, settings.axes), lab.symbol)
+    show = race_show(entrants, lab.symbol, settings.axes)
     show.selected = {0: 1}  # on plain cost, neither's noise can be seen
-    noisy, settled = [
-        float(
-            shown_costs(problem, problem.bowl.excess(run.betas[len(run.betas) * 9 // 10 :]).mean())
-        )
-        for _, _, run in entrants
-    ]
-    sentence = (
-        f"Over the last tenth of each run, J is on average {number(noisy)} above its minimum "
-        f"with a steady α, and {number(settled)} with a decaying one."
-    )
-    if settled < noisy / 2:
-        sentence += " As the steps shrink, so does the noise."
-    elif steady.verdict is gd.Verdict.SLOW:
-        sentence += f" A decay cures noise, but these runs are slow. {valley_sentence(problem)}"
-    rule = f"{plan.method.label} descent. Update t uses α / (1 + t/{exact(decay)})."
-    small_print = f"{rule} {cut_short(entrants)}"
+    sentence = _on_the_noise(steady, decaying)
+    rule = f"{method.label} descent. Update t uses α / (1 + t/{exact(decay)})."
+    small_print = f"{rule} {note} {cut_short(entrants)}"
     return Picture(
         show.to_json(),
         sentence,
@@ -210,23 +201,27 @@ def _safe_alpha(lab: Lab, method: Method) -> float:
     return alpha if method.rescales_steps else min(alpha, gentle_alpha(lab.problem))
 
 
-def _methods_sentence(entrants: Sequence[Entrant]) -> str:
-    """Each clause is there only if the runs bear it out."""
-    parts = [leaders(entrants) or "None of them converges within this race."]
-    waving = {
-        name: run
-        for name, _, run in entrants
+def _on_the_noise(steady: gd.Run, decaying: gd.Run) -> str:
+    problem, runs = steady.problem, {"steady": steady, "decaying": decaying}
+    noise = {
+        name: _late_excess(run)
+        for name, run in runs.items()
         if run.verdict is not gd.Verdict.DIVERGED
-        and (np.diff(run.costs) > 1e-9 * run.costs[0]).any()
     }
-    if sampled := [name for name, run in waving.items() if run.method.samples_rows(run.problem)]:
-        parts.append(f"{listed(sampled)} can step uphill, for lack of the other rows.")
-    coasting = [
-        name
-        for name, run in waving.items()
-        if run.method.coasts and passes_the_optimum(run.problem, run.betas)
-    ]
-    if coasting:
-        ending = "s" if len(coasting) == 1 else ""
-        parts.append(f"{listed(coasting)} coast{ending} past the bottom and swing{ending} back.")
-    return " ".join(parts)
+    blown = " or a ".join(name for name in runs if name not in noise)
+    told = [f"With a {blown} α the run diverges."] if blown else []
+    if noise:
+        each = listed(f"{number(cost)} with a {name} α" for name, cost in noise.items())
+        told.append(f"Over the last tenth of a run, J − J* is on average {each}.")
+    if not blown and noise["decaying"] < noise["steady"] / 2:
+        told.append("As the steps shrink, so does the noise.")
+    elif (
+        labels.verdict_of(steady) == labels.verdict_of(decaying) == labels.VERDICTS[gd.Verdict.SLOW]
+    ):
+        told.append(f"A decay cures noise, but these runs are slow. {valley_sentence(problem)}")
+    return " ".join(told).strip()
+
+
+def _late_excess(run: gd.Run) -> float:
+    last_tenth = run.betas[run.steps >= 0.9 * run.iterations]
+    return float(shown_costs(run.problem, run.problem.bowl.excess(last_tenth).mean()))

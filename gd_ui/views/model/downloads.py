@@ -14,7 +14,6 @@ from gd_ui.session.lab import Lab
 from gd_ui.session.settings import as_text
 from gd_ui.session.tables import CATALOGUE
 from gd_view.charts.descent_show import descent_show
-from gd_view.charts.path_map import plane_for
 from gd_view.documents import script
 from gd_view.documents.report import report
 from gd_view.documents.spreadsheet import history_csv, to_csv, training_csv, with_predictions
@@ -30,7 +29,7 @@ def downloads(lab: Lab) -> None:
     problem, run, settings = lab.problem, lab.run, lab.settings
     # Downloads are made outside the visitor's session, so all they need is gathered here.
     sample, symbol, dataset = lab.sample, lab.symbol, lab.dataset
-    plane, described = plane_for(problem, lab.start, settings.axes), _described(lab)
+    axes, described = settings.axes, _described(lab)
     account = account_of(run, cure_for(run))
     read_written = sources.cells_as_written(settings, lab.visit)
     is_finished = run.verdict is Verdict.CONVERGED
@@ -40,7 +39,7 @@ def downloads(lab: Lab) -> None:
         checks = findings(
             assumptions(problem), problem.n_rows, len(problem.unpenalised.bowl.curvatures)
         )
-        return report(account, described, results, checks, descent_show(run, sample, symbol, plane))
+        return report(account, described, results, checks, descent_show(run, sample, symbol, axes))
 
     def make_predictions() -> bytes:
         frame, written = dataset.table.frame, read_written()
