@@ -4,6 +4,7 @@ import statistics
 
 from tests.driving import chromium, serve, wait_for_player
 
+ROUNDS = 3
 LINKS = {
     "houses, converging": "",
     "houses, diverging": "?alpha=1.35",
@@ -45,6 +46,23 @@ DRAG = """async () => {
     }
     return shown / (performance.now() - began) * 1000;
 }"""
+# Likewise for a parabola's dot.
+DRAG_A_DOT = """async () => {
+    const root = document.querySelector('.gd-player');
+    const chart = root.querySelector('.gd-chart');
+    const { left, top } = chart.getBoundingClientRect();
+    const at = (x) => ({ clientX: left + x, clientY: top + 60 });
+    chart.dispatchEvent(new PointerEvent('pointerdown', at(40)));
+    let shown = 0, last = null, moves = 0;
+    const began = performance.now();
+    while (performance.now() - began < 2000) {
+        dispatchEvent(new PointerEvent('pointermove', at(20 + Math.abs((moves++ % 160) - 80))));
+        await new Promise(requestAnimationFrame);
+        if (root.dataset.trial !== last) shown++;
+        last = root.dataset.trial;
+    }
+    return shown / (performance.now() - began) * 1000;
+}"""
 DRAGGED = {
     "houses": "",
     "one feature": "?data=single",
@@ -56,15 +74,24 @@ DRAGGED = {
 def main() -> None:
     with serve() as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
-        for name, link in LINKS.items():
+        rates = {name: [] for name in LINKS}
+        for _ in range(ROUNDS):  # in turns, since the machine's speed drifts
+            for name, link in LINKS.items():
+                page.goto(f"{server.url}/{link}")
+                wait_for_player(page)
+                rates[name].append([page.evaluate(MEASURE) for _ in range(2)][-1])
+        houses = statistics.median(next(iter(rates.values())))
+        for name, rate in zip(rates, map(statistics.median, rates.values()), strict=True):
+            print(f"{name:32} {rate:5.1f} frames a second, {rate / houses:.2f} of the houses'")
+        drags = [(f"dragging α, {name}", link, DRAG) for name, link in DRAGGED.items()]
+        for name, link, script in [
+            *drags,
+            ("dragging one of twelve dots", "?columns=11", DRAG_A_DOT),
+        ]:
             page.goto(f"{server.url}/{link}")
             wait_for_player(page)
-            rates = [page.evaluate(MEASURE) for _ in range(3)]
-            print(f"{name:30} {statistics.median(rates):5.1f} frames a second")
-        for name, link in DRAGGED.items():
-            page.goto(f"{server.url}/{link}")
-            wait_for_player(page)
-            print(f"dragging α, {name:18} {page.evaluate(DRAG):5.1f} pictures a second")
+            rate = statistics.median(page.evaluate(script) for _ in range(ROUNDS))
+            print(f"{name:32} {rate:5.1f} pictures a second")
 
 
 if __name__ == "__main__":

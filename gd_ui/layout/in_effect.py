@@ -131,7 +131,7 @@ def _named(lab: Lab) -> Iterator[tuple[str, str, tuple[str, ...]]]:
         "cost": f"J = {labels.COSTS[settings.cost]}",
         "ddof": "σ over n − 1",
         "intercept": "No intercept",
-        "axes": "Other axes",
+        "axes": "The map first" if settings.axes == "map" else "Other axes",
         "alphas": "My own rates",
         "seed": f"Seed {settings.seed}",
     }

@@ -74,7 +74,7 @@ def starting_values(text: str) -> str | tuple[float, ...]:
 
 
 def map_axes(text: str) -> str | tuple[float, ...]:
-    return text if text == "directions" else several(whole(0, 500), 2)(text)
+    return text if text in ("directions", "map") else several(whole(0, 500), 2)(text)
 
 
 def _number(text: str) -> float:

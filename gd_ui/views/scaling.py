@@ -48,11 +48,12 @@ KAPPA = "κ, the condition number, is the steepest curvature over the flattest: 
 
 def _scope(settings: Settings) -> Scope:
     """The chosen scaling matters only as the one in which a start or a default α is meant."""
+    plane = frozenset() if settings.axes == "map" and settings.race != "formulas" else MAP
     if settings.race == "limits":
-        return ignoring(RUN, MAP, "scaling", "symbol", always=("seed", "ddof"))
+        return ignoring(RUN, plane, "scaling", "symbol", always=("seed", "ddof"))
     has_alpha = settings.race == "same"
     idle = [] if has_alpha else ["alpha", *(["scaling"] if settings.start == "zeros" else [])]
-    return ignoring(METHOD, STOPPING, MAP, *idle, always=("ddof",))
+    return ignoring(METHOD, STOPPING, plane, *idle, always=("ddof",))
 
 
 @picture("scaling", "bowls", "Scaling", 1, variants=VARIANTS, scope=_scope, example=VALLEY)
@@ -62,7 +63,7 @@ def scaling(lab: Lab) -> Picture:
 
 def _bowls(lab: Lab) -> Picture:
     problems, starts = _four_scalings(lab)
-    is_a_pair, has_bowls = lab.settings.race not in ("best", "same"), can_draw_the_bowl(problems[0])
+    is_a_pair, has_bowls = lab.settings.race not in ("best", "same"), _has_bowls(lab, problems[0])
     names = ["Raw", "Standardised"] if is_a_pair else [labels.SCALINGS[one] for one in SCALINGS]
     problems, starts = problems[: len(names)], starts[: len(names)]
     if lab.settings.race == "same":
@@ -88,6 +89,10 @@ def _bowls(lab: Lab) -> Picture:
     rates = listed(f"{name} {exact(alpha)}" for name, alpha in zip(names, alphas, strict=True))
     caption = _caption(lab) + ("" if table else f" α: {rates}.")
     return Picture(show, sentence, table, small_print, caption=caption)
+
+
+def _has_bowls(lab: Lab, problem: gd.Problem) -> bool:
+    return lab.settings.axes == "map" or can_draw_the_bowl(problem)
 
 
 def _slower_than_unscaled(entrants: Sequence[Entrant]) -> str:
@@ -173,7 +178,7 @@ def _limits(lab: Lab) -> Picture:
         f"{OUTLIER_RANGES} ranges further; min-max then squeezes all other rows into a sliver."
         f"{sample_note(len(rows), problem.n_rows)} {cut}"
     )
-    draw = bowls_show if can_draw_the_bowl(problems[0]) else parabolas_show
+    draw = bowls_show if _has_bowls(lab, problems[0]) else parabolas_show
     return Picture(
         draw(entrants, lab.symbol).to_json(),
         sentence,

@@ -48,7 +48,7 @@ def descent_show(
         large.append(jumps)
         selected[0] = 0 if has_many_features(problem) else len(large) - 1
     if axes and has_many_features(problem):  # whoever chose a plane wants the map
-        selected[0] = [view.name for view in large].index("Path")
+        large.insert(0, large.pop([view.name for view in large].index("Path")))
     costs = [cost_curves(race, scale) for scale in ("linear", "log" if blows_up else "excess")]
     return Show(
         [large, costs, small],

@@ -47,6 +47,8 @@ def parabolas(runner: Runner, symbol: str, shown: list[int], blamed: Blame | Non
         "run": runner.place,
         "reach": REACH,
         "zooms": zooms,
+        "floorcolor": CONTOUR,
+        "tagcolor": RED if run.verdict is Verdict.DIVERGED else AMBER,
         "panels": [
             {
                 "index": j,
@@ -69,7 +71,7 @@ def parabolas(runner: Runner, symbol: str, shown: list[int], blamed: Blame | Non
             "offsets": runner.motion.linear(to_offsets, offsets[0]),
         },
     }
-    _add_parts(figure, *((RED, RED) if run.verdict is Verdict.DIVERGED else (BLUE, AMBER)))
+    _add_parts(figure, RED if run.verdict is Verdict.DIVERGED else BLUE, len(shown))
     return figure
 
 
@@ -153,19 +155,20 @@ def _note(run: Run, shown: int, blamed: Blame | None, zooms: bool) -> str:
     return note + " Panels zoom out to keep up." * zooms
 
 
-def _add_parts(figure: Figure, colour: str, alarm: str) -> None:
-    """One trace for each kind of mark. Gaps in it part the panels."""
-    solid = Pen(colour)
+def _add_parts(figure: Figure, colour: str, count: int) -> None:
+    """One trace for each kind of moving mark, since each trace slows each frame."""
+    pen = Pen(colour)
     parts: dict[str, Json] = {
-        "tints": {"mode": "none", "fill": "toself", "fillcolor": alarm, "opacity": 0.13},
-        "floors": {"mode": "lines", "line": {"color": CONTOUR, "width": 1}},
         "curves": {"mode": "lines", "line": line(Pen(MUTED), 2)},
-        "trails": {"mode": "lines", "line": line(solid, 1.5), "opacity": 0.4},
+        "trails": {"mode": "lines", "line": line(pen, 1.5), "opacity": 0.4},
         "stars": {"mode": "markers", "marker": {"symbol": "star", "size": 21, "color": GREEN}},
         "arrows": {"mode": "lines", "line": line(Pen(INK), 2)},
-        "dots": {"mode": "markers", "marker": head(solid, 13)},
-        "tags": {"mode": "text", "textfont": {"color": alarm, "size": 12, "weight": 600}},
-        "values": {"mode": "text", "textfont": {"color": INK, "size": 14}},
+        # The dots, and then unseen points that carry their values.
+        "dots": {
+            "mode": "markers+text",
+            "marker": head(pen) | {"size": [13] * count + [0] * count, "opacity": 1},
+            "textfont": {"color": INK, "size": 14},
+        },
     }
     for part, look in parts.items():
         figure.add(follow={"part": part}, x=[], y=[], **look)

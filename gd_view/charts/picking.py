@@ -7,6 +7,7 @@ import numpy as np
 from gd_core import Problem, Run
 from gd_core.arrays import Floats
 from gd_core.theory.closed_form import iterates
+from gd_core.theory.rounding import ROUNDING
 from gd_core.theory.start import LARGEST_START
 from gd_view.charts.fit import line_ends
 from gd_view.charts.planes import Axes, plane_for
@@ -49,6 +50,8 @@ def placed_start(run: Run, iteration: float, placed: Mapping[int, float]) -> tup
 def _for_a_link(problem: Problem, start: Floats) -> tuple[float, ...]:
     """In as few digits as leave its cost alone. A line far from zero needs many."""
     start = start.clip(-LARGEST_START, LARGEST_START)
+    effects = abs(start) * problem.column_lengths
+    start = np.where(effects < ROUNDING * effects.max(), 0.0, start)
     for digits in range(6, 18):
         rounded = [float(f"{value:.{digits}g}") for value in start]
         before, after = problem.costs(np.array([start, rounded]))

@@ -9,7 +9,7 @@ from gd_view.charts.figure import Figure
 from gd_view.charts.parabolas import shown_coefficients
 from gd_view.wording import labels
 
-Axes = tuple[float, ...] | str | None  # two coefficients, or "directions"
+Axes = tuple[float, ...] | str | None  # two coefficients, "directions", or "map": the usual
 
 
 def plane_for(problem: Problem, start: Floats, axes: Axes = None) -> Plane | None:
@@ -17,10 +17,15 @@ def plane_for(problem: Problem, start: Floats, axes: Axes = None) -> Plane | Non
     if problem.n_parameters == 1:
         return None
     optimum = problem.bowl.nearest_optimum(start)
-    if isinstance(axes, str):
+    if axes == "directions":
         return steep_and_flat_plane(problem, optimum)
-    if axes and len(set(axes)) == 2 and all(j in range(problem.n_parameters) for j in axes):
-        return coefficient_plane(problem, optimum, (int(axes[0]), int(axes[1])))
+    pair = (
+        [int(j) for j in axes if j in range(problem.n_parameters)]
+        if isinstance(axes, tuple)
+        else []
+    )
+    if len(set(pair)) == 2:
+        return coefficient_plane(problem, optimum, (pair[0], pair[1]))
     return natural_plane(problem, optimum)
 
 

@@ -151,13 +151,15 @@ export class Panel {
   async plot(position, isPassing) {
     const { plotly, chart, view } = this;
     const traces = view.tracks.map((track) => track.trace);
-    const { clientWidth: width, clientHeight: height } = chart;
+    // Asking for the size lays the whole page out, so it is not done at every frame.
+    if (this.isStale || !this.size) this.size = [chart.clientWidth, chart.clientHeight];
+    const [width, height] = this.size;
     if (width < 20 || height < 20) return;
     const camera = this.keepCamera();
     const stage = stageAt(view, position);
     const isResized = width !== chart.layout?.width || height !== chart.layout?.height;
-    const isNew = this.isStale || isResized || (stage !== this.stage && !this.parabolas);
-    const grid = isNew && this.parabolas?.layOut(width, height);
+    const isNew = this.isStale || isResized || stage !== this.stage;
+    const grid = isNew && this.parabolas?.layOut(width, height, Boolean(position.trial));
     const changes = changesAt(view, position, this.parabolas?.partsAt(position));
     if (isNew) {
       this.stage = stage;

@@ -5,12 +5,12 @@ import { textsOf } from "./numbers.js";
 
 const EDGE = 0.5; // of a panel's width from its middle: a point further out makes it zoom out
 const HEADROOM = 1.08; // the curve goes on a little above the highest dot
-const CURVE_POINTS = 25;
+const CURVE_POINTS = 19;
 const NAME_SIZE = 15;
 const ruler = document.createElement("canvas").getContext("2d");
 
 /** @typedef {{values: number[], offsets: number[], steps?: number[]}} State */
-/** @typedef {{left: number, width: number, floor: number, height: number, top: number, bottom: number, tag?: string}} Box */
+/** @typedef {{left: number, width: number, floor: number, height: number, top: number, bottom: number}} Box */
 
 export class Parabolas {
   /**
@@ -27,10 +27,11 @@ export class Parabolas {
   /**
    * @param {number} width
    * @param {number} height
-   * @returns {Record<string, any>} the layout's axes, and the panels' names
+   * @param {boolean} isTried if so, the tags describe another run
+   * @returns {Record<string, any>} the layout's axes, and all that stands still
    */
-  layOut(width, height) {
-    const { panels } = this.grid;
+  layOut(width, height, isTried) {
+    const { panels, floorcolor, tagcolor } = this.grid;
     const { zoom } = this.look;
     const sizeWith = (columns) =>
       Math.min(width / columns, height / Math.ceil(panels.length / columns));
@@ -49,20 +50,32 @@ export class Parabolas {
       const bottom = top - down + gap;
       const floor = bottom + 29 * zoom;
       const left = (i % columns) * across + gap;
-      const tag = fitting(tags, 12 * zoom);
       const rise = Math.max(top - floor - (tags.length ? 43 : 29) * zoom, 10);
-      return { left, width: across - 2 * gap, top, bottom, floor, height: rise, tag };
+      return { left, width: across - 2 * gap, top, bottom, floor, height: rise };
     });
     const size = (across < 110 * zoom ? 13 : NAME_SIZE) * zoom;
-    const annotations = panels.map(({ names }, i) => ({
-      text: fitting(names, size),
-      x: this.boxes[i].left + this.boxes[i].width / 2,
-      y: this.boxes[i].top - 11 * zoom,
-      showarrow: false,
-      font: { size, weight: 600 },
-    }));
+    const annotations = [];
+    const [floors, tints] = [[], []];
+    for (const [i, { left, width: room, top, bottom, floor }] of this.boxes.entries()) {
+      const write = (texts, below, font) => {
+        const text = fitting(texts, font.size);
+        const place = { x: left + room / 2, y: top - below * zoom };
+        annotations.push({ text, ...place, showarrow: false, font: { weight: 600, ...font } });
+      };
+      write(panels[i].names, 11, { size });
+      floors.push(`M${left},${floor}H${left + room}`);
+      if (isTried || !panels[i].tags.length) continue;
+      write(panels[i].tags, 27, { size: 12 * zoom, color: tagcolor });
+      tints.push(`M${left - gap / 2},${top}H${left + room + gap / 2}V${bottom}H${left - gap / 2}Z`);
+    }
+    const shapes = [
+      { path: tints.join(""), fillcolor: tagcolor, opacity: 0.13, line: { width: 0 } },
+      { path: floors.join(""), line: { color: floorcolor, width: 1 } },
+    ]
+      .filter(({ path }) => path)
+      .map((shape) => ({ type: "path", layer: "below", ...shape }));
     const axis = (length) => ({ range: [0, length], visible: false, fixedrange: true });
-    return { xaxis: axis(width), yaxis: axis(height), annotations };
+    return { xaxis: axis(width), yaxis: axis(height), annotations, shapes };
   }
 
   /**
@@ -131,24 +144,22 @@ export class Parabolas {
       isInStages: zooms && !trial && position.frame < frames.values.length - 1,
     };
     const texts = textsOf(now.values, follow.values);
-    const names = ["tints", "floors", "curves", "trails", "stars", "arrows", "dots"];
+    const names = ["curves", "trails", "stars", "arrows", "dots"];
     const parts = Object.fromEntries(names.map((name) => [name, { x: [], y: [] }]));
-    for (const name of ["tags", "values"]) parts[name] = { x: [], y: [], text: [] };
     const put = (name, ...points) => {
-      for (const [x, y, text] of points) {
+      for (const [x, y] of points) {
         parts[name].x.push(x);
         parts[name].y.push(y);
-        parts[name].text?.push(text);
       }
     };
     const stroke = (name, points) => put(name, ...points, [null, null]);
     for (const [i, panel] of panels.entries()) {
-      const { left, width, floor, height, top, bottom, tag } = this.boxes[i];
+      const { left, width, floor, height } = this.boxes[i];
       const held = trial?.held?.panel === i ? trial.held.span : undefined;
       const { middle, span, reach } = this.windowOf(i, now, { ...zooming, held });
       const across = (value) => left + width * (0.5 + (value - middle) / span);
       const up = (offset) => floor + height * (offset / reach) ** 2;
-      const [centre, right] = [left + width / 2, left + width];
+      const right = left + width;
       const lowest = now.values[i] - now.offsets[i];
       const from = Math.max(middle - span / 2 - lowest, -reach);
       const to = Math.min(middle + span / 2 - lowest, reach);
@@ -160,28 +171,18 @@ export class Parabolas {
         .map(({ values, offsets }) => [across(values[i]), up(offsets[i])])
         .map(([x, y]) => (x >= left && x <= right && y <= floor + height ? [x, y] : [null, null]));
       const dot = [across(now.values[i]), up(now.offsets[i])];
-      stroke(
-        "floors",
-        [left, right].map((x) => [x, floor]),
-      );
       stroke("curves", curve);
-      stroke("trails", trail);
+      stroke("trails", thinned(trail));
       put("dots", dot);
-      put("values", [centre, bottom + 9 * zoom, `${panel.symbol} = ${texts[i]}`]);
       if (trial?.moves === undefined) put("stars", [across(panel.best), floor]);
       if (now.steps && !hidesSteps && trial?.moves === undefined) {
         const tip = Math.min(Math.max(across(now.values[i] + now.steps[i]), left), right);
         stroke("arrows", arrow([dot[0], dot[1] + 13 * zoom], tip, zoom));
       }
-      if (tag && !trial) {
-        const [low, high] = [left - 4 * zoom, right + 4 * zoom];
-        stroke(
-          "tints",
-          [low, high, high, low].map((x, k) => [x, k < 2 ? bottom : top]),
-        );
-        put("tags", [centre, top - 27 * zoom, tag]);
-      }
     }
+    put("dots", ...this.boxes.map((box) => [box.left + box.width / 2, box.bottom + 9 * zoom]));
+    const written = panels.map(({ symbol }, i) => `${symbol} = ${texts[i]}`);
+    parts.dots.text = [...panels.map(() => ""), ...written];
     return parts;
   }
 
@@ -196,6 +197,18 @@ export class Parabolas {
         x > left - gap && x < left + width + gap && y > bottom && y < top,
     );
   }
+}
+
+/**
+ * @param {(number | null)[][]} points
+ * @returns {(number | null)[][]} without those that lie within two pixels of the one before
+ */
+function thinned(points) {
+  const kept = points.slice(0, 1);
+  for (const [x, y] of points) {
+    if (Math.hypot(x - kept.at(-1)[0], y - kept.at(-1)[1]) > 2) kept.push([x, y]);
+  }
+  return kept;
 }
 
 /**

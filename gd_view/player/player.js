@@ -47,7 +47,10 @@ export class Player {
     this.root.append(element("style", {}, labelStyles()));
     host.append(this.root);
     this.lifetime = new AbortController();
-    this.sizes = new ResizeObserver(() => this.render());
+    this.sizes = new ResizeObserver(() => {
+      for (const panel of this.panels) panel.size = null;
+      this.render();
+    });
     if (isDouble) return;
     this.root.append(new ExportMenu(this).root);
     const listening = { capture: true, signal: this.lifetime.signal };

@@ -52,6 +52,8 @@
  * @property {number} run
  * @property {number} reach
  * @property {boolean} zooms
+ * @property {string} floorcolor
+ * @property {string} tagcolor
  * @property {{index: number, names: string[], symbol: string, best: number, middle: number, span: number, tags: string[]}[]} panels
  * @property {Record<"values" | "offsets" | "steps", number[][]>} frames
  * @property {Record<"values" | "offsets", Follow>} follow

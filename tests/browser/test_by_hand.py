@@ -86,11 +86,9 @@ def test_late_steps_are_single_and_the_line_can_be_dragged(visit):
         page.get_by_role("button", name="Step back").click()
     expect(page.locator(".gd-readout dd").first).to_have_text("896")
     betas, costs = plain_loop(*HOUSES, 0.003, 896)
-    _, cost, shown = readout(page)
+    _, cost, *shown = readout(page)
     assert value(cost) == pytest.approx(costs[-1], rel=5e-6)
-    assert [value(one) for one in shown.strip("()").split("; ")] == pytest.approx(
-        betas[-1], rel=5e-4
-    )
+    assert list(map(value, shown)) == pytest.approx(betas[-1], rel=5e-4)
 
     follow(page, "?data=single", page.url.split("/?")[0])
     fit = page.locator(".gd-chart").nth(2)
@@ -100,7 +98,7 @@ def test_late_steps_are_single_and_the_line_can_be_dragged(visit):
     page.mouse.move(*fit.evaluate(PIXELS, [x, y - 8]), steps=3)
     tried(page)
     assert fit.evaluate("chart => chart.data.at(-1).y[2]") == pytest.approx(y - 8, abs=0.3)
-    step, held, _ = readout(page)
+    step, held, *_ = readout(page)
     with new_show(page):
         page.mouse.up()
     settle(page)

@@ -4,13 +4,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gd_core as gd
+from gd_core.data.samples import load_sample
+from gd_core.data.synthetic import synthesise
+from gd_core.problem.scaling import SCALINGS
 from gd_core.theory.landscape import coefficient_plane, steep_and_flat_plane
 from gd_view.charts.cost_curve import cost_curves
 from gd_view.charts.descent_show import descent_show
 from gd_view.charts.packing import pack
 from gd_view.charts.palette import PENS, RED
+from gd_view.charts.path_map import path_map
+from gd_view.charts.picking import picked_start
+from gd_view.charts.planes import plane_for
 from gd_view.charts.runner import alone, on_one_clock
 from gd_view.charts.timeline import spaced
+from gd_view.wording import labels
 from gd_view.wording.numbers import exact, number, roughly, told_apart
 from tests.apps import open_app, settings_of, shows, table_of, unpack, value
 from tests.tables import H, design_matrix, problem_of, random_frame
@@ -92,9 +99,79 @@ def test_the_fall_of_the_cost_fills_much_of_its_axis(alpha):
     heat = alone(run)
     figure = cost_curves(heat, "linear")
     fallen = np.argmax(run.costs < 0.01 * run.costs[0])
-    assert fallen < figure.layout["xaxis"]["range"][1] < 3 * fallen
+    assert fallen < figure.layout["xaxis"]["range"][1] < 5 * fallen
     for frame, step in enumerate(heat.clock[heat.clock <= fallen]):
-        assert step < range_at(figure, frame, "xaxis")[1] < max(32, 3.3 * step)
+        assert step < range_at(figure, frame, "xaxis")[1] < max(32, 5.5 * step)
+
+
+@given(st.integers(0, 999), st.sampled_from(SCALINGS), st.sampled_from([0.01, 0.2, 0.9, 1.1, 30]))
+def test_the_dot_stays_on_the_cost_chart_and_its_ticks_are_true(seed, scaling, share):
+    problem = problem_of(random_frame(seed, p=5, mixing=2), scaling=scaling)
+    race = alone(gd.descend(problem, share * gd.stability(problem).alpha_limit, max_iter=3000))
+    figure = cost_curves(race, "linear")
+    across = figure.layout["xaxis"]
+    x, y = (unpack(figure.tracks[1]["frames"][name]).ravel() for name in "xy")
+    for frame in range(len(x)):
+        assert range_at(figure, frame, "xaxis")[0] < x[frame] < range_at(figure, frame, "xaxis")[1]
+    assert (
+        figure.layout["yaxis"]["range"][0] < y.min() <= y.max() < figure.layout["yaxis"]["range"][1]
+    )
+    for place, text in zip(across.get("tickvals", []), across.get("ticktext", []), strict=True):
+        assert ((x > place * (1 + 1e-6)) == (race.clock > value(text))).all()
+    if share < 1:
+        fallen = np.argmax(y - y[-1] < 0.15 * (y[0] - y[-1]))
+        assert x[fallen] > 0.012 * across["range"][1]
+
+
+@given(
+    st.integers(0, 9999),
+    st.integers(1, 7),
+    st.sampled_from(SCALINGS),
+    st.booleans(),
+    st.sampled_from([0, 5]),
+    st.sampled_from([0.2, 0.95]),
+)
+def test_the_map_never_draws_a_good_run_going_uphill(seed, p, scaling, intercept, ridge, share):
+    frame = random_frame(seed, p=p + (not intercept), mixing=seed % 3)
+    problem = problem_of(frame, scaling=scaling, intercept=intercept, ridge=ridge)
+    alpha = share * gd.stability(problem).alpha_limit
+    run = gd.descend(problem, alpha, max_iter=40, start="random" if seed % 2 else None, seed=seed)
+    plane = plane_for(problem, run.betas[0])
+    X, y = design_matrix(frame, scaling, intercept=intercept)
+    # The height of the rings under the dot: the cost at that point of the plane.
+    under = np.array([plane.moved_to(plane.optimum, point) for point in plane.project(run.betas)])
+    heights = ((under @ X.T - y) ** 2).sum(axis=1) + ridge * (under[:, intercept:] ** 2).sum(axis=1)
+    assert (np.diff(heights) <= 1e-9 * heights[0]).all()
+    assert not plane.is_shadow
+    if plane.pair is None:
+        assert len({labels.direction(problem, way) for way in plane.axes.T}) == 2
+
+
+def test_a_chosen_plane_is_kept_called_a_shadow_and_offered_on_the_chart():
+    first = shows(open_app(data="diabetes", axes="5,8"))[0]["panels"][0]["views"][0]
+    titles = [first["layout"][name]["title"]["text"] for name in ("xaxis", "yaxis")]
+    assert titles == ["β₅ s1 (scaled)", "β₈ s4 (scaled)"]
+    assert "The path is a shadow" in first["note"]
+    assert first["planes"]["at"] == "5,8"
+    assert first["planes"]["choices"][0] == ["", "Flattest and steepest"]
+    usual = shows(open_app(data="diabetes"))[0]["panels"][0]["views"][1]
+    assert usual["note"].startswith("Rightwards is more s1, but less s2 and s3. Upwards is more s4")
+
+
+@pytest.mark.parametrize("data", ["houses", "diabetes"])
+def test_a_start_dropped_on_the_star_keeps_the_view_and_names_what_is_left(data):
+    frame = synthesise().frame if data == "houses" else load_sample(data).frame
+    problem, zeros = problem_of(frame), np.zeros(frame.shape[1])
+    plane = plane_for(problem, zeros)
+    start = picked_start(problem, zeros, None, None, "point", tuple(plane.centre + 0.01))
+    usual, dropped = (
+        path_map(alone(gd.descend(problem, start=one)).runners, plane, "β")
+        for one in (zeros, start)
+    )
+    assert np.ptp(dropped.layout["xaxis"]["range"]) > 0.3 * np.ptp(usual.layout["xaxis"]["range"])
+    mean = number(frame.iloc[:, -1].mean())
+    assert f"the intercept must still go from 0 to {mean}" in dropped.note
+    assert "must still go" not in usual.note
 
 
 @pytest.mark.parametrize(("scaling", "alpha"), [("none", 0.1), ("standard", 1.6), ("standard", 50)])

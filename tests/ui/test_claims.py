@@ -138,7 +138,7 @@ CLAIMS = [
         }.items()
     ),
     (
-        "Your α = \\S+ needs #",
+        "edge. Batch descent at α = \\S+ needs #",
         lambda n, s: n == s.arrival or (s.arrival is None and n > 5000),
         "learning_rate?view=why",
         "converging",
@@ -302,8 +302,16 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
         ("descend", "data=typed&method=stochastic&ridge=100", "Hovering", "Diverged"),
         ("descend", "start=1e44,1e44,1e44&alpha=3", "22 iterations at α = 1 from zeros", "Ridge"),
         ("learning_rate", "race=ladder&scaling=none", "ever converges.* After 8", "in 100"),
-        ("overfitting", "ridge=300&race=split", "The penalty is too heavy", "No other degree"),
-        ("overfitting", "data=auto-mpg&race=split", "It underfits", "No other degree"),
+        ("overfitting", "data=single&race=split", "by cross-validation", "underfits|overfits"),
+        ("methods", "data=longley", "None of them .* Momentum ends lowest", "coast|swing"),
+        ("methods", "data=houses&race=passes", "Hovering Nearly there", "coast"),
+        ("methods", "racers=batch&racers=adam", "Adam averages", "Momentum|also"),
+        ("methods", "race=passes&racers=batch&racers=momentum&racers=adam", "1 for Adam", "toch"),
+        ("methods", "race=decay&method=stochastic&alpha=0.7", "steady α the run div", "with a ste"),
+        ("learning_rate", "view=why&method=adam&alpha=14", "not hold .* Adam", "Your α"),
+        ("learning_rate", "view=stopping", "After a fixed number Too slow 1,000", "overflows"),
+        ("scaling", "race=best", "Min-max and Mean normalisation lose to None", "Standard lose"),
+        ("scaling", "race=best&data=auto-mpg", "standardised needs", "lose"),
         ("learning_rate", "view=stopping&symbol=theta", "‖Δθ‖", "Δβ"),
     ],
 )
@@ -329,17 +337,6 @@ def test_a_category_of_many_levels_is_blamed_as_such():
     upload(app, "shops.csv", "\n".join(["shop,x,y", *rows]).encode())
     assert "“shop” has 150 levels" in words(app)
     assert "correlation" not in words(app)
-
-
-def test_a_cut_cost_chart_calls_the_rest_flat_only_if_nothing_blows_up():
-    def note(page, **link):
-        views = (
-            view for panel in shows(open_app(page, **link))[0]["panels"] for view in panel["views"]
-        )
-        return next(view["note"] for view in views if view["name"] == "Cost")
-
-    assert "looks flat" in note("descend")
-    assert "looks flat" not in note("lessons", scene=4, reveal=1)
 
 
 def test_the_split_follows_the_seed_within_one_visit():

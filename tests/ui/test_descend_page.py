@@ -24,10 +24,14 @@ def test_it_opens_on_a_smooth_descent_of_a_few_seconds():
 
 def test_the_readout_is_a_plain_loops():
     (show,) = shows(with_h(alpha=0.1))
-    (_, steps, _), (_, costs, _), _ = show["readout"]
-    _, expected = plain_loop(*design_matrix(H), 0.1, 25)
+    (_, steps, _), (_, costs, _), *coefficients = show["readout"]
+    betas, expected = plain_loop(*design_matrix(H), 0.1, 25)
     assert steps[:26] == [str(step) for step in range(26)]
     np.testing.assert_allclose([float(c.replace(",", "")) for c in costs[:26]], expected, rtol=1e-5)
+    names = ["β₀ intercept", "β₁ size (scaled)", "β₂ beds (scaled)"]
+    assert [name for name, _, _ in coefficients] == names
+    shown = [list(map(float, texts[:26])) for _, texts, _ in coefficients]
+    np.testing.assert_allclose(shown, betas.T, rtol=6e-4)
 
 
 def test_a_change_of_scaling_keeps_alpha_and_the_cure_works():
@@ -126,7 +130,7 @@ def test_no_features_is_a_message_not_a_traceback():
         ({"method": "momentum", "alpha": 0.003, "max_iter": 5}, "Too slow"),
         ({"intercept": 0, "offset": 100, "correlation": 0, "max_iter": 9}, "both far from zero"),
         ({"data": "collinear", "alpha": 1e-6}, "takes tiny steps"),
-        ({"data": "single", "alpha": 1.1, "max_iter": 2}, "is past 1, half the limit"),
+        ({"data": "single", "alpha": 1.5, "max_iter": 2}, "is past 1, half the limit"),
     ],
 )
 def test_the_cause_is_the_real_one(link, cause):

@@ -73,7 +73,7 @@ def test_explore_from_here_takes_the_scenes_settings_to_a_page(number):
 def test_a_scene_runs_as_its_link_does_on_any_page():
     link = "data=penguins&cost=mse&ddof=1&start=1,2,3,4&method=momentum&momentum=0.5&alpha=0.02"
     (run,) = replace(SCENES[0], link=link).play()
-    (_, steps, _), (_, costs, _), _ = shows(open_app(**parse_qs(link)))[0]["readout"]
+    (_, steps, _), (_, costs, _), *_ = shows(open_app(**parse_qs(link)))[0]["readout"]
     assert (value(steps[-1]), value(costs[1])) == (
         run.iterations,
         pytest.approx(run.costs[1], rel=1e-5),

@@ -53,8 +53,8 @@ RELEASED_LINKS = [
     ),
     ("data", "data=houses&view=ranges", "“size” spans [\\d,]+ times the range of “bedrooms”"),
     ("learning_rate", "alpha=0.3&view=drag", "Converged in \\d+ iterations"),
-    ("learning_rate", "alpha=0.1&view=cliff", "Your α = 0.1 needs 263"),
-    ("methods", "alpha=0.1&view=timing", "batch descent at α = 0.1: 263"),
+    ("learning_rate", "alpha=0.1&view=cliff", "descent at α = 0.1 needs 263"),
+    ("methods", "alpha=0.1&view=timing", "descent at α = 0.1 needs 263"),
     ("lessons", "scene=4&reveal=1", "The cliff .*Never arrives"),
     (
         "data",

@@ -102,8 +102,8 @@ def test_scenes_are_reordered_and_a_bad_file_loses_none():
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("version = 1", "version = 3", "newer lab"),
-        ("version = 1", "", "version = 2"),
+        ("version = 1", "version = 4", "newer lab"),
+        ("version = 1", "", "version = 3"),
         ("title =", "titel =", "Scene 2, “titel”: there is no such field; is it title"),
         ('question = "What does α = 1.5 do?"', "", "Scene 1, question: it is missing"),
         ('answer = "Diverges"', "answer = 2", "Scene 1, answer: it must be text"),
@@ -255,7 +255,7 @@ def test_the_next_question_does_not_inherit_the_last_reveal():
         ("methods", "", 2, 5),
         ("learning_rate", "race=ladder", 2, 7),
         ("learning_rate", "alphas=0.1", 2, 4),
-        ("overfitting", "data=curve", 3, 0),
+        ("overfitting", "data=curve", 2, 0),
     ],
 )
 def test_a_lesson_of_version_1_keeps_its_picture(page, link, panels, runs):
@@ -265,3 +265,24 @@ def test_a_lesson_of_version_1_keeps_its_picture(page, link, panels, runs):
     assert (len(show["panels"]), len((show["motions"] or {}).get("runs", []))) == (panels, runs)
     assert page != "overfitting" or show["readout"][0][0] == "iteration"
     assert read_lesson(lesson_text([scene]).encode()) == (scene,)
+
+
+@pytest.mark.parametrize(
+    ("page", "link", "then", "now"),
+    [
+        ("descend", "data=diabetes", "Path", "Parabolas"),
+        ("descend", "data=diabetes&axes=1,2", "Path", "Path"),
+        ("descend", "data=houses", "Path", "Path"),
+        ("learning_rate", "data=penguins", "Paths", "One coefficient"),
+        ("scaling", "data=houses&axes=1,2", "rings", "parabolas"),
+    ],
+)
+def test_a_lesson_of_version_2_still_leads_with_its_map(page, link, then, now):
+    written = '[[scene]]\nquestion = "?"\nchoices = ["a", "b"]\nanswer = "a"\n'
+    for version, expected in ((2, then), (3, now)):
+        text = f'version = {version}\n{written}page = "{page}"\nlink = "{link}"'
+        (scene,) = read_lesson(text.encode())
+        view = stage(scene).after["panels"][page == "learning_rate"]["views"][0]
+        kind = "parabolas" if view["parabolas"] else "rings"
+        assert (kind if page == "scaling" else view["name"]) == expected
+        assert read_lesson(lesson_text([scene]).encode()) == (scene,)

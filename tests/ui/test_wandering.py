@@ -130,6 +130,13 @@ def test_every_view_draws_figures_that_plotly_accepts(page, link, data):
         assert shows(app)
     for show in shows(app):
         for view in (view for panel in show["panels"] for view in panel["views"]):
+            if view["parabolas"]:  # the browser finds their points, from these
+                for rows in unpacked(view["parabolas"]["frames"]).values():
+                    assert len(rows) == len(show["holds"])
+                    assert np.isfinite(rows).all()
+                assert all(panel["span"] > 0 for panel in view["parabolas"]["panels"])
+                go.Figure(view["data"], view["layout"])
+                continue
             assert any(len(unpacked(trace.get("y", trace.get("z")))) for trace in view["data"])
             go.Figure(unpacked(view["data"]), view["layout"])
             for track in view["tracks"]:

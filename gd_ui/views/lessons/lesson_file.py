@@ -21,12 +21,12 @@ from gd_core.phrases import quoted
 from gd_ui.layout.site_map import PAGES, view_shown, views
 from gd_ui.session.settings import LINK_NAMES, MOST_SCENES, from_link
 from gd_ui.views.lessons.figures import FIGURES, QUOTED
-from gd_ui.views.lessons.migration import from_version_1
+from gd_ui.views.lessons.migration import migrated
 from gd_ui.views.lessons.scene import Destination, Scene, SceneRun
 from gd_view.wording.symbols import MEANINGS
 
 T = TypeVar("T")
-VERSION = 2
+VERSION = 3
 MOST_BYTES, MOST_TABLE = 1_000_000, 20_000
 _MOST_UNPACKED = 60_000
 _MOST_DOTS, _MOST_PARTS = 1_000, 10_000
@@ -66,7 +66,7 @@ def read_lesson(content: bytes) -> tuple[Scene, ...]:
         raise DataError(f"A lesson may be {MOST_BYTES // 10**6} MB at most.")
     written = _parsed(content)
     version, scenes = written.pop("version", None), written.pop("scene", None)
-    if version not in (1, VERSION):
+    if version not in range(1, VERSION + 1):
         is_newer = isinstance(version, int) and version > VERSION
         raise DataError(
             "It needs a newer lab." if is_newer else f"It must begin with version = {VERSION}."
@@ -80,7 +80,7 @@ def read_lesson(content: bytes) -> tuple[Scene, ...]:
     checked = []
     for number, scene in enumerate(scenes, 1):
         with _within(f"Scene {number}", ", "):
-            checked.append(from_version_1(scene_of(scene)) if version == 1 else scene_of(scene))
+            checked.append(migrated(scene_of(scene), int(version)))
     return tuple(checked)
 
 

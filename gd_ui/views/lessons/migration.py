@@ -15,7 +15,23 @@ _IN_VERSION_1 = {
 }
 
 
-def from_version_1(scene: Scene) -> Scene:
+def migrated(scene: Scene, version: int) -> Scene:
+    for step in (_from_version_1, _from_version_2)[version - 1 :]:
+        scene = step(scene)
+    return scene
+
+
+def _from_version_2(scene: Scene) -> Scene:
+    """These views then led with a map or with bowls, whatever the table."""
+    page, settings = scene.opened(scene.page)
+    had_a_map = view_shown(page, settings).name in ("run", "race", "bowls")
+    has_a_plane = settings.axes and page != "scaling"
+    if scene.picture or not had_a_map or has_a_plane or settings.race == "formulas":
+        return scene
+    return _with(scene, {"axes": ["map"]})
+
+
+def _from_version_1(scene: Scene) -> Scene:
     page, settings = scene.opened(scene.page)
     view, said = view_shown(page, settings).name, parse_qs(scene.link)
     unsaid = {
@@ -25,4 +41,8 @@ def from_version_1(scene: Scene) -> Scene:
     }
     if view == "race" and "race" not in said and "alphas" in said:  # they did not act
         unsaid = {"race": ["fates"]}
-    return replace(scene, link="&".join(filter(None, [scene.link, urlencode(unsaid, True)])))
+    return _with(scene, unsaid)
+
+
+def _with(scene: Scene, more: dict[str, list[str]]) -> Scene:
+    return replace(scene, link="&".join(filter(None, [scene.link, urlencode(more, True)])))
