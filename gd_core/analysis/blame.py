@@ -9,7 +9,7 @@ from gd_core.problem.problem import Problem
 from gd_core.running.run import Run
 from gd_core.running.verdict import Verdict
 from gd_core.theory import causes
-from gd_core.theory.stability import stability
+from gd_core.theory.stability import CRAWL, stability
 
 LONG = 200  # iterations, from which a run that arrives is worth explaining
 OVAL = 6  # a condition number from which some coefficients lag clearly behind the rest
@@ -35,16 +35,19 @@ def blame(run: Run) -> Blame | None:
     if problem.n_parameters == 1:
         return None
     if verdict is Verdict.DIVERGED:
-        return Blame(Trouble.BLOW_UP, causes.leading_parameters(bowl.directions[:, _growing(run)]))
+        return _along(problem, _growing(run), Trouble.BLOW_UP)
     if run.outcome.is_nearly_there or verdict is Verdict.NOISY:
         return None
     if verdict is Verdict.OSCILLATING and run.is_forecastable:
-        return Blame(Trouble.ZIGZAG, causes.leading_parameters(bowl.directions[:, 0]))
-    if run.arrival is not None and (run.arrival <= LONG or not bowl.is_unique):
+        return _along(problem, 0, Trouble.ZIGZAG)
+    # Other methods can take long for reasons of their own, as momentum does to stop ringing.
+    if run.arrival is not None and (run.arrival <= LONG or not run.is_forecastable):
         return None
     cause = causes.valley_cause(problem)
     if isinstance(cause, causes.UnequalScales) and cause.is_stark:
-        return Blame(Trouble.SCALE, [cause.large])
+        return None if run.method.rescales_steps else Blame(Trouble.SCALE, [cause.large])
+    if run.alpha < CRAWL * (run.plan.alpha_limit(problem) or 0) / 2:  # α itself is to blame
+        return None
     if cause:
         named = _named_by(cause, problem)
         return Blame(Trouble.CRAWL, named) if named else None
@@ -53,6 +56,14 @@ def blame(run: Run) -> Blame | None:
     arriving = run.betas[np.searchsorted(run.steps, run.arrival, side="right") - 1]
     left = bowl.error(arriving) * problem.column_lengths
     return Blame(Trouble.LAG, causes.leading_parameters(left, 2))
+
+
+def _along(problem: Problem, direction: int, trouble: Trouble) -> Blame | None:
+    """None where another direction is as steep, since the choice between them is arbitrary."""
+    bowl = problem.bowl
+    if (abs(bowl.curvatures / bowl.curvatures[direction] - 1) < 0.02).sum() > 1:
+        return None
+    return Blame(trouble, causes.leading_parameters(bowl.directions[:, direction]))
 
 
 def _growing(run: Run) -> int:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from gd_core import DataError
+from gd_core import DataError, Verdict
 from gd_core.analysis.cure import centring_cure, ridge_cure
 from gd_core.phrases import listed, quoted
 from gd_ui.layout import text
@@ -14,12 +14,20 @@ from gd_ui.layout.sidebar import curves
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_view.wording.numbers import number
-from gd_view.wording.verdicts import centring_offer, ridge_offer
+from gd_view.wording.verdicts import centring_offer, cure_label, ridge_offer
 
 
 def offer_ridge(lab: Lab) -> None:
-    if cure := lab.remember("ridge", "run", lambda: ridge_cure(lab.problem, lab.plan)):
-        _offer("Add ridge", "add_ridge", changes_for(lab, cure), ridge_offer(cure))
+    if offer := lab.share("ridge", "run", lambda: _ridge(lab)):
+        _offer(*offer)
+
+
+def _ridge(lab: Lab) -> tuple[str, str, dict[str, object], str] | None:
+    """After a blow-up α is the trouble, and the banner has its cure."""
+    cure = lab.run.verdict is not Verdict.DIVERGED and ridge_cure(lab.problem, lab.plan)
+    if not cure:
+        return None
+    return cure_label(lab.run, cure), "add_ridge", changes_for(lab, cure), ridge_offer(cure)
 
 
 def offer_centring(lab: Lab) -> None:

@@ -8,7 +8,8 @@ from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
-from gd_view.charts.descent_show import descent_show, has_many_features
+from gd_view.charts.coefficients import has_many_features
+from gd_view.charts.descent_show import descent_show
 from gd_view.charts.picking import picked_start, placed_start
 from gd_view.picture import Picture
 from gd_view.wording.captions import what_is_shown

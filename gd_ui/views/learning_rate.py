@@ -11,9 +11,8 @@ from gd_core.analysis.cure import gentle_alpha, suggested_alpha
 from gd_core.analysis.fates import FourFates, four_fates
 from gd_core.analysis.rule_stops import rule_stops
 from gd_core.methods import Batch, Method, Momentum
-from gd_core.phrases import counted, listed
+from gd_core.phrases import counted
 from gd_core.running.execute import DEFAULT_ITERATIONS
-from gd_core.theory.causes import leading_parameters
 from gd_core.theory.rounding import ROUNDING, shown_costs, zero_if_rounding
 from gd_core.theory.stability import is_past
 from gd_ui.layout import text, widgets
@@ -97,17 +96,20 @@ def _race(lab: Lab) -> Picture:
 @view("learning_rate", "race", "Race", 1, controls=_rates, scope=_of_race, picture=_race)
 def race(lab: Lab) -> None:
     present(lab, lab.remember_view(lambda: _race(lab)))
-    momentum = method_of(state.settings(), Momentum.name)
-    if lab.remember("wobble", "run", lambda: _wobbles(lab, momentum), momentum):
+    own = state.settings()  # Methods will follow these, though this view does not
+    alpha = own.alpha if own.method == Momentum.name else None
+    asked = method_of(own, Momentum.name), alpha, own.max_iter
+    if lab.remember("wobble", "run", lambda: _wobbles(lab, *asked), *asked):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Show a cost that wobbles", key="wobble", on_click=_race_momentum)
             text.aside(
-                "In batch descent only the coefficients can. With momentum the cost does too."
+                "In batch descent only the coefficients wobble. With momentum the cost does too."
             )
 
 
-def _wobbles(lab: Lab, method: Method) -> bool:
-    costs = lab.race(method=method, alpha=gentle_alpha(lab.problem), max_iter=50).costs
+def _wobbles(lab: Lab, method: Method, alpha: float | None, most: int | None) -> bool:
+    alpha, most = alpha or gentle_alpha(lab.problem), min(most or OPEN_RACE, OPEN_RACE)
+    costs = lab.race(method=method, alpha=alpha, max_iter=most).costs
     return bool((costs - np.minimum.accumulate(costs)).max() > WOBBLE * np.ptp(costs))
 
 
@@ -147,8 +149,7 @@ def why(lab: Lab) -> Picture:
     table = [["Direction", "Mostly", "Fate", "Curvature c", "1 − αc"]]
     for name, k in named_directions(problem).items():
         curvature = float(problem.bowl.curvatures[k])
-        leading = leading_parameters(problem.bowl.directions[:, k])
-        features = listed(labels.parameter(problem, j) for j in leading)
+        features = labels.direction(problem, problem.bowl.directions[:, k])
         shrink = alpha * curvature
         table.append([name, features, _fate(shrink), number(curvature), _factor(shrink)])
     steepest, flattest = alpha * problem.bowl.curvatures[[0, -1]]

@@ -10,6 +10,7 @@ from gd_core.arrays import Floats
 from gd_core.phrases import listed, quoted
 from gd_core.problem.scaling import SCALINGS
 from gd_core.problem.variations import OUTLIER_RANGES, same_model, with_outlier, with_twin
+from gd_core.theory.causes import correlations
 from gd_core.theory.rounding import shown_coefficients, shown_optimum
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import picture
@@ -43,7 +44,10 @@ VALLEY = Example(
     "two unequal features",
     {"data": "valley", "ratio": 4.0, "scaling": "none", "start": (4.0, 1.6, 0.6)},
 )
-KAPPA = "κ, the condition number, is the steepest curvature over the flattest: 1 is a round bowl."
+KAPPA = (
+    "All by batch descent. κ, the condition number, is the steepest curvature over the flattest: "
+    "1 is a round bowl."
+)
 
 
 def _scope(settings: Settings) -> Scope:
@@ -78,7 +82,7 @@ def _bowls(lab: Lab) -> Picture:
         "never arrives" if count == "never" else f"needs {count} iteration{'s' * (count != '1')}"
         for count in map(needed, problems[:2], alphas, starts)
     ]
-    why = valley_sentence(problems[0]) if is_a_pair else _slower_than_unscaled(entrants)
+    why = _slower_than_unscaled(entrants) if lab.settings.race == "best" else _why(problems[0])
     sentence = f"{when}, unscaled {fates[0]}; standardised {fates[1]}. {why}".strip()
     if lab.settings.example and is_a_pair:
         sentence += " It can be far worse: choose Auto MPG under Data."
@@ -89,6 +93,12 @@ def _bowls(lab: Lab) -> Picture:
     rates = listed(f"{name} {exact(alpha)}" for name, alpha in zip(names, alphas, strict=True))
     caption = _caption(lab) + ("" if table else f" α: {rates}.")
     return Picture(show, sentence, table, small_print, caption=caption)
+
+
+def _why(raw: gd.Problem) -> str:
+    sizes = raw.column_lengths
+    is_even = sizes.max() < 2 * sizes.min()
+    return valley_sentence(raw) or "These columns are on one scale already." * bool(is_even)
 
 
 def _has_bowls(lab: Lab, problem: gd.Problem) -> bool:
@@ -173,9 +183,14 @@ def _limits(lab: Lab) -> Picture:
         f"{counts[1]} with a near twin of {first}. With one outlier, {counts[2]} standardised, "
         f"{counts[3]} under min-max."
     )
+    before, after = (abs(correlations(one)[0, 1:-1]).max(initial=0) for one in (problem, outlier))
+    needs = [gd.forecast(problems[i], alphas[i]) or np.inf for i in (0, 2)]
+    if needs[1] < 0.8 * needs[0] and after < before / 2:
+        sentence += " The outlier is no cure: it only spoils a column that moved with another."
     small_print = (
-        f"The twin is {first} plus a little noise. The outlier is its largest value, moved "
-        f"{OUTLIER_RANGES} ranges further; min-max then squeezes all other rows into a sliver."
+        f"All by batch descent. The twin is {first} plus a little noise. The outlier is its "
+        f"largest value, moved {OUTLIER_RANGES} ranges further; min-max then squeezes all other "
+        "rows into a sliver."
         f"{sample_note(len(rows), problem.n_rows)} {cut}"
     )
     draw = bowls_show if _has_bowls(lab, problems[0]) else parabolas_show

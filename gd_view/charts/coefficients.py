@@ -1,10 +1,11 @@
-"""Coefficients against iteration: several of one run, or one of several runs."""
+"""Which coefficients are drawn, and their lines: several of one run, or one of several runs."""
 
 from typing import Any
 
 import numpy as np
 
 from gd_core import Problem
+from gd_core.analysis.blame import Blame
 from gd_core.arrays import Floats
 from gd_view.charts.figure import Figure, axis, head, line, literal, padded
 from gd_view.charts.fit import room_for
@@ -14,7 +15,18 @@ from gd_view.charts.runner import Race, Runner
 from gd_view.charts.time_axis import SHORTEST, TimeAxis, hovering
 from gd_view.wording import labels
 
-MOST_LINES = 8
+MOST_LINES, MOST_PANELS = 8, 12
+MANY = 3  # features, from which no map can hold the run
+
+
+def has_many_features(problem: Problem) -> bool:
+    return len(problem.design.terms) >= MANY
+
+
+def worth_a_panel(problem: Problem, start: Floats, blamed: Blame | None = None) -> list[int]:
+    """All the coefficients, or those that are blamed and those with the furthest to go."""
+    wanted = [*(blamed.parameters if blamed else []), *furthest_to_go(problem, start)]
+    return sorted(list(dict.fromkeys(wanted))[:MOST_PANELS])
 
 
 def furthest_to_go(problem: Problem, start: Floats) -> list[int]:
@@ -34,7 +46,7 @@ def coefficient_chart(runner: Runner, symbol: str) -> Figure:
         end = min(end, 1.5 * steps[escaped[0]] + 1)
     across = TimeAxis.fitting([(steps, values) for values in betas.T], extent, end)
     layout = {
-        "yaxis": axis(symbol + (" (scaled)" if problem.scaling != "none" else ""), extent),
+        "yaxis": axis(symbol + labels.if_scaled(problem), extent),
         "showlegend": True,
         "legend": {"itemclick": False, "itemdoubleclick": False, "tracegroupgap": 0},
     }
@@ -61,7 +73,7 @@ def raced_coefficient(race: Race, symbol: str) -> Figure:
     last = max(float(race.clock[-1]), 1)
     # A zigzag needs room for each step, however long it lasts.
     across = TimeAxis(last, knee=SHORTEST, room=SHORTEST) if last > 50 else TimeAxis(last)
-    scaled = " (scaled)" if problem.scaling != "none" else ""
+    scaled = labels.if_scaled(problem)
     title = labels.coefficient(problem, j, symbol, 20) + scaled
     note = f"The dashed line is its optimum. {across.note}".strip()
     figure = Figure("One coefficient", note, {"yaxis": axis(title, extent)}).rule("y", best)

@@ -69,7 +69,7 @@ def cost_curves(race: Race, scale: str) -> Figure:
             meta=runner.place,
             **hovering(time, runner.name),
         )
-        at_most = runner.motion.cost([limits[0], top], scale == "excess")
+        at_most = follow["y"] | {"edges": [float(limits[0]), float(top)]}
         figure.add_moving(
             {"x": x[upto], "y": y[upto].clip(max=top)},
             follow=runner.motion.follow(x=across.follow, y=at_most),

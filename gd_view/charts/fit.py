@@ -93,6 +93,8 @@ def _against_the_actual(
     dots = {"color": runner.pen.colour, "size": 6, "opacity": 0.7}
     hover = "skip" if is_off else "x+y"
     _add_predictions(figure, runner, X, limits, x=y, mode="markers", marker=dots, hoverinfo=hover)
+    if follow := figure.tracks[-1].get("follow"):
+        follow["y"] |= {"edges": limits, "limits": padded(extent, 100)}
     return figure
 
 

@@ -9,8 +9,7 @@ import numpy as np
 from gd_core import Problem, Run, Verdict
 from gd_core.analysis.blame import Blame, Trouble, blame
 from gd_core.arrays import Floats, Ints
-from gd_core.phrases import counted
-from gd_view.charts.coefficients import furthest_to_go
+from gd_view.charts.coefficients import worth_a_panel
 from gd_view.charts.figure import Figure, Json, head, line, literal
 from gd_view.charts.packing import pack
 from gd_view.charts.palette import AMBER, BLUE, CONTOUR, GREEN, INK, MUTED, RED, Pen
@@ -18,7 +17,6 @@ from gd_view.charts.runner import Runner
 from gd_view.wording import labels
 from gd_view.wording.numbers import number
 
-MOST_PANELS = 12
 # A dot this share of a panel's width from its bottom is near the top. It is the same in every
 # panel, so that among standardised features a steeper slope is seen to give a longer step.
 REACH = 0.56
@@ -77,23 +75,27 @@ def parabolas(runner: Runner, symbol: str, shown: list[int], blamed: Blame | Non
 
 def draggable_parabolas(runner: Runner, symbol: str) -> Figure:
     blamed, motion = blame(runner.run), runner.motion
-    shown = shown_coefficients(runner.run.problem, runner.run.betas[0], blamed)
+    shown = worth_a_panel(runner.run.problem, runner.run.betas[0], blamed)
     figure = parabolas(runner, symbol, shown, blamed)
-    lowest = number(runner.run.problem.bowl.lowest, 6)
+    lowest = number(_lowest_within_reach(runner.run, shown), 6)
     figure.note += " Drag a dot."
     figure.handle = {
         "kind": "coefficients",
-        "challenge": f"The stars are hidden. Can you drag the cost down to {lowest}?",
+        "challenge": f"The stars are hidden. Can these dots bring the cost down to {lowest}?",
         "iterations": runner.run.steps[runner.timeline.frames].tolist(),
         "places": None if motion.knows_every_step else motion.places(runner.timeline.frames),
     }
     return figure
 
 
-def shown_coefficients(problem: Problem, start: Floats, blamed: Blame | None = None) -> list[int]:
-    """All, or those that are blamed and those with the furthest to go."""
-    wanted = [*(blamed.parameters if blamed else []), *furthest_to_go(problem, start)]
-    return sorted(list(dict.fromkeys(wanted))[:MOST_PANELS])
+def _lowest_within_reach(run: Run, shown: list[int]) -> float:
+    """The lowest cost that these coefficients can make, with the others at the start."""
+    problem, beta = run.problem, run.betas[0].copy()
+    if len(shown) == problem.n_parameters:
+        return problem.bowl.lowest
+    (X, y), lengths = problem.reduced, problem.column_lengths[shown]
+    beta[shown] += np.linalg.lstsq(X[:, shown] / lengths, y - X @ beta)[0] / lengths
+    return float(problem.costs(beta[None])[0])
 
 
 def _offsets_of_errors(problem: Problem) -> Floats:
@@ -146,10 +148,13 @@ def _note(run: Run, shown: int, blamed: Blame | None, zooms: bool) -> str:
     scaled = "scaled " if problem.scaling != "none" else ""
     note = f"Each curve is the cost if that {scaled}coefficient alone moves."
     if (more := problem.n_parameters - shown) > 0:
-        others = counted(more, "more coefficient")
-        note += (
-            f" These have the furthest to go; {others} {'is' if more == 1 else 'are'} not shown."
-        )
+        which = "The marked ones, and those" if blamed else "Those"
+        rest = f"{more:,} more {'are' if more > 1 else 'is'} not"
+        note += f" {which} with the furthest to go are shown, and {rest}."
+    own_curvatures = problem.weight * problem.column_lengths**2
+    is_diverged = run.verdict is Verdict.DIVERGED
+    if is_diverged and run.is_forecastable and run.alpha * own_curvatures.max() < 2:
+        note += " Alone each step would be safe, but together they overshoot."
     if blamed and blamed.trouble in (Trouble.CRAWL, Trouble.LAG) and not run.method.rescales_steps:
         note += " Near its bottom a dot has little slope to follow, however far off its star is."
     return note + " Panels zoom out to keep up." * zooms
@@ -161,14 +166,22 @@ def _add_parts(figure: Figure, colour: str, count: int) -> None:
     parts: dict[str, Json] = {
         "curves": {"mode": "lines", "line": line(Pen(MUTED), 2)},
         "trails": {"mode": "lines", "line": line(pen, 1.5), "opacity": 0.4},
-        "stars": {"mode": "markers", "marker": {"symbol": "star", "size": 21, "color": GREEN}},
+        # The stars and the dots are each followed by unseen points, which carry names and values.
+        "stars": {
+            "mode": "markers+text",
+            "marker": {"symbol": "star", "color": GREEN} | _half_seen(21, count),
+            "textfont": {"color": INK, "size": 15, "weight": 600},
+        },
         "arrows": {"mode": "lines", "line": line(Pen(INK), 2)},
-        # The dots, and then unseen points that carry their values.
         "dots": {
             "mode": "markers+text",
-            "marker": head(pen) | {"size": [13] * count + [0] * count, "opacity": 1},
+            "marker": head(pen) | _half_seen(13, count),
             "textfont": {"color": INK, "size": 14},
         },
     }
     for part, look in parts.items():
         figure.add(follow={"part": part}, x=[], y=[], **look)
+
+
+def _half_seen(size: int, count: int) -> Json:
+    return {"size": [size] * count + [0] * count, "opacity": 1}

@@ -17,7 +17,7 @@ from gd_view.charts.timeline import ONE_BY_ONE
 from gd_view.wording import labels
 from gd_view.wording.numbers import number
 
-ON_THE_STAR = 0.04  # of the window
+STAR_SIZE = 0.04  # of the window
 FAR_TO_GO = 0.25  # a gap that nobody would take for arrival
 
 
@@ -82,12 +82,15 @@ def path_map(
         _number_the_steps(figure, paths[0], plane, windows, first.pen.colour)
     elif alone and (told := _left_off_the_map(first, paths[0], plane, window)):
         figure.note = told
+    is_batch = all(runner.run.method.is_batch(runner.run.problem) for runner in runners)
+    if len(plane.axes) > 2 and not (is_batch or plane.is_shadow):
+        figure.note += " Only batch descent is sure to go downhill here."
     return figure if alone else figure.add_key()
 
 
 def _left_off_the_map(runner: Runner, path: Floats, plane: Plane, window: Floats) -> str:
     """Words for a dot that sits on the star while the run has far to go."""
-    problem, is_on = runner.run.problem, abs(path - plane.centre) < ON_THE_STAR * np.ptp(window, 0)
+    problem, is_on = runner.run.problem, abs(path - plane.centre) < STAR_SIZE * np.ptp(window, 0)
     if not is_on[0].all() or problem.gap(runner.betas[0]) < FAR_TO_GO:
         return ""
     error = problem.bowl.error(runner.betas[0])
@@ -159,6 +162,6 @@ def _number_the_steps(
 def _lost_at(point: Floats, plane: Plane, windows: dict[int, Floats], step: int = 0) -> int:
     """The step at which the view has pulled back so far that the point merges with the optimum."""
     for later, window in windows.items():
-        if later > step and (abs(point - plane.centre) < 0.04 * np.ptp(window, axis=0)).all():
+        if later > step and (abs(point - plane.centre) < STAR_SIZE * np.ptp(window, axis=0)).all():
             return later
     return 10**6

@@ -5,8 +5,8 @@ from itertools import combinations
 from gd_core import Problem
 from gd_core.arrays import Floats
 from gd_core.theory.landscape import Plane, coefficient_plane, natural_plane, steep_and_flat_plane
+from gd_view.charts.coefficients import worth_a_panel
 from gd_view.charts.figure import Figure
-from gd_view.charts.parabolas import shown_coefficients
 from gd_view.wording import labels
 
 Axes = tuple[float, ...] | str | None  # two coefficients, "directions", or "map": the usual
@@ -32,7 +32,7 @@ def plane_for(problem: Problem, start: Floats, axes: Axes = None) -> Plane | Non
 def axis_titles(problem: Problem, plane: Plane, symbol: str, most: int = 28) -> list[str]:
     if plane.pair is None:
         return ["flattest direction", "steepest direction"]
-    scaled = " (scaled)" if problem.scaling != "none" else ""
+    scaled = labels.if_scaled(problem)
     return [labels.coefficient(problem, j, symbol, most) + scaled for j in plane.pair]
 
 
@@ -60,6 +60,6 @@ def with_menu(figure: Figure, problem: Problem, start: Floats, plane: Plane, sym
         title = " and ".join(labels.coefficient(problem, j, symbol, 18) for j in pair)
         return "" if pair == usual else f"{pair[0]},{pair[1]}", title
 
-    pairs = [usual, None, *combinations(shown_coefficients(problem, start), 2), plane.pair]
+    pairs = [usual, None, *combinations(worth_a_panel(problem, start), 2), plane.pair]
     figure.planes = {"choices": list(dict(map(choice, pairs)).items()), "at": choice(plane.pair)[0]}
     return figure

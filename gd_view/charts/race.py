@@ -8,11 +8,11 @@ from gd_core import Problem
 from gd_core.analysis.blame import blame
 from gd_core.theory.landscape import steep_and_flat_plane
 from gd_core.theory.stability import stability
-from gd_view.charts.coefficients import raced_coefficient
+from gd_view.charts.coefficients import has_many_features, raced_coefficient, worth_a_panel
 from gd_view.charts.cost_curve import cost_curves
 from gd_view.charts.figure import Figure, literal
 from gd_view.charts.parabola import parabola
-from gd_view.charts.parabolas import parabolas, shown_coefficients
+from gd_view.charts.parabolas import parabolas
 from gd_view.charts.path_map import path_map
 from gd_view.charts.planes import Axes, plane_for, with_menu
 from gd_view.charts.runner import Entrant, Runner, on_one_clock
@@ -44,7 +44,7 @@ def race_show(
 
 
 def can_draw_the_bowl(problem: Problem) -> bool:
-    return len(problem.design.terms) <= 2 and stability(problem).condition < NARROWEST_BOWL
+    return not has_many_features(problem) and stability(problem).condition < NARROWEST_BOWL
 
 
 def parabolas_show(entrants: Sequence[Entrant], symbol: str) -> Show:
@@ -55,7 +55,7 @@ def parabolas_show(entrants: Sequence[Entrant], symbol: str) -> Show:
         run = runner.run
         blamed = blame(run) if run.arrival is None else None
         like = first if run.problem.parameter_names == first.problem.parameter_names else run
-        shown = shown_coefficients(like.problem, like.betas[0], blame(like))
+        shown = worth_a_panel(like.problem, like.betas[0], blame(like))
         figure = parabolas(runner, symbol, shown, blamed)
         more = run.problem.n_parameters - len(shown)
         figure.name = runner.name

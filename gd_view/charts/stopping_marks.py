@@ -43,7 +43,8 @@ def stopping_show(
             continue
         figure.add(x=[x], y=[y], mode="markers", marker=head(pen, 14))
         # Rules often stop close together, so their names climb a staircase of their own.
-        rise = 19 * (len(stops) - place)
+        is_left = (np.log(x) / np.log(end) if is_log else x / end) < 0.5
+        rise = 19 * (len(stops) - place if is_left else place + 1)
         figure.label(
             x,
             y,
@@ -55,6 +56,6 @@ def stopping_show(
             arrowcolor=pen.colour,
             ax=0,
             ay=-rise,
-            xanchor="left" if (np.log(x) / np.log(end) if is_log else x / end) < 0.5 else "right",
+            xanchor="left" if is_left else "right",
         )
     return Show([[figure]])

@@ -53,7 +53,7 @@ class TimeAxis:
 
     @property
     def note(self) -> str:
-        return f"The grey part squeezes all after {self.knee:,.0f}." if self.is_squeezed else ""
+        return f"Past {self.knee:,.0f}, the axis is squeezed." if self.is_squeezed else ""
 
     @property
     def follow(self) -> Json:

@@ -88,7 +88,7 @@ export class Controls {
     const { isPlaying } = this.player;
     const { frame, trial, isBetween } = position;
     const moment = (trial || isBetween) && position.moment(0, trial);
-    this.scrubber.value = `${frame}`;
+    this.scrubber.value = `${trial?.shift ? 0 : frame}`;
     this.show.readout.forEach(([, texts], i) => {
       const follow = this.follows[i];
       const found =

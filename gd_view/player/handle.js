@@ -1,6 +1,7 @@
 // Dragging the start: a point on the map, the line itself, or a parabola's dot.
-import { atTheStart, grabDot } from "./by_hand.js";
+
 import { times, valuesAt } from "./motion.js";
+import { atTheStart, grabDot } from "./parabola_drag.js";
 import { plotArea } from "./plotly_internals.js";
 
 const FINGER = 48; // pixels; a touch further from the handle scrolls the page
@@ -83,21 +84,20 @@ function grabStart(panel, player, down) {
  */
 export function listenForDrags(panel, player) {
   const { chart } = panel;
-  let isDragging = false;
-  chart.addEventListener("touchstart", (event) => isDragging && event.preventDefault(), {
+  chart.addEventListener("touchstart", (event) => player.isHeld && event.preventDefault(), {
     passive: false,
   });
   chart.addEventListener("pointerdown", (down) => {
     if (!panel.view?.handle || !chart.layout || down.button) return;
     const grip = (panel.parabolas ? grabDot : grabStart)(panel, player, down);
     if (!grip) return;
-    isDragging = !grip.isATap;
+    player.isHeld = !grip.isATap;
     const drag = new AbortController();
-    const end = (event) => {
+    const end = async (event) => {
       drag.abort();
-      isDragging = false;
-      if (event.type === "pointerup" || player.isFittingByHand) grip.release(event);
+      if (event.type === "pointerup" || player.isFittingByHand) await grip.release(event);
       else player.endTrial();
+      player.release();
     };
     window.addEventListener("pointermove", grip.follow, drag);
     window.addEventListener("pointerup", end, drag);

@@ -48,14 +48,16 @@ export function times(matrix, vector) {
  * @param {Moment} moment
  * @returns {number[]}
  */
-export function valuesAt({ step, knee, room, lowest, at, matrix, largest, limits }, moment) {
+export function valuesAt({ step, knee, room, lowest, at, matrix, largest, limits, edges }, moment) {
   const isSqueezed = moment.step > knee && !moment.isTried; // see charts/time_axis.py
   if (step) return [isSqueezed ? knee + room * Math.log(moment.step / knee) : moment.step];
   let values = matrix
     ? times(matrix, moment.moved).map((change, i) => at[i] + change)
     : [lowest + moment.excess];
   if (largest) values = [Math.max(...values.map(Math.abs))];
-  return limits ? values.map((value) => Math.min(Math.max(value, limits[0]), limits[1])) : values;
+  // Only the run's own chart says that a dot at its edge is off it, so a trial's dots just leave.
+  const [low, high] = (!moment.isTried && edges) || limits || [-Infinity, Infinity];
+  return values.map((value) => Math.min(Math.max(value, low), high));
 }
 
 /**
@@ -67,7 +69,8 @@ export function valuesAt({ step, knee, room, lowest, at, matrix, largest, limits
 export function trialMoments({ runs: [run], trialSteps }, trial) {
   const moments = [momentOf(run, 0, trial)];
   const isNear = () => moments.at(-1).excess <= 1e3 * moments[0].excess;
-  while (run.alpha !== null && moments.length <= trialSteps && isNear()) {
+  const goesOn = run.alpha !== null && trial.moves === undefined;
+  while (goesOn && moments.length <= trialSteps && isNear()) {
     moments.push(momentOf(run, moments.length, trial));
   }
   return moments;

@@ -135,9 +135,10 @@ export class Panel {
    * @param {boolean} isPassing whether another frame follows at once
    */
   async draw(position, isPassing) {
-    const isLeftOut = Boolean(position.trial && !this.view.trial);
+    const { trial } = position;
+    const isLeftOut = Boolean(trial && !this.view.trial);
     this.root.classList.toggle("gd-left-out", isLeftOut);
-    this.root.classList.toggle("gd-trying", Boolean(position.trial?.alpha));
+    this.root.classList.toggle("gd-trying", Boolean(trial && (trial.alpha || !this.view.handle)));
     this.describe(position.trial);
     if (isLeftOut && !this.isStale) return;
     this.drawing = this.plot(position, isPassing);

@@ -6,7 +6,7 @@ import { textsOf } from "./numbers.js";
 const EDGE = 0.5; // of a panel's width from its middle: a point further out makes it zoom out
 const HEADROOM = 1.08; // the curve goes on a little above the highest dot
 const CURVE_POINTS = 19;
-const NAME_SIZE = 15;
+const [NAME_SIZE, TAG_SIZE] = [15, 12];
 const ruler = document.createElement("canvas").getContext("2d");
 
 /** @typedef {{values: number[], offsets: number[], steps?: number[]}} State */
@@ -50,22 +50,18 @@ export class Parabolas {
       const bottom = top - down + gap;
       const floor = bottom + 29 * zoom;
       const left = (i % columns) * across + gap;
-      const rise = Math.max(top - floor - (tags.length ? 43 : 29) * zoom, 10);
+      const rise = Math.max(top - floor - (tags.length ? 49 : 32) * zoom, 10);
       return { left, width: across - 2 * gap, top, bottom, floor, height: rise };
     });
-    const size = (across < 110 * zoom ? 13 : NAME_SIZE) * zoom;
+    this.names = panels.map(({ names }) => fitting(names, NAME_SIZE * zoom));
     const annotations = [];
     const [floors, tints] = [[], []];
     for (const [i, { left, width: room, top, bottom, floor }] of this.boxes.entries()) {
-      const write = (texts, below, font) => {
-        const text = fitting(texts, font.size);
-        const place = { x: left + room / 2, y: top - below * zoom };
-        annotations.push({ text, ...place, showarrow: false, font: { weight: 600, ...font } });
-      };
-      write(panels[i].names, 11, { size });
       floors.push(`M${left},${floor}H${left + room}`);
       if (isTried || !panels[i].tags.length) continue;
-      write(panels[i].tags, 27, { size: 12 * zoom, color: tagcolor });
+      const font = { size: TAG_SIZE * zoom, color: tagcolor, weight: 600 };
+      const place = { x: left + room / 2, y: top - 27 * zoom, showarrow: false };
+      annotations.push({ text: fitting(panels[i].tags, font.size), font, ...place });
       tints.push(`M${left - gap / 2},${top}H${left + room + gap / 2}V${bottom}H${left - gap / 2}Z`);
     }
     const shapes = [
@@ -174,15 +170,19 @@ export class Parabolas {
       stroke("curves", curve);
       stroke("trails", thinned(trail));
       put("dots", dot);
-      if (trial?.moves === undefined) put("stars", [across(panel.best), floor]);
+      put("stars", trial?.moves === undefined ? [across(panel.best), floor] : [null, null]);
       if (now.steps && !hidesSteps && trial?.moves === undefined) {
         const tip = Math.min(Math.max(across(now.values[i] + now.steps[i]), left), right);
         stroke("arrows", arrow([dot[0], dot[1] + 13 * zoom], tip, zoom));
       }
     }
-    put("dots", ...this.boxes.map((box) => [box.left + box.width / 2, box.bottom + 9 * zoom]));
-    const written = panels.map(({ symbol }, i) => `${symbol} = ${texts[i]}`);
-    parts.dots.text = [...panels.map(() => ""), ...written];
+    const write = (name, words, heightOf) => {
+      put(name, ...this.boxes.map((box) => [box.left + box.width / 2, heightOf(box)]));
+      parts[name].text = [...panels.map(() => ""), ...words];
+    };
+    const values = panels.map(({ symbol }, i) => `${symbol} = ${texts[i]}`);
+    write("dots", values, ({ bottom }) => bottom + 9 * zoom);
+    write("stars", this.names, ({ top }) => top - 11 * zoom);
     return parts;
   }
 

@@ -1,10 +1,10 @@
-import { atTheStart, placesOf } from "./by_hand.js";
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
 import { ExportMenu } from "./export_menu.js";
 import { themed } from "./frames.js";
 import { listenForDrags } from "./handle.js";
 import { Panel } from "./panel.js";
+import { atTheStart, placesOf } from "./parabola_drag.js";
 import { labelStyles } from "./plotly_internals.js";
 import { Position } from "./position.js";
 
@@ -37,6 +37,7 @@ export class Player {
     this.last = 0;
     this.speed = 1;
     this.isPlaying = false;
+    this.isHeld = false;
     this.takesPageKeys = true;
     this.caption = "";
     /** @type {{folder: string, files: string[], plotly: string} | null} to save it as HTML from */
@@ -63,6 +64,9 @@ export class Player {
    */
   load(show, look) {
     const isNew = show.id !== this.show?.id;
+    // A drag is measured from the run that it began on, so the next run waits for its end.
+    this.waiting = this.isHeld && isNew ? [show, look] : null;
+    if (this.waiting) return;
     if (!isNew && JSON.stringify(look) === JSON.stringify(this.look)) return;
     this.show = show;
     this.look = look;
@@ -85,6 +89,12 @@ export class Player {
     if (!isNew) this.render();
     else if (show.restAt !== null || prefersStill) this.seek(show.restAt ?? this.last);
     else this.play(0);
+  }
+
+  /** Once a dragged start has been let go. */
+  release() {
+    this.isHeld = false;
+    if (this.waiting) this.load(...this.waiting);
   }
 
   /** @returns {Position} */
@@ -159,8 +169,10 @@ export class Player {
 
   /** Descent goes on from where a hand has left the coefficients. A saved figure plays its own run. */
   handOver() {
-    if (this.onPlace && this.trial.moves !== 0) this.onPlace(placesOf(this));
-    else this.play(0);
+    if (!this.onPlace || this.trial.moves === 0) return this.play(0);
+    const places = placesOf(this);
+    this.tryOut({ shift: this.trial.shift, top: this.trial.top, iteration: 0 });
+    this.onPlace(places);
   }
 
   toggle() {
@@ -193,6 +205,7 @@ export class Player {
     const { frame, position, show, isPlaying } = this;
     this.isDirty = false;
     this.controls.update(position);
+    if (this.onPlace) document.body.classList.toggle("gd-fitting", this.isFittingByHand);
     await Promise.all(this.panels.map((panel) => panel.draw(position, isPlaying)));
     const trial = JSON.stringify(position.trial);
     Object.assign(this.root.dataset, { show: show.id, frame, playing: isPlaying, trial });
@@ -214,6 +227,7 @@ export class Player {
 
   destroy() {
     this.lifetime.abort();
+    if (this.onPlace) document.body.classList.remove("gd-fitting");
     this.sizes.disconnect();
     for (const panel of this.panels) panel.destroy();
     this.root.remove();

@@ -9,6 +9,7 @@
  * @property {number[][]} [matrix]
  * @property {boolean} [largest]
  * @property {number[]} [limits]
+ * @property {number[]} [edges] of the chart, at which dots stay
  * @property {number} [digits]
  * @property {number[]} [negligible] for each value, what is only rounding
  * @property {number} [knee] the iteration from which the axis is squeezed

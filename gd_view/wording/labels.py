@@ -115,6 +115,11 @@ def coefficient(problem: Problem, index: int, symbol: str, most: int = 28) -> st
     return f"{coefficient_symbol(problem, index, symbol)} {name}"
 
 
+def if_scaled(problem: Problem) -> str:
+    """What follows a coefficient's name on an axis."""
+    return " (scaled)" if problem.scaling != "none" else ""
+
+
 def start(problem: Problem, beta: Floats, most: int = 12) -> str:
     """Such as "zeros", or "intercept = 1 and size = 0.5"."""
     if not beta.any():

@@ -31,7 +31,9 @@ def standings(
     if with_alpha:
         rows.append(["α", *(exact(run.alpha) for run in runs)])
     after = after or f"{max(run.iterations for run in runs):,}"
-    rows.append([f"After {after}", *map(labels.verdict_of, runs)])
+    rows.append(
+        ["At its end" if cut_short(entrants) else f"After {after}", *map(labels.verdict_of, runs)]
+    )
     if not all(run.is_forecastable for run in runs):
         rows.append(["J − J* by then", *(number(left) for left in map(_cost_left, runs))])
     return [*rows, ["Iterations needed", *map(_arrival, runs)]]
@@ -51,7 +53,7 @@ def outcome_of(entrants: Sequence[Entrant], counts_iterations: bool = True) -> s
         told = leaders(entrants) if counts_iterations else f"{_do(arrived, 'converge')}."
     else:
         told = "None of them converges within this race."
-        if len(left) > 1:
+        if len(left) > 1 and not cut_short(entrants):
             least = number(min(left.values()))
             lowest = [name for name, cost in left.items() if number(cost) == least]
             told += f" {_do(lowest, 'end')} lowest." if len(lowest) < len(left) else ""

@@ -86,6 +86,8 @@ def cure_label(run: gd.Run, cure: Cure) -> str:
         steps.append("centre the powers")
     elif dropped := _dropped(run, cure):
         steps.append(f"drop {counted(len(dropped), 'feature')}")
+    if cure.spec.ridge != run.problem.ridge:
+        steps.append("add ridge")
     if cure.plan.method != run.method:
         steps.append("use batch descent")
     if cure.spec.scaling != run.problem.scaling:
@@ -112,10 +114,8 @@ def valley_sentence(problem: gd.Problem) -> str:
             )
         case UnequalScales():
             floor = leading_parameters(problem.bowl.directions[:, -1])
-            return (
-                f"Uncentred, {listed(parameter(problem, j) for j in floor)} can hardly be told "
-                "apart, which makes a narrow valley."
-            )
+            names = listed(parameter(problem, j) for j in floor)
+            return f"The valley along {names} is far narrower than with standardised features."
         case Uncentred(first, second):
             return (
                 f"{parameter(problem, first)} and {parameter(problem, second)} are both far from "
@@ -194,14 +194,14 @@ def _cause(run: gd.Run) -> str:
             if run.iterations > run.arrival:
                 reached += f" It then ran on, to iteration {run.iterations:,}."
             if not problem.bowl.is_unique:
-                return f"{reached} {columns.dependence(problem)}"
+                reached += f" {columns.dependence(problem)}"
             if run.arrival > 5 * COMFORTABLE:
                 return f"{reached} That was slow. {_why_slow(run)}".strip()
-            if run.arrival > LONG:
+            if run.arrival > LONG and run.is_forecastable:
                 why = valley_sentence(problem) or _laggards(run)
                 slow = " That was slow." * (run.arrival > COMFORTABLE)
                 reached += f"{slow} {why}" if why else ""
-            if limit is None:
+            if limit is None or not problem.bowl.is_unique:
                 return reached
             return f"{reached} Any α past {told_apart(limit, run.alpha)} would blow up."
         case Verdict.STALLED:

@@ -108,11 +108,28 @@ def test_a_dragged_dot_moves_the_rest_and_descent_goes_on_from_there(visit, meth
     held.assert_true_to_the_cost(start_of(page))
 
 
+def test_a_second_drag_does_not_repeat_a_first_that_is_answered_under_it(visit):
+    page = visit("?data=diabetes", reduced_motion="reduce")
+    settle(page)
+    page.get_by_label("Scrub the timeline").fill("0")
+    (x, y), first = Drawn(page).dot(3), drag(page, 0, 30)
+    page.mouse.up()
+    page.mouse.move(x, y)
+    page.mouse.down()
+    settle(page)
+    page.mouse.move(x + 9, y)
+    held = Drawn(page)
+    page.mouse.up()
+    page.wait_for_timeout(500)
+    assert held.beta[0] == first.beta[0]
+    assert start_of(page) == pytest.approx(held.beta, rel=6e-4)
+
+
 def test_fitting_by_hand_waits_for_each_move_and_then_hands_over(visit):
     page = visit("?data=diabetes", reduced_motion="reduce")
     settle(page)
     page.get_by_role("button", name="Fit by hand").click()
-    assert (Drawn(page).stars["x"], Drawn(page).beta.any()) == ([], False)
+    assert (Drawn(page).stars["x"][:11], Drawn(page).beta.any()) == ([None] * 11, False)
     for j in (0, 3, 9):
         drag(page, j, 40)
         page.mouse.up()

@@ -96,7 +96,9 @@ class Seen:
     @property
     def arrived(self):
         """The counts of a race's runs that converged."""
-        verdicts = next(v for row, v in self.table.items() if row.startswith(("After", "Verdict")))
+        verdicts = next(
+            v for row, v in self.table.items() if row.startswith(("After", "At its end"))
+        )
         needed = zip(self.table["Iterations needed"], verdicts, strict=True)
         return [count for count, said in needed if said == "Converged"]
 
@@ -305,6 +307,12 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
         ("overfitting", "data=single&race=split", "by cross-validation", "underfits|overfits"),
         ("methods", "data=longley", "None of them .* Momentum ends lowest", "coast|swing"),
         ("methods", "data=houses&race=passes", "Hovering Nearly there", "coast"),
+        ("methods", "race=passes&rows=100000", "At its end", "After 15|lowest"),
+        ("scaling", "data=houses&race=same&alpha=1e-7", "standardised needs", "takes over"),
+        ("scaling", "data=round&columns=4", "on one scale already", "to blame"),
+        ("descend", "data=diabetes&method=momentum&alpha=0.9", "Converged in 255", "move together"),
+        ("overfitting", "data=longley&race=split", "at α = 0.19,", "penalty"),
+        ("learning_rate", "view=why", "more size and bedrooms.* more .*, but less", "“size”"),
         ("methods", "racers=batch&racers=adam", "Adam averages", "Momentum|also"),
         ("methods", "race=passes&racers=batch&racers=momentum&racers=adam", "1 for Adam", "toch"),
         ("methods", "race=decay&method=stochastic&alpha=0.7", "steady α the run div", "with a ste"),

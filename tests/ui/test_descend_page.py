@@ -135,3 +135,9 @@ def test_no_features_is_a_message_not_a_traceback():
 )
 def test_the_cause_is_the_real_one(link, cause):
     assert cause in words(open_app(**link))
+
+
+def test_an_offer_names_all_that_it_changes():
+    app = open_app(data="diabetes", method="adam")
+    assert app.button(key="add_ridge").label == "Add ridge, use batch descent, set α = 0.43"
+    assert "add_ridge" not in [button.key for button in open_app(data="diabetes", alpha=9).button]

@@ -86,7 +86,10 @@ def test_past_twelve_those_with_furthest_to_go_are_shown_and_the_rest_counted():
     problem = gd.Problem.from_arrays(X, X @ np.arange(20.0) + 50)
     view = descent_show(gd.descend(problem), None, "β").panels[0][0]
     assert [panel["index"] for panel in view.parabolas["panels"]] == [0, *range(10, 21)]
-    assert "9 more coefficients are not shown" in view.note
+    assert "furthest to go are shown, and 9 more are not" in view.note
+    shown = np.c_[np.ones(400), X[:, 9:]]
+    left = np.linalg.lstsq(shown, X @ np.arange(20.0) + 50)[1][0] / 800
+    assert f"down to {left:.4f}?" in view.handle["challenge"]
 
 
 @pytest.mark.parametrize(
@@ -98,6 +101,10 @@ def test_past_twelve_those_with_furthest_to_go_are_shown_and_the_rest_counted():
         ({"data": "auto-mpg"}, dict.fromkeys(["horsepower", "weight"], "last to settle")),
         ({"data": "round", "columns": 5}, {}),
         ({"data": "round", "columns": 5, "alpha": 1e-5}, {}),  # α is to blame, and no column
+        ({"data": "diabetes", "alpha": 1e-6}, {}),
+        ({"data": "diabetes", "alpha": 0.9, "method": "momentum"}, {}),
+        ({"data": "round", "columns": 5, "alpha": 3}, {}),  # all blow up alike
+        ({"data": "auto-mpg", "scaling": "none", "method": "adam"}, {}),
         ({"data": "penguins", "method": "stochastic"}, {}),
     ],
 )

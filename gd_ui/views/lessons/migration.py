@@ -1,9 +1,9 @@
 """Scenes of earlier versions keep the pictures that their words were written for."""
 
 from dataclasses import replace
-from urllib.parse import parse_qs, urlencode
+from urllib.parse import parse_qs, parse_qsl, urlencode
 
-from gd_core.methods import METHODS
+from gd_core.methods import METHODS, Adam, Batch, Momentum
 from gd_ui.layout.site_map import view_shown
 from gd_ui.views.lessons.scene import Scene
 
@@ -24,6 +24,9 @@ def migrated(scene: Scene, version: int) -> Scene:
 def _from_version_2(scene: Scene) -> Scene:
     """These views then led with a map or with bowls, whatever the table."""
     page, settings = scene.opened(scene.page)
+    if settings.racers == (Batch.name, Momentum.name, Adam.name):  # they stood for no choice
+        said = [pair for pair in parse_qsl(scene.link) if pair[0] != "racers"]
+        scene = replace(scene, link=urlencode(said))
     had_a_map = view_shown(page, settings).name in ("run", "race", "bowls")
     has_a_plane = settings.axes and page != "scaling"
     if scene.picture or not had_a_map or has_a_plane or settings.race == "formulas":

@@ -68,7 +68,7 @@ def _scope(settings: Settings) -> Scope:
     if any(issubclass(METHODS[name], Stochastic) for name in racers):
         of_racers += ["seed", "shuffle"]
     if variant == "valley":
-        return ignoring(EVERYTHING - {"options", "symbol", "axes"}, always=tuple(of_racers))
+        return ignoring(EVERYTHING - {"options", "symbol"}, always=tuple(of_racers))
     idle = [] if settings.method in racers else ["method", "alpha"]
     budget = ["max_iter"] if variant == "passes" else []
     # A decay would handicap one runner.
@@ -118,7 +118,7 @@ def side_by_side(lab: Lab) -> Picture:
     if variant == "decay":
         return _with_and_without_decay(lab)
     if variant == "valley":
-        kept = {n: getattr(lab.settings, n) for n in ("symbol", "options", "racers", "axes")}
+        kept = {n: getattr(lab.settings, n) for n in ("symbol", "options", "racers")}
         lab = Lab(replace(NARROW_VALLEY, race="valley", **kept), Visit(), ignoring("alpha"))
     problem, settings = lab.problem, lab.settings
     by_passes = variant == "passes"

@@ -15,17 +15,16 @@ TEST_SHARE = 0.3  # if none was chosen
 
 
 def stopping_early(lab: Lab) -> Picture:
-    lab = replace(
-        lab, settings=replace(lab.settings, test_share=lab.settings.test_share or TEST_SHARE)
-    )
+    share = lab.settings.test_share or TEST_SHARE
+    lab = replace(lab, settings=replace(lab.settings, test_share=share, alpha=lab.alpha))
     problem = lab.problem
     learnt = learning(problem, lab.alpha)
     whose = "" if learnt.alpha == lab.alpha else ", since yours would blow up"
     small_print = (
         f"Batch descent from zeros at α = {exact(learnt.alpha)}{whose}, on "
         f"{counted(problem.n_rows, 'row')}, with {len(problem.test_rows or ()):,} held out. "
-        "Neither cost includes the penalty. One set of test rows can be lucky, so choose the "
-        "degree and λ by cross-validation, under Show."
+        f"{'Neither cost includes the penalty. ' * bool(problem.ridge)}One set of test rows can be "
+        "lucky, so choose the degree and λ by cross-validation, under Show."
     )
     show = overfitting_show(problem, learnt)
     return Picture(

@@ -78,7 +78,7 @@ export function grabDot({ chart, parabolas, view, changes }, player, down) {
       player.tryOut({ ...before, shift, top, held: { panel: i, span } });
     },
     release() {
-      if (!player.trial?.shift) return; // a new run has come meanwhile
+      if (!player.trial?.shift) return; // a key has ended the trial meanwhile
       const { moves } = before;
       player.tryOut({
         ...player.trial,
