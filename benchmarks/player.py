@@ -4,7 +4,7 @@ import statistics
 
 from tests.driving import chromium, serve, wait_for_player
 
-ROUNDS = 3
+ROUNDS = 7
 LINKS = {
     "houses, converging": "",
     "houses, diverging": "?alpha=1.35",
@@ -71,25 +71,30 @@ DRAGGED = {
 }
 
 
+def opened(browser, url):
+    """A page that has played once, so that its scripts are compiled."""
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.goto(url)
+    wait_for_player(page)
+    page.evaluate(MEASURE)
+    return page
+
+
 def main() -> None:
     with serve() as server, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
-        rates = {name: [] for name in LINKS}
-        for _ in range(ROUNDS):  # in turns, since the machine's speed drifts
-            for name, link in LINKS.items():
-                page.goto(f"{server.url}/{link}")
-                wait_for_player(page)
-                rates[name].append([page.evaluate(MEASURE) for _ in range(2)][-1])
-        houses = statistics.median(next(iter(rates.values())))
-        for name, rate in zip(rates, map(statistics.median, rates.values()), strict=True):
-            print(f"{name:32} {rate:5.1f} frames a second, {rate / houses:.2f} of the houses'")
+        playing = {name: opened(browser, f"{server.url}/{link}") for name, link in LINKS.items()}
+        # In turns, and compared within each round, since the machine's speed drifts.
+        rounds = [[tab.evaluate(MEASURE) for tab in playing.values()] for _ in range(ROUNDS)]
+        for i, name in enumerate(playing):
+            rate = statistics.median(one[i] for one in rounds)
+            share = statistics.median(one[i] / one[0] for one in rounds)
+            print(f"{name:32} {rate:5.1f} frames a second, {share:.2f} of the houses'")
         drags = [(f"dragging α, {name}", link, DRAG) for name, link in DRAGGED.items()]
         for name, link, script in [
             *drags,
             ("dragging one of twelve dots", "?columns=11", DRAG_A_DOT),
         ]:
-            page.goto(f"{server.url}/{link}")
-            wait_for_player(page)
+            page = opened(browser, f"{server.url}/{link}")
             rate = statistics.median(page.evaluate(script) for _ in range(ROUNDS))
             print(f"{name:32} {rate:5.1f} pictures a second")
 

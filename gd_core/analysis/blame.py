@@ -9,9 +9,10 @@ from gd_core.problem.problem import Problem
 from gd_core.running.run import Run
 from gd_core.running.verdict import Verdict
 from gd_core.theory import causes
-from gd_core.theory.stability import CRAWL, stability
+from gd_core.theory.stability import stability
 
 LONG = 200  # iterations, from which a run that arrives is worth explaining
+TINY = 30  # an α this many times below the suggested one is itself to blame
 OVAL = 6  # a condition number from which some coefficients lag clearly behind the rest
 
 
@@ -46,7 +47,7 @@ def blame(run: Run) -> Blame | None:
     cause = causes.valley_cause(problem)
     if isinstance(cause, causes.UnequalScales) and cause.is_stark:
         return None if run.method.rescales_steps else Blame(Trouble.SCALE, [cause.large])
-    if run.alpha < CRAWL * (run.plan.alpha_limit(problem) or 0) / 2:  # α itself is to blame
+    if run.alpha < run.method.suggested_alpha(problem, run.betas[0]) / TINY:
         return None
     if cause:
         named = _named_by(cause, problem)

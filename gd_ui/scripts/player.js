@@ -98,9 +98,8 @@ function followAlpha(player, tried) {
   const canFollow =
     tried?.word && player.motions?.runs[0].alpha && document.querySelector(".st-key-banner");
   showTriedVerdict(tried);
-  if (tried && player.trial?.moves) player.handOver(); // or her fit by hand would be lost
   if (!tried) player.endTrial();
-  else if (canFollow)
+  else if (canFollow && !player.isFittingByHand)
     player.tryOut({
       alpha: tried.alpha,
       colour: player.look.colours[tried.colour] ?? tried.colour,

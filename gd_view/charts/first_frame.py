@@ -34,8 +34,11 @@ def _at_the_start(view: Json) -> Json:
         str(i): _NEVER for i, note in enumerate(notes) if note["text"] not in ("start", "optimum")
     }
     if grid := view["parabolas"]:
-        panels = [panel | {"tags": []} for panel in grid["panels"]]
-        view = view | {"parabolas": grid | {"panels": panels, "hidesSteps": True}}
+        panels = [
+            panel | {"tags": [], "middle": middle, "span": span}
+            for panel, (middle, span) in zip(grid["panels"], grid["opening"], strict=True)
+        ]
+        view = view | {"parabolas": grid | {"panels": panels, "zooms": False, "hidesSteps": True}}
     return view | {"note": "", "handle": None, "trial": None, "shown_during": telling}
 
 

@@ -45,6 +45,8 @@ def parabolas(runner: Runner, symbol: str, shown: list[int], blamed: Blame | Non
         "run": runner.place,
         "reach": REACH,
         "zooms": zooms,
+        # For a lesson's question: scales fitted to the whole run would hint at its fate.
+        "opening": np.transpose(_windows(run, frames[:1], shown, offsets[:1], None)).tolist(),
         "floorcolor": CONTOUR,
         "tagcolor": RED if run.verdict is Verdict.DIVERGED else AMBER,
         "panels": [
@@ -81,6 +83,7 @@ def draggable_parabolas(runner: Runner, symbol: str) -> Figure:
     figure.note += " Drag a dot."
     figure.handle = {
         "kind": "coefficients",
+        "color": BLUE,
         "challenge": f"The stars are hidden. Can these dots bring the cost down to {lowest}?",
         "iterations": runner.run.steps[runner.timeline.frames].tolist(),
         "places": None if motion.knows_every_step else motion.places(runner.timeline.frames),

@@ -36,6 +36,7 @@ def bowl_chart(runner: Runner, plane: Plane, symbol: str) -> Figure:
     titles = [title.split(" (")[0] for title in axis_titles(problem, plane, symbol, 18)]
     scene = _scene([*titles, "cost J" if problem.n_parameters == 2 else "slice cost"], [x, y, z])
     held = " The other directions are held at their best." if problem.n_parameters > 2 else ""
+    held += " The path is a shadow, which can climb while the cost falls." * plane.is_shadow
     figure = Figure("Bowl", f"Drag to turn it.{held}", scene)
     figure.add(
         "surface",

@@ -109,7 +109,10 @@ export class Panel {
       this.tools.append(element("label", {}, "Axes ▾", menu));
     } else if (view.parabolas && view.handle) {
       this.byHand = element("button", { type: "button" });
-      this.byHand.onclick = () => (player.isFittingByHand ? player.handOver() : player.fitByHand());
+      this.byHand.onclick = () => {
+        this.chosen = view.name;
+        return player.isFittingByHand ? player.handOver() : player.fitByHand();
+      };
       this.tools.append(this.byHand);
     }
     if (hadFocus) this.tools.querySelector("select, button")?.focus();
@@ -118,6 +121,7 @@ export class Panel {
   /** @param {Trial | null} trial */
   describe(trial) {
     const moves = this.byHand ? trial?.moves : undefined;
+    this.root.classList.toggle("gd-by-hand", moves !== undefined);
     const ending = this.player.onPlace ? "Let descent go on" : "Back to the run";
     const texts = new Map([
       [this.byHand, moves === undefined ? "Fit by hand" : ending],

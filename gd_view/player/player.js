@@ -68,6 +68,10 @@ export class Player {
     this.waiting = this.isHeld && isNew ? [show, look] : null;
     if (this.waiting) return;
     if (!isNew && JSON.stringify(look) === JSON.stringify(this.look)) return;
+    // Another α or method is no reason to lose a fit by hand.
+    const startOf = ({ motions }) =>
+      JSON.stringify([motions?.runs[0].curvatures, themed(motions, look)?.runs[0].places[0]]);
+    const fit = this.isFittingByHand && startOf(show) === startOf(this.show) && this.trial;
     this.show = show;
     this.look = look;
     this.motions = themed(show.motions, look);
@@ -86,7 +90,8 @@ export class Player {
     if (isNew) for (const panel of this.panels) panel.picked = null;
     this.controls.load(show, look);
     const prefersStill = window.matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (!isNew) this.render();
+    if (fit) this.fitByHand(fit);
+    else if (!isNew) this.render();
     else if (show.restAt !== null || prefersStill) this.seek(show.restAt ?? this.last);
     else this.play(0);
   }
@@ -155,7 +160,7 @@ export class Player {
   }
 
   endTrial() {
-    if (this.trial) this.play(0);
+    if (this.trial && !this.isFittingByHand) this.play(0);
   }
 
   /** @returns {boolean} whether a dot that is let go stays, so that the next can be moved */
@@ -163,8 +168,15 @@ export class Player {
     return this.trial?.moves !== undefined;
   }
 
-  fitByHand() {
-    this.tryOut({ ...atTheStart(this.motions), moves: 0 });
+  /** @param {Trial} fit */
+  fitByHand(fit = { ...atTheStart(this.motions), moves: 0 }) {
+    const { handle } = this.panels.find((panel) => panel.parabolas)?.view ?? {};
+    if (!handle) return this.play(0);
+    // The tabs that suit a blow-up cannot follow a hand.
+    for (const [i, panel] of this.panels.entries())
+      if (!panel.parabolas) panel.load({ ...this.show.panels[i], selected: 0 }, this.look);
+    Object.assign(this, { frame: 0, step: null });
+    this.tryOut({ ...fit, colour: handle.color });
   }
 
   /** Descent goes on from where a hand has left the coefficients. A saved figure plays its own run. */

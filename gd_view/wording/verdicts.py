@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import gd_core as gd
-from gd_core.analysis.blame import LONG, Trouble, blame
+from gd_core.analysis.blame import LONG, TINY, Trouble, blame
 from gd_core.analysis.cure import COMFORTABLE, Cure, round_down, suggested_alpha
 from gd_core.phrases import counted, listed, quoted
 from gd_core.rules import decayed
@@ -273,6 +273,9 @@ def _why_slow(run: gd.Run) -> str:
             peak = run.costs.max()
             burst = f"It first shot up to {number(peak, 2)}. " if peak > 2 * run.costs[0] else ""
             return f"{burst}By now α has decayed to {number(last, 2)}. {valley_sentence(problem)}"
+        usual = round_down(run.method.suggested_alpha(problem, run.betas[0]))
+        if run.alpha < usual / TINY:
+            return f"α = {exact(run.alpha)} takes tiny steps; {exact(usual)} suits this method."
         return valley_sentence(problem) or "It ran out of iterations."
     room = suggested_alpha(problem)
     valley = valley_sentence(problem)
@@ -340,7 +343,7 @@ def _condition(run: gd.Run, cure: Cure) -> str:
 
 def ridge_offer(cure: Cure) -> str:
     return (
-        f"Ridge with λ = {exact(cure.spec.ridge)} settles such columns, in "
+        f"Ridge with λ = {exact(cure.spec.ridge)} settles overlapping columns, in "
         f"{counted(cure.iterations, 'iteration')}. But it changes the answer: it shrinks the "
         "slopes."
     )

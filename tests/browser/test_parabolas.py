@@ -126,9 +126,10 @@ def test_a_second_drag_does_not_repeat_a_first_that_is_answered_under_it(visit):
 
 
 def test_fitting_by_hand_waits_for_each_move_and_then_hands_over(visit):
-    page = visit("?data=diabetes", reduced_motion="reduce")
+    page = visit("?data=diabetes&alpha=0.6", reduced_motion="reduce")
     settle(page)
     page.get_by_role("button", name="Fit by hand").click()
+    expect(page.locator(".gd-tabs [aria-pressed=true]")).to_have_text(["Parabolas", "Cost", "Fit"])
     assert (Drawn(page).stars["x"][:11], Drawn(page).beta.any()) == ([None] * 11, False)
     for j in (0, 3, 9):
         drag(page, j, 40)
@@ -136,7 +137,10 @@ def test_fitting_by_hand_waits_for_each_move_and_then_hands_over(visit):
     expect(page.locator(".gd-note").first).to_contain_text("Moves: 3.")
     fitted = Drawn(page)
     assert np.flatnonzero(fitted.beta).tolist() == [0, 3, 9]
-    assert "start=" not in page.url
+    with new_show(page):
+        page.get_by_role("textbox", name="Learning rate α").fill("0.3")
+        page.keyboard.press("Enter")
+    assert (Drawn(page).cost, "start=" in page.url) == (fitted.cost, False)
     with new_show(page):
         page.get_by_role("button", name="Let descent go on").click()
     assert cost(start_of(page)) == pytest.approx(fitted.cost, rel=2e-5)

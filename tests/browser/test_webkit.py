@@ -59,3 +59,18 @@ def test_on_a_plain_host_a_student_uploads_and_drags_past_the_limit_and_back(pho
             phone.until("!document.querySelector('.gd-tried')")
             phone.until("document.querySelector('.gd-player').dataset.frame > 2")
         assert phone.run(FAULTS) == []
+
+
+def test_a_parabolas_dot_is_dragged_and_descent_goes_on(phone, server):
+    phone.open(server, "?data=diabetes&max_iter=3")
+    phone.until("document.querySelector('.gd-player')?.dataset.frame === '3'")
+    phone.shows(".gd-chart", "β₀ = 79.94")
+    chart = phone.find(".gd-chart")
+    x, y = phone.run("const { x, y } = arguments[0].data.at(-1); return [x[0], y[0]]", chart)
+    from_middle = int(x - chart.size["width"] / 2), int(chart.size["height"] / 2 - y)
+    hand = ActionChains(phone.driver).move_to_element_with_offset(chart, *from_middle)
+    hand.click_and_hold().move_by_offset(-15, 0).release().perform()
+    start = phone.until("new URLSearchParams(location.search).get('start')").split(",")
+    assert 20 < float(start[0]) < 70
+    assert float(start[3]) == pytest.approx(16.39, abs=0.01)
+    assert phone.run(FAULTS) == []

@@ -311,6 +311,7 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
         ("scaling", "data=houses&race=same&alpha=1e-7", "standardised needs", "takes over"),
         ("scaling", "data=round&columns=4", "on one scale already", "to blame"),
         ("descend", "data=diabetes&method=momentum&alpha=0.9", "Converged in 255", "move together"),
+        ("descend", "data=diabetes&method=momentum&alpha=1e-4", "tiny steps", "move together"),
         ("overfitting", "data=longley&race=split", "at α = 0.19,", "penalty"),
         ("learning_rate", "view=why", "more size and bedrooms.* more .*, but less", "“size”"),
         ("methods", "racers=batch&racers=adam", "Adam averages", "Momentum|also"),

@@ -115,6 +115,12 @@ def test_the_marked_columns_are_those_that_the_verdict_names(link, marks):
     assert tagged(first_frame_of(shows(app)[0])) == {}
 
 
+def test_before_a_reveal_the_panels_look_the_same_whatever_the_fate():
+    before = (first_frame_of(shows(open_app(data="diabetes", alpha=a))[0]) for a in (0.1, 0.5))
+    converging, diverging = (grid_of(show)["panels"] for show in before)
+    assert converging == diverging
+
+
 def test_a_name_is_text_and_loses_its_units_before_its_letters():
     names = ["<b>bold</b> %{y}", "Cement (component 1)(kg in a m3 mixture)", "c"]
     frame = pd.DataFrame(random_frame(1).to_numpy(), columns=[*names, "y"])
