@@ -17,6 +17,7 @@ PURPLE = "#a8477f"
 AMBER = "#986500"
 TEAL = "#008c9e"
 VIOLET = "#6a4fc9"
+PALE_BLUE, PALE_RED = "#99c7e0", "#e7b899"  # a see-through trace would slow every frame
 
 DARK = {
     PAPER: "#11151c",
@@ -32,6 +33,8 @@ DARK = {
     AMBER: "#f0c04a",
     TEAL: "#5fe0ee",
     VIOLET: "#ab98ff",
+    PALE_BLUE: "#2d556e",
+    PALE_RED: "#70442f",
 }
 
 

@@ -12,7 +12,18 @@ from gd_core.arrays import Floats, Ints
 from gd_view.charts.coefficients import worth_a_panel
 from gd_view.charts.figure import Figure, Json, head, line, literal
 from gd_view.charts.packing import pack
-from gd_view.charts.palette import AMBER, BLUE, CONTOUR, GREEN, INK, MUTED, RED, Pen
+from gd_view.charts.palette import (
+    AMBER,
+    BLUE,
+    CONTOUR,
+    GREEN,
+    INK,
+    MUTED,
+    PALE_BLUE,
+    PALE_RED,
+    RED,
+    Pen,
+)
 from gd_view.charts.runner import Runner
 from gd_view.wording import labels
 from gd_view.wording.numbers import number
@@ -167,8 +178,11 @@ def _add_parts(figure: Figure, colour: str, count: int) -> None:
     """One trace for each kind of moving mark, since each trace slows each frame."""
     pen = Pen(colour)
     parts: dict[str, Json] = {
+        "trails": {
+            "mode": "lines",
+            "line": line(Pen(PALE_RED if colour == RED else PALE_BLUE), 1.5),
+        },
         "curves": {"mode": "lines", "line": line(Pen(MUTED), 2)},
-        "trails": {"mode": "lines", "line": line(pen, 1.5), "opacity": 0.4},
         # The stars and the dots are each followed by unseen points, which carry names and values.
         "stars": {
             "mode": "markers+text",

@@ -201,12 +201,12 @@ export class Parabolas {
 
 /**
  * @param {(number | null)[][]} points
- * @returns {(number | null)[][]} without those that lie within two pixels of the one before
+ * @returns {(number | null)[][]} without those that lie within four pixels of the one before
  */
 function thinned(points) {
   const kept = points.slice(0, 1);
   for (const [x, y] of points) {
-    if (Math.hypot(x - kept.at(-1)[0], y - kept.at(-1)[1]) > 2) kept.push([x, y]);
+    if (Math.hypot(x - kept.at(-1)[0], y - kept.at(-1)[1]) > 4) kept.push([x, y]);
   }
   return kept;
 }
@@ -226,7 +226,6 @@ function arrow([x, y], tip, zoom) {
     [x, y],
     [tip, y],
     [back, y + 0.7 * size],
-    [null, null],
     [tip, y],
     [back, y - 0.7 * size],
   ];

@@ -22,7 +22,7 @@ DRAWN = """async (chart) => {
         [steady, before] = [now === before ? steady + 1 : 0, now];
     }
     const { left, bottom } = chart.getBoundingClientRect();
-    const [curves, , stars, arrows, dots] = chart.data;
+    const [, curves, stars, arrows, dots] = chart.data;
     const { path } = chart.layout.shapes.at(-1);
     const floors = [...path.matchAll(/,([^H]+)H/g)].map((found) => Number(found[1]));
     return { left, bottom, curves, stars, arrows, dots, floors };
