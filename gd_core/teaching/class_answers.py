@@ -1,6 +1,7 @@
 """A table of a class's answers, marked against its set.
 
-The names and the questions' codes are found by their values, and the answers by their headers.
+Each student has another question. So a column that equals the same place of the key for several
+of them is that answer, whatever its header says.
 """
 
 import re
@@ -9,23 +10,33 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, product
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+from scipy.special import gammainc
 
 from gd_core.errors import DataError
-from gd_core.phrases import listed, quoted
+from gd_core.teaching.checking.claims import written_as
 from gd_core.teaching.marking import Mark, mark, split_numbers
 from gd_core.teaching.questions import ITERATIONS, Question, name_key
 
 NAME, CODE = "Name", "Question"
 Rows = list[list[str]]
-Columns = dict[tuple[int, int | None], int]  # by iteration and coefficient; None for all of them
+Answer = tuple[int, int]  # an iteration and a coefficient
 _CODE = re.compile(r"V\d+-[A-Z]{5}", re.IGNORECASE)
-_ITERATION = re.compile(
-    r"\b(?:after|iter\w*?|step|update|epoch)\W{0,3}(?:iter\w*|step|update)?\W{0,3}(\d|one|two)\b"
-    r"|\b(first|1st|second|2nd) (?:iter|step|update)|[(\[](\d)[)\]]"
-)
-_ORDINALS = {"one": 1, "first": 1, "1st": 1, "two": 2, "second": 2, "2nd": 2}
-_COEFFICIENT = re.compile(r"\b(?:beta|theta|[βθwb]) ?(\d)\b|\b(intercept|b)\b|\b(slope|w)\b")
-_NO_ANSWER = re.compile(r"^points\b|\b(feedback|score|cost|errors?)\b|\bgradient\b(?! descent)")
+_ROWS_COMPARED, _COLUMNS_COMPARED = 200, 300
+_FOR_A_COLUMN, _FOR_THE_SET = 1.5, 7  # digits of evidence: 3 is a chance of one in a thousand
+
+
+class Field(NamedTuple):
+    """One of the `size` numbers in each cell of a column."""
+
+    column: int
+    place: int
+    size: int
+    header: str
 
 
 @dataclass(frozen=True)
@@ -34,30 +45,89 @@ class Marked:
     remark: str = ""
 
 
-def mark_class(
-    questions: Mapping[str, Question], rows: Rows, progress: Callable[[float], None]
-) -> tuple[dict[str, Marked], list[str]]:
-    """Each student's mark, and the names that are not on the list. `rows` include the header."""
-    rows = [[cell.strip().lstrip("'") for cell in row] for row in rows]
-    listed_as = _list_of(questions)
-    names, named_in = _names(rows, listed_as)
-    first = next(j for j, name in enumerate(names) if listed_as(name))
-    header, columns = _answer_columns(rows, first, named_in, next(iter(questions.values())))
-    handed_in: dict[str, set[tuple[str, ...]]] = {name: set() for name in questions}
-    strangers = []
-    for name, row in list(zip(names, rows, strict=True))[header + 1 :]:
-        # A blank, a dash and "absent" are alike: they hold no digit.
-        cells = [row[j] if re.search(r"\d", row[j]) else "" for j in columns.values()]
-        if not (student := listed_as(name)):
-            strangers += [name] if name else []
-        elif any(cells):
-            code = next(filter(_CODE.fullmatch, row), "").upper()
-            handed_in[student].add((code, *cells))
-    marks = {}
-    for done, (name, question) in enumerate(questions.items()):
-        marks[name] = _marked(question, handed_in[name], columns)
-        progress(done / len(questions))
-    return marks, strangers
+class Answers:
+    """`rows` include any header. `found` has the field of each answer that the values settle."""
+
+    def __init__(self, questions: Mapping[str, Question], rows: Rows) -> None:
+        self.questions, listed_as = questions, _list_of(questions)
+        rows = [[cell.strip().lstrip("'") for cell in row] for row in rows]
+        codes = [next(filter(_CODE.fullmatch, row), "").upper() for row in rows]
+        owners = {question.code: name for name, question in questions.items()} if any(codes) else {}
+        names = _names(rows, listed_as)
+        students = [
+            listed_as(name) or owners.get(code) for name, code in zip(names, codes, strict=True)
+        ]
+        known = [j for j, student in enumerate(students) if student]
+        if not known:
+            raise DataError("No name or question code in it is on the class list.")
+        self._rows = [(str(students[j]), codes[j], rows[j]) for j in known]
+        self.width = next(iter(questions.values())).problem.n_parameters
+        self.wanted = list(product(range(1, ITERATIONS + 1), range(self.width)))
+        top = max(range(min(known[0], 20)), key=lambda j: sum(map(bool, rows[j])), default=-1)
+        self.strangers = [
+            names[j] for j in range(top + 1, len(rows)) if names[j] and not students[j]
+        ]
+        header = rows[top] if top >= 0 else [""] * len(rows[0])
+        self.fields, self.found = self._find(header, owners.keys() & codes)
+
+    def _find(self, header: list[str], codes: set[str]) -> tuple[list[Field], dict[Answer, Field]]:
+        names, _, rows = zip(*self._rows[:_ROWS_COMPARED], strict=True)
+        keys = np.array([[s.next_beta for s in self.questions[name].steps] for name in names])
+        keys, lead = keys.reshape(len(names), -1), not self.questions[names[0]].problem.intercept
+        fields, hits, by_chance, is_named = [], [], [], []
+        for j, said in enumerate(header[:_COLUMNS_COMPARED]):
+            ways = [[_numbers(row[j], n) for row in rows] for n in (1, self.width, keys.shape[1])]
+            values = np.array(max(ways, key=lambda way: np.isfinite(np.array(way)[:, 0]).sum()))
+            digits = [*map(int, re.findall(r"\d{1,3}", name_key(said[:300])))][-2:]
+            for place, own in enumerate(values.T if np.isfinite(values).any() else ()):
+                fields.append(Field(j, place, count := values.shape[1], said))
+                fits = abs(own[:, None, None] - keys) <= 0.0101  # each cell with each student's key
+                hits.append(right := fits.trace())
+                others = (fits.sum(axis=(0, 1)) - right) / max(len(keys) - 1, 1)
+                by_chance.append(np.maximum(others, 0.02 * np.isfinite(own).sum()))
+                is_named.append(
+                    [
+                        digits == [k + lead, t] if count == 1 else (digits, place) == ([t], k)
+                        for t, k in self.wanted
+                    ]
+                )
+        if not fields:
+            return [], {}
+        counts, expected = np.array(hits), np.array(by_chance)
+        evidence = _surprise(counts, expected) + _FOR_A_COLUMN * np.array(is_named)
+        best = linear_sum_assignment(evidence, maximize=True)
+        if not codes and _surprise(counts[best].sum(), expected[best].sum()) < _FOR_THE_SET:
+            return fields, {}
+        pairs = (pair for pair in zip(*best, strict=True) if evidence[pair] >= _FOR_A_COLUMN)
+        return fields, {self.wanted[answer]: fields[field] for field, answer in pairs}
+
+    def marks(
+        self, fields: Mapping[Answer, Field], progress: Callable[[float], None]
+    ) -> dict[str, Marked]:
+        """An answer that has no field was not asked for."""
+        handed_in: dict[str, list[tuple[str, list[str]]]] = {name: [] for name in self.questions}
+        for name, code, row in self._rows:
+            # A blank, a dash and "absent" are alike: they hold no digit.
+            if any(re.search(r"\d", row[field.column]) for field in fields.values()):
+                handed_in[name].append((code, row))
+        marks = {}
+        for done, (name, question) in enumerate(self.questions.items()):
+            marks[name] = _marked(question, handed_in[name], fields)
+            progress(done / len(self.questions))
+        return marks
+
+
+def _numbers(cell: str, count: int) -> list[float]:
+    try:
+        return [written_as(text).value for text in split_numbers(cell[:300], count)]
+    except DataError:
+        return [np.nan] * count
+
+
+def _surprise(count: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """How seldom chance would give so many, in digits, by Poisson's distribution."""
+    tail = gammainc(np.maximum(count, 1e-9), expected)
+    return np.asarray(-np.log10(np.maximum(tail, 1e-300)) + 1e-3 * count)
 
 
 def _list_of(names: Iterable[str]) -> Callable[[str], str | None]:
@@ -76,7 +146,7 @@ def _loosely(key: str) -> str:
     return " ".join(sorted(word.lstrip("0") or "0" for word in re.findall(r"\w+", bare)))
 
 
-def _names(rows: Rows, listed_as: Callable[[str], str | None]) -> tuple[list[str], tuple[int, ...]]:
+def _names(rows: Rows, listed_as: Callable[[str], str | None]) -> list[str]:
     """From the column, or the two such as first and last name, that names most of the class."""
     places = range(min(len(rows[0]), 60))
     ways = [*combinations(places, 1), *combinations(places[:8], 2)]
@@ -85,80 +155,46 @@ def _names(rows: Rows, listed_as: Callable[[str], str | None]) -> tuple[list[str
         return [" ".join(row[j][:200] for j in at).strip() for row in rows[:most]]
 
     counts = [len(set(map(listed_as, joined(way, 2000))) - {None}) for way in ways]
-    if not max(counts):
-        raise DataError("No name in it is on the class list.")
-    best = ways[counts.index(max(counts))]
-    return joined(best), best
+    return joined(ways[counts.index(max(counts))]) if max(counts) else [""] * len(rows)
 
 
-def _answer_columns(
-    rows: Rows, first: int, named_in: tuple[int, ...], question: Question
-) -> tuple[int, Columns]:
-    """The header's row, and where each answer is."""
-    width, lead = question.problem.n_parameters, not question.problem.intercept
-    wanted = list(product(range(1, ITERATIONS + 1), range(width)))
-    headers = [[_meaning(cell, lead) for cell in row] for row in rows[: min(first, 20)]]
-    header = max(range(len(headers)), key=lambda j: sum(map(bool, headers[j])), default=-1)
-    found: Columns = {}
-    for j, said in enumerate(headers[header] if headers else ()):
-        if said and found.setdefault(said, j) != j and said[1] is not None:
-            both = listed(quoted(rows[header][place]) for place in (found[said], j))
-            raise DataError(f"The columns {both} ask for the same answer. Delete one.")
-    columns = {
-        key: j
-        for key, j in found.items()
-        if key in wanted or (key[1] is None and headers[header].count(key) == 1)
-    }
-    if all((t, j) in columns or (t, None) in columns for t, j in wanted):
-        return header, columns
-    # Without such headers, the order of the columns will do if nothing else could be an answer.
-    numeric = [
-        j
-        for j in range(max(named_in) + 1, len(rows[0]))
-        if any(re.fullmatch(r"[-+−]?[\d.,/]+", row[j]) for row in rows[first:])
-    ]
-    if any(j is not None for _, j in found) or len(numeric) != len(wanted):
-        raise DataError(
-            f"Its headers do not say which columns hold the {width} coefficients after each "
-            "iteration. Head them as the blank table does, such as “β₁ after 2”."
-        )
-    return min(first - 1, 0), dict(zip(wanted, numeric, strict=True))
-
-
-def _meaning(header: str, lead: int) -> tuple[int, int | None] | None:
-    """The iteration and the coefficient that a header names."""
-    words = name_key(header[:300].replace("_", " "))
-    if _NO_ANSWER.search(words) or not (when := _ITERATION.search(words)):
-        return None
-    said = next(filter(None, when.groups()))
-    named = {
-        (int(digit) if digit else 0 if intercept else 1) - lead
-        for digit, intercept, _ in _COEFFICIENT.findall(words)
-    }
-    return _ORDINALS.get(said) or int(said), named.pop() if len(named) == 1 else None
-
-
-def _marked(question: Question, handed_in: set[tuple[str, ...]], columns: Columns) -> Marked:
+def _marked(
+    question: Question, handed_in: list[tuple[str, list[str]]], fields: Mapping[Answer, Field]
+) -> Marked:
     if not handed_in:
         return Marked(None, "No answer.")
-    if len(handed_in) > 1:
-        return Marked(None, "Not marked: there are different answers under this name.")
-    ((code, *cells),) = handed_in
+    latest, which = _latest([row for _, row in handed_in])
+    code, row = handed_in[latest]
     if code not in ("", question.code):
-        return Marked(
-            None,
-            "Not marked: the answer is to another question. Use the set name, method and "
-            "conventions that the sheet was made with.",
-        )
-    given, width = dict(zip(columns, cells, strict=True)), question.problem.n_parameters
+        return Marked(None, "Not marked: its question code is not this student's.")
+    attempt = {(t, "next_beta"): [""] * question.problem.n_parameters for t, _ in fields}
     try:
-        attempt = {
-            (t, "next_beta"): split_numbers(given[t, None], width)
-            if (t, 0) not in given and given[t, None]
-            else [given.get((t, j), "") for j in range(width)]
-            for t in range(1, ITERATIONS + 1)
-        }
-        is_whole = all(map(all, attempt.values()))
-        return Marked(mark(question, attempt), "" if is_whole else "Some cells hold no number.")
+        for (t, j), (column, place, count, _) in fields.items():
+            if re.search(r"\d", row[column]):
+                attempt[t, "next_beta"][j] = split_numbers(row[column][:300], count)[place]
     except DataError as error:
-        return Marked(None, f"Not marked: {error}")
+        return Marked(None, f"Not marked: {error} {which}".strip())
+    found = mark(question, attempt, gives_benefit=True)
+    remarks = {
+        which: True,
+        "Some cells hold no number.": not all(map(all, attempt.values())),
+        "Digits are missing: a mark needs two decimals.": found.lacks_digits,
+    }
+    return Marked(found, " ".join(remark for remark, holds in remarks.items() if holds).strip())
+
+
+def _latest(rows: Rows) -> tuple[int, str]:
+    """Which of a student's rows counts: by a column of times, or else the lowest."""
+    for cells in zip(*rows, strict=True) if len(rows) > 1 else ():
+        if len(set(cells)) > 1 and all(re.search(r"\d\d\W+\d+:\d\d", cell) for cell in cells):
+            clocks = [re.sub(r" (?:GMT|UTC|[A-Z]{1,2}[SDE]T)\S*$", "", cell) for cell in cells]
+            ways = [
+                pd.to_datetime(clocks, "coerce", first, format="mixed", utc=True)
+                for first in (False, True)
+            ]
+            times = min(ways, key=lambda way: way.max() - way.min())  # 1/10 follows 30/9
+            if not times.hasnans:
+                return int(times.argmax()), f"The latest of {len(rows)} submissions was marked."
+    return len(rows) - 1, f"The last of {len(rows)} rows with this name was marked." * (
+        len(rows) > 1
+    )

@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gd_core.errors import DataError
 from gd_core.phrases import counted
 from gd_core.teaching.checking.claims import Claim, Kind, Role, written_as
-from gd_core.teaching.checking.judge import Judge
+from gd_core.teaching.checking.judge import Judge, Marks
 from gd_core.teaching.checking.mistakes import Mistake
 from gd_core.teaching.questions import Question
 
@@ -30,6 +30,7 @@ class Mark:
     first_wrong: Place | None
     mistakes: list[Mistake]  # each gives exactly these numbers
     is_reversed: bool = False  # whether the first wrong stage only has its signs reversed
+    lacks_digits: bool = False  # whether it is right as far as its digits go, and they are too few
 
     @property
     def right_iterations(self) -> int:
@@ -38,7 +39,8 @@ class Mark:
 
 def split_numbers(text: str, count: int) -> list[str]:
     """A comma parts numbers or marks decimals, whichever gives `count` of them."""
-    text = re.sub(r"[\[\]()]|[^\W\d]\w{0,9} ?=", " ", text)  # β0 = 1.5 is 1.5
+    named = r"[^\W\d]\w{0,20}+(?:[ (\[]\d[)\]]?)? ?[=:≈]"  # β0 = 1.5 is 1.5
+    text = re.sub(rf"{named}|[\[\]()=≈~]", " ", text)
     ways = [re.split(marks, text) for marks in (r"[;\s]|,(?!\d)|,(?=\d*\.)", r"[;,\s]")]
     for way in ways:
         if len(parts := list(filter(None, way))) == count:
@@ -46,27 +48,50 @@ def split_numbers(text: str, count: int) -> list[str]:
     raise DataError(f"Give {counted(count, 'number')}, not {len(list(filter(None, ways[0])))}.")
 
 
-def mark(question: Question, attempt: Attempt) -> Mark:
+def mark(question: Question, attempt: Attempt, gives_benefit: bool = False) -> Mark:
+    """With `gives_benefit`, two decimals are right even if a known mistake gives them too."""
     places = [(s.iteration, stage) for s in question.steps for stage in STAGES]
     places = [place for place in places if any(attempt.get(place, ()))]
+    judge = Judge(question.plan, question.problem)
     claims = [
-        _claim(place, j, text) for place in places for j, text in enumerate(attempt[place]) if text
+        Claim(t - (stage != "next_beta"), Role(STAGES[stage], j), written_as(text), t)
+        for t, stage in places
+        for j, text in enumerate(attempt[t, stage])
+        if text
     ]
-    found = Judge(question.plan, question.problem).diagnosis(claims)
-    wrong = {(one.iteration, one.kind) for one in found.checked if not one.is_right}
-    failed = [(t, stage) for t, stage in places if (t, STAGES[stage]) in wrong]
+
+    def failing(marks: Marks) -> list[Place]:
+        wrong = {(one.iteration, one.kind) for one in marks.checked if not one.is_right}
+        return [(t, stage) for t, stage in places if (t, STAGES[stage]) in wrong]
+
+    marks = Marks(judge, [_counted_to(2, claim) for claim in claims])
+    failed = failing(marks)
+    if not (failed or gives_benefit) and _could_be_a_mistake(marks):
+        failed = failing(Marks(judge, [_counted_to(99, claim) for claim in claims]))
     right = [place for place in places if place not in failed and all(attempt[place])]
     if not failed:
         return Mark(right, None, [])
-    first = [
-        c for c in found.checked if (c.iteration, c.kind) == (failed[0][0], STAGES[failed[0][1]])
-    ]
+    (t, stage), as_written = failed[0], Marks(judge, [_counted_to(-99, one) for one in claims])
+    first = [c for c in marks.checked if (c.iteration, c.kind) == (t, STAGES[stage])]
     is_reversed = all(math.isclose(-c.value, c.right_value, rel_tol=0.01) for c in first)
-    return Mark(right, failed[0], found.explanations, is_reversed)
+    lacks_digits = failed[0] not in failing(as_written)
+    return Mark(right, failed[0], [] if lacks_digits else marks.mistakes, is_reversed, lacks_digits)
 
 
-def _claim(place: Place, j: int, text: str) -> Claim:
-    (iteration, stage), written = place, written_as(text)
-    # Digits past those asked for may carry what was rounded along the way.
-    written = written._replace(unit=max(written.unit, 10.0**-MOST_DECIMALS))
-    return Claim(iteration - (stage != "next_beta"), Role(STAGES[stage], j), written, iteration)
+def _counted_to(decimals: int, claim: Claim) -> Claim:
+    """Fewer digits count as if zeros followed. Those past the ones asked for may carry rounding."""
+    value, unit = claim.written.value, claim.written.unit
+    figures = math.log10(abs(value)) // 1 if 1 < abs(value) < 1e99 else 0
+    unit = max(min(unit, 10.0 ** (figures - decimals)), 10.0**-MOST_DECIMALS)
+    return replace(claim, written=claim.written._replace(unit=unit))
+
+
+def _could_be_a_mistake(marks: Marks) -> bool:
+    if not (kept := [claim for claim in marks.claims if claim.role.kind is not Kind.ERROR]):
+        return False
+    others = Marks(marks.judge, kept)
+    return any(
+        abs(others.of(one) - others.exact).max() > 10.0**-MOST_DECIMALS
+        for one in marks.judge.suspects
+        if others.are_given_by(one)
+    )

@@ -19,9 +19,9 @@ def checked_show(problem: Problem, found: Diagnosis, symbol: str) -> Show | None
     drawable = [one for one in found.checked if one.kind in (Kind.COEFFICIENT, Kind.COST)]
     lead = next((one for one in drawable if not one.is_right), drawable[0] if drawable else None)
     chosen = [one for one in drawable if lead and one.kind is lead.kind]
-    if lead is None or len({one.iteration for one in chosen}) < 3:
+    if lead is None or len({one.updates for one in chosen}) < 3:
         return None
-    table = np.array([(c.parameter, c.iteration, c.value, c.right_value) for c in chosen], float)
+    table = np.array([(c.parameter, c.updates, c.value, c.right_value) for c in chosen], float)
     table[~(abs(table) < 1e200)] = np.nan
     known = table[:, 2:][~np.isnan(table[:, 2:])]
     extent, last = padded(known if len(known) else [0], 0.15), table[:, 1].max()
@@ -46,8 +46,8 @@ def checked_show(problem: Problem, found: Diagnosis, symbol: str) -> Show | None
         name = "" if is_cost else labels.coefficient(problem, int(j), symbol)
         lines.append((name, pen.colour, steps, np.nan_to_num(right, nan=extent[1])))
     if not lead.is_right:
-        side = "right" if lead.iteration > last / 2 else "left"
-        figure.rule("x", lead.iteration, RED)
-        figure.label(lead.iteration, 0.97, "first wrong", RED, yref="paper", xanchor=side)
+        side = "right" if lead.updates > last / 2 else "left"
+        figure.rule("x", lead.updates, RED)
+        figure.label(lead.updates, 0.97, "first wrong", RED, yref="paper", xanchor=side)
     label_lines(figure, lines)
     return Show([[figure]])

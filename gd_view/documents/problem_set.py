@@ -10,7 +10,8 @@ from gd_core.teaching.questions import ITERATIONS, Question
 from gd_view.documents.document import document, tag
 from gd_view.documents.spreadsheet import to_csv
 from gd_view.documents.table import table_html
-from gd_view.wording.questions import coefficient_names, mistake_named, statement, table_of
+from gd_view.wording.class_marks import mistake_named
+from gd_view.wording.questions import coefficient_names, statement, table_of
 from gd_view.worked.tex import Tex
 
 Questions = Mapping[str, Question]

@@ -59,6 +59,15 @@ _ADVICE = {
         "Each slope's gradient is the error times its own feature, added over the rows. Only the "
         "intercept takes the error alone.",
     ),
+    "uneven-steps": (
+        "The intercept and the slopes are not treated alike",
+        "Divide every coefficient's sum by the same n, and use one α for them all.",
+    ),
+    "swapped-gradients": (
+        "The gradients are swapped",
+        "Each coefficient is updated with another's gradient. Check the order in which they are "
+        "returned and unpacked.",
+    ),
     "update-per-row": (
         "An update after every row",
         "Batch descent adds over all the rows and then updates once. If your exercise is "

@@ -1,13 +1,8 @@
 """A generated question in words, and what is said of an answer to it."""
 
-from collections import Counter
-from collections.abc import Mapping
-
 import numpy as np
 
 from gd_core.arrays import Floats
-from gd_core.phrases import counted, listed, quoted
-from gd_core.teaching.class_answers import Marked
 from gd_core.teaching.marking import MOST_DECIMALS, Mark
 from gd_core.teaching.questions import ITERATIONS, Question
 from gd_view.wording import labels
@@ -38,7 +33,7 @@ _MADE_AT = {
     "Errors": ("broadcast", "scaled-target", "other-scaling"),
     "Gradient": (
         "sum-not-mean", "factor-two", "divided-twice", "divided-by-features", "divided-by-all-rows",
-        "wrong-factor", "missing-x", "stale-gradient", "gradient-not-reset",
+        "wrong-factor", "missing-x", "stale-gradient", "gradient-not-reset", "uneven-steps",
     ),
 }  # fmt: skip
 
@@ -110,6 +105,12 @@ def feedback(question: Question, found: Mark) -> tuple[str, str, str]:
             f"Carry on to the coefficients after iteration {ITERATIONS}.",
         )
     iteration, stage = found.first_wrong
+    if found.lacks_digits:
+        return (
+            "unknown",
+            "More digits, please",
+            f"So few digits cannot tell right work from a mistake. Give {MOST_DECIMALS} decimals.",
+        )
     if stage == "next_beta" and len(found.mistakes) == 1:
         (mistake,) = found.mistakes
         made = next((at for at, names in _MADE_AT.items() if mistake.names[0] in names), "Update")
@@ -124,29 +125,3 @@ def feedback(question: Question, found: Mark) -> tuple[str, str, str]:
         f"{STAGE_NAMES[stage][0].lower()}{STAGE_NAMES[stage][1:]}",
         hint,
     )
-
-
-def mistake_named(question: Question, found: Mark | None) -> str:
-    if found is None or found.first_wrong is None:
-        return ""
-    titles = [advice(mistake, question.problem)[0] for mistake in found.mistakes]
-    return "; or: ".join(titles) or "No known mistake"
-
-
-def class_summary(questions: Mapping[str, Question], marks: Mapping[str, Marked]) -> str:
-    marked = {name: one.mark for name, one in marks.items() if one.mark}
-    whole = sum(one.right_iterations == ITERATIONS for one in marked.values())
-    told = (
-        f"Of {counted(len(marks), 'student')}, {len(marked):,} could be marked, and {whole:,} had "
-        "everything right."
-    )
-    named = Counter(
-        mistake_named(questions[name], one) for name, one in marked.items() if one.mistakes
-    )
-    if not named:
-        return told
-    most = max(named.values())
-    commonest = [quoted(title) for title, count in named.items() if count == most]
-    each = " each" if len(commonest) > 1 else ""
-    by = f"by {counted(most, 'student')}{each}"
-    return f"{told} The commonest mistake: {listed(commonest)}, {by}."

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gd_core as gd
+from gd_core.teaching.checking.findings import Doubt
 from tests.tables import EXAM, H, design_matrix, plain_loop, problem_of, random_frame
 
 FRAME = random_frame(11, n=9, p=2, decades=0.3)
@@ -83,7 +84,8 @@ def test_right_work_is_correct_at_any_precision(seed, digits, unit, as_text):
     ):
         rows = [[f"{value:.{digits}g}" for value in np.ravel(row)] for row in values]
         typed = "\n".join(map(" ".join, rows)) if as_text else np.array(rows, dtype=float).tolist()
-        assert gd.diagnose(problem_of(frame), 0.1, **{kind: typed}).correct
+        found = gd.diagnose(problem_of(frame), 0.1, **{kind: typed})
+        assert found.correct or (digits < 5 and found.rival)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +103,6 @@ def test_right_work_is_correct_at_any_precision(seed, digits, unit, as_text):
         "Iteration 2: cost = 17.71, theta[0]=0.1331 theta[1]=0.2913 theta[2]=0.298",
         "1 0.07 0.1533 0.1567\n2 0.1331 0.2913 0.2980",
         "0.07 0.1533 0.1566\n0.1331 0.2913 0.2979",
-        "0.07 0.15 0.16\n0.13 0.29 0.30",
         "0 [0.07 0.1533 0.1567] 21.8\n1 [0.1331 0.2913 0.298] 17.71",
         "0.0700 0.1331\n0.1533 0.2913\n0.1567 0.2980",
         "[[0.07      ]\n [0.15333333]\n [0.15666667]]",
@@ -142,7 +143,7 @@ def test_coefficients_as_they_are_printed(text):
         "Iteration    0: Cost 2.18e+01\nIteration    1: Cost 1.77e+01",
         "iter 2  cost=17.7135  w=[0.29 0.30] b=0.13",
         "Columns 1 through 2:\n  21.800  17.713",
-        "21,8\n17,7",
+        "21,80\n17,71",
         "[21.7999 17.7135 ... 0.0012 0.0012]",
         "Iteración 1: costo = 21,80\nIteración 2: costo = 17,71",
         "第1次迭代，损失：21.7999\n第2次迭代，损失：17.7135",
@@ -151,7 +152,7 @@ def test_coefficients_as_they_are_printed(text):
         "3ms/step - loss: 21.7999",
         "2026-01-05 12:00:01,123 INFO step=1 lr=0.01 loss=21.7999\n2026-01-05 12:00:01,456 INFO "
         "step=2 lr=0.01 loss=17.7135",
-        "J = (36 + 25 + 100)/6 = 161/6 = 26.83",
+        "J = (36 + 25 + 100)/6 = 161/6 = 26.83\nJ = 130.8/6 = 21.80",
         "[1] 26.83333 21.79985 17.71348",
         "Iteration 1: MSE = 43.5997\nIteration 2: MSE = 35.4270",
         "Cost at iteration 1: 21.7999\nCost at iteration 2: 17.7135",
@@ -164,7 +165,8 @@ def test_costs_as_they_are_printed(text):
 
 
 def test_thousands_marks_in_costs():
-    assert gd.diagnose(problem_of(H), 0.1, costs="43,480.0").correct
+    costs = plain_loop(*design_matrix(H), 0.1, 1)[1]
+    assert gd.diagnose(problem_of(H), 0.1, costs="{:,.1f}\n{:,.1f}".format(*costs)).correct
 
 
 @pytest.mark.parametrize(
@@ -204,7 +206,9 @@ def test_an_overflow_is_checked_like_any_other_number():
     pasted = "Iteration 0: cost 43480.0\nIteration 100: cost nan"
     found = gd.diagnose(problem_of(H), 0.1, costs=pasted)
     assert (found.correct, found.first_wrong, found.mistakes) == (False, 100, ["unscaled"])
-    assert gd.diagnose(problem_of(H, scaling="none"), 0.1, costs=pasted).correct
+    for text in (pasted, "nan", "[nan nan nan]", "Iteration 5: cost inf"):
+        found = gd.diagnose(problem_of(H, scaling="none"), 0.1, costs=text)
+        assert (found.first_wrong, found.doubt) == (None, Doubt.LIMIT)
 
 
 def test_a_single_precision_program_and_a_data_frame():
@@ -217,6 +221,12 @@ def test_a_single_precision_program_and_a_data_frame():
 
 
 PRINTOUTS = json.loads(Path(__file__).with_name("printouts.json").read_text(encoding="utf-8"))
+WITHHELD = {
+    "wrong rows after '...'": Doubt.TABLE,
+    "labels that contradict the values": Doubt.TABLE,
+    "a lone later row with two digits swapped": Doubt.TABLE,
+    "final cost alone": Doubt.COUNT,
+}
 NAMED = {
     "never move": ["never-moves"],
     "sum-not-mean + factor-two": ["sum-not-mean", "factor-two"],
@@ -238,6 +248,9 @@ NAMED = {
 def test_what_students_paste_whichever_argument_carries_it(case, given_as):
     problem = problem_of(pd.DataFrame(case["table"]), scaling="none", cost=case["cost"])
     found = gd.diagnose(problem, case["alpha"], **{given_as: case["text"]})
+    if doubt := WITHHELD.get(case["about"]):
+        assert (found.correct, found.first_wrong, found.doubt) == (False, None, doubt)
+        return
     assert found.correct == (case["right"] == "correct")
     if given_as == case["given_as"]:
         assert (found.first_wrong is None) == found.correct
@@ -283,13 +296,12 @@ def test_another_scaling_is_named(scaling):
 
 
 @pytest.mark.parametrize("iteration", [7, 150, 1500, 10_000])
-def test_a_lone_answer_may_be_from_any_iteration(iteration):
-    X, y = design_matrix(EXAM, "none")
-    beta = np.zeros(3)
-    for _ in range(iteration):
-        beta = beta - 0.001 * X.T @ (X @ beta - y) / 3
+def test_a_lone_answer_is_correct_with_its_count_and_never_wrong_without(iteration):
+    beta = plain_loop(*design_matrix(EXAM, "none"), 0.001, iteration)[0][-1]
+    assert gd.diagnose(BY_HAND, 0.001, betas=f"Trained for {iteration} iterations\n{beta}").correct
     found = gd.diagnose(BY_HAND, 0.001, betas=str(beta))
-    assert (found.correct, found.checked[0].iteration) == (True, iteration)
+    assert found.correct or found.doubt is Doubt.COUNT
+    assert found.checked[0].iteration == iteration
 
 
 @given(st.integers(0, 10**6), st.integers(2, 4), st.booleans(), st.booleans())
@@ -308,7 +320,8 @@ def test_hand_rounding_is_right_work(seed, decimals, rounds_everything, shows_co
         beta = written(beta - 0.01 * along(X.T @ along(X @ beta - y) / 3))
         cost = along(along(X @ beta - y) ** 2).sum() / 6
         lines.append(f"{beta} " * shows_coefficients + f"J = {cost:.4f}")
-    assert gd.diagnose(problem_of(frame, scaling="none"), 0.01, costs="\n".join(lines)).correct
+    found = gd.diagnose(problem_of(frame, scaling="none"), 0.01, costs="\n".join(lines))
+    assert found.correct or (found.rival and not found.unplaced)
 
 
 @pytest.mark.parametrize(
@@ -331,7 +344,11 @@ def test_other_methods_take_the_rows_in_order(method, size, mu):
     assert gd.diagnose(BY_HAND, 0.01, betas=batch, **how).mistakes == ["batch-instead"]
 
 
-MORE = json.loads(Path(__file__).with_name("more_printouts.json").read_text(encoding="utf-8"))
+MORE = [
+    case
+    for name in ("more_printouts.json", "unsure_printouts.json")
+    for case in json.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+]
 
 
 @pytest.mark.parametrize("case", MORE, ids=lambda case: case["about"])

@@ -8,12 +8,13 @@ import pytest
 import gd_core as gd
 from gd_core.data.files import read_cells
 from gd_core.methods import make_method
-from gd_core.teaching.class_answers import mark_class
+from gd_core.teaching.class_answers import Answers
 from gd_core.teaching.marking import STAGES, mark, split_numbers
 from gd_core.teaching.questions import Course, class_set, practice_question
 from gd_view.documents.problem_set import answer_key, blank_answers, marks_table, sheet
 from gd_view.documents.spreadsheet import to_csv
-from gd_view.wording.questions import answer_table, class_summary, feedback
+from gd_view.wording.class_marks import class_summary
+from gd_view.wording.questions import answer_table, feedback
 
 COURSES = [
     Course(),
@@ -50,6 +51,12 @@ def cells(content):
     return read_cells(content).written.to_numpy().tolist()
 
 
+def marked(questions, rows):
+    answers = Answers(questions, rows)
+    assert len(answers.found) == len(answers.wanted)
+    return answers.marks(answers.found, lambda share: None), answers.strangers
+
+
 def attempt(answers):
     return {(t + 1, "next_beta"): texts for t, texts in enumerate(answers)}
 
@@ -73,7 +80,8 @@ def test_questions_are_small_and_right_work_on_paper_is_right(course):
         assert 0 < np.min(question.rows) <= np.max(question.rows) < 30
         assert question.plan.alpha < gd.stability(question.problem).alpha_limit / 1.99
         for decimals in (3, 4, 6):
-            assert mark(question, attempt(student(question, decimals))).right_iterations == 2
+            found = mark(question, attempt(student(question, decimals)))
+            assert found.right_iterations == 2 or (decimals < 4 and found.lacks_digits)
         slipped = student(question)
         slipped[1][-1] = f"{float(slipped[1][-1]) + 0.001:.4f}"
         assert mark(question, attempt(slipped)).first_wrong == (2, "next_beta")
@@ -102,6 +110,8 @@ def test_a_wrong_attempt_gets_its_stage_and_no_answer():
         "[0.5, 1, -2]",
         "1/2, 1, -2",
         "β0=0.5 β1 = 1, β₂=-2",
+        "≈0.5; theta[1] ≈ 1; ~-2",
+        "part 1: 0.5; part 2: 1; part 3: -2",
     ],
 )
 def test_numbers_as_they_are_typed(text):
@@ -136,7 +146,7 @@ def test_a_class_is_marked_from_the_blank_table(saved_as):
             file, index=False, **{"sep": ";", "decimal": ","} if saved_as != "csv" else {}
         )
     written = cells(file.getvalue())
-    marks, strangers = mark_class(questions, written, lambda share: None)
+    marks, strangers = marked(questions, written)
     shown = marks_table(questions, marks)
     assert (list(shown.iloc[:5, 1]), shown.Remark[5], strangers) == (
         [2, 0, 0, 0, 2],
@@ -146,7 +156,7 @@ def test_a_class_is_marked_from_the_blank_table(saved_as):
     assert "“The update is not simultaneous”, by 2 students" in class_summary(questions, marks)
     assert b'"\'=1+1"' in to_csv(shown)
     others = class_set(NAMES, "Week 4", Course())
-    assert "another question" in mark_class(others, written, lambda share: None)[0]["007"].remark
+    assert not Answers(others, written).found
 
 
 def test_the_sheet_has_a_page_each_and_the_key_their_answers():
@@ -181,7 +191,7 @@ def test_right_work_gets_full_marks_however_it_is_rounded_and_a_slip_does_not(ro
     random = np.random.default_rng(0)
     for number, question in enumerate(CLASS.values()):
         answers = on_paper(question, ROUNDINGS[rounding], carries)
-        assert mark(question, attempt(answers)).right_iterations == 2
+        assert mark(question, attempt(answers), gives_benefit=True).right_iterations == 2
         if number < 60:
             t, j = random.integers(2), random.integers(3)
             answers[t][j] = f"{float(answers[t][j]) + random.choice([-0.04, 0.04, 0.1, 1]):.3f}"
@@ -224,17 +234,129 @@ def test_answers_are_found_by_their_headers_in_a_forms_export():
             ]
         )
     content = pd.DataFrame(rows).to_csv(header=False, index=False).encode()
-    marks, strangers = mark_class(questions, cells(content), lambda share: None)
+    marks, strangers = marked(questions, cells(content))
     said = [one.mark.right_iterations if one.mark else one.remark for one in marks.values()]
     assert (said, strangers) == ([2] * 3 + ["No answer."] * 3, [])
 
 
-def test_ids_match_without_their_zeros_and_unclear_columns_are_refused():
+def test_ids_match_without_their_zeros_and_a_cell_may_hold_an_iteration():
     questions = class_set(["00417", "00032"], "Week 3", Course())
     rows = [[name.lstrip("0"), *map("; ".join, student(one))] for name, one in questions.items()]
     header = ["ID", "Coefficients after the first iteration", "Coefficients after iteration 2"]
-    marks, _ = mark_class(questions, [header, *rows], lambda share: None)
+    marks, _ = marked(questions, [header, *rows])
     assert [one.mark.right_iterations for one in marks.values()] == [2, 2]
-    unclear = [list("abcdefgh"), ["417", "9", *np.ravel(student(questions["00417"]))]]
-    with pytest.raises(gd.DataError, match="headers do not say"):
-        mark_class(questions, unclear, lambda share: None)
+
+
+def test_an_iteration_with_a_number_left_out_earns_no_mark():
+    question = practice_question(1, Course())
+    answers = student(question)
+    answers[1][0] = ""
+    found = mark(question, attempt(answers))
+    assert (found.right_iterations, found.first_wrong) == (1, None)
+
+
+def test_practice_passes_no_known_mistake_for_want_of_digits():
+    passed = 0
+    for question in (practice_question(number, Course()) for number in range(1, 41)):
+        answers = attempt(student(question, decimals=2, in_turn=True))
+        passed += mark(question, answers, gives_benefit=True).right_iterations == 2
+        assert feedback(question, mark(question, answers))[1] != "Correct"
+    assert passed  # or this would test nothing
+
+
+ROSTER = class_set([f"Given{i} Family{i}" for i in range(14)], "Week 3", Course())
+HEADERS = {
+    "French": [
+        f"Réponse à la question {word}" for word in ["un", "deux", "trois", "quatre", "cinq", "six"]
+    ],
+    "lettered": [f"({letter})" for letter in "abcdef"],
+    "Moodle": [f"Response {j}" for j in range(1, 7)],
+    "misleading": [f"β{j} after {t}" for t in (2, 1) for j in (2, 1, 0)],
+}
+
+
+def handed_in(questions):
+    slips = {2: {"factor": 2}, 5: {"in_turn": True}}
+    return [
+        [name, *np.ravel(student(question, **slips.get(j, {}))).tolist()]
+        for j, (name, question) in enumerate(questions.items())
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("headers", [*HEADERS, None])
+def test_columns_are_found_by_their_values_whatever_their_headers(headers, seed):
+    random, names = np.random.default_rng(seed), HEADERS[headers or "lettered"]
+    table = pd.DataFrame(handed_in(ROSTER), columns=["Nom", *names])
+    for name in names:
+        table[f"Points - {name}"] = random.integers(0, 2, len(table))
+    table["Grade/6.00"], table["Time taken"] = random.uniform(0, 2, len(table)).round(2), "3 mins"
+    table = table[random.permutation(table.columns)].sample(frac=1, random_state=seed)
+    marks, _ = marked(ROSTER, cells(table.to_csv(index=False, header=bool(headers)).encode()))
+    scores = [one.mark.right_iterations for one in marks.values()]
+    assert scores == [0 if j in (2, 5) else 2 for j in range(14)]
+
+
+@pytest.mark.parametrize("size", [1, 3, 14, 300])
+def test_answers_to_another_set_get_no_marks(size):
+    names = [f"Student {i}" for i in range(size)]
+    header = ["Name", *(f"β{j} after {t}" for t in (1, 2) for j in range(3))]
+    rows = [header, *handed_in(class_set(names, "Week 3", Course()))]
+    assert len(Answers(class_set(names, "Week 3", Course()), rows).found) == 6
+    for title in ("Week 4", "Problem set 1", "week3"):
+        assert not Answers(class_set(names, title, Course()), rows).found
+
+
+def test_a_column_that_nobody_got_right_is_asked_for():
+    rows = [["Name", *"abcdef"], *([*row[:-1], "9.9"] for row in handed_in(ROSTER))]
+    answers = Answers(ROSTER, rows)
+    assert set(answers.wanted) - answers.found.keys() == {(2, 2)}
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("2026/10/01 9:00:00 AM GMT+2", "2026/10/01 1:30:00 PM GMT+2"),
+        ("30/09/2026 23:10", "01/10/2026 08:00"),
+        ("9/30/26 23:10:02", "10/1/26 8:00:00"),
+        ("30 September 2026  11:10 PM", "1 October 2026  8:00 AM"),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_latest_of_two_submissions_is_marked(earlier, later, order):
+    rows = [[later, *row] for row in handed_in(ROSTER)]
+    rows.append([earlier, rows[0][1], *["0.5"] * 6])
+    marks, _ = marked(ROSTER, [["When", "Name", *"abcdef"], *rows[::order]])
+    hers = marks["Given0 Family0"]
+    assert (hers.mark.right_iterations, hers.remark) == (
+        2,
+        "The latest of 2 submissions was marked.",
+    )
+
+
+def test_a_code_finds_a_misspelt_name_and_answers_may_be_dressed_or_too_short():
+    rows = [
+        [question.code, *row]
+        for question, row in zip(ROSTER.values(), handed_in(ROSTER), strict=True)
+    ]
+    rows[0][1] = "Givne0 Famly"
+    rows[1][2:4] = f"β0 = {rows[1][2]}", f"≈{rows[1][3]}"
+    rows[3][2:] = (f"{float(cell):.1f}" for cell in rows[3][2:])
+    rows[4][0] = rows[6][0]
+    marks, strangers = marked(
+        ROSTER, [["Code", "Name", *"abcdef"], *rows, ["", "Nobody", *"123456"]]
+    )
+    first, second, _, short, copied = list(marks.values())[:5]
+    assert (first.mark.right_iterations, second.mark.right_iterations, strangers) == (
+        2,
+        2,
+        ["Nobody"],
+    )
+    assert (short.mark.mistakes, short.remark) == (
+        [],
+        "Digits are missing: a mark needs two decimals.",
+    )
+    assert (copied.mark, copied.remark) == (
+        None,
+        "Not marked: its question code is not this student's.",
+    )

@@ -1,10 +1,10 @@
 import re
 
-import pandas as pd
 import pytest
 
+from tests import tables
 from tests.apps import every_view, open_app, settings_of, table_of, words
-from tests.tables import H
+from tests.tables import H, design_matrix, plain_loop
 
 TABLE_H = {"data": "typed", "table": H.to_csv(index=False)}
 EXAM = {"data": "typed", "scaling": "none", "alpha": 0.01}
@@ -52,15 +52,15 @@ def test_the_derivation_shows_the_running_code():
         ("0.07 0.1533 0.1567", "Correct"),
         ("0.14 0.3067 0.3133", "A factor of two Your steps are 2 times too large"),
         ("0.21 0.46 0.47", "Your steps are n = 3 times too large"),
-        ("0.07 0.1533 0.1567\n5 5 5", "First wrong at iteration 2"),
+        ("0.07 0.1533 0.1567\n5 5 5", "Is this what you printed?"),
         ("26.8333 21.7999 17.7135", "Correct 3 costs"),
         ("[0.1331 0.291322 0.297978]", "That is iteration 2"),
         (
             "1 [0.07 0.1533 0.1567] 21.80\n2 [0.1331 0.2913 0.298] 17.71",
             "Correct 6 coefficients and 2 costs",
         ),
-        ("Iteration 1: theta = [0.07 0.1533 0.1567], cost = 43.6", "1 J 43.6 21.79985 ✗"),
-        ("9 8 7", "Not checked"),
+        ("Iteration 1: theta = [0.07 0.1533 0.1567], cost = 43.5997", "1 J 43.5997 21.79985 ✗"),
+        ("1.5 2.5 3.5 4.5 5.5", "Is this what you printed?"),
         ("[nan nan nan]", "The numbers overflowed"),
         ("hello", "no numbers"),
     ],
@@ -115,13 +115,49 @@ def test_stochastic_steps_are_worked_and_checked_in_the_table_s_order():
     assert "Correct" in words(app)
 
 
+def edited(app, **rows):
+    """As the browser reports edits: by row, then by column."""
+    edits = {int(row[1:]): cells for row, cells in rows.items()}
+    key = f"grid {app.session_state['grid'].number}"
+    app.session_state[key] = {"edited_rows": edits, "added_rows": [], "deleted_rows": []}
+    return app
+
+
 def test_the_grid_is_checked_cell_by_cell():
     app = open_app("step_by_step", **EXAM, view="check")
-    cells = pd.DataFrame("", range(5), ["β₀", "β₁", "β₂", "J"])
-    cells.loc[1, "β₁"], cells.loc[2, "J"], cells.loc[2, "β₂"] = "0.153", "17,71", "0.31"
-    app.session_state["grid β₀ β₁ β₂ J as left"] = cells
-    app.session_state["pasted_kind"] = "Grid"
-    assert "First wrong at iteration 2 You have β₂ = 0.31" in words(app.run())
+    app = edited(app, r1={"β₁": "0.153"}, r2={"J": "17,71", "β₂": "0.31"}).run()
+    assert "First wrong at iteration 2 You have β₂ = 0.31" in words(app)
+
+
+def test_a_paste_fills_the_grid_and_is_wrong_only_once_it_is_confirmed():
+    app = open_app("step_by_step", **EXAM, view="check")
+    slipped = "iter 1 w = [0.1533 0.1567] b = 0.07\niter 2 w = [0.2913 0.2890] b = 0.1331"
+    app.text_area(key="pasted").set_value(slipped).run()
+    assert app.session_state["grid"].cells.to_numpy().tolist() == [
+        ["1", "0.07", "0.1533", "0.1567", ""],
+        ["2", "0.1331", "0.2913", "0.2890", ""],
+    ]
+    assert "wrong at" not in words(app)
+    assert "First wrong at iteration 2" in words(app.button(key="confirm").click().run())
+    assert "Correct" in words(edited(app, r1={"β₂": "0.2980"}).run())
+    app.text_area(key="pasted").set_value(slipped.replace("0.2890", "0.2880")).run()
+    assert "Is this what you printed?" in words(app)
+    assert app.session_state["grid"].cells.iloc[1, 3] == "0.2880"
+
+
+def test_an_iteration_that_the_lab_could_only_guess_is_left_for_her():
+    # A sum for the mean, after 200 iterations. The right run is there after about 600.
+    beta = plain_loop(*design_matrix(tables.EXAM, "none"), 0.03, 200)[0][-1]
+    app = open_app("step_by_step", **EXAM, view="check")
+    assert "How many" in words(app.text_area(key="pasted").set_value(str(beta.round(3))).run())
+    assert "Fill in the Iteration" in words(app.button(key="confirm").click().run())
+    assert "A sum where the mean" in words(edited(app, r0={"Iteration": "200"}).run())
+
+
+def test_a_long_question_shows_its_rows():
+    table = "x,y\n" + "\n".join(f"{k},{k * k}" for k in range(25))
+    app = open_app("step_by_step", **EXAM, table=table, view="check")
+    assert app.dataframe[0].value.y.tolist() == [str(k * k) for k in range(25)]
 
 
 @pytest.mark.parametrize(
@@ -154,8 +190,12 @@ def test_a_class_list_stays_out_of_the_link():
     assert "2 different questions" in words(app)
     answers = b"name,a,b,c,d,e,f\nstudent 1,9,9,9,9,9,9\nStudent 3,1,2,3,4,5,6\n"
     app.main.file_uploader[0].set_value(("a.csv", answers, "text/csv")).run()
-    assert (
-        "1 could be marked, and 0 had everything right. Not on the class list: “Student 3”"
-        in words(app)
-    )
+    assert "No marks were given" in words(app)
+    assert "“a.csv”" in words(app)
+    for j, menu in enumerate(app.main.selectbox):
+        menu.set_value(menu.options[j])
+    said = "1 could be marked, and 0 had everything right. β₀ after 1 from “a”"
+    assert said in words(app.run())
+    assert "Not on the class list: “Student 3”" in words(app)
     assert "Student" not in str(app.query_params)
+    assert "a.csv" not in words(app.button(key="remove_answers").click().run())

@@ -45,13 +45,11 @@ class Claim:
     role: Role
     written: Written
     iteration: int  # as the student numbers it
+    is_counted: bool = True  # False if the paste does not say which iteration it is from
 
 
 def written_as(text: str, power: int = 0) -> Written:
-    """One number, times 10 to the `power`. It may have a decimal comma, or be a fraction.
-
-    Zeros may have been dropped, so 0.5 and 3 count to two decimals, or three figures if coarser.
-    """
+    """One number, times 10 to the `power`. It may have a decimal comma, or be a fraction."""
     plain = text.strip().lower().replace("−", "-").replace(",", ".").replace(" ", "")
     if not _NUMBER.fullmatch(plain):
         raise DataError(f"{quoted(text)} is not a number.")
@@ -61,6 +59,7 @@ def written_as(text: str, power: int = 0) -> Written:
     if below or not math.isfinite(value):
         return Written(text, value, 0.0)
     is_whole = above.lstrip("+-").isdigit()
-    place = int((digits.normalize() if is_whole else digits).as_tuple().exponent) + power
-    coarsest = max(-2, digits.adjusted() + power - 2) if value else -2
-    return Written(text, value, 10.0 ** max(min(place, coarsest), -300), is_whole)
+    place = int(digits.as_tuple().exponent)
+    if is_whole:  # 43500 may be three figures
+        place = max(min(int(digits.normalize().as_tuple().exponent), digits.adjusted() - 2), 0)
+    return Written(text, value, 10.0 ** min(max(place + power, -300), 300), is_whole)

@@ -1,7 +1,6 @@
 """How well the columns of one block follow a run.
 
-A column's role is known only if its values follow the right run, or a known mistake, too well for
-chance. Evidence is counted in digits: 3 means that chance would do it once in a thousand tries.
+Evidence is counted in digits: 3 means that chance would do it once in a thousand tries.
 """
 
 import math
@@ -12,206 +11,159 @@ import numpy as np
 
 from gd_core.arrays import Bools, Floats, Ints
 from gd_core.teaching.checking.blocks import Block
-from gd_core.teaching.checking.claims import Claim, Kind, Role
-from gd_core.teaching.checking.judge import Judge
+from gd_core.teaching.checking.claims import Claim, Kind
+from gd_core.teaching.checking.judge import DECISIVE, Judge
 from gd_core.teaching.checking.labels import Hint
 from gd_core.teaching.checking.mistakes import Suspect
-from gd_core.teaching.checking.placing import Placing, digits, numberings, placings
-from gd_core.teaching.checking.recipes import HAND_STEPS, Numbers, agree
+from gd_core.teaching.checking.placing import Numbering, Placing, numberings, placings
+from gd_core.teaching.checking.recipes import HAND_STEPS, agree, as_arrays
 
-TO_BE_RIGHT, TO_BE_WRONG, OF_A_LABEL = 2.0, 4.5, 2.0  # digits of evidence
+ENOUGH = OF_A_LABEL = 2.0  # digits of evidence
 ROWS_TRIED = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Match:
     placing: Placing
-    steps: Ints  # for each row; negative where it has no place
-    evidence: float = 0.0
-    is_flawless: bool = True
+    numbering: Numbering
+    evidence: float
+    is_flawless: bool
 
 
 class Sheet:
-    """One arrangement of a block, with the ways to place it and to number its rows."""
+    """One arrangement of a block, with the ways to place its columns and to number its rows."""
 
-    def __init__(self, block: Block, judge: Judge, placed: Sequence[Placing] = ()) -> None:
-        self.block, self.judge, right = block, judge, judge.right
-        self.rows = min(
-            block.gaps.count(block.gaps[0]) if not block.counters else len(block), ROWS_TRIED
-        )
-        self.placings = [*placed, *placings(block, right)]
-        self.numbers = Numbers([c for one in block.columns for c in one.cells], (-1, len(block)))
-        self.numberings: list[Ints] = []
-        self.evidence_spent: list[float] = []  # the digits that it took to choose each numbering
-        for steps in numberings(block, right, len(block)):
-            self.offer(steps, 0.01 * len(self.evidence_spent))
-        for step in range(3, HAND_STEPS + 1) if len(block) == 1 and not block.is_numbered else ():
-            self.offer(np.array([step]), math.log10(step))
+    def __init__(self, block: Block, judge: Judge) -> None:
+        self.block, self.judge, self.placings = block, judge, list(placings(block, judge.right))
+        cells = [cell for one in block.columns for cell in one.cells]
+        self.numbers = as_arrays(cells).reshape(3, -1, len(block)).swapaxes(1, 2)
+        self.first_rows = np.arange(min(len(block), ROWS_TRIED))
+        self.sample = np.union1d(self.first_rows, np.linspace(0, len(block) - 1, 5, dtype=int))
+        self.numberings: list[Numbering] = []
+        for one in numberings(block, judge.right):
+            self._offer(one)
 
-        for stride in (
-            (10, 100)
-            if len(block) > 1 and not block.counters and not block.kind and right.has_closed_form
-            else ()
-        ):
-            for first in (0, 1, stride):
-                self.offer(first + stride * np.arange(len(block)), 1)
-
-    def offer(self, steps: Ints, cost: float) -> None:
-        is_new = not any(np.array_equal(steps, known) for known in self.numberings)
-        if (
-            is_new
-            and steps.min() >= self.block.earliest
-            and steps[: self.rows].max() <= self.judge.right.most_iterations
-        ):
-            self.numberings.append(steps)
-            self.evidence_spent.append(cost)
+    def _offer(self, new: Numbering) -> None:
+        is_possible = self.block.earliest <= new.steps[0] <= new.steps[-1]
+        is_known = any(np.array_equal(new.steps, one.steps) for one in self.numberings)
+        if is_possible and not is_known and new.steps[-1] <= self.judge.right.most_iterations:
+            self.numberings.append(new)
 
     def compare(
-        self, placing: Placing, tables: Floats, rows: slice, steps: Ints
+        self, placing: Placing, tables: Floats, rows: Ints, steps: Ints
     ) -> tuple[Bools, Floats]:
-        """Whether each cell agrees with the tables' last two axes, and what that would show."""
+        """Whether each cell agrees with the tables' last two axes, and the cells' tolerances."""
         places = [self.judge.right.column(role) for role in placing.roles]
-        which = np.ix_(placing.columns, range(len(self.block))[rows])
-        values = self.numbers.values[which].T
-        tolerances = self.numbers.tolerances(
-            self.judge.sizes[places][:, None], steps[..., None, :], which
-        ).swapaxes(-1, -2)
-        return agree(values, tables[..., places], tolerances), digits(values, tolerances)
+        numbers = self.numbers[:, rows[:, None], placing.columns]
+        tolerances = self.judge.tolerances(numbers, places, steps[..., None])
+        return agree(numbers[0], tables[..., places], tolerances), tolerances
 
-    def matches(self, sources: Sequence[Suspect], are_mistakes: bool) -> list[list[Match]]:
-        """For each source, the placings that its numbers bear out."""
-        if not self.numberings:
-            return [[] for _ in sources]
-        steps = np.array(self.numberings)[:, : self.rows]
+    def locate(self, run: Floats, placing: Placing, rows: Ints) -> Ints | None:
+        """The earliest iterations, one after another, at which the run gives these rows."""
+        steps, first = [], self.block.earliest
+        for row in rows[:, None]:
+            for last in (min(first + 64, len(run)), len(run)):
+                fits = self.compare(placing, run[first:last], row, np.arange(first, last))[0]
+                if len(found := np.flatnonzero(fits.all(axis=1))):
+                    break
+            else:
+                return None
+            steps.append(first + found[0])
+            first = steps[-1] + 1
+        return np.array(steps)
+
+    def look_for_rows(self, run: Floats) -> None:
+        """Offers the iterations at which the run gives them, and an even spacing like those."""
+        rows = np.arange(len(self.block))
+        for placing in (one for one in self.placings if not self._is_other(one)):
+            if (steps := self.locate(run, placing, rows)) is not None:
+                strides = np.diff(steps, prepend=-1)
+                spent = math.log10(strides[0] * strides[1:].max(initial=1))
+                self._offer(Numbering(steps[0] + strides[:2][-1] * rows, spent))
+                self._offer(Numbering(steps, spent + 0.5))
+
+    def _is_other(self, placing: Placing) -> bool:
+        hints = (self.block.columns[j].label.hint for j in placing.columns)
+        return Hint.OTHER in hints and not placing.is_labelled
+
+    def _tables(self, sources: Sequence[Suspect], steps: Ints) -> Floats:
         distinct, where = np.unique(steps, return_inverse=True)
-        looped = 1_001 if self.block.counters else 2 * HAND_STEPS
-        width = self.judge.right.column(Role(Kind.ERROR))
-        tables = np.array(
-            [
-                one.at(
-                    distinct,
-                    None
-                    if one.recipe is self.judge.right
-                    else looped
-                    if one.mistake.names
-                    else HAND_STEPS,
-                )[:, :width]
-                for one in sources
-            ]
-        )[:, where.reshape(steps.shape)]
-        is_fitted = [one.mistake.names == ("wrong-factor",) for one in sources]
+        looped = 1_001 if self.block.counts else 2 * HAND_STEPS
+        width = 2 * self.judge.right.problem.n_parameters + 6
+        tables = [
+            one.at(distinct, looped if len(sources) > 1 else None)[:, :width] for one in sources
+        ]
+        return np.array(tables)[:, where.reshape(steps.shape)]
+
+    def matches(self, sources: Sequence[Suspect], guesses: bool = False) -> list[list[Match]]:
+        """For each source, the placings that it bears out. With `guesses`, likely ones too."""
         found: list[list[Match]] = [[] for _ in sources]
+        if not self.numberings:
+            return found
+        rows = self.first_rows if len(sources) > 1 or guesses else self.sample
+        steps = np.array([one.steps[rows] for one in self.numberings])
+        tables, spent = self._tables(sources, steps), [one.spent for one in self.numberings]
         for placing in self.placings:
-            agrees, telling = self.compare(placing, tables, slice(self.rows), steps)
-            evidence = (
-                (agrees * telling).sum(axis=(2, 3))
-                - self.evidence_spent
-                + OF_A_LABEL * placing.is_labelled
-            )
-            if are_mistakes:  # a fitted factor has used up one number
-                evidence -= np.outer(is_fitted, telling.max(axis=(1, 2)))
+            agrees, tolerances = self.compare(placing, tables, rows, steps)
+            values = self.numbers[0][rows[:, None], placing.columns]
+            evidence = (agrees * _digits(values, tolerances)).sum(axis=(2, 3)) - spent
+            evidence += 0.1 * ((steps[:, 0] == 0) & (not values[0].any()))  # zeros are the start
+            is_said = placing.is_labelled or self.block.kind is not None
             is_flawless = np.asarray(agrees.all(axis=(2, 3)))
-            each_fits = np.asarray(agrees.any(axis=2)).all(axis=2)
-            is_other = (
-                any(self.block.columns[j].label.hint is Hint.OTHER for j in placing.columns)
-                and not placing.is_labelled
-            )
-            can_be_wrong = (
-                (evidence >= TO_BE_WRONG) & (each_fits | placing.is_vector) & (not is_other)
-            )
-            is_known = (
-                is_flawless & can_be_wrong
-                if are_mistakes
-                else can_be_wrong | (is_flawless & (evidence >= TO_BE_RIGHT))
-            )
-            if placing.is_set:
-                is_known = is_flawless | (not are_mistakes)
-            for source, way in np.argwhere(is_known).tolist():
-                found[source].append(
-                    Match(
-                        placing,
-                        self.numberings[way],
-                        evidence[source, way],
-                        is_flawless[source, way],
-                    )
-                )
+            is_kept = is_flawless & (is_said | (evidence >= ENOUGH))
+            if guesses and not self._is_other(placing):
+                is_costs = len(self.block.columns) == 1 and placing.roles[0].kind is Kind.COST
+                is_costs = is_costs and (len(rows) > 1 or not np.isfinite(values).all())
+                each_fits = np.asarray(agrees.any(axis=2)).all(axis=2) & (evidence >= DECISIVE)
+                is_kept |= each_fits | is_said | placing.is_vector | is_costs
+            evidence += (OF_A_LABEL * is_said + 0.1 * placing.is_vector) * len(placing.columns)
+            for source, way in np.argwhere(is_kept).tolist():
+                own = evidence[source, way], is_flawless[source, way]
+                found[source].append(Match(placing, self.numberings[way], *own))
         return [_consistent(own) for own in found]
+
+    def is_given_by(self, rival: Suspect, match: Match) -> bool:
+        """With the choice of iterations that the right run had: any, if none are given."""
+        is_counted = match.numbering.counts is not None
+        if rival.mistake.changes_speed and not is_counted:
+            return self.locate(rival.long_run(), match.placing, self.sample) is not None
+        ways = [one.steps for one in self.numberings if one.counts is not None or not is_counted]
+        for rows in (self.sample[:1], self.sample):
+            steps = np.array(ways)[:, rows]
+            tables = rival.at(steps.ravel()).reshape(*steps.shape, -1)
+            fits = np.all(self.compare(match.placing, tables, rows, steps)[0], axis=(1, 2))
+            if not (ways := [ways[j] for j in np.flatnonzero(fits)]):
+                return False
+        return True
+
+    def claims(self, match: Match) -> Iterator[Claim]:
+        steps, _, counts = match.numbering
+        said = steps if counts is None else counts
+        for j, role in zip(match.placing.columns, match.placing.roles, strict=True):
+            own = zip(self.block.columns[j].cells, steps.tolist(), said.tolist(), strict=True)
+            for cell, step, iteration in own:
+                yield Claim(step, role, cell, iteration, counts is not None)
+
+
+def _digits(values: Floats, tolerances: Floats) -> Floats:
+    """How unlikely it is that each number would fit by chance."""
+    telling = np.log10(np.maximum(2 * abs(values) / tolerances, 6)).clip(max=7)
+    is_repeat = np.vstack([np.zeros_like(values[:1], bool), values[1:] == values[:-1]])
+    return np.where(np.isfinite(values), telling, 0.5) * np.where(is_repeat, 0.25, 1)
 
 
 def _consistent(matches: list[Match]) -> list[Match]:
     """The best that share no column or role. A line's cost is from its β, or the one before."""
+
+    def is_beta(match: Match) -> bool:
+        return match.placing.roles[0].kind is Kind.COEFFICIENT
+
     chosen: list[Match] = []
-    for match in sorted(
-        matches,
-        key=lambda m: (
-            m.placing.roles[0].kind is not Kind.COEFFICIENT,
-            -round(m.evidence, 6),
-            not m.is_flawless,
-        ),
-    ):
-        placing = match.placing
-        lead = next((m for m in chosen if m.placing.roles[0].kind is Kind.COEFFICIENT), None)
-        lag = (lead.steps - match.steps)[0] if lead else 0
-        stride = (
-            max(int(np.diff(match.steps[:2]).sum()), 1)
-            if match.placing.roles[0].kind is not Kind.COEFFICIENT
-            else 0
-        )
-        clashes = [
-            m
-            for m in chosen
-            if {*m.placing.columns} & {*placing.columns} or {*m.placing.roles} & {*placing.roles}
-        ]
-        if not clashes and (0 <= lag <= stride or placing.is_set):
+    for match in sorted(matches, key=lambda m: (not is_beta(m), -round(m.evidence, 6))):
+        own, steps = {*match.placing.columns, *match.placing.roles}, match.numbering.steps
+        lag = next((m.numbering.steps[0] - steps[0] for m in chosen if is_beta(m)), 0)
+        most = 0 if is_beta(match) else max(int(np.diff(steps[:2]).sum()), 1)
+        is_free = all(own.isdisjoint([*m.placing.columns, *m.placing.roles]) for m in chosen)
+        if is_free and 0 <= lag <= most:
             chosen.append(match)
-    for match in (m for m in matches if m.placing.is_vector and not m.is_flawless):
-        # The rest of a vector is known too, unless it is something else.
-        roles = dict(zip(match.placing.columns, match.placing.roles, strict=True))
-        inside = [m for m in chosen if roles.keys() & {*m.placing.columns}]
-        pairs = [
-            pair for m in inside for pair in zip(m.placing.columns, m.placing.roles, strict=True)
-        ]
-        if (
-            0 < len(pairs) < len(roles)
-            and set(pairs) <= roles.items()
-            and np.array_equal(inside[0].steps, match.steps)
-        ):
-            chosen = [m for m in chosen if m not in inside] + [match]
     return chosen
-
-
-@dataclass(frozen=True, eq=False)
-class Proposal:
-    sheet: Sheet
-    matches: list[Match]
-
-    @property
-    def evidence(self) -> float:
-        return sum(match.evidence for match in self.matches)
-
-    @property
-    def roles(self) -> dict[int, Role]:
-        placed = ((m.placing.columns, m.placing.named or m.placing.roles) for m in self.matches)
-        return {
-            j: role for columns, roles in placed for j, role in zip(columns, roles, strict=True)
-        }
-
-    @property
-    def is_settled(self) -> bool:
-        """Whether no other run could explain more."""
-        columns = self.sheet.block.columns
-        results = {j for j, one in enumerate(columns) if one.label.hint is not Hint.SETTING}
-        return results <= self.roles.keys() and all(match.is_flawless for match in self.matches)
-
-    def claims(self) -> Iterator[Claim]:
-        block, roles = self.sheet.block, self.roles
-        counter = next((one for one in block.counters if one.can_count), None)
-        for match in self.matches:
-            for j in match.placing.columns:
-                for row, (cell, step) in enumerate(
-                    zip(block.columns[j].cells, match.steps.tolist(), strict=True)
-                ):
-                    said = int(counter.cells[row].value) if counter else step
-                    is_own = block.is_numbered or (len(block) > 1 and abs(said - step) <= 1)
-                    if step >= 0:
-                        yield Claim(step, roles[j], cell, said if is_own else step)

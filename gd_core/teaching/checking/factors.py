@@ -31,7 +31,7 @@ def named_factors(right: Recipe) -> dict[float, list[tuple[str, ...]]]:
         (1 / n, ("divided-twice",)),
         *((n / p, ("divided-by-features",)) for p in {problem.n_parameters, features} - {1}),
         (n / problem.n_rows, ("divided-by-all-rows",)),
-        (n * n, ("wrong-factor",)),
+        *((factor, ("wrong-factor",)) for factor in (n * n, 10, 0.1)),
     ]
     named: dict[float, list[tuple[str, ...]]] = {1.0: [()]}
     for factor, names in causes:
@@ -51,6 +51,13 @@ def factor_suspects(right: Recipe) -> Iterator[Suspect]:
             for first, second in product(causes, others):
                 if names := tuple(dict.fromkeys(first + second)):
                     yield _suspect(Mistake(names, factor, of_cost), recipe)
+
+
+def nearest_factors(right: Recipe, steps: int) -> Iterator[Suspect]:
+    """Those that get as far as `steps` right steps do: in one step, in one less, or in one more."""
+    for factor in {steps / max(own, 1) for own in (1, steps - 1, steps + 1)} - {1}:
+        recipe = right.but(alpha=right.plan.alpha_on(right.problem) * factor)
+        yield _suspect(Mistake(("wrong-factor",), factor), recipe)
 
 
 def fitted_suspects(

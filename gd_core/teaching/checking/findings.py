@@ -1,8 +1,9 @@
 """What a check of a student's numbers found."""
 
 from dataclasses import dataclass, field
+from enum import Enum
 
-from gd_core.teaching.checking.claims import Kind, Role
+from gd_core.teaching.checking.claims import Claim, Kind
 from gd_core.teaching.checking.mistakes import Mistake
 
 
@@ -20,31 +21,38 @@ class Checked:
     is_right: bool
 
 
-@dataclass(frozen=True)
-class ReadColumn:
-    """One column of a paste, and what it was taken for."""
+class Doubt(Enum):
+    """Why there is no verdict, as the one thing that would settle it."""
 
-    key: tuple[int, int]  # its block, and its place there
-    label: str
-    texts: list[str]
-    role: Role | None  # None if it is ignored or not checked
-    is_ignored: bool
-    unplaced: list[str]
+    TABLE = "give the numbers as arrays, since the text may have been misread"
+    UNREAD = "leave out the numbers that are not results"
+    COUNT = "say which iteration each row is from"
+    DIGITS = "give more digits"
+    EARLIER = "give one of the first iterations"
+    LATER = "give an iteration after the start"
+    INTERCEPT = "give the intercept too"
+    START = "give the start"
+    ORDER = "give shuffle=False if the rows were taken in order, or else the lab's seed"
+    LIMIT = "right code blows up too with this alpha; give the first iterations"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis:
-    """It is correct, or wrong from `first_wrong` on, or neither: then the lab cannot tell."""
+    """It is correct, or wrong from `first_wrong` on, or neither: then `doubt` says why."""
 
     checked: list[Checked]
     unplaced: list[str]  # numbers that it could not place, as they were written
     explanations: list[Mistake]  # each gives exactly these numbers
-    columns: list[ReadColumn] = field(default_factory=list)
+    doubt: Doubt | None = None
+    rival: Mistake | None = None  # one that gives these numbers, and leaves that doubt
+    read: list[Claim] = field(default_factory=list)  # the table that a paste was taken for
+    start: tuple[float, ...] | None = None  # the first row, if that was taken as the start
     has_steps: bool = True  # False for a function, which is tried at a few points
 
     def __repr__(self) -> str:
         if self.correct:
-            return f"Diagnosis: correct; all {len(self.checked):,} numbers were checked"
+            own = f", from your start {self.start}" if self.start else ""
+            return f"Diagnosis: correct; all {len(self.checked):,} numbers were checked{own}"
         is_spoiling = self.mistakes == ["changes-its-inputs"]
         lines = [f"Diagnosis: {'right only once' if is_spoiling else 'cannot tell'}"]
         wrong = [one for one in self.checked if not one.is_right]
@@ -65,6 +73,10 @@ class Diagnosis:
             lines.append(
                 f"  this mistake gives those numbers: {' and '.join(mistake.names)}{factor}"
             )
+        if self.rival:
+            lines.append(f"  this mistake gives them too: {' and '.join(self.rival.names)}")
+        if self.doubt:
+            lines.append(f"  to settle it: {self.doubt.value}")
         if self.unplaced:
             lines.append(f"  not placed: {', '.join(self.unplaced[:8])}")
         return "\n".join(lines)
@@ -75,8 +87,7 @@ class Diagnosis:
 
     @property
     def correct(self) -> bool:
-        is_doubtful = self.unplaced or self.explanations or not self.checked
-        return self.first_wrong is None and not is_doubtful
+        return self.first_wrong is None and not (self.doubt or self.explanations)
 
     @property
     def mistakes(self) -> list[str]:

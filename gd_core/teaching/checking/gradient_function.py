@@ -6,7 +6,6 @@ It calls the student's own code, so only the library offers it. The app never ge
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from math import isclose
 from typing import Any
 
 import numpy as np
@@ -57,6 +56,27 @@ def _probe_of(plan: Plan, problem: Problem) -> _Probe:
     return _Probe(X, y, np.vstack([plan.first_beta(problem), others]), problem)
 
 
+def check_function(
+    check: Callable[..., Diagnosis], plan: Plan, problem: Problem, function: GradientFunction
+) -> Diagnosis:
+    """With one feature, f(x, y, w, b) may be written for a column x or for a flat one."""
+
+    def flat(X: Floats, y: Floats, w: Floats, b: float, lambda_: float = 0.0) -> Any:
+        return function(X[:, 0], y, w[0], b, *[lambda_][: _arguments(function) - 4])
+
+    outcomes: list[Diagnosis | DataError] = []
+    for way in [function, flat][
+        : 1 + (len(problem.design.terms) == 1 and _arguments(function) > 3)
+    ]:
+        try:
+            outcomes.append(check(plan, problem, way))
+        except DataError as error:
+            outcomes.append(error)
+    if not (found := [one for one in outcomes if isinstance(one, Diagnosis)]):
+        raise next(one for one in outcomes if isinstance(one, DataError))
+    return max(found, key=lambda d: (d.correct, "broadcast" not in d.mistakes, bool(d.mistakes)))
+
+
 def check_cost(plan: Plan, problem: Problem, function: GradientFunction) -> Diagnosis:
     probe = _probe_of(plan, problem)
     problem, betas = probe.problem, probe.betas
@@ -80,18 +100,17 @@ def check_cost(plan: Plan, problem: Problem, function: GradientFunction) -> Diag
         if (names or of_factor) and np.allclose(given, factor * shape, _PRECISION, 0)
         if not names or not np.allclose(shape, right, _PRECISION, 0)
     ]
+    is_right = np.isclose(given, right, _PRECISION, 0)
+    return _report(Kind.COST, given[:, None], right[:, None], is_right[:, None], mistakes)
+
+
+def _report(
+    kind: Kind, given: Floats, right: Floats, is_right: Any, mistakes: list[Mistake]
+) -> Diagnosis:
     checked = [
-        Checked(
-            t + 1,
-            t,
-            Kind.COST,
-            0,
-            f"{value:.6g}",
-            value,
-            true,
-            isclose(value, true, rel_tol=_PRECISION),
-        )
-        for t, (value, true) in enumerate(zip(given.tolist(), right.tolist(), strict=True))
+        Checked(t + 1, t, kind, j, f"{value:.6g}", value, right[t, j], bool(is_right[t, j]))
+        for t, row in enumerate(given.tolist())
+        for j, value in enumerate(row)
     ]
     return Diagnosis(checked, [], mistakes, has_steps=False)
 
@@ -117,38 +136,28 @@ def check_gradient(plan: Plan, problem: Problem, function: GradientFunction) -> 
             )
         readings, mistakes = [right * np.nan], [Mistake(("broadcast",))]
     given = readings[0] if given is None else given
-    is_right = _agree(given, right)
-    checked = [
-        Checked(
-            t + 1,
-            t,
-            Kind.GRADIENT,
-            j,
-            f"{given[t, j]:.6g}",
-            float(given[t, j]),
-            float(right[t, j]),
-            bool(is_right[t, j]),
-        )
-        for t, j in np.ndindex(right.shape)
-    ]
-    return Diagnosis(checked, [], mistakes, has_steps=False)
+    return _report(Kind.GRADIENT, given, right, _agree(given, right), mistakes)
 
 
-def _call(function: GradientFunction, probe: _Probe, beta: Floats) -> tuple[Any, bool]:
-    """What it returns, and whether it changed what it was given."""
+def _arguments(function: GradientFunction) -> int:
+    """3 for f(X, y, beta), 4 for f(X, y, w, b), and 5 if λ follows."""
     try:
         parameters = inspect.signature(function).parameters
     except (TypeError, ValueError):
         raise DataError("Give your function itself, f(X, y, beta), not its result.") from None
+    names = [*parameters, "", ""]
+    needs_four = len(parameters) > 3 and parameters[names[3]].default is inspect.Parameter.empty
+    return 4 + names[4].startswith("lam") if needs_four or names[3:4] == ["b"] else 3
+
+
+def _call(function: GradientFunction, probe: _Probe, beta: Floats) -> tuple[Any, bool]:
+    """What it returns, and whether it changed what it was given."""
     given: list[Any] = [probe.X, probe.y, beta]
     ones = ", ones first" if probe.problem.intercept else ""
     told = f"X of shape {probe.X.shape}{ones}, and flat y and beta"
-    names = list(parameters)
-    needs_four = len(names) > 3 and parameters[names[3]].default is inspect.Parameter.empty
-    if needs_four or names[3:4] == ["b"]:  # f(X, y, w, b), perhaps with λ
-        lead = int(probe.problem.intercept)
-        given = [probe.X[:, lead:], probe.y, beta[lead:], beta[0] * lead]
-        given += [np.float64(probe.problem.ridge) for name in names[4:5] if name.startswith("lam")]
+    if (count := _arguments(function)) > 3:
+        lead, ridge = int(probe.problem.intercept), np.float64(probe.problem.ridge)
+        given = [probe.X[:, lead:], probe.y, beta[lead:], beta[0] * lead, ridge][:count]
         told = f"X of shape {given[0].shape}, flat y and w, and a number b"
     copies = [one.copy() for one in given]
     try:
@@ -160,7 +169,10 @@ def _call(function: GradientFunction, probe: _Probe, beta: Floats) -> tuple[Any,
 
 
 def _readings(returned: Sequence[Any], probe: _Probe) -> list[Floats]:
-    """The function's results as rows. A pair such as (dj_dw, dj_db) may come in either order."""
+    """The function's results as rows. A pair such as (dj_dw, dj_db) may come in either order.
+
+    The likelier order is first: that in which most values are right, or right but for a factor.
+    """
     is_pair = isinstance(returned[0], tuple) and len(returned[0]) == 2
     readings = []
     for order in (1, -1) if is_pair else (1,):
@@ -173,7 +185,9 @@ def _readings(returned: Sequence[Any], probe: _Probe) -> list[Floats]:
             continue
         if rows.shape == probe.betas.shape and returned[0] is not None:
             readings.append(rows)
-    return readings
+    with np.errstate(all="ignore"):
+        right = probe.gradients()
+        return sorted(readings, key=lambda one: np.nansum(np.ptp(np.arctan(one / right), axis=0)))
 
 
 def _agree(given: Floats, right: Floats) -> Floats:
@@ -187,6 +201,8 @@ def _explaining(readings: list[Floats], probe: _Probe, plan: Plan) -> Iterator[M
         (): right,
         ("missing-x",): probe.gradients(X=np.ones_like(X)),
         ("no-intercept",): right * problem.is_slope,
+        ("swapped-gradients",): right[:, ::-1],
+        ("uneven-steps",): right * np.where(problem.is_slope, 1, len(y)),
         ("broadcast",): probe.gradients(predicted - y.mean()),
         ("no-penalty",): probe.gradients(penalty=0),
         ("penalty-not-divided",): probe.gradients(penalty=len(y) * problem.is_slope),

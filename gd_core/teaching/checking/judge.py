@@ -11,38 +11,54 @@ from typing import Any
 
 import numpy as np
 
-from gd_core.arrays import Bools, Floats
+from gd_core.arrays import Bools, Floats, Ints
 from gd_core.errors import DataError
 from gd_core.lazy import lazy
 from gd_core.problem.problem import Problem
 from gd_core.running.plan import Plan
-from gd_core.teaching.checking.claims import Claim, Kind, Role
+from gd_core.teaching.checking.claims import Claim, Kind
 from gd_core.teaching.checking.factors import factor_suspects, fitted_suspects
-from gd_core.teaching.checking.findings import Checked, Diagnosis
+from gd_core.teaching.checking.findings import Checked
 from gd_core.teaching.checking.mistakes import Mistake, Suspect, suspects
-from gd_core.teaching.checking.recipes import (
-    HAND_ROWS,
-    HAND_STEPS,
-    Numbers,
-    Recipe,
-    agree,
-    sizes_of,
-)
+from gd_core.teaching.checking.recipes import HAND_ROWS, HAND_STEPS, Recipe, agree, as_arrays
 from gd_core.theory.closed_form import check_alpha
 
+DECISIVE = 4.5  # digits in which a mistake must foretell the error, for it to be no chance
 _FIRST_TRIED = 12  # claims, which rule out most suspects cheaply
 
 
 class Judge:
-    """Holds the right run and the known mistakes. Mini-batches take the rows in order."""
+    """Holds the right run and the known mistakes. The start may be off by `blur`, if rounded."""
 
-    def __init__(self, plan: Plan, problem: Problem) -> None:
+    def __init__(self, plan: Plan, problem: Problem, blur: float = 0.0) -> None:
         check_alpha(plan.alpha_on(problem))
-        self.right = Recipe(plan.but(shuffle=False), problem)
+        self.right, self.blur = Recipe(plan, problem), blur
+
+    def tolerances(self, numbers: Floats, columns: Any, steps: Ints) -> Floats:
+        """One unit of the last digit, and the rounding of a program's numbers of these sizes."""
+        (values, units, precision), (sizes, blurs) = numbers, self._sizes[:, columns]
+        return units + blurs + precision * np.sqrt(steps + 10) * (abs(values) + sizes)
 
     @lazy
-    def sizes(self) -> Floats:
-        return sizes_of(self.right)
+    def _sizes(self) -> Floats:
+        """For each column of a run: the size of what it is made from, and what `blur` does."""
+        right, p = self.right, self.right.problem.n_parameters
+        first, second = right.at(np.arange(2))
+        largest = max(abs(first[:p]).max(), abs(second[:p]).max()), abs(first[p : 2 * p]).max()
+        sizes = np.append(np.repeat(largest, p) / 10, abs(first[2 * p :]) / 1e4)
+        blurs = 0 * sizes
+        for nudge in self.blur * np.eye(p) if self.blur else ():
+            blurs += abs(right.but(start=first[:p] + nudge).at(np.arange(1))[0] - first)
+        blurs[:p] *= np.sqrt(p)
+        return np.nan_to_num(np.pad([sizes, blurs], [(0, 0), (0, HAND_ROWS)]))
+
+    @lazy
+    def blows_up(self) -> bool:
+        """Whether right code overflows too, given time."""
+        plan, problem = self.right.plan, self.right.problem
+        if (limit := plan.alpha_limit(problem)) is not None:
+            return plan.alpha_on(problem) > limit
+        return not (abs(self.right.long_run) < 1e30).all()
 
     @lazy
     def suspects(self) -> list[Suspect]:
@@ -77,93 +93,85 @@ class Judge:
 
         return replace(self.right, carry=carry)
 
-    def diagnosis(self, claims: Sequence[Claim], unplaced: Sequence[str] = ()) -> Diagnosis:
-        if not claims:
-            return Diagnosis([], list(unplaced), [])
-        with np.errstate(all="ignore"):
-            table = _Table(self, sorted(claims, key=lambda claim: claim.updates))
-            exact, is_right = table.marks()
-            found = self._fewest(table.explanations(exact, is_right))
-        checked = [
+    def check_length(self, iterations: float) -> None:
+        if iterations > (most := self.right.most_iterations):
+            raise DataError(f"The lab checks up to iteration {most - 1:,} here.")
+
+
+class Marks:
+    """Claims, the earliest first, each with its exact value and whether it is right."""
+
+    @np.errstate(all="ignore")
+    def __init__(self, judge: Judge, claims: Sequence[Claim]) -> None:
+        self.judge, self.claims = judge, sorted(claims, key=lambda claim: claim.updates)
+        judge.check_length(self.claims[-1].updates)
+        self.steps = np.array([claim.updates for claim in self.claims])
+        self.columns = np.array([judge.right.column(claim.role) for claim in self.claims])
+        numbers = as_arrays([claim.written for claim in self.claims])
+        self.values = numbers[0]
+        self.tolerances = judge.tolerances(numbers, self.columns, self.steps)
+        has_errors = any(claim.role.kind is Kind.ERROR for claim in claims)
+        self.exact = self.of(judge.following([]) if has_errors else judge.right)
+        self.is_exact = agree(self.values, self.exact, self.tolerances)
+        self.is_right = self._allowing_for_rounding()
+
+    @property
+    def checked(self) -> list[Checked]:
+        own = zip(self.claims, self.exact.tolist(), self.is_right.tolist(), strict=True)
+        return [
             Checked(c.iteration, c.updates, *c.role, c.written.text, c.written.value, value, mark)
-            for c, value, mark in zip(table.claims, exact.tolist(), is_right.tolist(), strict=True)
+            for c, value, mark in own
         ]
-        return Diagnosis(checked, list(unplaced), found)
-
-    @staticmethod
-    def _fewest(mistakes: Iterator[Mistake]) -> list[Mistake]:
-        """One for each name, and no pair of mistakes where one will do."""
-        found: dict[tuple[str, ...], Mistake] = {}
-        for mistake in mistakes:
-            found.setdefault(mistake.names, mistake)
-        if len(found) > 1:
-            found.pop(("wrong-factor",), None)
-        fewest = min(map(len, found), default=0)
-        return [mistake for names, mistake in found.items() if len(names) == fewest]
-
-
-class _Table:
-    """Claims as arrays, the earliest first."""
-
-    def __init__(self, judge: Judge, claims: list[Claim]) -> None:
-        self.judge, self.claims, right = judge, claims, judge.right
-        self.steps = np.array([claim.updates for claim in claims])
-        if self.steps[-1] > right.most_iterations:
-            raise DataError(f"The lab checks up to iteration {right.most_iterations - 1:,} here.")
-        self.columns = np.array([right.column(claim.role) for claim in claims])
-        numbers = Numbers([claim.written for claim in claims])
-        self.values = numbers.values
-        self.tolerances = numbers.tolerances(judge.sizes[self.columns], self.steps)
 
     def of(self, source: Recipe | Suspect, count: int | None = None) -> Floats:
         """The source's value for each of the first claims."""
         steps, rows = np.unique(self.steps[:count], return_inverse=True)
         return source.at(steps)[rows, self.columns[:count]]
 
-    def marks(self) -> tuple[Floats, Bools]:
-        """The exact value of each claim, and whether the claim is right."""
+    def _allowing_for_rounding(self) -> Bools:
         judge, early = self.judge, int((self.steps <= HAND_STEPS).sum())
-        has_errors = any(claim.role.kind is Kind.ERROR for claim in self.claims)
-        exact = self.of(judge.following([]) if has_errors else judge.right)
-        is_right = agree(self.values, exact, self.tolerances)
+        is_right = self.is_exact.copy()
         if is_right[:early].all():
-            return exact, is_right
+            return is_right
         values, tolerances = self.values[:early], self.tolerances[:early]
         follows = self.of(judge.following(self.claims), early)
         is_right[:early] |= np.isfinite(values) & agree(values, follows, tolerances)
         for rounding in () if is_right[:early].all() else judge.roundings:
             is_right[:early] |= agree(values, self.of(rounding, early), tolerances).all()
-        return exact, is_right
+        return is_right
 
-    def explanations(self, exact: Floats, is_right: Bools) -> Iterator[Mistake]:
+    @lazy
+    @np.errstate(all="ignore")
+    def mistakes(self) -> list[Mistake]:
+        """One for each name, and no pair of mistakes where one will do."""
+        found: dict[tuple[str, ...], Mistake] = {}
+        has_costs = any(one.role.kind in (Kind.COST, Kind.STEP_COST) for one in self.claims)
+        for one in () if self.is_right.all() else self._explanations():
+            found.setdefault(one.names, one if has_costs else replace(one, cost_factor=1.0))
+        if any("wrong-factor" not in names for names in found):
+            found.pop(("wrong-factor",), None)
+        fewest = min(map(len, found), default=0)
+        return [mistake for names, mistake in found.items() if len(names) == fewest]
+
+    def _explanations(self) -> Iterator[Mistake]:
         """Those that give every number, and give the first wrong one clearly better."""
-        given = {claim.role for claim in self.claims}
-        if is_right.all():
-            p = self.judge.right.problem.n_parameters
-            if self.judge.right.problem.intercept and given == {
-                Role(Kind.COEFFICIENT, j) for j in range(1, p)
-            }:
-                bare = (
-                    one for one in self.judge.suspects if one.mistake.names == ("no-intercept",)
-                )
-                yield from (one.mistake for one in bare if self._fits(one))
+        wrong = int(self.is_right.argmin())
+        if self.claims[wrong].role.kind is Kind.ERROR:
             return
-        wrong = int(is_right.argmin())
-        kept = [j for j, claim in enumerate(self.claims) if claim.role.kind is not Kind.ERROR]
-        if wrong not in kept:
-            return
-        if len(kept) < len(self.claims):
-            others = _Table(self.judge, [self.claims[j] for j in kept])
-            yield from others.explanations(exact[kept], is_right[kept])
+        others = [claim for claim in self.claims if claim.role.kind is not Kind.ERROR]
+        if len(others) < len(self.claims):
+            yield from Marks(self.judge, others).mistakes
             return
 
         def explains(suspect: Suspect) -> bool:
-            if not self._fits(suspect):
+            if not self.are_given_by(suspect):
                 return False
-            return not abs(self.of(suspect)[wrong] - exact[wrong]) <= self.tolerances[wrong]
+            return not abs(self.of(suspect)[wrong] - self.exact[wrong]) <= self.tolerances[wrong]
 
+        has_overflowed = not np.isfinite(self.values[self.steps == self.steps[-1]]).all()
+        overflow = [Mistake(("overflow",))] if has_overflowed and not self.judge.blows_up else []
         if not np.isfinite(self.values[: wrong + 1]).any():  # every blow-up would fit these
-            yield Mistake(("overflow",))
+            yield from overflow
             return
         named = [suspect.mistake for suspect in self.judge.suspects if explains(suspect)]
         kind = self.claims[wrong].role.kind
@@ -179,9 +187,10 @@ class _Table:
             else ()
         )
         named += [suspect.mistake for suspect in fitted if explains(suspect)]
-        yield from named or ([] if np.isfinite(self.values).all() else [Mistake(("overflow",))])
+        yield from named or overflow
 
-    def _fits(self, suspect: Suspect) -> bool:
+    @np.errstate(all="ignore")
+    def are_given_by(self, suspect: Suspect) -> bool:
         # On paper, each step may carry the rounding of the one before.
         slack = np.where((self.steps > 1) & (self.steps <= HAND_STEPS), 1.5, 1) * self.tolerances
         return all(

@@ -24,21 +24,33 @@ class Mistake:
     cost_factor: float = 1.0
     scaling: str | None = None  # the one that was used
 
+    @property
+    def changes_speed(self) -> bool:
+        """Such a run keeps near the right path, so only the count of iterations shows it up."""
+        return self.gradient_factor != 1 or self.names == ("never-moves",)
+
+
+NO_MISTAKE = Mistake(())
+
 
 class Suspect(NamedTuple):
     mistake: Mistake
     recipe: Recipe
     printed: Callable[[Floats, Ints], Floats] | None = None  # changes the recipe's numbers
 
-    def at(self, steps: Ints, most_looped: int | None = 1_001) -> Floats:
+    def at(self, steps: Ints, most_looped: int | None = None) -> Floats:
         """As `Recipe.at`. A step too late to be worth running gets numbers that fit nothing."""
         recipe, most = self.recipe, self.recipe.most_iterations
-        most = (
-            most if recipe.has_closed_form or most_looped is None else min(most // 10, most_looped)
-        )
+        is_needed = most_looped is None and (self.mistake.changes_speed or not self.mistake.names)
+        if not (recipe.has_closed_form or is_needed):
+            most = min(most // 10, most_looped or 1_001)
         reached = np.where(steps <= most, steps, 0)
         table = self.printed(recipe.at(reached), reached) if self.printed else recipe.at(reached)
         return np.where((steps <= most)[:, None], table, -1e29)
+
+    def long_run(self) -> Floats:
+        table = self.recipe.long_run
+        return self.printed(table, np.arange(len(table))) if self.printed else table
 
 
 def suspects(right: Recipe) -> Iterator[Suspect]:
@@ -51,15 +63,18 @@ def suspects(right: Recipe) -> Iterator[Suspect]:
     def with_slope(name: str, change: Callable[[Floats, Floats, RowsOfStep], Floats]) -> Suspect:
         return updating(name, lambda b, slope, a, m, rows: rule(b, change(b, slope, rows), a, m))
 
-    def pulled(times: Floats) -> Callable[[Floats, Floats, RowsOfStep], Floats]:
+    def times(name: str, factors: Any, order: Any = ...) -> Suspect:
+        return with_slope(name, lambda beta, slope, rows: slope[order] * factors)
+
+    def pulled(more: Floats) -> Callable[[Floats, Floats, RowsOfStep], Floats]:
         """With this many more of the penalty's pull on each coefficient."""
         share = problem.ridge / problem.n_rows
         return lambda b, slope, rows: (
-            slope + weight(problem.cost, rows[2]) * rows[2] * share * b * times
+            slope + weight(problem.cost, rows[2]) * rows[2] * share * b * more
         )
 
     yield updating("never-moves", lambda beta, *_: (beta, None))
-    yield with_slope("wrong-sign", lambda beta, slope, rows: -slope)
+    yield times("wrong-sign", -1)
     yield updating("stale-gradient", _first_gradient)
     for kept in (1, 1 / problem.n_rows):  # the old sum may be divided by n again
         yield updating("gradient-not-reset", partial(_piling_up, kept))
@@ -71,8 +86,12 @@ def suspects(right: Recipe) -> Iterator[Suspect]:
         lambda table, t: _with_costs(right, table, right.at(np.maximum(t - 1, 0))),
     )
     yield with_slope("missing-x", partial(_without_x, right))
+    yield times("swapped-gradients", 1, np.s_[::-1])
     if problem.intercept:
-        yield with_slope("no-intercept", lambda beta, slope, rows: np.append(0, slope[1:]))
+        n, is_slope = plan.method.rows_per_step(problem), problem.is_slope
+        for own, others in {(n, 1), (1, n), (2, 1), (1, 2), (10, 1), (0.1, 1)} - {(1, 1)}:
+            yield times("uneven-steps", np.where(is_slope, others, own))
+        yield times("no-intercept", is_slope)
         if problem.scaling != "none":  # and then the features are not shifted either
             bare = right.but(intercept=False, start=plan.first_beta(problem)[1:])
             yield Suspect(

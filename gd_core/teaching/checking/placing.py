@@ -1,17 +1,18 @@
-"""The ways in which a block's columns could be numbers of a run, and the evidence for each."""
+"""The ways in which a block's columns could be numbers of a run, and its rows iterations."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, product
+from typing import NamedTuple
 
 import numpy as np
 
-from gd_core.arrays import Floats, Ints
+from gd_core.arrays import Ints
 from gd_core.teaching.checking.blocks import Block, Column
 from gd_core.teaching.checking.claims import Kind, Role
 from gd_core.teaching.checking.labels import Hint, has_word
-from gd_core.teaching.checking.recipes import Recipe
+from gd_core.teaching.checking.recipes import HAND_STEPS, Recipe
 
 _HINTS = {Kind.COEFFICIENT: Hint.COEFFICIENT, Kind.GRADIENT: Hint.GRADIENT}
 _MEASURES = {
@@ -31,8 +32,12 @@ class Placing:
     roles: tuple[Role, ...]
     is_labelled: bool = False  # their labels say that they are of this kind
     is_vector: bool = False  # they belong together, so if some are known, all are
-    named: tuple[Role, ...] | None = None  # what their labels say that they are
-    is_set: bool = False  # by the student, or by the argument that held them
+
+
+class Numbering(NamedTuple):
+    steps: Ints  # how many updates came before each row
+    spent: float  # the digits of evidence that it took to choose it
+    counts: Ints | None = None  # those in the paste that it follows
 
 
 def placings(block: Block, right: Recipe) -> Iterator[Placing]:
@@ -64,8 +69,8 @@ def placings(block: Block, right: Recipe) -> Iterator[Placing]:
             natural = tuple(Role(kind, place) for place in range(p))
             named = _named(own, kind) if is_labelled and lead else None
             last = [natural[1:] + natural[:1]] if lead and own[0].label.subscript is None else []
-            for roles in dict.fromkeys([*filter(None, [named]), natural, *last]):
-                yield Placing(chosen, roles, is_labelled, chosen in vectors, named)
+            for roles in [named] if named else [natural, *last]:
+                yield Placing(chosen, roles, is_labelled, chosen in vectors)
         slopes = tuple(Role(kind, place) for place in range(lead, p))
         for j in range(len(free) - len(slopes) + 1)[:_MOST_BESIDE] if lead else ():
             chosen = tuple(free[j : j + len(slopes)])
@@ -110,22 +115,23 @@ def _of_costs(columns: list[Column], right: Recipe) -> Iterator[Placing]:
             yield Placing((j,), (Role(kind),), label.hint is Hint.COST or is_test)
 
 
-def numberings(block: Block, right: Recipe, rows: int) -> Iterator[Ints]:
-    """How many updates may have come before each of the first rows; the likeliest first."""
+def numberings(block: Block, right: Recipe) -> Iterator[Numbering]:
+    """The likeliest first. A count may start at 0 or 1, precede the update, or be of epochs."""
     per_epoch = math.ceil(right.problem.n_rows / right.plan.method.rows_per_step(right.problem))
-    counters = [
-        np.array([min(cell.value, 1e9) for cell in one.cells[:rows]], int) for one in block.counters
-    ]
-    if not block.is_numbered:
-        counters.append(np.arange(1, rows + 1))
-    for size in dict.fromkeys([1, per_epoch]):
-        for counts in counters[:3]:
-            yield from ((counts + shift) * size for shift in (0, -1, 1))
-            yield from ((counts + shift) * size - 1 for shift in (0, 1) if size > 1)
-
-
-def digits(values: Floats, tolerances: Floats) -> Floats:
-    """How unlikely it is that each number would fit by chance, as a power of ten."""
-    telling = np.log10(np.maximum(2 * abs(values) / tolerances, 6)).clip(max=7)
-    is_repeat = np.vstack([np.zeros_like(values[:1], bool), values[1:] == values[:-1]])
-    return np.where(np.isfinite(values), telling, 0) * np.where(is_repeat, 0.25, 1)
+    rows = np.arange(len(block))
+    given = []
+    for counter in block.counts[:3]:
+        counts = np.array([min(cell.value, 1e9) for cell in counter.cells], int)
+        is_index = not counter.label.words and counts[-1] <= len(block)
+        given.append((counts, None if is_index else counts))
+    ways = product({1: 0, per_epoch: 0}, given + [(rows + 1, None)] * (not block.is_numbered))
+    for rank, (size, (counts, said)) in enumerate(ways):
+        for later, (shift, lag) in enumerate([(0, 0), (-1, 0), (1, 0), (0, 1), (1, 1)]):
+            yield Numbering((counts + shift) * size - lag, 0.05 * rank + 0.01 * later, said)
+    if block.is_numbered:
+        return
+    if len(block) == 1:
+        yield from (Numbering(rows + t, math.log10(t)) for t in range(3, HAND_STEPS + 1))
+    elif right.has_closed_form:
+        for stride, (first, more) in product((10, 100), [(0, 0), (0, 1), (1, 0), (1, -1)]):
+            yield Numbering(stride * (rows + first) + more, 1)

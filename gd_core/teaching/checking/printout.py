@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     rf"(?P<number>(?:(?<![\w.)])[-+])?(?:{_DECIMAL}(?:/[1-9]\d{{0,20}})?|(?<![^\W\d])(?:nan|inf)\b|∞))"
     r"|(?P<name>[a-zα-ω_]++)(?:\{?(?P<glued>\d{1,3})(?![\d.]\d|\d)\}?"
     r"|[\[(](?P<held>\d{1,7})[\])](?= ?[=:]))"
-    r"|(?P<gap>\.{3})|(?P<open>[\[({])|(?P<close>[\])}])|(?P<end>\n)|⊗(?P<power>[-+]\d+)|[^\W\d]+|[∇∂]"
+    r"|\.{3}|(?P<open>[\[({])|(?P<close>[\])}])|(?P<end>\n)|⊗(?P<power>[-+]\d+)|[^\W\d]+|[∇∂]"
 )
 # Numbers that are never part of a run: times, dates, types, shapes and progress bars.
 _NOISE = re.compile(
@@ -52,9 +52,7 @@ class Cell(NamedTuple):
     is_first: bool  # of a label's numbers, or of a pair of brackets
 
 
-class Line(NamedTuple):
-    cells: list[Cell]
-    gaps: int  # how many "..." come before it
+Line = list[Cell]
 
 
 def lines_of(text: str, features: Sequence[str]) -> list[Line]:
@@ -62,7 +60,7 @@ def lines_of(text: str, features: Sequence[str]) -> list[Line]:
     if len(text) > MOST_CHARACTERS:
         raise DataError(f"That is over {MOST_CHARACTERS:,} characters. The first steps are enough.")
     text = _plain(text)
-    text = _EQUATION.sub(_as_a_vector, _without_r_indices(_with_points(text)))
+    text = _EQUATION.sub(_as_a_vector, _with_points(text))
     named = {
         name.lower(): j
         for j, name in enumerate(features)
@@ -106,25 +104,6 @@ def _with_points(text: str) -> str:
     return text if re.search(r"\d,-?\d", joined) else joined
 
 
-def _without_r_indices(text: str) -> str:
-    """R starts a vector with [1], and each further line of it with the count so far."""
-    parts, count = list[str](), None
-    for line in text.split("\n"):
-        index = re.match(r" *+\[(\d{1,9})\] ", line)
-        rest = line[index.end() :] if index else ""
-        is_wrapped = index is not None and count is not None and int(index[1]) == count + 1 > 2
-        is_vector = index is not None and (index[1] == "1" or is_wrapped)
-        count = ((count or 0) if is_wrapped else 0) + len(rest.split()) if is_vector else None
-        parts.append(
-            f" {rest}"
-            if is_wrapped
-            else f"\n{rest}"
-            if is_vector and "\n[2] " not in text[:2000]
-            else f"\n{line}"
-        )
-    return "".join(parts)
-
-
 def _as_a_vector(equation: re.Match[str]) -> str:
     """y = 1 + 2x − 3x² has the coefficients [1 2 −3]."""
     terms = re.findall(_TERM, equation[1])
@@ -139,7 +118,7 @@ def _lines(text: str) -> Iterator[Line]:
     heading: list[tuple[str, int | None]] = []  # the words of the last line that had no numbers
     words: list[tuple[str, int | None]] = []
     labelled, tidy = cache(label_of), cache(plain_words)
-    power = gaps = depth = 0
+    power = depth = 0
     is_first, is_open, can_wrap = True, False, text.count("[") == text.count("]")
     for token in _TOKEN.finditer(text + "\n"):
         if token["number"]:
@@ -176,18 +155,17 @@ def _lines(text: str) -> Iterator[Line]:
             is_first, is_open = True, bool(token["open"])
         elif token["power"]:
             power = int(token["power"])
-        elif token["gap"] or token["end"]:
-            if token["gap"] or not (can_wrap and depth and is_open and not is_first):
+        elif token["end"]:
+            if not (can_wrap and depth and is_open and not is_first):
                 if cells and words and counts(words[0][0]) and cells[-1].written.is_whole:
                     cells[-1] = cells[-1]._replace(label=ITERATION)
                 if cells:
-                    yield Line(_under(heading, cells, labelled), gaps)
+                    yield _under(heading, cells, labelled)
                     heading = [] if any(cell.label.words for cell in cells) else heading
                 elif words:
                     heading, power = words[-40:], 0
                 cells, words, is_first = [], [], True
-            gaps += bool(token["gap"])
-        else:
+        elif token[0] != "...":
             digits = token["glued"] or token["held"]
             words.append((token["name"] or token[0], int(digits) if digits else None))
 
@@ -217,9 +195,9 @@ def _under(
 
 def _split_where_it_repeats(line: Line) -> Iterator[Line]:
     """Such as a list of arrays, printed on one line."""
-    shape = [(cell.label, cell.is_first) for cell in line.cells]
+    shape = [(cell.label, cell.is_first) for cell in line]
     period = shape.index(shape[0], 1) if shape[0] in shape[1:] else len(shape)
     period = period if shape == shape[:period] * (len(shape) // period) else len(shape)
-    period = len(shape) if period == 1 and line.cells[0].written.is_whole else period
+    period = len(shape) if period == 1 and line[0].written.is_whole else period
     for first in range(0, len(shape), period):
-        yield Line(line.cells[first : first + period], line.gaps)
+        yield line[first : first + period]

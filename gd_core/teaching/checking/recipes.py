@@ -16,6 +16,7 @@ from gd_core.running.plan import Plan
 from gd_core.teaching.checking.claims import Kind, Role, Written
 
 LOOPED, BY_CLOSED_FORM = 10_001, 100_001  # the most iterations that are checked
+SEARCHED = {False: 1_201, True: 20_001}  # for rows with no count: looped, and by closed form
 HAND_STEPS, HAND_ROWS = 12, 30  # nobody does more on paper
 _SCALARS = (Kind.COST, Kind.STEP_COST, Kind.MSE, Kind.RMSE, Kind.SSE, Kind.TEST_COST)
 
@@ -99,6 +100,11 @@ class Recipe:
         scalars = [costs, step_costs, mse, np.sqrt(mse), sse, 0 * sse if tested is None else tested]
         return np.column_stack([betas, slopes, *scalars, own_errors])
 
+    @lazy
+    def long_run(self) -> Floats:
+        most = min(SEARCHED[self.has_closed_form], 100_000 // self.problem.n_parameters)
+        return self.at(np.arange(min(most, self.most_iterations) + 1))
+
     def _by_formula(self, steps: Ints) -> Floats:
         bowl, start = self.problem.bowl, self.plan.first_beta(self.problem)
         shrink, t = self.plan.alpha_on(self.problem) * bowl.curvatures, steps[:, None]
@@ -136,31 +142,14 @@ class Recipe:
             beta, memory = self.update(*given, (X, y, n)) if self.update else rule(*given)
 
 
-class Numbers:
-    """Written numbers as arrays, to be compared with many references at once."""
-
-    def __init__(self, written: list[Written], shape: tuple[int, ...] = (-1,)) -> None:
-        self.values = np.array([one.value for one in written]).reshape(shape)
-        self.units = np.array([one.unit for one in written]).reshape(shape)
-        # A number that single precision could have printed may carry its errors.
-        is_single = (abs(self.values.astype(np.float32) - self.values) <= self.units) & (
-            self.units > 0
-        )
-        self.precision = np.where(is_single, 5e-7, 1e-11)
-
-    def tolerances(self, sizes: Floats, steps: Ints, which: Any = ...) -> Floats:
-        """One unit of the last digit, and the rounding of a program's numbers of these sizes."""
-        drift = self.precision[which] * np.sqrt(steps + 10)
-        return self.units[which] + drift * (abs(self.values[which]) + sizes)
+def as_arrays(written: list[Written]) -> Floats:
+    """Three rows: the values, the units of their last digits, and a program's relative error."""
+    values, units = np.array([(one.value, one.unit) for one in written]).T
+    # A number that single precision could have printed may carry its errors.
+    is_single = (abs(values.astype(np.float32) - values) <= units) & (units > 0)
+    return np.array([values, units, np.where(is_single, 5e-7, 1e-11)])
 
 
 def agree(values: Floats, references: Floats, tolerances: Floats) -> Bools:
     both_overflowed = ~np.isfinite(values) & ~(abs(references) < 1e30)
     return (np.isfinite(values) & (abs(values - references) <= tolerances)) | both_overflowed
-
-
-def sizes_of(right: Recipe) -> Floats:
-    """For each column of `at`, the size of the numbers from which it is computed."""
-    p, (first, second) = right.problem.n_parameters, abs(right.at(np.arange(2)))
-    vectors = np.repeat([max(first[:p].max(), second[:p].max()), first[p : 2 * p].max()], p)
-    return np.nan_to_num(np.concatenate([vectors / 10, first[2 * p :] / 1e4, np.zeros(HAND_ROWS)]))

@@ -1,6 +1,6 @@
 """A problem set for a class. The names stay in the lecturer's session, and never enter a link."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 import streamlit as st
 
@@ -9,8 +9,8 @@ from gd_core.data.files import read_cells
 from gd_core.data.limits import Limits
 from gd_core.data.table import Reading
 from gd_core.phrases import counted, listed, quoted
-from gd_core.teaching.class_answers import Marked, mark_class
-from gd_core.teaching.questions import LONGEST_NAME, MOST_STUDENTS, class_set
+from gd_core.teaching.class_answers import Answer, Answers, Field, Marked
+from gd_core.teaching.questions import ITERATIONS, LONGEST_NAME, MOST_STUDENTS, class_set
 from gd_ui.layout import text, widgets
 from gd_ui.layout.site_map import view
 from gd_ui.session.heavy_jobs import progress
@@ -19,9 +19,16 @@ from gd_ui.session.scope import DATA, STOPPING, ignoring
 from gd_ui.session.settings import course_of
 from gd_view.documents.problem_set import Questions, answer_key, blank_answers, marks_table, sheet
 from gd_view.documents.spreadsheet import to_csv
-from gd_view.wording.questions import class_summary
+from gd_view.wording.class_marks import (
+    answer_name,
+    class_summary,
+    columns_taken,
+    field_name,
+    why_not_marked,
+)
 
 MOST_BYTES = 2_000_000
+NOT_ASKED = "Not asked"
 OF_THE_COURSE = ignoring(DATA, STOPPING, "shuffle", "ddof")
 
 
@@ -61,19 +68,20 @@ def for_a_class(lab: Lab) -> None:
         _hand_out(title, questions, lab.symbol)
         if file := widgets.take_file("answers"):
             lab.visit.other_files["answers"] = file
-        widgets.uploader(
-            "Their answers: the blank table filled in, or a form's export",
-            "answers",
-            max_upload_size=MOST_BYTES // 10**6,
-        )
         if file := lab.visit.other_files.get("answers"):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.say(f"Their answers: {quoted(file.name)}")
+                st.button("Remove this file", key="remove_answers", on_click=_remove, args=[lab])
             try:
-                marks = lab.visit.remember(
-                    "marks", (key, file), lambda: _marked(questions, file[1])
-                )
-                _show_marks(questions, *marks)
+                _mark(lab, questions, (key, file), file.content)
             except DataError as error:
-                text.notice(f"{quoted(file[0])} was not marked. {error}")
+                text.notice(f"{quoted(file.name)} was not marked. {error}")
+        else:
+            widgets.uploader(
+                "Their answers: the blank table filled in, or a form's export",
+                "answers",
+                max_upload_size=MOST_BYTES // 10**6,
+            )
 
 
 def _hand_out(title: str, questions: Questions, symbol: str) -> None:
@@ -88,23 +96,58 @@ def _offer(label: str, name: str, make: Callable[[], str | bytes]) -> None:
     st.download_button(label, make, name, f"text/{name.split('.')[-1]}", on_click="ignore")
 
 
-def _marked(
-    questions: Questions, content: bytes
-) -> tuple[dict[str, Marked], list[str], Reading | None]:
+def _remove(lab: Lab) -> None:
+    lab.visit.other_files.pop("answers", None)
+
+
+def _read(questions: Questions, content: bytes) -> tuple[Answers, Reading | None]:
     if len(content) > MOST_BYTES:
         raise DataError(f"A table of answers may be {MOST_BYTES // 10**6} MB at most.")
-    with progress("Marking…") as report:
+    with progress("Reading…"):
         table = read_cells(content, Limits(MOST_BYTES // 10**6))
         assert table.written is not None
-        return *mark_class(questions, table.written.to_numpy().tolist(), report), table.reading
+        return Answers(questions, table.written.to_numpy().tolist()), table.reading
 
 
-def _show_marks(
-    questions: Questions, marks: dict[str, Marked], strangers: list[str], like: Reading | None
-) -> None:
-    text.say(class_summary(questions, marks))
-    if strangers:
-        text.notice(f"Not on the class list: {listed(map(quoted, strangers))}.")
-    table = marks_table(questions, marks)
-    st.dataframe(table, hide_index=True, height=250, placeholder="", alt="The marks")
-    _offer("Download the marks", "marks.csv", lambda: to_csv(table, like))
+def _mark(lab: Lab, questions: Questions, key: Hashable, content: bytes) -> None:
+    answers, like = lab.visit.remember("answers", key, lambda: _read(questions, content))
+    above, is_settled = st.container(), len(answers.found) == len(answers.wanted)
+    with st.expander("Which column holds which answer", expanded=not is_settled):
+        chosen = _menus(answers, lab.symbol, hash(key))
+    fields = {answer: field for answer, field in chosen.items() if isinstance(field, Field)}
+    with above:
+        if None in chosen.values() or not fields:
+            text.notice(why_not_marked(answers))
+            return
+
+        def marked() -> dict[str, Marked]:
+            with progress("Marking…") as report:
+                return answers.marks(fields, report)
+
+        marks = lab.visit.remember("marks", (key, *fields.items()), marked)
+        text.say(class_summary(questions, marks))
+        text.aside(columns_taken(answers, fields, lab.symbol))
+        if answers.strangers:
+            text.notice(f"Not on the class list: {listed(map(quoted, answers.strangers))}.")
+        table = marks_table(questions, marks)
+        st.dataframe(table, hide_index=True, height=250, placeholder="", alt="The marks")
+        _offer("Download the marks", "marks.csv", lambda: to_csv(table, like))
+
+
+def _menus(answers: Answers, symbol: str, about: int) -> dict[Answer, Field | str | None]:
+    """They are `about` one file and one set, so that no choice carries over to another."""
+    offered: dict[str, Field | str] = {field_name(field): field for field in answers.fields}
+    offered[NOT_ASKED] = NOT_ASKED
+    columns, chosen = st.columns(ITERATIONS), {}
+    for answer in answers.wanted:
+        found = answers.found.get(answer)
+        name = columns[answer[0] - 1].selectbox(
+            answer_name(answers, answer, symbol),
+            list(offered),
+            answers.fields.index(found) if found else None,
+            key=f"column {about} {answer}",
+            placeholder="Choose its column",
+            persist_state="session",
+        )
+        chosen[answer] = offered.get(name or "")
+    return chosen
