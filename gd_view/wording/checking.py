@@ -83,6 +83,11 @@ def _what_would_settle_it(found: Diagnosis, plan: Plan, problem: Problem) -> tup
             "They follow neither the right run nor a known mistake. Type them into the table, or "
             "print them with the line to copy."
         )
+    if found.doubt is Doubt.TABLE and not any(claim.is_counted for claim in found.read):
+        return "Is this what you printed?", (
+            "The lab did not find all of these in the right run. Make sure that the Iteration "
+            "column is filled in and true, and confirm the table."
+        )
     if found.doubt is Doubt.COUNT and not rival:
         return "Are the iterations one out?", (
             "Right code gives these numbers one iteration away from where the table has them."

@@ -39,8 +39,8 @@ def of_blocks(judge: Judge, blocks: Sequence[Block]) -> Diagnosis:
     for block in blocks:
         judge.check_length(block.counts[0].cells[-1].value if block.is_numbered else len(block))
     found = _as_read(judge, blocks)
-    own = None if found.correct else _from_first_row(judge, found.read, found.read)
-    if own is None:
+    own = _from_first_row(judge, found.read, found.read)
+    if own is None or (found.correct and all(claim.updates for claim in found.read)):
         return found
     other = _as_read(own, blocks)
     betas = [claim for claim in other.read if claim.role.kind is Kind.COEFFICIENT]

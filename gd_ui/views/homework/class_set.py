@@ -130,7 +130,15 @@ def _mark(lab: Lab, questions: Questions, key: Hashable, content: bytes) -> None
         if answers.strangers:
             text.notice(f"Not on the class list: {listed(map(quoted, answers.strangers))}.")
         table = marks_table(questions, marks)
-        st.dataframe(table, hide_index=True, height=250, placeholder="", alt="The marks")
+        narrow = {table.columns[1]: st.column_config.Column(f"Of {ITERATIONS}", width=50)}
+        st.dataframe(
+            table,
+            hide_index=True,
+            height=250,
+            column_config=narrow,
+            placeholder="",
+            alt="The marks",
+        )
         _offer("Download the marks", "marks.csv", lambda: to_csv(table, like))
 
 
