@@ -60,17 +60,19 @@ class Sheet:
 
     def locate(self, run: Floats, placing: Placing, rows: Ints) -> Ints | None:
         """The earliest iterations, one after another, at which the run gives these rows."""
-        steps, first = [], self.block.earliest
+        steps, place = [self.block.earliest - 1], self.judge.right.column(placing.roles[0])
         for row in rows[:, None]:
-            for last in (min(first + 64, len(run)), len(run)):
-                fits = self.compare(placing, run[first:last], row, np.arange(first, last))[0]
-                if len(found := np.flatnonzero(fits.all(axis=1))):
+            lead, first = self.numbers[:, row[0], placing.columns[0]], steps[-1] + 1
+            reach = self.judge.tolerances(lead, place, np.array(len(run)))
+            near = first + np.flatnonzero(~(abs(run[first:, place] - lead[0]) > reach))
+            for tried in (near[:64], near[64:]):
+                fits = self.compare(placing, run[tried], row, tried)[0].all(axis=1)
+                if np.any(fits):
+                    steps.append(tried[fits][0])
                     break
             else:
                 return None
-            steps.append(first + found[0])
-            first = steps[-1] + 1
-        return np.array(steps)
+        return np.array(steps[1:])
 
     def look_for_rows(self, run: Floats) -> None:
         """Offers the iterations at which the run gives them, and an even spacing like those."""
