@@ -9,11 +9,11 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, product
-from typing import NamedTuple
+from itertools import permutations, product
+from typing import Literal, NamedTuple
 
+import dateparser
 import numpy as np
-import pandas as pd
 from scipy.optimize import linear_sum_assignment
 from scipy.special import gammainc
 
@@ -26,6 +26,7 @@ NAME, CODE = "Name", "Question"
 Rows = list[list[str]]
 Answer = tuple[int, int]  # an iteration and a coefficient
 _CODE = re.compile(r"V\d+-[A-Z]{5}", re.IGNORECASE)
+_DATE_AND_TIME = re.compile(r"(?=.{12,60}$).*\d\D+\d.*\D\d\d?:\d\d.*")
 _ROWS_COMPARED, _COLUMNS_COMPARED = 200, 300
 _FOR_A_COLUMN, _FOR_THE_SET = 1.5, 7  # digits of evidence: 3 is a chance of one in a thousand
 
@@ -110,9 +111,10 @@ class Answers:
             # A blank, a dash and "absent" are alike: they hold no digit.
             if any(re.search(r"\d", row[field.column]) for field in fields.values()):
                 handed_in[name].append((code, row))
-        marks = {}
+        marks, absent = {}, "No answer under this name." if self.strangers else "No answer."
         for done, (name, question) in enumerate(self.questions.items()):
-            marks[name] = _marked(question, handed_in[name], fields)
+            own = handed_in[name]
+            marks[name] = _marked(question, own, fields) if own else Marked(None, absent)
             progress(done / len(self.questions))
         return marks
 
@@ -149,20 +151,22 @@ def _loosely(key: str) -> str:
 def _names(rows: Rows, listed_as: Callable[[str], str | None]) -> list[str]:
     """From the column, or the two such as first and last name, that names most of the class."""
     places = range(min(len(rows[0]), 60))
-    ways = [*combinations(places, 1), *combinations(places[:8], 2)]
 
     def joined(at: tuple[int, ...], most: int | None = None) -> list[str]:
         return [" ".join(row[j][:200] for j in at).strip() for row in rows[:most]]
 
-    counts = [len(set(map(listed_as, joined(way, 2000))) - {None}) for way in ways]
-    return joined(ways[counts.index(max(counts))]) if max(counts) else [""] * len(rows)
+    def found(at: tuple[int, ...]) -> tuple[int, int]:
+        """The order in which most names are exact tells Li Wei from Wei Li."""
+        pairs = {(listed_as(name), name) for name in joined(at, 2000)}
+        return len({own for own, _ in pairs if own}), sum(own == name for own, name in pairs)
+
+    best = max([*permutations(places, 1), *permutations(places[:8], 2)], key=found)
+    return joined(best) if found(best)[0] else [""] * len(rows)
 
 
 def _marked(
     question: Question, handed_in: list[tuple[str, list[str]]], fields: Mapping[Answer, Field]
 ) -> Marked:
-    if not handed_in:
-        return Marked(None, "No answer.")
     latest, which = _latest([row for _, row in handed_in])
     code, row = handed_in[latest]
     if code not in ("", question.code):
@@ -185,16 +189,15 @@ def _marked(
 
 def _latest(rows: Rows) -> tuple[int, str]:
     """Which of a student's rows counts: by a column of times, or else the lowest."""
-    for cells in zip(*rows, strict=True) if len(rows) > 1 else ():
-        if len(set(cells)) > 1 and all(re.search(r"\d\d\W+\d+:\d\d", cell) for cell in cells):
-            clocks = [re.sub(r" (?:GMT|UTC|[A-Z]{1,2}[SDE]T)\S*$", "", cell) for cell in cells]
-            ways = [
-                pd.to_datetime(clocks, "coerce", first, format="mixed", utc=True)
-                for first in (False, True)
-            ]
-            times = min(ways, key=lambda way: way.max() - way.min())  # 1/10 follows 30/9
-            if not times.hasnans:
-                return int(times.argmax()), f"The latest of {len(rows)} submissions was marked."
-    return len(rows) - 1, f"The last of {len(rows)} rows with this name was marked." * (
-        len(rows) > 1
-    )
+    for cells in reversed([*zip(*rows, strict=True)]):  # a form has the end after the start
+        if len(set(cells)) > 1 and all(map(_DATE_AND_TIME.fullmatch, cells)):
+            ways = [[_time(cell, order) for cell in cells] for order in ("DMY", "MDY")]
+            if np.isfinite(times := min(ways, key=np.ptp)).all():  # 1/10 follows 30/9
+                return int(np.argmax(times)), f"The latest of {len(rows)} submissions was marked."
+    which = f"The last of {len(rows)} rows with this name was marked." if rows[1:] else ""
+    return len(rows) - 1, which
+
+
+def _time(cell: str, order: Literal["DMY", "MDY"]) -> float:
+    found = dateparser.parse(cell, settings={"DATE_ORDER": order})
+    return found.timestamp() if found else np.nan

@@ -10,7 +10,7 @@ from gd_core.phrases import counted
 from gd_core.teaching.checking.claims import Claim, Kind, Role, written_as
 from gd_core.teaching.checking.judge import Judge, Marks
 from gd_core.teaching.checking.mistakes import Mistake
-from gd_core.teaching.questions import Question
+from gd_core.teaching.questions import Question, name_key
 
 # As a worked step names them.
 STAGES = {
@@ -20,6 +20,8 @@ STAGES = {
     "next_beta": Kind.COEFFICIENT,
 }
 MOST_DECIMALS = 4  # that a question asks for
+_NAME = re.compile(r"([^\W\d]\w{0,20}+(?:[ (\[]\d[)\]]?)?) ?[=:≈]")
+_INTERCEPT = re.compile("[bc]|bias|intercept|const", re.IGNORECASE)
 Place = tuple[int, str]  # an iteration and a stage
 Attempt = Mapping[Place, Sequence[str]]  # the numbers as written; "" for one that is left out
 
@@ -38,14 +40,24 @@ class Mark:
 
 
 def split_numbers(text: str, count: int) -> list[str]:
-    """A comma parts numbers or marks decimals, whichever gives `count` of them."""
-    named = r"[^\W\d]\w{0,20}+(?:[ (\[]\d[)\]]?)? ?[=:≈]"  # β0 = 1.5 is 1.5
-    text = re.sub(rf"{named}|[\[\]()=≈~]", " ", text)
+    """A comma parts numbers or marks decimals, whichever gives `count` of them.
+
+    Named numbers are put in the order of their names, so w1 = 2, b = 1 is 1 and 2.
+    """
+    bare, *named = _NAME.split(text.rstrip(". "))
+    places = [-1 if _INTERCEPT.fullmatch(name) else _index(name) for name in named[::2]]
+    places = places if len(set(places)) == len(places) else [*range(len(places))]
+    text = " ".join([bare, *(part for _, part in sorted(zip(places, named[1::2], strict=True)))])
+    text = re.sub(r"[\[\]()=≈~]", " ", text)
     ways = [re.split(marks, text) for marks in (r"[;\s]|,(?!\d)|,(?=\d*\.)", r"[;,\s]")]
     for way in ways:
         if len(parts := list(filter(None, way))) == count:
             return [written_as(part).text for part in parts]
     raise DataError(f"Give {counted(count, 'number')}, not {len(list(filter(None, ways[0])))}.")
+
+
+def _index(name: str) -> float:
+    return float("".join(filter(str.isdecimal, name_key(name))) or 0.5)
 
 
 def mark(question: Question, attempt: Attempt, gives_benefit: bool = False) -> Mark:

@@ -8,6 +8,7 @@ import pytest
 import gd_core as gd
 from gd_core.data.files import read_cells
 from gd_core.methods import make_method
+from gd_core.teaching.checking.claims import written_as
 from gd_core.teaching.class_answers import Answers
 from gd_core.teaching.marking import STAGES, mark, split_numbers
 from gd_core.teaching.questions import Course, class_set, practice_question
@@ -111,11 +112,14 @@ def test_a_wrong_attempt_gets_its_stage_and_no_answer():
         "1/2, 1, -2",
         "β0=0.5 β1 = 1, β₂=-2",
         "≈0.5; theta[1] ≈ 1; ~-2",
+        "w2=-2, w1=1, b=0.5.",
+        "w = [1 -2], intercept = 0.5",
+        "β₁ = 1; β₀ = 0.5; β₂ = -2",
         "part 1: 0.5; part 2: 1; part 3: -2",
     ],
 )
 def test_numbers_as_they_are_typed(text):
-    assert split_numbers(text, 3)[1] == "1"
+    assert [written_as(one).value for one in split_numbers(text, 3)] == [0.5, 1, -2]
 
 
 def test_a_set_depends_on_each_name_and_not_on_the_list():
@@ -319,6 +323,8 @@ def test_a_column_that_nobody_got_right_is_asked_for():
         ("2026/10/01 9:00:00 AM GMT+2", "2026/10/01 1:30:00 PM GMT+2"),
         ("30/09/2026 23:10", "01/10/2026 08:00"),
         ("9/30/26 23:10:02", "10/1/26 8:00:00"),
+        ("30. September 2026 19:00", "2. Oktober 2026 09:00"),
+        ("30 septembre 2026, 19:00", "1 octobre 2026, 09:00"),
         ("30 September 2026  11:10 PM", "1 October 2026  8:00 AM"),
     ],
 )
@@ -360,3 +366,18 @@ def test_a_code_finds_a_misspelt_name_and_answers_may_be_dressed_or_too_short():
         None,
         "Not marked: its question code is not this student's.",
     )
+
+
+def test_a_submission_is_as_late_as_its_end():
+    rows = [["2026-10-01 08:00", "2026-10-01 11:00", *row] for row in handed_in(ROSTER)]
+    rows.append(["2026-10-01 09:03", "2026-10-01 10:03", rows[0][2], *["0.5"] * 6])
+    assert marked(ROSTER, rows)[0]["Given0 Family0"].mark.right_iterations == 2
+
+
+def test_names_that_are_each_others_reverse_are_told_apart():
+    questions = class_set(["Li Wei", "Wei Li", "Ada One", "Bo Two"], "Week 3", Course())
+    rows = [
+        [*name.split()[::-1], *np.ravel(student(question))] for name, question in questions.items()
+    ]
+    marks, _ = marked(questions, [["Last name", "First name", *"abcdef"], *rows])
+    assert [one.mark.right_iterations for one in marks.values()] == [2] * 4

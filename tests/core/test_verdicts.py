@@ -205,3 +205,46 @@ def test_a_true_broadcast_in_a_function_is_still_named():
         return np.mean(errors * X), np.mean(errors)
 
     assert gd.diagnose(LINE, gradient=gradient).mistakes == ["broadcast"]
+
+
+STRAIGHT = problem_of(pd.DataFrame({"x": range(1, 6), "y": range(3, 12, 2)}), scaling="none")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 -4.0000 -14.0000 0.2000 1.7000",
+        "Epoch [100/1000] theta: [0.71, 2.08] RMSE: 0.12\n"
+        "Epoch [200/1000] theta: [0.88, 2.03] RMSE: 0.05\n"
+        "Epoch [300/1000] theta: [0.95, 2.01] RMSE: 0.02",
+    ],
+)
+def test_right_work_from_an_unstated_start_is_given_no_mistake(text):
+    found = gd.diagnose(STRAIGHT, 0.05, text)
+    assert (found.first_wrong, found.mistakes) == (None, [])
+
+
+def test_a_gradients_norm_is_not_taken_for_one_of_its_values():
+    text = "Epoch 1 theta: [0.0700, 0.1533, 0.1567] |grad| = 23.0121"
+    found = gd.diagnose(PROBLEM, 0.01, text)
+    assert (found.doubt, found.unplaced) == (Doubt.UNREAD, ["23.0121"])
+    assert of_table(Judge(PLAN, PROBLEM), found.read).correct
+
+
+def test_counted_rows_stay_rows():
+    betas = run(2, start=(0.5, 0.5, 0.5)).round(4)
+    text = "\n".join(f"Iteration {t + 1}: theta={beta}" for t, beta in enumerate(betas))
+    found = gd.diagnose(PROBLEM, 0.01, text)
+    assert found.doubt is Doubt.START
+    assert [claim.written.value for claim in found.read] == betas.T.ravel().tolist()
+
+
+def test_costs_from_the_start_may_go_with_coefficients_from_the_first_step():
+    betas = run(3)
+    costs = ((betas[:-1] @ X.T - Y) ** 2).mean(axis=1) / 2
+    assert gd.diagnose(PROBLEM, 0.01, betas[1:], costs, start=[0, 0, 0]).correct
+
+
+def test_a_count_may_stand_under_its_name():
+    theta = "\n".join(f"   {value:.4f}" for value in run(50)[-1])
+    assert gd.diagnose(PROBLEM, 0.01, f"iter =\n\n    50\n\ntheta =\n\n{theta}").correct

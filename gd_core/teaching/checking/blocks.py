@@ -109,32 +109,24 @@ def _are_pieces(first: Block, second: Block, coefficients: int) -> bool:
 def arrangements(block: Block, coefficients: int) -> Iterator[Block]:
     """The block as it stands; with its vectors written downwards; and with each line a series."""
     columns, is_one_run = block.columns, block.columns[0].group == block.columns[-1].group
-    turned = None
-    if is_one_run and len(columns) > 1 and len(block) <= coefficients + 1:
-        label = columns[0].label
-        series = [
-            Column(list(row), label) for row in zip(*(one.cells for one in columns), strict=True)
-        ]
-        turned = replace(block, columns=series, counters=[])
-    is_a_series = (
-        turned
-        and len(block) == 1
-        and (len(columns) > coefficients + 1 or columns[0].label.hint is Hint.COST)
-    )
-    yield from filter(None, (turned, block) if is_a_series else (block, turned))
-    flat = columns[0].cells if len(columns) == 1 else [one.cells[0] for one in columns]
+    (rows, width), label = (len(block), len(columns)), columns[0].label
+    ways = [block]
+    is_clear = block.is_numbered and width == coefficients  # a β for each iteration
+    if is_one_run and width > 1 and rows <= coefficients + 1 and not is_clear:
+        series = zip(*(one.cells for one in columns), strict=True)
+        turned = replace(block, columns=[Column(list(row), label) for row in series], counters=[])
+        is_a_series = rows == 1 and (width > coefficients + 1 or label.hint is Hint.COST)
+        ways.insert(0 if is_a_series else 1, turned)
+    yield from ways
+    flat = [cell for one in columns for cell in one.cells]
     if (
         is_one_run
-        and 1 in (len(block), len(columns))
-        and coefficients > 1
+        and 1 in (rows, width)
+        and 1 < coefficients != width
         and not len(flat) % coefficients
-        and len(columns) != coefficients
     ):
-        label = columns[0].label._replace(place=None)
-        counters = [
-            replace(one, cells=one.cells[::coefficients])
-            for one in block.counters
-            if len(block) > 1
+        counters = [replace(one, cells=one.cells[::coefficients]) for one in block.counters]
+        cut = [
+            Column(flat[j::coefficients], label._replace(place=None)) for j in range(coefficients)
         ]
-        cut = [Column(flat[j::coefficients], label) for j in range(coefficients)]
-        yield replace(block, columns=cut, counters=counters)
+        yield replace(block, columns=cut, counters=counters if rows > 1 else [])

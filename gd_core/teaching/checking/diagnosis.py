@@ -12,12 +12,7 @@ from gd_core.running.plan import Plan
 from gd_core.teaching.checking.blocks import Block, Column, blocks_of
 from gd_core.teaching.checking.claims import Kind, written_as
 from gd_core.teaching.checking.findings import Diagnosis, Doubt
-from gd_core.teaching.checking.gradient_function import (
-    GradientFunction,
-    check_cost,
-    check_function,
-    check_gradient,
-)
+from gd_core.teaching.checking.gradient_function import GradientFunction, check_functions
 from gd_core.teaching.checking.judge import Judge
 from gd_core.teaching.checking.labels import Hint, Label, label_of, plain_words
 from gd_core.teaching.checking.printout import lines_of
@@ -47,11 +42,8 @@ def diagnose(
     `gradient` and `cost` check functions of your own instead: f(X, y, beta) or f(X, y, w, b).
     """
     require_problem(problem, "diagnose")
-    given = {
-        kind: one
-        for kind, one in {Kind.COEFFICIENT: betas, Kind.COST: costs}.items()
-        if one is not None
-    }
+    both = {Kind.COEFFICIENT: betas, Kind.COST: costs}
+    given = {kind: one for kind, one in both.items() if one is not None}
     if bool(given) == (gradient is not None or cost is not None):
         raise DataError("Give betas or costs, or else a gradient or cost function.")
     if given and alpha is None:
@@ -59,24 +51,16 @@ def diagnose(
     plan = Plan(make_method(method, **options), alpha=alpha, decay=decay, seed=seed)
     plan = plan.but(start=starting_point(problem, start, seed), shuffle=bool(shuffle))
     if not given:
-        checks = (check_cost, cost), (check_gradient, gradient)
-        found = [
-            check_function(check, plan, problem, one) for check, one in checks if one is not None
-        ]
-        checked = [one for each in found for one in each.checked]
-        named = [one for each in found for one in each.explanations]
-        return Diagnosis(checked, [], named, has_steps=False)
+        return check_functions(plan, problem, cost, gradient)
     blocks = []
     for kind, one in given.items():
         blocks += _printed(one, problem) if isinstance(one, str) else [_array(one, kind, problem)]
     first = of_blocks(Judge(plan, problem), blocks)
     if shuffle is not None or not plan.method.samples_rows(problem):
         return first
-    if first.correct or first.explanations or first.rival:
-        return first
-    second = of_blocks(Judge(plan.but(shuffle=True), problem), blocks)
-    if second.correct or second.explanations or second.rival:
-        return second
+    for found in (first, of_blocks(Judge(plan.but(shuffle=True), problem), blocks)):
+        if found.correct or found.explanations or found.rival:
+            return found
     return withheld(first, Doubt.ORDER) if first.first_wrong is not None else first
 
 

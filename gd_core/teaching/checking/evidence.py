@@ -40,7 +40,7 @@ class Sheet:
         self.first_rows = np.arange(min(len(block), ROWS_TRIED))
         self.sample = np.union1d(self.first_rows, np.linspace(0, len(block) - 1, 5, dtype=int))
         self.numberings: list[Numbering] = []
-        for one in numberings(block, judge.right):
+        for one in numberings(block, judge.right, bool(judge.blur)):
             self._offer(one)
 
     def _offer(self, new: Numbering) -> None:
@@ -113,7 +113,8 @@ class Sheet:
             is_said = placing.is_labelled or self.block.kind is not None
             is_flawless = np.asarray(agrees.all(axis=(2, 3)))
             is_kept = is_flawless & (is_said | (evidence >= ENOUGH))
-            if guesses and not self._is_other(placing):
+            is_part = placing.roles[0].kind is Kind.GRADIENT and not placing.is_vector
+            if guesses and not is_part and not self._is_other(placing):
                 is_costs = len(self.block.columns) == 1 and placing.roles[0].kind is Kind.COST
                 is_costs = is_costs and (len(rows) > 1 or not np.isfinite(values).all())
                 each_fits = np.asarray(agrees.any(axis=2)).all(axis=2) & (evidence >= DECISIVE)

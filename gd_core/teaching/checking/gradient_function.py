@@ -5,7 +5,9 @@ It calls the student's own code, so only the library offers it. The app never ge
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -56,29 +58,32 @@ def _probe_of(plan: Plan, problem: Problem) -> _Probe:
     return _Probe(X, y, np.vstack([plan.first_beta(problem), others]), problem)
 
 
-def check_function(
-    check: Callable[..., Diagnosis], plan: Plan, problem: Problem, function: GradientFunction
-) -> Diagnosis:
+def check_functions(plan: Plan, problem: Problem, cost: Any, gradient: Any) -> Diagnosis:
+    """Either may be None."""
+    probe, checks = _probe_of(plan, problem), [(_check_cost, cost), (_check_gradient, gradient)]
+    found = [
+        _best(partial(check, plan, probe), one, probe) for check, one in checks if one is not None
+    ]
+    checked = [one for each in found for one in each.checked]
+    return Diagnosis(checked, [], [m for one in found for m in one.explanations], has_steps=False)
+
+
+def _best(check: Callable[[Any], Diagnosis], function: Any, probe: _Probe) -> Diagnosis:
     """With one feature, f(x, y, w, b) may be written for a column x or for a flat one."""
 
     def flat(X: Floats, y: Floats, w: Floats, b: float, lambda_: float = 0.0) -> Any:
         return function(X[:, 0], y, w[0], b, *[lambda_][: _arguments(function) - 4])
 
-    outcomes: list[Diagnosis | DataError] = []
-    for way in [function, flat][
-        : 1 + (len(problem.design.terms) == 1 and _arguments(function) > 3)
-    ]:
-        try:
-            outcomes.append(check(plan, problem, way))
-        except DataError as error:
-            outcomes.append(error)
-    if not (found := [one for one in outcomes if isinstance(one, Diagnosis)]):
-        raise next(one for one in outcomes if isinstance(one, DataError))
+    found = []
+    if len(probe.problem.design.terms) == 1 and _arguments(function) > 3:
+        with suppress(DataError):
+            found.append(check(flat))
+    with suppress(*[DataError] if found else []):
+        found.append(check(function))
     return max(found, key=lambda d: (d.correct, "broadcast" not in d.mistakes, bool(d.mistakes)))
 
 
-def check_cost(plan: Plan, problem: Problem, function: GradientFunction) -> Diagnosis:
-    probe = _probe_of(plan, problem)
+def _check_cost(plan: Plan, probe: _Probe, function: GradientFunction) -> Diagnosis:
     problem, betas = probe.problem, probe.betas
     results = (_call(function, probe, beta)[0] for beta in betas)
     returned = [np.ravel(one[0] if isinstance(one, tuple) else one) for one in results]  # (J, ∇J)
@@ -115,17 +120,14 @@ def _report(
     return Diagnosis(checked, [], mistakes, has_steps=False)
 
 
-def check_gradient(plan: Plan, problem: Problem, function: GradientFunction) -> Diagnosis:
-    probe = _probe_of(plan, problem)
-    count, y = probe.problem.n_parameters, probe.y
-    right = probe.gradients()
+def _check_gradient(plan: Plan, probe: _Probe, function: GradientFunction) -> Diagnosis:
+    count, y, right = probe.problem.n_parameters, probe.y, probe.gradients()
     returned, changed = zip(*(_call(function, probe, beta) for beta in probe.betas), strict=True)
     readings = _readings(returned, probe)
-    given = next((one for one in readings if _agree(one, right).all()), None)
-    if given is None:
-        mistakes = list(_explaining(readings, probe, plan))
-    else:  # right once, but a loop would give it spoilt arrays next time
+    if readings and _agree(readings[0], right).all():  # but a loop may give it spoilt arrays
         mistakes = [Mistake(("changes-its-inputs",))] if any(changed) else []
+    else:
+        mistakes = list(_explaining(readings, probe, plan))
     if not readings:
         shape = getattr(returned[0], "shape", None)
         if shape not in ((count, len(y)), (len(y), len(y))):
@@ -135,8 +137,7 @@ def check_gradient(plan: Plan, problem: Problem, function: GradientFunction) -> 
                 f"returned {f'the shape {shape}' if shape else repr(returned[0])[:60]}."
             )
         readings, mistakes = [right * np.nan], [Mistake(("broadcast",))]
-    given = readings[0] if given is None else given
-    return _report(Kind.GRADIENT, given, right, _agree(given, right), mistakes)
+    return _report(Kind.GRADIENT, readings[0], right, _agree(readings[0], right), mistakes)
 
 
 def _arguments(function: GradientFunction) -> int:
@@ -177,14 +178,10 @@ def _readings(returned: Sequence[Any], probe: _Probe) -> list[Floats]:
     readings = []
     for order in (1, -1) if is_pair else (1,):
         parts = [one[::order] if isinstance(one, tuple) else [one] for one in returned]
-        try:
-            rows = np.array(
-                [np.concatenate([np.ravel(part) for part in one]) for one in parts], float
-            )
-        except (TypeError, ValueError):
-            continue
-        if rows.shape == probe.betas.shape and returned[0] is not None:
-            readings.append(rows)
+        with suppress(TypeError, ValueError):
+            rows = np.array([np.concatenate([*map(np.ravel, one)]) for one in parts], float)
+            if rows.shape == probe.betas.shape and returned[0] is not None:
+                readings.append(rows)
     with np.errstate(all="ignore"):
         right = probe.gradients()
         return sorted(readings, key=lambda one: np.nansum(np.ptp(np.arctan(one / right), axis=0)))

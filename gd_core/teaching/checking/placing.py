@@ -16,7 +16,7 @@ from gd_core.teaching.checking.recipes import HAND_STEPS, Recipe
 
 _HINTS = {Kind.COEFFICIENT: Hint.COEFFICIENT, Kind.GRADIENT: Hint.GRADIENT}
 _MEASURES = {
-    Kind.MSE: "mse",
+    Kind.MSE: "mse|error",
     Kind.RMSE: "rmse",
     Kind.SSE: "sse|rss",
     Kind.TEST_COST: r"test\w*|val\w*",
@@ -115,7 +115,7 @@ def _of_costs(columns: list[Column], right: Recipe) -> Iterator[Placing]:
             yield Placing((j,), (Role(kind),), label.hint is Hint.COST or is_test)
 
 
-def numberings(block: Block, right: Recipe) -> Iterator[Numbering]:
+def numberings(block: Block, right: Recipe, opens_with_start: bool) -> Iterator[Numbering]:
     """The likeliest first. A count may start at 0 or 1, precede the update, or be of epochs."""
     per_epoch = math.ceil(right.problem.n_rows / right.plan.method.rows_per_step(right.problem))
     rows = np.arange(len(block))
@@ -129,6 +129,7 @@ def numberings(block: Block, right: Recipe) -> Iterator[Numbering]:
         for later, (shift, lag) in enumerate([(0, 0), (-1, 0), (1, 0), (0, 1), (1, 1)]):
             yield Numbering((counts + shift) * size - lag, 0.05 * rank + 0.01 * later, said)
     if block.is_numbered:
+        yield from (Numbering(own - own[0], 1, own) for own, _ in given if opens_with_start)
         return
     if len(block) == 1:
         yield from (Numbering(rows + t, math.log10(t)) for t in range(3, HAND_STEPS + 1))

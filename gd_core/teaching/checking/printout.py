@@ -32,7 +32,7 @@ _TOKEN = re.compile(
 )
 # Numbers that are never part of a run: times, dates, types, shapes and progress bars.
 _NOISE = re.compile(
-    r"\d{4}-\d\d-\d\dt?|\d\d?:\d\d(?::\d\d(?:[.,]\d+)?|<\S+)|^\d{1,9}/\d{1,9} \[=[=>.]*+\]"
+    r"\d{4}-\d\d-\d\dt?|\d\d?:\d\d(?::\d\d(?:[.,]\d+)?|<\S+)|^\d{1,9}/\d{1,9} (?=[\[━]|- )"
     r"|(?<![\d.])\d[\d.]*+ ?(?:[mµμnu]?s(?:/\w+)?\b|it/s|%\|)|(?:float|int) ?(?:32|64)"
     r"|grad_fn=<\w{1,60}>|requires_grad=\w+|device=\S+|(?:shape|size)=?\([^)\n]{0,40}\)"
     r"|(?<=j)\([^)\d\n]{0,40}\)|\[,\d{1,9}\]|^ *+columns? \d.*\n|^\d++(?:-element|×\d++) .*\n"
@@ -186,7 +186,8 @@ def _under(
             return [
                 Cell(cell.written, label, True) for cell, label in zip(cells, labels, strict=True)
             ]
-    label = labelled(plain_words(" ".join(word for word, _ in heading[-6:])), None, False)
+    is_whole = len(cells) == 1 and cells[0].written.is_whole
+    label = labelled(plain_words(" ".join(word for word, _ in heading[-6:])), None, is_whole)
     is_title = label.hint in (Hint.UNKNOWN, Hint.SETTING)
     return (
         cells if is_title else [cell._replace(label=label._replace(place=None)) for cell in cells]

@@ -39,8 +39,9 @@ def of_blocks(judge: Judge, blocks: Sequence[Block]) -> Diagnosis:
     for block in blocks:
         judge.check_length(block.counts[0].cells[-1].value if block.is_numbered else len(block))
     found = _as_read(judge, blocks)
-    own = _from_first_row(judge, found.read, found.read)
-    if own is None or (found.correct and all(claim.updates for claim in found.read)):
+    rows = [claim for claim in found.read if not (found.correct and claim.updates)]
+    own = _from_first_row(judge, rows, found.read)
+    if own is None:
         return found
     other = _as_read(own, blocks)
     betas = [claim for claim in other.read if claim.role.kind is Kind.COEFFICIENT]
@@ -50,7 +51,8 @@ def of_blocks(judge: Judge, blocks: Sequence[Block]) -> Diagnosis:
     follows = Marks(own, betas if betas[-1].updates else other.read).is_exact.all()
     if is_printed and (follows or found.first_wrong is None):
         return other
-    return withheld(other, Doubt.START) if follows else found
+    moves = len({claim.written.text for claim in betas}) > len(own.right.plan.start)
+    return withheld(other, Doubt.START) if follows and moves else found
 
 
 def withheld(found: Diagnosis, doubt: Doubt) -> Diagnosis:
@@ -69,7 +71,8 @@ def _from_first_row(judge: Judge, rows: Sequence[Claim], claims: Sequence[Claim]
         return None
     # A start such as 1 is exact, so it counts to the finest digit that any coefficient shows.
     unit = min(c.written.unit for c in claims if c.role.kind is Kind.COEFFICIENT)
-    if (abs(start - Marks(judge, [first[j] for j in range(p)]).exact) <= unit).all():
+    finely = [replace(c, written=c.written._replace(unit=unit)) for c in first.values()]
+    if Marks(judge, finely).is_exact.all():
         return None
     return Judge(right.plan.but(start=start), right.problem, max(unit / 2, 1e-300))
 
@@ -91,7 +94,8 @@ def _as_read(judge: Judge, blocks: Sequence[Block]) -> Diagnosis:
     found = replace(_verdict(marks, gives), unplaced=unplaced, read=claims)
     if found.first_wrong is None:
         return withheld(found, Doubt.UNREAD) if unplaced and not found.doubt else found
-    is_missed = any(one.label.hint in (Hint.COEFFICIENT, Hint.COST) for one in left_over)
+    aside = Hint.OTHER, Hint.UNKNOWN
+    is_missed = any(not one.label.words or one.label.hint not in aside for one in left_over)
     if all(block.kind for block in blocks) or (_is_decisive(marks) and not is_missed):
         return found
     return withheld(found, Doubt.TABLE)

@@ -61,7 +61,7 @@ def _question(lab: Lab) -> None:
         text.table([short(name) for name in used], cells, words=0)
     else:
         table = pd.DataFrame(cells, pd.RangeIndex(1, len(cells) + 1), labels.distinct(used))
-        narrow = {name: st.column_config.Column(width="small") for name in table}
+        narrow = {str(name): st.column_config.Column(width="small") for name in table}
         st.dataframe(
             table, height=170, row_height=26, column_config=narrow, alt="The question's rows"
         )

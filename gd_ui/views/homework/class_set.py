@@ -34,7 +34,7 @@ OF_THE_COURSE = ignoring(DATA, STOPPING, "shuffle", "ddof")
 
 @view("homework", "class", "Set a class", 3, scope=OF_THE_COURSE)
 def for_a_class(lab: Lab) -> None:
-    entry, result = st.columns([2, 3], gap="large")
+    entry, result = st.columns([1, 2], gap="large")
     with entry:
         title = st.text_input(
             "Name of the set",
@@ -113,7 +113,7 @@ def _mark(lab: Lab, questions: Questions, key: Hashable, content: bytes) -> None
     answers, like = lab.visit.remember("answers", key, lambda: _read(questions, content))
     above, is_settled = st.container(), len(answers.found) == len(answers.wanted)
     with st.expander("Which column holds which answer", expanded=not is_settled):
-        chosen = _menus(answers, lab.symbol, hash(key))
+        chosen = _menus(answers, lab.symbol, hash((content, *questions.values())))
     fields = {answer: field for answer, field in chosen.items() if isinstance(field, Field)}
     with above:
         if None in chosen.values() or not fields:
@@ -130,7 +130,10 @@ def _mark(lab: Lab, questions: Questions, key: Hashable, content: bytes) -> None
         if answers.strangers:
             text.notice(f"Not on the class list: {listed(map(quoted, answers.strangers))}.")
         table = marks_table(questions, marks)
-        narrow = {table.columns[1]: st.column_config.Column(f"Of {ITERATIONS}", width=50)}
+        narrow = {
+            table.columns[1]: st.column_config.Column(f"Of {ITERATIONS}", width=50),
+            "Mistake": st.column_config.Column(width=220),
+        }
         st.dataframe(
             table,
             hide_index=True,

@@ -75,7 +75,7 @@ def grid_of(lab: Lab, pasted: str, found: Diagnosis | None) -> Grid:
     key = f"grid {grid.number}"
     if key not in st.session_state:  # the editor forgets its edits once it is out of view
         grid.shown = grid.cells.reset_index(drop=True)
-    grid.cells = st.data_editor(
+    grid.cells = st.container(key="grid_place").data_editor(
         grid.shown,
         key=key,
         hide_index=True,
