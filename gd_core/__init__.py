@@ -7,7 +7,7 @@ from gd_core.analysis.penalties import lasso
 from gd_core.analysis.scores import scores
 from gd_core.data.files import read_table
 from gd_core.data.table import Table
-from gd_core.errors import DataError
+from gd_core.errors import DataError, DataWarning
 from gd_core.problem.model import Model, solve
 from gd_core.problem.problem import Problem
 from gd_core.running.execute import descend
@@ -22,6 +22,7 @@ __all__ = [
     "Assumptions",
     "CrossValidation",
     "DataError",
+    "DataWarning",
     "Diagnosis",
     "Model",
     "Problem",

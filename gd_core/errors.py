@@ -1,5 +1,7 @@
-"""The one error that bad input raises."""
+"""The error that bad input raises, and the warning for input that goes unused."""
 
+import inspect
+import warnings
 from collections.abc import Collection, Hashable
 from numbers import Integral, Real
 from typing import Any
@@ -9,6 +11,22 @@ import numpy as np
 
 class DataError(ValueError):
     """Input that cannot be used. The message names the cause, in words fit for the screen."""
+
+
+class LostDigits(DataError):
+    """Powers so alike that rounding has taken what tells them apart."""
+
+
+class DataWarning(UserWarning):
+    """Rows, columns or an argument that play no part in the result."""
+
+
+def warn(message: str) -> None:
+    """Reported at the first line outside this package, so that each call is warned of once."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("gd_core."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, DataWarning, stacklevel=level)
 
 
 def require_choice(name: str, value: object, choices: Collection[object]) -> None:

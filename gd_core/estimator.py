@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from gd_core import DataError, Problem, Verdict, descend
 from gd_core.arrays import Floats
-from gd_core.methods import Method, every_option
+from gd_core.methods import Method
 from gd_core.theory.start import Start
 
 
@@ -29,12 +29,12 @@ class GradientDescentRegressor(RegressorMixin, BaseEstimator):  # type: ignore[m
         scaling: str = "standard",
         fit_intercept: bool = True,
         cost: str = "half-mse",
-        method: str | Method = "batch",
+        method: str | Method | None = None,
         batch_size: int | None = None,
         momentum: float | None = None,
         decay: float | None = None,
         stop: str = "auto",
-        tol: float = 1e-6,
+        tol: float | None = None,
         max_iter: int | None = None,
         seed: int = 0,
         shuffle: bool = True,
@@ -66,14 +66,7 @@ class GradientDescentRegressor(RegressorMixin, BaseEstimator):  # type: ignore[m
         problem = Problem.from_arrays(
             X, y, intercept=given.pop("fit_intercept"), keep_constants=True, **choices
         )
-        run = descend(
-            problem,
-            **{
-                name: value
-                for name, value in given.items()
-                if value is not None or name not in every_option()
-            },
-        )
+        run = descend(problem, **{name: one for name, one in given.items() if one is not None})
         if run.verdict is Verdict.DIVERGED:
             raise DataError(repr(run))
         if run.verdict is not Verdict.CONVERGED:

@@ -16,7 +16,7 @@ import numpy as np
 from gd_core import rules
 from gd_core.arrays import Floats, Ints
 from gd_core.cost import weight
-from gd_core.errors import DataError, require_choice, require_number, require_whole
+from gd_core.errors import DataError, require_choice, require_number, require_whole, warn
 from gd_core.problem.problem import Problem
 from gd_core.theory.stability import stability
 
@@ -232,7 +232,8 @@ def every_option() -> dict[str, Option]:
 def make_method(method: "str | Method" = Batch.name, **options: Any) -> Method:
     """The method of that name, with those of `options` that are its own.
 
-    Another method's options are passed over, so that one set can serve a comparison.
+    Another method's options are passed over, so that one set can serve a comparison. A public
+    function calls `method_asked_for` instead.
     """
     for name in options:
         if name not in every_option():
@@ -244,3 +245,17 @@ def make_method(method: "str | Method" = Batch.name, **options: Any) -> Method:
         require_choice("method", method, METHODS)
         method = METHODS[method]()
     return replace(method, **{n: value for n, value in options.items() if n in method.options})
+
+
+def method_asked_for(method: "str | Method | None" = None, **options: Any) -> Method:
+    """If no method is named, the options choose it. A named one warns of another's options."""
+    owners = {n: kind.name for kind in reversed(METHODS.values()) for n in kind.declared_options()}
+    is_named = method is not None
+    if method is None:
+        method = next(filter(None, map(owners.get, options)), Batch.name)
+    chosen = make_method(method, **options)
+    for name in (name for name in options if name not in chosen.options):
+        if not is_named:
+            raise DataError(f"No method has both {' and '.join(options)}. Give one of them.")
+        warn(f"{name} plays no part in method={chosen.name!r}. It belongs to {owners[name]!r}.")
+    return chosen

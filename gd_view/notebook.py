@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from gd_core import DataError, Problem, Run, descend
-from gd_core.phrases import listed, short
+from gd_core.phrases import counted, listed, short
 from gd_core.running.recorded import recorded_run
 from gd_core.theory.start import Start
 from gd_view.charts.descent_show import descent_show
@@ -57,10 +57,13 @@ def play(
     With `problem`, your own history of scaled β is played beside batch descent from `start`, by
     default zeros. Without `alpha`, that gets the α that best explains your first step.
     """
+    names = None if names is None else [names] if isinstance(names, str) else list(map(str, names))
     if problem is not None:
         if len(runs) != 1:
             raise DataError("With problem=, play takes one history: a β for each iteration.")
-        return _beside_the_right_run(recorded_run(problem, runs[0], start), alpha)
+        if names is not None and len(names) not in (1, 2):
+            raise DataError("Give a name for your history and, if you wish, one for the right run.")
+        return _beside_the_right_run(recorded_run(problem, runs[0], start), alpha, names or [])
     given = [one for each in runs for one in (each if isinstance(each, Iterable) else [each])]
     if not 0 < len(given) <= len(PENS) or not all(isinstance(one, Run) for one in given):
         raise DataError(
@@ -68,15 +71,22 @@ def play(
             "For a history of your own, add problem=."
         )
     racers = [one for one in given if isinstance(one, Run)]
+    if alpha is not None or start is not None:
+        name = "start" if alpha is None else "alpha"
+        raise DataError(
+            f"A run keeps the {name} that it was made with. For another, play "
+            f"gd.descend(problem, {name}=…). In play, {name}= goes with a history and problem=."
+        )
+    if names is not None and len(names) != len(racers):
+        raise DataError(f"Give {counted(len(racers), 'name')}, one for each run, not {len(names)}.")
     first, problem = racers[0], racers[0].problem
     if len(racers) == 1:
         sample = problem.rows.sample(SAMPLE_ROWS) if problem.rows else None
         account = account_of(first, None)
-        caption = f"{captions.of_data(problem)} {captions.of_run(first)} {account.text}"
+        named = f"[{names[0]}] " if names else ""
+        caption = f"{captions.of_data(problem)} {named}{captions.of_run(first)} {account.text}"
         return Animation(descent_show(first, sample, "β").to_json(), caption)
-    names = _told_apart(racers) if names is None else list(map(str, names))
-    if len(names) != len(racers):
-        raise DataError(f"Give {len(racers)} names, one for each run, not {len(names)}.")
+    names = names or _told_apart(racers)
     is_shared = all(_has_the_same_bowl(problem, run.problem) for run in racers)
     show = race_show(list(zip(names, PENS, racers, strict=False)), "β", share_a_bowl=is_shared)
     told = [
@@ -88,11 +98,12 @@ def play(
     )
 
 
-def _beside_the_right_run(own: Run, alpha: float | None) -> Animation:
+def _beside_the_right_run(own: Run, alpha: float | None, names: Sequence[str]) -> Animation:
     problem, start = own.problem, own.betas[0]
     chosen = own.alpha if alpha is None else alpha
     right = descend(problem, chosen, own.iterations, "iterations", start=start)
-    entrants = [("yours", PENS[2], own), (f"right, α = {number(right.alpha)}", PENS[0], right)]
+    names = [*names, *["yours", f"right, α = {number(right.alpha)}"][len(names) :]]
+    entrants = [(names[0], PENS[2], own), (names[1], PENS[0], right)]
     count = min(len(own.betas), len(right.betas))
     steps, size = right.steps[:count], abs(right.betas[:count]).max(axis=1)
     is_off = abs(own.betas[steps] - right.betas[:count]).max(axis=1) > 1e-3 * size

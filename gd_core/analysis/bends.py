@@ -80,6 +80,8 @@ def best_term(problem: Problem, frame: pd.DataFrame) -> str | None:
 
 
 def _iterations(problem: Problem) -> float:
+    if problem.loses_digits:
+        return math.inf
     return forecast(problem, stability(problem).alpha_suggested) or math.inf
 
 

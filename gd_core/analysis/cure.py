@@ -93,7 +93,7 @@ def find_cure(run: Run, seconds: float) -> Cure | None:
     cures = [
         Cure(ProblemSpec.of(tried), plan.but(alpha=alpha), needed)
         for tried, alpha in tries
-        if (needed := forecast(tried, alpha, plan.start, seed=plan.seed)) is not None
+        if (needed := forecast(tried, alpha, plan.first_beta(tried))) is not None
         and needed <= budget
     ]
     if (centred := centring_cure(standard, plan)) and centred.iterations <= budget:
@@ -137,10 +137,21 @@ def _by_decay(plan: Plan, problem: Problem, seconds: float) -> Cure | None:
 
 def centring_cure(problem: Problem, plan: Plan) -> Cure | None:
     """Centred powers in place of plain ones. With every lower power, they fit at least as well."""
-    problem, design = problem.rescaled("standard"), problem.design
+    problem = problem.rescaled("standard")
     if not isinstance(valley_cause(problem), UncentredPower) or problem.rows is None:
         return None
-    far, features = far_from_zero(problem), list[Hashable]()
+    try:
+        centred = with_features(problem, centred_features(problem))
+        needed = forecast(centred, alpha := suggested_alpha(centred))
+    except DataError:  # too many columns, or powers too high even so
+        return None
+    plan = _plain(plan).but(alpha=alpha, start=None)
+    return None if needed is None else Cure(ProblemSpec.of(centred), plan, needed)
+
+
+def centred_features(problem: Problem) -> list[Hashable]:
+    """Its features, with the powers of each column that lies far from zero centred."""
+    design, far, features = problem.design, far_from_zero(problem), list[Hashable]()
     for name in design.chosen:
         if name not in far:
             features.append(name)
@@ -149,14 +160,7 @@ def centring_cure(problem: Problem, plan: Plan) -> Cure | None:
         centre = round_centre(problem.summary.mean[place], problem.spreads[place])
         powers = range(2, (design.formulas[name].power or 1) + 1)
         features += [power_name(far[name], k, centre) for k in powers]
-    features = list(dict.fromkeys(features))
-    try:
-        centred = with_features(problem, features)
-    except DataError:  # too many columns
-        return None
-    needed = forecast(centred, alpha := suggested_alpha(centred))
-    plan = _plain(plan).but(alpha=alpha, start=None)
-    return None if needed is None else Cure(ProblemSpec.of(centred), plan, needed)
+    return list(dict.fromkeys(features))
 
 
 def _plain(plan: Plan) -> Plan:
@@ -172,7 +176,7 @@ def ridge_cure(problem: Problem, plan: Plan) -> Cure | None:
         return None
     ridge = round_down(problem.bowl.curvatures[0] / problem.weight / NARROW, 1)
     penalised = replace(problem, ridge=ridge)
-    needed = forecast(penalised, alpha := suggested_alpha(penalised), plan.start, seed=plan.seed)
+    needed = forecast(penalised, alpha := suggested_alpha(penalised), plan.first_beta(penalised))
     if needed is None or needed > 5 * COMFORTABLE:
         return None
     return Cure(ProblemSpec.of(penalised), _plain(plan).but(alpha=alpha), needed)
@@ -196,4 +200,6 @@ def _ever_fewer_features(problem: Problem) -> Iterator[Problem]:
         floor = abs(problem.bowl.directions[int(problem.intercept) :, -1]).round(3)
         # Of two that share the blame equally, the one chosen later goes.
         worst = problem.design.terms[len(floor) - 1 - int(floor[::-1].argmax())].column
-        yield (problem := problem.without(worst))
+        if (problem := problem.without(worst)).loses_digits:
+            return
+        yield problem

@@ -12,6 +12,7 @@ from gd_core.problem.arrays_in import table_of_cases
 from gd_core.problem.least_squares import factor_of
 from gd_core.problem.model import solve
 from gd_core.problem.problem import Problem, require_problem
+from gd_core.problem.summary import Summary
 
 CONFIDENCE = 0.95
 
@@ -22,11 +23,9 @@ def why_no_intervals(problem: Problem) -> str:
         return "A ridge penalty biases the fit on purpose, so the usual intervals do not hold."
     if problem.n_rows <= problem.n_parameters:
         return "Intervals need more rows than coefficients."
-    return (
-        ""
-        if problem.bowl.is_unique
-        else "Dependent columns leave no one answer to put an interval around."
-    )
+    if problem.fit.free.size:
+        return "Dependent columns leave no one answer to put an interval around."
+    return ""
 
 
 def inference(problem: Problem) -> pd.DataFrame:
@@ -36,10 +35,13 @@ def inference(problem: Problem) -> pd.DataFrame:
     require_problem(problem, "inference")
     sigma, critical = _noise(problem)
     model, count = solve(problem), len(problem.design.terms)
-    errors = sigma * np.linalg.norm(_whitened(problem, np.eye(count)), axis=0)
+    slopes, zero = np.eye(count), np.zeros(count)
+    if curve := problem.curve:
+        slopes, zero = curve.columns.in_terms.T, -curve.columns.constants
+    errors = sigma * np.linalg.norm(_whitened(problem, slopes), axis=0)
     estimates = model.coef.to_numpy(np.float64)
     if problem.intercept:
-        errors = np.append(sigma * np.sqrt(_leverage(problem, np.zeros((1, count)))), errors)
+        errors = np.append(sigma * np.sqrt(_leverage(problem, zero[None])), errors)
         estimates = np.append(model.intercept, estimates)
     with np.errstate(divide="ignore", invalid="ignore"):
         p_values = 2 * stdtr(problem.n_rows - problem.n_parameters, -abs(estimates / errors))
@@ -56,7 +58,8 @@ def inference(problem: Problem) -> pd.DataFrame:
 def prediction_margins(problem: Problem, raw: Floats) -> Floats:
     """For each raw row, half the width of the 95% interval for one new target."""
     sigma, critical = _noise(problem)
-    return critical * sigma * np.sqrt(1 + _leverage(problem, raw))
+    rows = problem.curve.columns.of(raw) if problem.curve else raw
+    return critical * sigma * np.sqrt(1 + _leverage(problem, rows))
 
 
 def _noise(problem: Problem) -> tuple[float, float]:
@@ -69,14 +72,18 @@ def _noise(problem: Problem) -> tuple[float, float]:
     return (problem.fit.squared_error / spare) ** 0.5, float(stdtrit(spare, (1 + CONFIDENCE) / 2))
 
 
+def _fitted_from(problem: Problem) -> Summary:
+    return problem.curve.columns.summarised(problem.summary) if problem.curve else problem.summary
+
+
 def _whitened(problem: Problem, vectors: Floats) -> Floats:
     """R⁻ᵀv for each column v, whose squared length is vᵀ(XᵀX)⁻¹v."""
-    R = factor_of(problem.summary, problem.intercept)[:-1, :-1]
+    R = factor_of(_fitted_from(problem), problem.intercept)[:-1, :-1]
     return solve_triangular(R, vectors, trans="T", check_finite=False)
 
 
-def _leverage(problem: Problem, raw: Floats) -> Floats:
-    centred = raw - problem.summary.mean[:-1] * problem.intercept
+def _leverage(problem: Problem, rows: Floats) -> Floats:
+    centred = rows - _fitted_from(problem).mean[:-1] * problem.intercept
     return (_whitened(problem, centred.T) ** 2).sum(axis=0) + problem.intercept / problem.n_rows
 
 

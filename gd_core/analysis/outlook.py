@@ -8,7 +8,7 @@ from gd_core.problem.problem import Problem
 from gd_core.running.execute import Allowance, wanted_and_allowed
 from gd_core.running.plan import Plan
 from gd_core.running.verdict import Outcome, Verdict, judge, looks_arrived
-from gd_core.theory.closed_form import forecast, iterates
+from gd_core.theory.closed_form import forecast, iterates, stops_at
 from gd_core.theory.stability import is_past, stability
 from gd_core.theory.stopping import TOLERANCE_RULES
 
@@ -21,7 +21,7 @@ def outlook(plan: Plan, problem: Problem, allowance: Allowance) -> Outcome:
         return Outcome(Verdict.DIVERGED, False, False)
     allowed = wanted_and_allowed(plan, problem, allowance)[1]
     arrival = forecast(problem, alpha, start)
-    stop = arrival if plan.stop == "auto" else forecast(problem, alpha, start, plan.stop, plan.tol)
+    stop = arrival if plan.stop == "auto" else stops_at(problem, alpha, start, plan.stop, plan.tol)
     steps = np.array([0, allowed if stop is None else min(stop, allowed)])
     fired = plan.stop in TOLERANCE_RULES and stop == steps[1]
     betas = iterates(problem, alpha, steps, start)

@@ -9,7 +9,8 @@ from gd_core.arrays import Floats
 from gd_core.errors import require_number
 from gd_core.problem.design import LARGEST
 from gd_core.problem.least_squares import factor_of, least_squares, penalised
-from gd_core.problem.model import Model
+from gd_core.problem.model import Model, solve
+from gd_core.problem.powers import require_penalty_holds
 from gd_core.problem.problem import Problem, require_problem
 from gd_core.problem.scaling import learn_scaler
 from gd_core.problem.summary import Summary
@@ -29,11 +30,21 @@ def lasso(problem: Problem, penalty: float) -> Model:
     """
     require_problem(problem, "lasso")
     require_lasso(penalty)
-    return Model.from_beta(problem, betas_under(problem, [Penalty(problem.ridge, penalty)])[0])
+    return models_under(problem, [Penalty(problem.ridge, penalty)])[0]
 
 
 def require_lasso(penalty: float) -> None:
     require_number("The lasso penalty λ", penalty, 0, LARGEST, "a number from 0 up")
+
+
+def models_under(problem: Problem, penalties: Sequence[Penalty]) -> list[Model]:
+    """The exact fit under each penalty, which takes the place of the problem's own."""
+    return [
+        Model.from_beta(problem, beta)
+        if any(penalty) or not problem.curve
+        else solve(problem.unpenalised)
+        for penalty, beta in zip(penalties, betas_under(problem, penalties), strict=True)
+    ]
 
 
 def betas_under(problem: Problem, penalties: Sequence[Penalty]) -> Floats:
@@ -52,6 +63,10 @@ def slopes_under(like: Problem, summary: Summary, penalties: Sequence[Penalty]) 
     left, singular, right = np.linalg.svd(X, full_matrices=False)
 
     def under(ridge: float, lasso: float) -> Floats:
+        if (ridge or lasso) and like.loses_digits:
+            # Lasso holds at zero any direction whose pull on the errors is below λn.
+            weight = np.sqrt(ridge) + lasso * summary.n / (np.linalg.norm(y) or 1.0)
+            require_penalty_holds(like.design, summary, like.intercept, weight * spread)
         if lasso:
             rows = np.vstack([X, np.sqrt(ridge) * np.eye(len(spread))])
             return _lasso(rows, np.append(y, 0 * spread), lasso * summary.n) / spread

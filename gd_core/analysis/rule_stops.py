@@ -8,7 +8,7 @@ from gd_core.arrays import Floats
 from gd_core.methods import Batch
 from gd_core.problem.problem import Problem
 from gd_core.running.verdict import Outcome, judge, looks_arrived
-from gd_core.theory.closed_form import excess_after, forecast, iterates
+from gd_core.theory.closed_form import excess_after, forecast, iterates, stops_at
 from gd_core.theory.stopping import STOPS, TOLERANCE_RULES
 
 
@@ -27,7 +27,7 @@ def rule_stops(
     """Where each stopping rule ends batch descent. Rules that never fire are left out."""
     stops, arrival = [], forecast(problem, alpha, start)
     for rule in STOPS:
-        count = max_iter if rule == "iterations" else forecast(problem, alpha, start, rule, tol)
+        count = max_iter if rule == "iterations" else stops_at(problem, alpha, start, rule, tol)
         if count is None:
             continue
         steps = np.array([0.0, float(count)])

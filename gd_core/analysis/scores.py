@@ -34,6 +34,7 @@ def scores(problem: Problem, model: Model | None = None) -> pd.DataFrame:
     model = solve(problem) if model is None else model
     if not isinstance(model, Model) or model.design.terms != problem.design.terms:
         raise DataError("scores takes a Model with this problem's terms, such as run.model.")
+    model.require_usable()
     parts = {
         "training": (problem.summary, problem.rows),
         "test": (problem.test_summary, problem.test_rows),
@@ -41,6 +42,8 @@ def scores(problem: Problem, model: Model | None = None) -> pd.DataFrame:
     table = {}
     for name, (summary, rows) in parts.items():
         if summary is not None:
+            if model.curve and (basis := model.curve.columns.basis) is not problem.design.basis:
+                summary = basis.added_to(summary, rows or problem.require_rows("Scoring powers"))
             found = summary_scores(model, summary)
             mae = mean_absolute_error(model, rows) if rows else math.nan
             table[name] = found.mse, found.rmse, mae, found.r_squared
@@ -49,9 +52,13 @@ def scores(problem: Problem, model: Model | None = None) -> pd.DataFrame:
 
 def summary_scores(model: Model, summary: Summary) -> Scores:
     """Over all the summary's rows, without reading them."""
-    R = summary.about(np.append(model.origin, model.at_origin))
-    errors = R[:, 1:] @ np.append(model.coef, -1.0)
-    squared, total = float(errors @ errors), float(summary.sd()[-1] ** 2 * summary.n)
+    if model.curve:
+        squared = model.curve.squared_error(summary)
+    else:
+        R = summary.about(np.append(model.origin, model.at_origin))
+        errors = R[:, 1:] @ np.append(model.coef, -1.0)
+        squared = float(errors @ errors)
+    total = float(summary.sd()[-1] ** 2 * summary.n)
     r_squared = math.nan if summary.is_constant[-1] else 1 - squared / total
     uncentred = 1 - squared / (summary.rms[-1] ** 2 * summary.n or math.nan)
     return Scores(r_squared, uncentred, squared / summary.n)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from gd_core.arrays import Floats
 from gd_core.errors import DataError, require_choice, require_number, require_seed
+from gd_core.problem.basis import Basis
 from gd_core.problem.formulas import Formula, inputs_of
 from gd_core.problem.levels import in_order, match_levels
 from gd_core.problem.rows import Derived, EncodedColumn, Rows, Term, derive, encode
@@ -34,9 +35,11 @@ class Design:
     chosen: tuple[Hashable, ...] = ()  # the features, with any that were left out
     undefined: dict[Hashable, int] = field(default_factory=dict)  # the rows in which each was
     keeps_constants: bool = False
+    missing: dict[Hashable, int] = field(default_factory=dict)  # the dropped rows that lack each
     test_share: float = 0.0
     seed: int = 0  # of the split
     split: str = "lab"
+    basis: Basis | None = None  # for powers that are too alike to be fitted as they are
 
     @property
     def names(self) -> list[str]:
@@ -65,6 +68,11 @@ class Design:
         for column in columns.values():
             matrix[~column.present()] = np.nan
         return matrix
+
+    def summarise(self, rows: Rows) -> Summary:
+        """Of some rows of its terms and target, such as those held out."""
+        summary = summarise(rows.blocks())
+        return self.basis.added_to(summary, rows) if self.basis else summary
 
     def encode_new(self, frame: pd.DataFrame, name: Hashable, strict: bool) -> EncodedColumn:
         if name in self.formulas:
@@ -98,6 +106,7 @@ class Part:
     dropped_rows: int
     formulas: dict[Hashable, Formula] = field(default_factory=dict)
     undefined: Counter[Hashable] = field(default_factory=Counter)
+    missing: Counter[Hashable] = field(default_factory=Counter)
 
     @property
     def varies(self) -> bool:
@@ -110,6 +119,7 @@ class Part:
             self.dropped_rows + other.dropped_rows,
             self.formulas | other.formulas,
             self.undefined + other.undefined,
+            self.missing + other.missing,
         )
         if self.summary is None or other.summary is None:
             kept = other if self.summary is None else self
@@ -172,7 +182,11 @@ def summarise_rows(rows: Rows, dropped_rows: int) -> Part:
     undefined = Counter(
         {n: int(one.undefined().sum()) for n, one in derived.items() if dropped_rows}
     )
-    counts = dropped_rows, {name: one.formula for name, one in derived.items()}, +undefined
+    missing = Counter(
+        {n: int((~one.present()).sum()) for n, one in rows.columns.items() if dropped_rows}
+    )
+    formulas = {name: one.formula for name, one in derived.items()}
+    counts = dropped_rows, formulas, +undefined, +missing
     if not len(rows):
         return Part((), None, *counts)
     *features, target = rows.columns
@@ -199,6 +213,7 @@ def summarise_rows(rows: Rows, dropped_rows: int) -> Part:
 
 def finish_design(whole: Part, keep_constants: bool = False) -> tuple[Design, Summary]:
     """Choose baselines and leave out constants, now that every row has been seen."""
+    require_choice("keep_constants", keep_constants, (True, False))
     summary, fewest = whole.summary, 1 if keep_constants else 2
     if summary is None or summary.n < fewest:
         raise DataError(
@@ -234,6 +249,7 @@ def finish_design(whole: Part, keep_constants: bool = False) -> tuple[Design, Su
         tuple(dict.fromkeys(term.column for term in found)),
         dict(whole.undefined),
         keep_constants,
+        dict(whole.missing),
     )
     if len(set(design.names)) < len(terms):
         twice = next(name for name in design.names if design.names.count(name) > 1)

@@ -7,6 +7,7 @@ import numpy as np
 from gd_core.arrays import EPS, Floats
 from gd_core.problem.bowl import Bowl, curvatures_of
 from gd_core.problem.least_squares import LeastSquares, intercept_changes, penalised
+from gd_core.problem.powers import lost_digits, require_penalty_holds
 
 if TYPE_CHECKING:
     from gd_core.problem.problem import Problem
@@ -14,11 +15,14 @@ if TYPE_CHECKING:
 
 def bowl_of(problem: "Problem") -> Bowl:
     if problem.ridge:
-        fit = penalised(
-            problem.summary, problem.intercept, np.sqrt(problem.ridge) * problem.scaler.spread
-        )
+        weights = np.sqrt(problem.ridge) * problem.scaler.spread
+        if problem.loses_digits:
+            require_penalty_holds(problem.design, problem.summary, problem.intercept, weights)
+        fit = penalised(problem.summary, problem.intercept, weights)
     else:
         fit = problem.fit
+        if problem.loses_digits:
+            raise lost_digits(problem.design, problem.summary, "no descent can fit them")
     flat = fit.free * problem.scaler.spread[:, None]
     if problem.intercept:
         means = problem.scaled_means * problem.scaler.spread

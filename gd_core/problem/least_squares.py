@@ -43,14 +43,15 @@ def penalised(summary: Summary, intercept: bool, weights: Floats) -> LeastSquare
     return LeastSquares(slopes, float(R[-1, -1] ** 2), np.zeros((len(slopes), 0)))
 
 
-def least_squares(summary: Summary, intercept: bool) -> LeastSquares:
+def least_squares(summary: Summary, intercept: bool, rounded: Floats | float = 0.0) -> LeastSquares:
+    """`rounded` is the relative error that each column has from the values it was made of."""
     R = factor_of(summary, intercept)
     lengths = np.linalg.norm(R[:-1, :-1], axis=0)
     lengths[lengths == 0] = 1
     unit, y = R[:-1, :-1] / lengths, R[:-1, -1]
     left, singular, right = np.linalg.svd(unit)
     # A column far from zero was rounded, when stored, by far more than its spread suggests.
-    rounding = 4 * EPS * summary.rms[:-1] * np.sqrt(summary.n) / lengths
+    rounding = 4 * EPS * summary.rms[:-1] * np.sqrt(summary.n) / lengths + rounded
     real = singular > RANK_TOLERANCE * singular[0] + abs(right) @ rounding
     real[0] = singular[0] > 0
     real[summary.n - intercept :] = False

@@ -11,19 +11,17 @@ import pandas as pd
 
 from gd_core.arrays import Floats
 from gd_core.cost import CONVENTIONS, weight
-from gd_core.errors import DataError, require_choice
+from gd_core.errors import DataError, LostDigits, require_choice
 from gd_core.lazy import lazy
 from gd_core.problem import streams
 from gd_core.problem.arrays_in import table_of_arrays
 from gd_core.problem.bowl import Bowl
-from gd_core.problem.building import summarise_frame
-from gd_core.problem.design import (
-    LARGEST,
-    Design,
-    finish_design,
-)
+from gd_core.problem.building import Summarised, constants_kept, summarise_frame, without_rows
+from gd_core.problem.cautions import warn_of
+from gd_core.problem.design import LARGEST, Design
 from gd_core.problem.geometry import bowl_of, standard_units_of
 from gd_core.problem.least_squares import LeastSquares, least_squares
+from gd_core.problem.powers import Curve, curve_of, require_digits
 from gd_core.problem.rows import Rows, Term
 from gd_core.problem.scaling import SCALINGS, Scaler, learn_scaler
 from gd_core.problem.summary import Summary
@@ -57,7 +55,9 @@ class Problem:
             )
 
     def __repr__(self) -> str:
-        return f"Problem({self.design.target!r} from {self.design.names}, {self.n_rows:,} rows)"
+        design = self.design
+        dropped = f", {design.dropped_rows:,} dropped" if design.dropped_rows else ""
+        return f"Problem({design.target!r} from {design.names}, {self.n_rows:,} rows{dropped})"
 
     @classmethod
     def from_frame(
@@ -81,19 +81,16 @@ class Problem:
         without an intercept, whose place they may take, and in a small, unscaled question in which
         nothing else varies. With `split="sklearn"`, test rows and folds are scikit-learn's.
         """
-        if streams.is_dask(frame):
-            if test_share:
-                raise DataError(
-                    "A test share needs the rows themselves. Split the Dask DataFrame first, "
-                    "with random_split."
-                )
-            whole = streams.summarise_partitions(frame, target, features)
-            return cls(
-                *finish_design(whole, not intercept), scaling, ddof, intercept, cost, ridge=ridge
-            )
-        if keep_constants is None and not (intercept and scaling == "none"):
-            keep_constants = not intercept
-        made = summarise_frame(frame, target, features, test_share, seed, split, keep_constants)
+        keeps = constants_kept(keep_constants, scaling, intercept)
+        made = summarise_frame(frame, target, features, test_share, seed, split, keeps)
+        problem = cls.of(made, scaling, ddof, intercept, cost, ridge)
+        warn_of(problem, features is not None and keep_constants is None)
+        return problem
+
+    @classmethod
+    def of(
+        cls, made: Summarised, scaling: str, ddof: int, intercept: bool, cost: str, ridge: float
+    ) -> "Problem":
         return cls(
             **made._asdict(),
             scaling=scaling,
@@ -120,12 +117,14 @@ class Problem:
         intercept: bool = True,
         cost: str = "half-mse",
         ridge: float = 0.0,
+        keep_constants: bool | None = None,
     ) -> "Problem":
         """Summarise DataFrames one after another, in constant memory. The rows are not kept."""
         whole = streams.summarise_batches(batches, target, features)
-        return cls(
-            *finish_design(whole, not intercept), scaling, ddof, intercept, cost, ridge=ridge
-        )
+        made = without_rows(whole, constants_kept(keep_constants, scaling, intercept))
+        problem = cls.of(made, scaling, ddof, intercept, cost, ridge)
+        warn_of(problem, features is not None and keep_constants is None)
+        return problem
 
     def rescaled(self, scaling: str) -> "Problem":
         """The same rows under another scaling, without reading them again."""
@@ -133,6 +132,8 @@ class Problem:
 
     def without(self, *features: Hashable) -> "Problem":
         """The same rows, less some features."""
+        if unknown := [name for name in features if name not in self.design.chosen]:
+            raise DataError(f"This problem has no feature named “{unknown[0]}”.")
         kept = [j for j, term in enumerate(self.design.terms) if term.column not in features]
         chosen = tuple(name for name in self.design.chosen if name not in features)
         design = replace(
@@ -248,7 +249,26 @@ class Problem:
     @lazy
     def fit(self) -> LeastSquares:
         """The least-squares fit in original units, without the penalty."""
-        return least_squares(self.summary, self.intercept)
+        return self.curve.in_terms if self.curve else least_squares(self.summary, self.intercept)
+
+    @lazy
+    def curve(self) -> Curve | None:
+        """The same fit, if its powers need another basis. Raises LostDigits if they lack one."""
+        require_digits(self.design, self.summary, self.intercept)
+        return curve_of(self.design, self.summary, self.intercept)
+
+    @lazy
+    def loses_digits(self) -> bool:
+        """Whether its powers, as they are stored, may have lost part of the least-squares fit."""
+        try:
+            return bool(self.curve and self.curve.is_beyond_terms)
+        except LostDigits:
+            return True
+
+    @lazy
+    def steepest(self) -> float:
+        """The largest curvature, without the penalty."""
+        return float(np.linalg.norm(self._reduced_rows(self.summary)[0], 2)) ** 2 * self.weight
 
     @lazy
     def bowl(self) -> Bowl:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from gd_core.errors import DataError
+from gd_core.problem.building import constants_kept, summarise_frame
 from gd_core.problem.problem import Problem
 
 _WITHOUT_READING = "scaling", "ddof", "intercept", "cost", "ridge"
@@ -39,7 +40,12 @@ class ProblemSpec:
         return cls(design.target, design.chosen, *how_made, **_later_choices(problem))
 
     def build(self, frame: pd.DataFrame) -> Problem:
-        return Problem.from_frame(frame, **vars(self))
+        """As `Problem.from_frame`, without its warnings."""
+        keeps = constants_kept(self.keep_constants, self.scaling, self.intercept)
+        made = summarise_frame(
+            frame, self.target, self.features, self.test_share, self.seed, self.split, keeps
+        )
+        return Problem.of(made, **_later_choices(self))
 
     @property
     def of_rows(self) -> "ProblemSpec":

@@ -24,6 +24,7 @@ class Summary:
     shift: Floats
     minimum: Floats
     maximum: Floats
+    in_basis: "Summary | None" = None  # the same rows, if the design has a basis for its powers
 
     @property
     def mean(self) -> Floats:
@@ -75,7 +76,7 @@ class Summary:
         shift, low, high = (
             np.append(values, 0.0)[picked] for values in (self.shift, self.minimum, self.maximum)
         )
-        return Summary(self.n, R, shift, low, high)
+        return Summary(self.n, R, shift, low, high, self.in_basis)
 
     def merged(self, other: "Summary") -> "Summary":
         """The summary of both sets of rows."""
@@ -87,6 +88,7 @@ class Summary:
             shift,
             np.minimum(self.minimum, other.minimum),
             np.maximum(self.maximum, other.maximum),
+            self.in_basis and other.in_basis and self.in_basis.merged(other.in_basis),
         )
 
 

@@ -11,6 +11,7 @@ from gd_core.arrays import Floats
 from gd_core.problem.design import MAX_COLUMNS, finish_design, summarise_rows
 from gd_core.problem.formulas import formula_of
 from gd_core.problem.model import Model
+from gd_core.problem.powers import with_basis
 from gd_core.problem.problem import Problem
 from gd_core.problem.rows import Derived, EncodedColumn, Term
 
@@ -86,6 +87,7 @@ def with_features(problem: Problem, features: Sequence[Hashable]) -> Problem:
     design, summary = finish_design(summarise_rows(rows, 0), problem.design.keeps_constants)
     design = replace(design, test_share=problem.design.test_share, seed=problem.design.seed)
     rows = rows.with_terms((*design.terms, Term(design.target)))
+    design, summary = with_basis(design, summary, rows)
     return replace(
         problem, design=design, summary=summary, rows=rows, test_rows=None, test_summary=None
     )

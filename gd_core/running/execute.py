@@ -8,22 +8,25 @@ from numbers import Integral
 
 import numpy as np
 
-from gd_core.errors import DataError, require_choice, require_number, require_whole
-from gd_core.methods import MAX_ITERATIONS, Method, make_method
+from gd_core.cost import weight
+from gd_core.errors import DataError, require_choice, require_number, require_whole, warn
+from gd_core.methods import MAX_ITERATIONS, Method, method_asked_for
 from gd_core.problem.problem import Problem, require_problem
 from gd_core.running.history import run_the_loop
 from gd_core.running.plan import Plan
 from gd_core.running.run import Ending, Run
 from gd_core.running.without_the_loop import has_closed_form, run_from_closed_form
-from gd_core.theory.closed_form import check_alpha, forecast
-from gd_core.theory.start import Start, starting_point
-from gd_core.theory.stopping import check_rule
+from gd_core.theory.closed_form import check_alpha, excess_after, stops_at
+from gd_core.theory.start import Start, is_random, starting_point
+from gd_core.theory.stopping import check_rule, rule_asked_for
 
 DEFAULT_ITERATIONS = 1_000
 Progress = Callable[[float], None]
 # Told whether the work is heavy, it gives what to call with the share that is done.
 Watch = Callable[[bool], AbstractContextManager[Progress]]
 _HEAVY_SECONDS, _HEAVY_PARAMETERS = 0.3, 100
+_MOST_EPOCHS, _MOST_SAMPLED_SECONDS = 20, 2.0  # of mini-batches, if no length is asked for
+_LITTLE_LEFT = 0.005  # of the cost of predicting the mean
 
 
 @dataclass(frozen=True)
@@ -62,10 +65,10 @@ def descend(
     problem: Problem,
     alpha: float | None = None,
     max_iter: int | None = None,
-    stop: str = "auto",
-    tol: float = 1e-6,
+    stop: str | None = None,
+    tol: float | None = None,
     start: Start = None,
-    method: str | Method = "batch",
+    method: str | Method | None = None,
     *,
     seed: int = 0,
     progress: Progress | None = None,
@@ -77,9 +80,10 @@ def descend(
     """Run gradient descent. Divergence is a verdict, never an exception.
 
     `alpha` defaults to the suggested one, and `max_iter` to as many iterations as the forecast
-    needs if that is quick, else 1,000. `start` is in the scaled space, or "random". With
-    `decay` τ, update t = 0, 1, … uses α / (1 + t/τ). `options` are the method's own, such as
-    `batch_size` and `momentum`. `epochs`, in place of `max_iter`, counts passes over the rows.
+    needs if that is quick. `tol` alone stops the run at that gap from the optimum. `start` is in
+    the scaled space, or "random". With `decay` τ, update t = 0, 1, … uses α / (1 + t/τ).
+    `options` are a method's own, such as `batch_size` and `momentum`, and choose it if no `method`
+    is named. `epochs`, in place of `max_iter`, counts passes over the rows.
     """
     require_problem(problem, "descend")
     if isinstance(alpha, Sized) and not isinstance(alpha, str) and np.size(alpha) != 1:
@@ -90,12 +94,18 @@ def descend(
     if not (progress is None or callable(progress)):
         raise DataError("progress must be a function, which is given the share that is done.")
     first = tuple(starting_point(problem, start, seed))
-    chosen = make_method(method, **options)
+    chosen = method_asked_for(method, **options)
+    if stop is None:
+        stop = "auto" if epochs is None or tol is not None else "iterations"
+    stop, tol = rule_asked_for(stop, tol)
     if epochs is not None:
         if max_iter is not None or not isinstance(epochs, Integral) or int(epochs) < 0:
             raise DataError("epochs is a whole number from 0 up, given in place of max_iter.")
         max_iter = epochs * math.ceil(problem.n_rows / chosen.rows_per_step(problem))
-        stop = "iterations" if stop == "auto" else stop
+    if not (shuffle or chosen.samples_rows(problem)):
+        warn("shuffle plays no part, since each step takes every row.")
+    if seed and not (is_random(start) or (shuffle and chosen.samples_rows(problem))):
+        warn("seed plays no part, since neither the start nor the order of the rows is random.")
     plan = Plan(
         method=chosen,
         shuffle=shuffle,
@@ -130,12 +140,29 @@ def _iterations(plan: Plan, problem: Problem, seconds: float) -> int:
     if asked is not None:
         require_whole("max_iter", asked, 0, MAX_ITERATIONS)
         return int(asked)
+    if plan.method.samples_rows(problem):
+        return _sampled_iterations(plan, problem, min(seconds / 2, _MOST_SAMPLED_SECONDS))
     if not plan.is_forecastable(problem):
         return DEFAULT_ITERATIONS
     rule = "auto" if stop == "iterations" else stop
-    needed = forecast(problem, alpha, plan.start, rule, plan.tol, plan.seed)
+    needed = stops_at(problem, alpha, plan.first_beta(problem), rule, plan.tol)
     if needed is None or needed > plan.method.iterations_in(problem, seconds):
         return DEFAULT_ITERATIONS
     if stop == "iterations":
         return needed
     return min(needed + needed // 50 + 10, MAX_ITERATIONS)  # room for rounding
+
+
+def _sampled_iterations(plan: Plan, problem: Problem, seconds: float) -> int:
+    """Noisy steps never arrive, so they go on until their mean path has little left to gain."""
+    size, start = plan.method.rows_per_step(problem), plan.first_beta(problem)
+    whole = problem.weight * problem.n_rows
+    alpha = plan.alpha_on(problem) * weight(problem.cost, size) * size / whole
+    little = _LITTLE_LEFT * problem.spreads[-1] ** 2 * whole / 2
+    most = min(
+        _MOST_EPOCHS * math.ceil(problem.n_rows / size), plan.method.iterations_in(problem, seconds)
+    )
+    count = DEFAULT_ITERATIONS
+    while count < most and little < excess_after(problem, alpha, count, start)[0] < math.inf:
+        count = min(2 * count, most)
+    return count

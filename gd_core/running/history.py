@@ -11,7 +11,7 @@ from gd_core.problem.problem import Problem
 from gd_core.running.plan import Plan
 from gd_core.running.run import Ending, Run
 from gd_core.running.verdict import ordinary_cost
-from gd_core.theory.stopping import TOLERANCE_RULES, auto_gap, fires
+from gd_core.theory.stopping import GAP, TOLERANCE_RULES, auto_gap, fires
 
 KEEP_ALL_UP_TO = 10_000
 BLOW_UP = 1e12
@@ -33,6 +33,8 @@ def run_the_loop(
     near = auto_gap(problem, plan.alpha_on(problem))
     first_near = 0 if problem.gap(beta) <= near else None
     ending = Ending.ARRIVED if stop == "auto" and first_near == 0 else None
+    if stop == GAP and problem.gap(beta) <= plan.tol:
+        ending = Ending.TOLERANCE
 
     # Iterates are judged a stretch at a time: judging each alone would cost more than the step.
     while ending is None and steps[-1] < max_iter:
@@ -41,8 +43,9 @@ def run_the_loop(
         with np.errstate(all="ignore"):
             betas = np.array([betas[-1], *islice(path, count)])
             costs = problem.costs(betas)
-            is_near = problem.gap(betas[1:]) <= near
-            stops = is_near & (stop == "auto")
+            gaps = problem.gap(betas[1:])
+            is_near = gaps <= near
+            stops = gaps <= plan.tol if stop == GAP else is_near & (stop == "auto")
             if stop in TOLERANCE_RULES:
                 stops = fires(stop, plan.tol, betas, costs)
             is_holdable = (costs[1:] < 1e290) & (abs(betas[1:]).max(axis=1) < 1e140)

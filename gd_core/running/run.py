@@ -1,13 +1,12 @@
 """What a descent leaves behind."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
 from gd_core.arrays import Floats, Ints
-from gd_core.errors import DataError
 from gd_core.lazy import lazy
 from gd_core.methods import Method
 from gd_core.problem.model import Model
@@ -116,10 +115,9 @@ class Run:
 
     @lazy
     def model(self) -> Model:
-        return Model.from_beta(self.problem, self.betas[-1])
+        model = Model.from_beta(self.problem, self.betas[-1])
+        return replace(model, is_diverged=self.verdict is Verdict.DIVERGED)
 
     def predict(self, cases: Any) -> Floats:
         """With the model at which the run ended, for raw rows in a DataFrame or an array."""
-        if self.verdict is Verdict.DIVERGED:
-            raise DataError("This run diverged, so it gives no model to predict with.")
         return self.model.predict(cases)

@@ -98,7 +98,7 @@ def valley_cause(problem: Problem) -> Cause | None:
     condition = stability(problem).condition
     if condition < NARROW:
         return None
-    if problem.ridge * problem.weight > problem.unpenalised.bowl.curvatures[0]:
+    if problem.ridge and problem.ridge * problem.weight > problem.steepest:
         return HeavyPenalty()
     standard = problem.rescaled("standard")
     if condition > 5 * stability(standard).condition or len(problem.design.terms) == 1:

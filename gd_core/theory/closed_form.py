@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from gd_core.arrays import Bools, Floats, Ints
-from gd_core.errors import require_number
+from gd_core.errors import require_number, warn
 from gd_core.problem.problem import Problem, require_problem
 from gd_core.theory.stability import is_past, stability
-from gd_core.theory.start import Start, starting_point
-from gd_core.theory.stopping import auto_gap, check_rule
+from gd_core.theory.start import Start, is_random, starting_point
+from gd_core.theory.stopping import DEFAULT_TOL, GAP, auto_gap, check_rule, rule_asked_for
 
 _FOREVER = 1e300
 _BRANCHES = 24
@@ -21,22 +21,35 @@ def forecast(
     alpha: float,
     start: Start = None,
     stop: str = "auto",
-    tol: float = 1e-6,
+    tol: float | None = None,
     seed: int = 0,
 ) -> int | None:
-    """The iteration at which batch descent stops by this rule; None if it never does."""
+    """The iteration at which batch descent stops by this rule; None if it never does.
+
+    The arguments are those of `descend`.
+    """
     require_problem(problem, "forecast")
+    first = starting_point(problem, start, seed)
+    if seed and not is_random(start):
+        warn("seed plays no part in a forecast unless start='random'.")
+    return stops_at(problem, alpha, first, *rule_asked_for(stop, tol))
+
+
+def stops_at(
+    problem: Problem, alpha: float, start: Floats, stop: str = "auto", tol: float = DEFAULT_TOL
+) -> int | None:
+    """The forecast for a plan, whose `tol` is idle under `auto`."""
     check_alpha(alpha)
     check_rule(stop, tol)
     if stop == "iterations" or is_past(alpha, stability(problem).alpha_limit):
         return None
     bowl = problem.bowl
-    error = bowl.coordinates(starting_point(problem, start, seed))
+    error = bowl.coordinates(start)
     shrink = alpha * bowl.curvatures
     decay, flips = np.minimum(_log_factor(shrink), 0), shrink > 1
-    if stop == "auto":
+    if stop in ("auto", GAP):
         terms = problem.standard_units @ bowl.directions * error
-        return _first_within(terms, decay, flips, auto_gap(problem, alpha))
+        return _first_within(terms, decay, flips, tol if stop == GAP else auto_gap(problem, alpha))
     if stop == "each-parameter":
         before = _first_within(bowl.directions * shrink * error, decay, flips, tol)
     else:

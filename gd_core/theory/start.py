@@ -13,13 +13,17 @@ Start = Sequence[float] | Floats | str | None
 LARGEST_START = 1e70
 
 
+def is_random(start: Start) -> bool:
+    return isinstance(start, str) and start == "random"
+
+
 def starting_point(problem: Problem, start: Start = None, seed: int = 0) -> Floats:
     """Zeros, "random", or the given values in the scaled space, intercept first."""
     require_seed(seed)
     size = problem.n_parameters
     if start is None or (isinstance(start, str) and start == "zeros"):
         return np.zeros(size)
-    if isinstance(start, str) and start == "random":
+    if is_random(start):
         # Sized so that the predictions are about as large as the target, whatever the units.
         natural = np.linalg.norm(problem.reduced[1]) / problem.column_lengths / np.sqrt(size)
         return np.random.default_rng(seed).standard_normal(size) * natural

@@ -3,16 +3,27 @@
 import numpy as np
 
 from gd_core.arrays import EPS, Bools, Floats
-from gd_core.errors import require_choice, require_number
+from gd_core.errors import require_choice, require_number, warn
 from gd_core.problem.problem import Problem
 
 TOLERANCE_RULES = ("parameters", "each-parameter", "cost")
 STOPS = ("auto", *TOLERANCE_RULES, "iterations")
-AUTO_GAP = 1e-6
+GAP = "gap"  # `auto` with a tolerance of the caller's own
+AUTO_GAP = DEFAULT_TOL = 1e-6
+
+
+def rule_asked_for(stop: str, tol: float | None) -> tuple[str, float]:
+    """The rule and tolerance of a public call, in which `tol` acts under `auto` too."""
+    if tol is None:
+        return stop, DEFAULT_TOL
+    check_rule(stop, tol)
+    if stop == "iterations":
+        warn("tol plays no part under stop='iterations'.")
+    return GAP if stop == "auto" else stop, tol
 
 
 def check_rule(stop: str, tol: float) -> None:
-    require_choice("stop", stop, STOPS)
+    require_choice("stop", stop, (*STOPS, GAP))
     require_number("tol", tol, 1e-300, 1e300, "a positive number")
 
 

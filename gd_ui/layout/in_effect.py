@@ -79,6 +79,18 @@ def name_what_acts(lab: Lab) -> None:
                     {"options": with_option(lab.settings, name, every_option()[name].default)},
                 )
     _name_a_borrowed_alpha(lab)
+    _name_an_idle_lasso(lab)
+
+
+def _name_an_idle_lasso(lab: Lab) -> None:
+    """She has chosen a model that only Choosing a model can fit, so every other view says so."""
+    if lab.settings.lasso and lab.uses("features") and not acts(lab, "lasso"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.aside(
+                f"Your lasso, λ = {exact(lab.settings.lasso)}, is not used by the descent or the "
+                "exact fit here."
+            )
+            _chip("lasso", "Drop the lasso", _undo, {"lasso": DEFAULTS.lasso})
 
 
 def _name_a_borrowed_alpha(lab: Lab) -> None:

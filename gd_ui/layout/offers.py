@@ -6,11 +6,13 @@ from dataclasses import replace
 import streamlit as st
 
 from gd_core import DataError, Verdict
-from gd_core.analysis.cure import centring_cure, ridge_cure
+from gd_core.analysis.cure import centred_features, centring_cure, ridge_cure
 from gd_core.phrases import listed, quoted
+from gd_core.problem.formulas import degree_of
 from gd_ui.layout import text
 from gd_ui.layout.banner import changes_for
 from gd_ui.layout.sidebar import curves
+from gd_ui.layout.sidebar.data import choose_features
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_view.wording.numbers import number
@@ -34,6 +36,28 @@ def offer_centring(lab: Lab) -> None:
     if cure := lab.remember("centring", "run", lambda: centring_cure(lab.problem, lab.plan)):
         changes = changes_for(lab, cure)
         _offer("Centre the powers", "centre", changes, centring_offer(lab.features, cure))
+
+
+def offer_powers_that_hold(lab: Lab) -> None:
+    """After LostDigits: the same degree centred if that is enough, or else the highest that is."""
+    if offer := lab.remember("digits", "problem", lambda: _powers_that_hold(lab)):
+        label, features = offer
+        st.button(label, "centre", type="primary", on_click=choose_features, args=[features])
+
+
+def _powers_that_hold(lab: Lab) -> tuple[str, list[str]] | None:
+    frame, now = lab.dataset.table.frame, curves.degree(lab)
+    centred = list(map(str, centred_features(lab.problem)))
+    are_moved = tuple(centred) != lab.features
+    with suppress(DataError):
+        whole = replace(lab.spec, features=tuple(centred)).build(frame)
+        for degree in range(now, 0, -1):
+            higher = [name for name in centred if degree_of([name], frame.columns) > degree]
+            if len(higher) < len(centred) and not whole.without(*higher).loses_digits:
+                lowering = f", at degree {degree}" * (degree < now)
+                label = f"Centre the powers{lowering}" if are_moved else f"Use degree {degree}"
+                return label, [name for name in centred if name not in higher]
+    return None
 
 
 def _offer(label: str, key: str, changes: dict[str, object], why: str) -> None:

@@ -99,9 +99,8 @@ def folds_chart(count: int) -> Figure:
     return figure.add(x=np.zeros(1), y=np.zeros(1), mode="none")
 
 
-def paths_chart(name: str, problem: Problem, along: Floats, betas: Floats, top: Floats) -> Figure:
+def paths_chart(name: str, problem: Problem, along: Floats, slopes: Floats, top: Floats) -> Figure:
     """Each scaled slope against λ. `top` holds slopes that fix the height and the colours."""
-    lead = int(problem.intercept)
     layout = {
         "xaxis": log_axis(f"{name.lower()} λ", along),
         "yaxis": axis(
@@ -114,7 +113,7 @@ def paths_chart(name: str, problem: Problem, along: Floats, betas: Floats, top: 
         colour, term = PENS[rank].colour if rank < 5 else CONTOUR, problem.design.names[j]
         look: Json = {"line": line(Pen(colour), 2), "meta": rank, "legendrank": rank}
         look |= {"name": literal(short(term, 14)), "showlegend": rank < 5}
-        figure.add(x=along, y=betas[:, lead + j], mode="lines", hoverinfo="x+y+name", **look)
+        figure.add(x=along, y=slopes[:, j], mode="lines", hoverinfo="x+y+name", **look)
     return figure.add_key()
 
 

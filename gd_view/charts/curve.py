@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 import pandas as pd
 
-from gd_core import Problem
+from gd_core import Model, Problem
 from gd_core.arrays import Floats
 from gd_core.phrases import short
 from gd_core.problem.rows import Rows, sample_positions
@@ -33,10 +33,14 @@ def _samples(problem: Problem) -> list[tuple[Floats, Floats]]:
 
 def points_along(problem: Problem) -> tuple[Floats, Floats]:
     """Evenly spaced values of the input, and the row of X that each makes."""
+    x, raw = raw_points_along(problem)
+    return x, problem.scale(raw)
+
+
+def raw_points_along(problem: Problem) -> tuple[Floats, Floats]:
     seen = np.concatenate([x for x, _ in _samples(problem)])
     x = np.linspace(seen.min(), seen.max(), CURVE_POINTS)
-    raw = problem.design.matrix(pd.DataFrame({curve_input(problem): x}))
-    return x, problem.scale(raw)
+    return x, problem.design.matrix(pd.DataFrame({curve_input(problem): x}))
 
 
 def rows_and_curve(problem: Problem) -> tuple[Figure, list[float]]:
@@ -57,12 +61,12 @@ def rows_and_curve(problem: Problem) -> tuple[Figure, list[float]]:
     return figure, extent
 
 
-def model_curves(named: Sequence[tuple[str, Problem, Floats, Pen]]) -> Figure:
-    """Each problem's curve at its β, over the first one's rows."""
+def model_curves(named: Sequence[tuple[str, Problem, Model, Pen]]) -> Figure:
+    """Each model's curve, over the first one's rows."""
     figure, (low, high) = rows_and_curve(named[0][1])
-    for place, (name, problem, beta, pen) in enumerate(named):
-        x, X = points_along(problem)
-        y = (X @ beta).clip(low - 100 * (high - low), high + 100 * (high - low))
+    for place, (name, problem, model, pen) in enumerate(named):
+        x, raw = raw_points_along(problem)
+        y = model.apply(raw).clip(low - 100 * (high - low), high + 100 * (high - low))
         look = line(pen, 2.5)
         figure.add(x=x, y=y, mode="lines", line=look, name=literal(name), meta=place)
     return figure.add_key()

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gd_core import Problem
+from gd_core import Model, Problem
 from gd_core.analysis.overfitting import Costs, Learning
 from gd_core.arrays import Floats
 from gd_core.phrases import short
-from gd_view.charts.curve import TEST_ROWS, curve_input, points_along, rows_and_curve
+from gd_view.charts.curve import TEST_ROWS, curve_input, raw_points_along, rows_and_curve
 from gd_view.charts.figure import Figure, Json, axis, head, line, padded
 from gd_view.charts.fit import MOST_POINTS, sample_note
 from gd_view.charts.line_labels import label_lines
@@ -25,8 +25,9 @@ def overfitting_show(problem: Problem, learnt: Learning) -> Show:
     even = np.searchsorted(costs.along, np.geomspace(1, costs.along[-1], FRAMES) * (1 - 1e-9))
     frames = np.unique([*even, costs.best])
     along = Costs(*(values[frames] for values in (costs.along, costs.training, costs.test)))
+    models = [Model.from_beta(problem, beta) for beta in learnt.betas[frames]]
     return Show(
-        [[moving_fit(problem, learnt.betas[frames])], [_costs(along)]],
+        [[moving_fit(problem, models)], [_costs(along)]],
         [
             Readout("iteration", [f"{step:,.0f}" for step in along.along]),
             Readout("training cost", [number(cost, 4) for cost in along.training]),
@@ -36,12 +37,18 @@ def overfitting_show(problem: Problem, learnt: Learning) -> Show:
     )
 
 
-def moving_fit(problem: Problem, betas: Floats) -> Figure:
+def moving_fit(problem: Problem, models: Sequence[Model]) -> Figure:
+    """A frame for each model, which may have only some of the problem's terms."""
+    places = {term: j for j, term in enumerate(problem.design.terms)}
+
+    def predictions(raw: Floats) -> Floats:
+        return np.array([m.apply(raw[:, [places[t] for t in m.design.terms]]) for m in models])
+
     if curve_input(problem) is not None:
         figure, extent = rows_and_curve(problem)
-        x, X = points_along(problem)
+        x, raw = raw_points_along(problem)
         far = 100 * (extent[1] - extent[0])
-        heights = (betas @ X.T).clip(extent[0] - far, extent[1] + far)
+        heights = predictions(raw).clip(extent[0] - far, extent[1] + far)
         return figure.add_moving({"y": heights}, x=x, mode="lines", line=line(Pen(BLUE), 2.5))
     parts = [rows.sample(MOST_POINTS // 2) for rows in (problem.rows, problem.test_rows) if rows]
     ends = np.array(padded(np.concatenate([rows[:, -1] for rows in parts]), 0.25))
@@ -53,7 +60,7 @@ def moving_fit(problem: Problem, betas: Floats) -> Figure:
     figure.add(x=ends, y=ends, mode="lines", line=line(Pen(MUTED, "dash"), 1.2))
     looks: Sequence[Json] = {"color": BLUE, "size": 6}, TEST_ROWS
     for rows, look in zip(parts, looks, strict=False):
-        predicted = (betas @ problem.scale(rows[:, :-1]).T).clip(ends[0], ends[1])
+        predicted = predictions(rows).clip(ends[0], ends[1])
         figure.add_moving({"y": predicted}, x=rows[:, -1], mode="markers", marker=look)
     return figure
 

@@ -33,7 +33,9 @@ def report(
             ["Assumption", "Finding", "Why"],
             ([name, one.title, one.sentence] for name, one in zip(CHECKED, checks, strict=True)),
             words=3,
-        ),
+        )
+        if checks
+        else tag("p", "These cannot be checked, since the powers are too alike. Centre them."),
         tag("h2", "Settings"),
         table_html(["Setting", "Value"], settings, words=2),
     ]

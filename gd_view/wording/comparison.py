@@ -11,7 +11,6 @@ from gd_core import CrossValidation, Model, Problem
 from gd_core.analysis.cross_validation import within_one_standard_error
 from gd_core.analysis.penalties import Penalty
 from gd_core.analysis.scores import summary_scores
-from gd_core.arrays import Floats
 from gd_core.lazy import lazy
 from gd_core.phrases import listed, short
 from gd_core.problem.formulas import degree_of, with_degree
@@ -24,14 +23,10 @@ from gd_view.wording.numbers import number
 class Compared:
     name: str
     problem: Problem
-    beta: Floats
+    model: Model
     penalty: Penalty
     method: str
     validated: CrossValidation | None  # None for a descent that did not end at the exact fit
-
-    @lazy
-    def model(self) -> Model:
-        return Model.from_beta(self.problem, self.beta)
 
     @lazy
     def rows(self) -> Hashable:
@@ -128,7 +123,7 @@ def on_comparison(models: Sequence[Compared]) -> str:
         alike = [rivals[place][0] for place in tied]
         if others := [one.name.lower() for one in alike if one not in lowest]:
             told.append(f"These rows cannot tell that from {listed(others, 8)}.")
-            sizes = [np.count_nonzero(one.beta) for one in alike]
+            sizes = [np.count_nonzero(one.model.coef) + one.problem.intercept for one in alike]
             if sizes.count(min(sizes)) == 1:
                 simplest = alike[sizes.index(min(sizes))]
                 told.append(f"Of those, {simplest.name.lower()} has the fewest coefficients.")

@@ -25,6 +25,7 @@ from gd_core.theory.causes import (
 from gd_core.theory.closed_form import overflow_iteration
 from gd_core.theory.rounding import shown_costs
 from gd_core.theory.stability import CRAWL, is_past
+from gd_core.theory.stopping import GAP
 from gd_view.wording import columns, labels
 from gd_view.wording.labels import parameter
 from gd_view.wording.numbers import exact, number, roughly, told_apart
@@ -204,6 +205,8 @@ def _cause(run: gd.Run) -> str:
             if limit is None or not problem.bowl.is_unique:
                 return reached
             return f"{reached} Any α past {told_apart(limit, run.alpha)} would blow up."
+        case Verdict.STALLED if run.plan.stop == GAP:
+            return f"It came within tol = {number(run.plan.tol)} of the optimum, but {above}."
         case Verdict.STALLED:
             why = valley_sentence(problem) or f"The tolerance is too loose for α = {alpha}."
             return f"The steps became small, but {above}. {why}"

@@ -112,7 +112,7 @@ def test_converged_means_a_gap_under_a_thousandth(gap, verdict):
     ["alpha", "max_iter", "stop", "tol", "start", "method", "seed", "decay", "progress", "shuffle"],
 )
 def test_a_wrong_argument_is_named(option, value):
-    if value is None and option in ("alpha", "max_iter", "start", "decay", "progress"):
+    if value is None and option not in ("seed", "shuffle"):
         assert gd.descend(problem_of(H), **{option: value}).verdict == "converged"
         return
     with pytest.raises(gd.DataError, match=f"{option}|α"):

@@ -111,7 +111,8 @@ def test_the_marked_stops_are_where_real_runs_stop():
     stops = rule_stops(problem, 0.05, np.zeros(3), 0.01, 77)
     assert len(stops) == 5
     for stop in stops:
-        run = gd.descend(problem, 0.05, 77 if stop.rule == "iterations" else None, stop.rule, 0.01)
+        tol = None if stop.rule in ("auto", "iterations") else 0.01
+        run = gd.descend(problem, 0.05, 77 if stop.rule == "iterations" else None, stop.rule, tol)
         assert (run.iterations, run.verdict) == (stop.iteration, stop.outcome.verdict)
         assert run.gap == pytest.approx(stop.gap, rel=1e-6)
 

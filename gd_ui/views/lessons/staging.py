@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import gd_core as gd
 from gd_core.arrays import Floats
+from gd_core.problem.model import Model
 from gd_core.running.run import Ending
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import view_shown
@@ -137,7 +138,8 @@ def _curves(runners: list[Runner]) -> Figure:
     problems = [runner.run.problem for runner in runners]
     if len({curve_input(problem) for problem in problems}) > 1 or curve_input(problems[0]) is None:
         raise gd.DataError("The chart “curves” needs models of one numeric column.")
-    return model_curves([(r.name, r.run.problem, r.run.destination, r.pen) for r in runners])
+    ends = ((r, Model.from_beta(r.run.problem, r.run.destination)) for r in runners)
+    return model_curves([(r.name, r.run.problem, model, r.pen) for r, model in ends])
 
 
 def _sample(run: gd.Run) -> Floats:

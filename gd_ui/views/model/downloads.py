@@ -36,9 +36,10 @@ def downloads(lab: Lab) -> None:
 
     def make_report() -> str:
         results = results_of(run, symbol, dataset.truth, with_mae=True)
-        checks = findings(
-            assumptions(problem), problem.n_rows, len(problem.unpenalised.bowl.curvatures)
-        )
+        checks = []
+        if not problem.loses_digits:  # they are checks of the fit without its ridge
+            rank = len(problem.unpenalised.bowl.curvatures)
+            checks = findings(assumptions(problem), problem.n_rows, rank)
         return report(account, described, results, checks, descent_show(run, sample, symbol, axes))
 
     def make_predictions() -> bytes:
@@ -116,6 +117,7 @@ def _described(lab: Lab) -> list[list[str]]:
         "Learning rate α": lab.alpha,
         **({"Decay τ": settings.decay} if settings.decay else {}),
         **({"Ridge λ": settings.ridge} if settings.ridge else {}),
+        **({"Lasso λ": f"{as_text(settings.lasso)}, not used here"} if settings.lasso else {}),
         "Start": settings.start,
         "Stop": labels.stops(lab.symbol)[settings.stop].replace("tolerance", as_text(settings.tol)),
         "Most iterations": "as needed" if settings.max_iter is None else settings.max_iter,

@@ -20,6 +20,7 @@ from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, RUN, ignoring
 from gd_ui.views.model.downloads import downloads
+from gd_ui.views.model.lasso import chosen_lasso, lasso_equation
 from gd_ui.views.step_by_step import show_stages, tex_for
 from gd_view.charts.model import assumptions_show, fit_show
 from gd_view.picture import Picture
@@ -61,6 +62,8 @@ def equation(lab: Lab) -> None:
         show_banner(lab)
     if results.equation:
         text.say(results.equation, "equation")
+    if lasso := chosen_lasso(lab):
+        text.say(f"Your lasso gives instead: {lasso_equation(problem, lasso)}")
     fit = lab.remember_view(lambda: _fit(lab))
     text.say(fit.sentence)
     picture, tables = st.columns([2, 3], gap="large")

@@ -29,6 +29,7 @@ from gd_ui.layout.site_map import view
 from gd_ui.session import sources
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, ignoring
+from gd_ui.views.model.lasso import chosen_lasso
 from gd_view.charts.model import new_row_show
 from gd_view.documents.spreadsheet import to_csv, with_predictions
 from gd_view.wording.numbers import apart, exact, number
@@ -82,6 +83,8 @@ def _typed_row(lab: Lab, run: gd.Run) -> None:
             )
         elif reason := why_no_intervals(problem):
             text.aside(reason)
+        if lasso := chosen_lasso(lab):
+            text.say(f"Your lasso predicts {number(float(lasso.apply(raw)), 5)} instead.")
         if outside := [
             problem.design.names[j] for j in np.flatnonzero(outside_training(problem, raw))
         ]:

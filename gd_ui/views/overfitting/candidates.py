@@ -52,7 +52,7 @@ def of_each_degree(lab: Lab) -> tuple[gd.Problem, list[gd.Problem]]:
 
     key = lab.dataset.key, widest.of_rows
     whole = widest.applied_to(lab.visit.remember("powers", key, summarise))
-    return whole, [whole.without(*set(every).difference(features)) for features in each]
+    return whole, [whole.without(*set(whole.design.chosen).difference(own)) for own in each]
 
 
 def folds_of(lab: Lab, problem: gd.Problem, most: int | None = None) -> Folds:

@@ -1,11 +1,12 @@
 """The kept models in one table, with their curves over the rows."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 
 import gd_core as gd
-from gd_core.analysis.penalties import Penalty, betas_under
+from gd_core.analysis.penalties import Penalty, models_under
 from gd_core.phrases import counted, quoted
 from gd_ui.layout import text
 from gd_ui.layout.captions import source_of
@@ -62,7 +63,8 @@ def compare(lab: Lab) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         kept.keep_button(lab)
         if not lab.settings.lasso:
-            kept.keep_button(lab, by_descent=True)
+            with suppress(gd.DataError):  # there is no descent to keep
+                kept.keep_button(lab, by_descent=True)
         if texts:
             _remove_one(texts)
         if picture:
@@ -114,7 +116,7 @@ def _fitted(name: str, lab: Lab, share: float) -> Compared:
     if lab.settings.alpha is None:
         method = "exact" if penalty.lasso else "normal equation"
         return Compared(
-            name, problem, betas_under(problem, [penalty])[0], penalty, method, validated
+            name, problem, models_under(problem, [penalty])[0], penalty, method, validated
         )
     run = run_within_bounds(lab.plan, problem, share)
     if run.verdict is gd.Verdict.DIVERGED:
@@ -122,9 +124,7 @@ def _fitted(name: str, lab: Lab, share: float) -> Compared:
     method = f"{run.method.label}, α = {exact(run.alpha)}, {counted(run.iterations, 'step')}"
     is_exact = run.arrival is not None and not penalty.lasso
     unlassoed = penalty._replace(lasso=0.0)
-    return Compared(
-        name, problem, run.betas[-1], unlassoed, method, validated if is_exact else None
-    )
+    return Compared(name, problem, run.model, unlassoed, method, validated if is_exact else None)
 
 
 def _picture(lab: Lab, models: list[Compared]) -> Picture:
@@ -132,7 +132,7 @@ def _picture(lab: Lab, models: list[Compared]) -> Picture:
     alike = [one for one in models if one.rows == models[0].rows]
     if curve_input(first) is not None and len({curve_input(one.problem) for one in alike}) == 1:
         panels.append(
-            [model_curves([(in_a_key(m, alike), m.problem, m.beta, pens[m]) for m in alike])]
+            [model_curves([(in_a_key(m, alike), m.problem, m.model, pens[m]) for m in alike])]
         )
     if rivals := ranked(models):
         panels.append([ranking_chart([(one.name, result, pens[one]) for one, result in rivals])])

@@ -1,13 +1,14 @@
 """The pictures of cross-validation: by degree, by penalty, and by the number of rows."""
 
 import math
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import gd_core as gd
 from gd_core.analysis.cross_validation import within_one_standard_error
-from gd_core.analysis.penalties import Penalty, betas_under, largest_lasso
+from gd_core.analysis.penalties import Penalty, largest_lasso, models_under
 from gd_core.analysis.scores import summary_scores
 from gd_core.arrays import Floats
 from gd_ui.layout.captions import caption_of
@@ -35,34 +36,39 @@ class Choice(NamedTuple):
 class _Sweep(NamedTuple):
     """Models that differ in one thing."""
 
-    betas: Floats
+    models: list[gd.Model]
     training: Floats
+    test: Floats  # empty if no rows are held out
     results: list[gd.CrossValidation]
 
 
 def _sweep(lab: Lab, whole: gd.Problem, model: gd.Problem, penalties: list[Penalty]) -> _Sweep:
-    """The coefficients are those of `whole`, with zeros for the terms that `model` lacks."""
-    own = betas_under(model, penalties)
-    training = [summary_scores(gd.Model.from_beta(model, b), model.summary).mse for b in own]
-    betas = np.zeros((len(own), whole.n_parameters))
-    places = [whole.design.terms.index(term) + whole.intercept for term in model.design.terms]
-    betas[:, ([0] if whole.intercept else []) + places] = own
-    return _Sweep(betas, np.array(training), folds_of(lab, whole).errors(model, penalties))
+    """`model` has some of the terms of `whole`, whose folds serve all."""
+    fits = models_under(model, penalties)
+    training, test = (
+        np.array([summary_scores(fit, rows).mse for fit in fits] if rows else [])
+        for rows in (model.summary, model.test_summary)
+    )
+    return _Sweep(fits, training, test, folds_of(lab, whole).errors(model, penalties))
 
 
 def _joined(sweeps: list[_Sweep]) -> _Sweep:
-    betas, training, results = zip(*sweeps, strict=True)
-    return _Sweep(np.vstack(betas), np.hstack(training), [one for each in results for one in each])
+    models, training, test, results = zip(*sweeps, strict=True)
+    return _Sweep([*chain(*models)], np.hstack(training), np.hstack(test), [*chain(*results)])
 
 
-def _readout(problem: gd.Problem, frames: _Sweep) -> list[Readout]:
+def _slopes(problem: gd.Problem, sweep: _Sweep) -> Floats:
+    """Scaled, as a row for each model."""
+    return np.array([model.coef.to_numpy() for model in sweep.models]) * problem.scaler.spread
+
+
+def _readout(frames: _Sweep) -> list[Readout]:
     values = {
         "training MSE": frames.training,
         "cross-validated": np.array([r.mse for r in frames.results]),
     }
-    models = [gd.Model.from_beta(problem, beta) for beta in frames.betas]
-    if test := problem.test_summary:
-        values["test"] = np.array([summary_scores(model, test).mse for model in models])
+    if len(frames.test):
+        values["test"] = frames.test
     return [Readout(name, [number(v, 5) for v in each.tolist()]) for name, each in values.items()]
 
 
@@ -83,7 +89,7 @@ def by_degree(lab: Lab) -> Choice:
     degrees, frames = np.arange(1.0, len(models) + 1), _joined([of_degree, of_ridge])
     across = axis("degree", padded(degrees, 0.04), dtick=1 + (len(models) > 9), tick0=1)
     charts = [
-        choosing.errors_chart("By degree", across, degrees, *of_degree[1:]),
+        choosing.errors_chart("By degree", across, degrees, of_degree.training, of_degree.results),
         choosing.errors_chart(
             "By λ",
             choosing.log_axis("ridge λ", ridges[1:]),
@@ -109,10 +115,10 @@ def by_degree(lab: Lab) -> Choice:
     ]
     folds = choosing.folds_chart(len(of_degree.results[0].fold_mse))
     show = Show(
-        [[moving_fit(whole, frames.betas)], charts, [folds]],
-        _readout(whole, frames),
+        [[moving_fit(whole, frames.models)], charts, [folds]],
+        _readout(frames),
         "inset",
-        holds=[70] * len(frames.betas),
+        holds=[70] * len(frames.models),
         rest_at=degree - 1,
         dials=dials,
     )
@@ -125,7 +131,7 @@ def by_degree(lab: Lab) -> Choice:
 
 def by_penalty(lab: Lab) -> Choice:
     problem, now = lab.problem, Penalty(lab.settings.ridge, lab.settings.lasso)
-    steepest = float(problem.unpenalised.bowl.curvatures[0] / problem.weight)
+    steepest = problem.steepest / problem.weight
     grids = {
         "ridge": _grid(30 * steepest, 8, now.ridge),
         "lasso": _grid(largest_lasso(problem), 4, now.lasso),
@@ -137,18 +143,13 @@ def by_penalty(lab: Lab) -> Choice:
         }
         frames = _joined([*sweeps.values(), _sweep(lab, problem, problem, [now])])
     paths, errors, dials, offers, told, first = [], [], [], {}, [], 0
-    top = sweeps["lasso"].betas[1, int(problem.intercept) :]
+    top = _slopes(problem, sweeps["lasso"])[1]
     for name, grid in grids.items():
-        title, along, (betas, training, results) = name.title(), grid[1:], sweeps[name]
-        cursor = np.full(len(frames.betas), np.nan)
+        title, along, (_, training, _, results) = name.title(), grid[1:], sweeps[name]
+        cursor = np.full(len(frames.models), np.nan)
         cursor[first + 1 : first + len(grid)], cursor[-1] = along, getattr(now, name) or np.nan
-        paths.append(
-            [
-                choosing.with_cursor(
-                    choosing.paths_chart(title, problem, along, betas[1:], top), cursor
-                )
-            ]
-        )
+        path = choosing.paths_chart(title, problem, along, _slopes(problem, sweeps[name])[1:], top)
+        paths.append([choosing.with_cursor(path, cursor)])
         chart = choosing.errors_chart(
             f"{title}'s errors",
             choosing.log_axis(f"{name} λ", along),
@@ -166,16 +167,14 @@ def by_penalty(lab: Lab) -> Choice:
         told.append(on_penalty(title, along, results[1:]))
         first += len(grid)
     of_lasso = sweeps["lasso"]
-    slopes = of_lasso.betas[
-        1 + within_one_standard_error(of_lasso.results[1:])[0], int(problem.intercept) :
-    ]
+    slopes = of_lasso.models[1 + within_one_standard_error(of_lasso.results[1:])[0]].coef
     told.append(
         on_penalties(frames.results[0], frames.results, int((slopes == 0).sum()), len(slopes))
     )
-    kept = [str(np.count_nonzero(beta * problem.is_slope)) for beta in frames.betas]
+    kept = [str(np.count_nonzero(model.coef)) for model in frames.models]
     show = Show(
         [*paths, errors],
-        [*_readout(problem, frames), Readout("slopes left", kept)],
+        [*_readout(frames), Readout("slopes left", kept)],
         "pair",
         selected={2: int(not now.ridge)},
         holds=[70] * len(kept),
@@ -202,10 +201,16 @@ def by_rows(lab: Lab) -> Choice:
     across = axis("rows learnt from", padded(rows, 0.04))
     show = Show([[choosing.errors_chart("By rows", across, rows, training, results)]])
     note = f"Exact fits on one, two and more of {len(rows) + 1} folds, scored on another."
-    picture = Picture(show.to_json(), on_more_rows(rows, training, results), small_print=note)
+    sentence = on_more_rows(rows, training, results)
+    picture = Picture(show.to_json(), sentence, small_print=note, caption=_caption(lab, note))
     return Choice(picture, {}, {})
 
 
 def _picture(lab: Lab, show: Show, sentence: str) -> Picture:
     note = _small_print(lab, lab.problem)
-    return Picture(show.to_json(), sentence, small_print=note, caption=f"{caption_of(lab)} {note}")
+    return Picture(show.to_json(), sentence, small_print=note, caption=_caption(lab, note))
+
+
+def _caption(lab: Lab, note: str) -> str:
+    lasso = f" Lasso λ = {exact(lab.settings.lasso)}." if lab.settings.lasso else ""
+    return f"{caption_of(lab)}{lasso} {note}"
