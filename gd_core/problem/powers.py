@@ -14,7 +14,8 @@ from gd_core.problem.rows import Rows
 from gd_core.problem.summary import Summary
 
 _FAR_APART = 1e-6  # the least singular value of unit columns that still leaves ten digits
-_BARELY_APART = 100 * RANK_TOLERANCE
+_CLEAR_OF_ROUNDING = 100  # times
+_MOST_STORED = 5  # columns whose powers are looked into
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,17 +75,47 @@ def require_digits(design: Design, summary: Summary, intercept: bool) -> None:
     basis = design.basis
     basis = basis if basis and basis.columns_for(design.terms, intercept) else None
     unheld = [j for j in _powers(design) if not (basis and basis.expands(design.terms[j]))]
-    if not unheld:
-        return
-    own = summary.select([*_with_relatives(design, unheld), len(design.terms)])
+    if unheld and _may_be_lost(summary, _with_relatives(design, unheld), intercept):
+        raise lost_digits(design, summary, "the exact fit cannot be found from them")
+    for column, stored in _stored_powers(design, summary).items():
+        if _may_be_lost(summary, [column, *stored], intercept, only_if_dependent=True):
+            name, highest = design.names[column], max(stored, key=stored.__getitem__)
+            centre = round_centre(summary.mean[column], summary.sd()[column])
+            raise LostDigits(
+                f"“{design.names[highest]}” and other columns hold powers of “{name}”, too alike to "
+                "tell apart in a computer's sixteen digits. Leave them out, and give features "
+                f"such as {power_name(name, stored[highest], centre)} instead."
+            )
+
+
+def _may_be_lost(
+    summary: Summary, places: list[int], intercept: bool, only_if_dependent: bool = False
+) -> bool:
+    own = summary.select([*places, len(summary.shift) - 1])
     rank = max(least_squares(own, intercept).rank, 1)
     least = _singular_values(factor_of(own, intercept)[:, :-1])[rank - 1]
-    if rank < min(len(own.shift) - 1, own.n - intercept):
-        # Had the next power lain well above rounding, its absence is true dependence.
-        spreads = own.sd()[:-1] / np.maximum(own.rms[:-1], EPS)
-        least *= min(least, spreads[spreads > 0].min(initial=1))
-    if least < _BARELY_APART:
-        raise lost_digits(design, summary, "the exact fit cannot be found from them")
+    spreads = own.sd()[:-1] / np.where(own.is_constant, 1.0, own.rms)[:-1]
+    narrowest = spreads[spreads > 0].min(initial=1)
+    if rank < min(len(places), own.n - intercept):
+        # Where the next power would lie. If that is well above rounding, it is truly dependent.
+        least *= min(least, narrowest)
+    elif only_if_dependent:
+        return False
+    return bool(least < _CLEAR_OF_ROUNDING * (RANK_TOLERANCE + 4 * EPS / narrowest))
+
+
+def _stored_powers(design: Design, summary: Summary) -> dict[int, dict[int, int]]:
+    """For a column of the table, the others whose largest value is a power of its own. By place."""
+    largest = np.maximum(abs(summary.minimum), abs(summary.maximum))[:-1]
+    is_own = [term.column not in design.formulas for term in design.terms]
+    found: dict[int, dict[int, int]] = {}
+    with np.errstate(all="ignore"):
+        logs = np.where(is_own, np.log(largest), np.nan)
+        ratios = logs / logs[:, None]
+        is_power = (abs(ratios - ratios.round()) < 1e-9) & (ratios > 1.5)
+    for column, other in np.argwhere(is_power).tolist():
+        found.setdefault(column, {})[other] = round(ratios[column, other])
+    return dict(sorted(found.items(), key=lambda item: -len(item[1]))[:_MOST_STORED])
 
 
 def require_penalty_holds(
@@ -99,6 +130,8 @@ def require_penalty_holds(
 
 def lost_digits(design: Design, summary: Summary, effect: str, more: str = "") -> LostDigits:
     places = _powers(design)
+    if not places:  # the table's own columns are the powers
+        return LostDigits(f"Some columns hold powers that are too alike, so {effect}.{more}")
     name = design.terms[max(places, key=lambda j: _degree(design, j))].column
     formula, cure = design.formulas[name], "Use a lower degree."
     if formula.power and not formula.centre and (column := formula.inputs[0]) in design.features:

@@ -1,4 +1,5 @@
-// What every page needs: the clicker's keys, focus, menus, and a mark of the theme.
+// What every page needs: the clicker's keys, focus, menus, downloads and a mark of the theme.
+import { caughtUp, downloadButtonAt, downloadButtons, watchReruns } from "./streamlit_internals.js";
 
 const CLICKER = { PageDown: ".st-key-next button", PageUp: ".st-key-back button" };
 
@@ -31,6 +32,28 @@ function releaseFocus({ detail: clicks, target }) {
 function closeMenu({ target }, selectors) {
   if (!target.closest?.(selectors.pageInSidebar)) return;
   setTimeout(() => document.querySelector(selectors.closeSidebar)?.click());
+}
+
+let released = null;
+
+/**
+ * A button gives the file of the run that drew it, so a press waits for any edit to be drawn.
+ * @param {MouseEvent} event
+ */
+async function holdDownload(event) {
+  const pressed = downloadButtonAt(event.target);
+  if (!pressed || pressed === released) return;
+  event.stopPropagation();
+  if (pressed.ariaBusy) return;
+  const label = pressed.textContent;
+  pressed.ariaBusy = "true";
+  await caughtUp();
+  pressed.ariaBusy = null;
+  released = pressed.isConnected
+    ? pressed
+    : downloadButtons().find((button) => button.textContent === label);
+  released?.click();
+  released = null;
 }
 
 /**
@@ -81,7 +104,9 @@ export default function mount({ data: selectors }) {
   markTheme(app);
   setInterval(fitLesson, 150);
   keepHistoryShort();
+  watchReruns();
   window.addEventListener("keydown", turnPage, true);
   window.addEventListener("click", releaseFocus, true);
+  window.addEventListener("click", holdDownload, true);
   window.addEventListener("click", (event) => closeMenu(event, selectors), true);
 }

@@ -1,4 +1,5 @@
 // The player as a Streamlit component. Its data is a line of options, then the deflated show.
+import { caughtUp } from "./streamlit_internals.js";
 
 const PATIENCE_MS = 4000;
 const REFIT_MS = 130;
@@ -168,6 +169,7 @@ export default function mount({ parentElement: host, data: packed, setTriggerVal
       isGone() || state.latest !== packed || refresh(host, data, setTriggerValue);
     if (!state.player) {
       state.player = new module.Player(host, plotly);
+      state.player.upToDate = () => caughtUp().then(() => state.shown);
       const { signal } = state.player.lifetime;
       const soon = () => requestAnimationFrame(() => state.refresh());
       addEventListener("resize", soon, { signal });
@@ -187,7 +189,7 @@ export default function mount({ parentElement: host, data: packed, setTriggerVal
       slider.parentElement.gdAlpha.announce();
   }
 
-  show().catch((error) => {
+  state.shown = show().catch((error) => {
     if (state.player) throw error;
     window.gdLibraries = undefined;
     host.replaceChildren("The charts could not be loaded. Reload the page.");

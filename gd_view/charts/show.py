@@ -42,6 +42,7 @@ class Show:
     rest_at: int | None = None  # the frame to wait at; None plays from the first
 
     dials: Sequence[Dial] = ()
+    captions: Sequence[str] = ()  # for each frame, if the frames show different models
 
     def to_json(self) -> Json:
         content = {
@@ -54,6 +55,7 @@ class Show:
             "motions": self.motions,
             "arrangement": self.arrangement,
             "dials": [vars(dial) for dial in self.dials],
+            "captions": list(self.captions),
             "restAt": self.rest_at,
             "dark": DARK,
         }

@@ -20,13 +20,14 @@ async function fetched(address) {
  */
 async function htmlOf(player) {
   const { folder, files: names, plotly: address } = player.sources;
+  const seen = { show: showAsSeen(player), caption: player.caption };
   const texts = names.map(async (name) => [name, await (await fetched(folder + name)).text()]);
   const { "figure.html": template, ...files } = Object.fromEntries(await Promise.all(texts));
   const packed = (await fetched(address)).body.pipeThrough(new CompressionStream("gzip"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const plotly = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const theme = Object.keys(player.look.colours).length ? "dark" : "light";
-  const content = { show: showAsSeen(player), caption: player.caption, theme, files, plotly };
+  const content = { ...seen, theme, files, plotly };
   const text = JSON.stringify(content).replaceAll("<", "\\u003c");
   return new Blob([template.replace("CONTENT", () => text)], { type: "text/html" });
 }
@@ -87,8 +88,11 @@ export class ExportMenu {
     };
     report(0);
     try {
+      await this.player.upToDate();
+      if (this.player.lifetime.signal.aborted) return; // the edit left no figure
+      const download = `${fileName(this.player)}.${ending}`;
       const href = URL.createObjectURL(await make(this.player, report));
-      element("a", { href, download: `${fileName(this.player)}.${ending}` }).click();
+      element("a", { href, download }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
       this.root.open = false;
     } catch (error) {

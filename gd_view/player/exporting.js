@@ -41,13 +41,14 @@ async function withDouble(player, use) {
   const double = new Player(host, player.plotly, { isDouble: true });
   const themed = (colour) => player.look.colours[colour] ?? colour;
   const [paper, ink, muted] = ["#ffffff", "#1f2933", "#5b6573"].map(themed);
+  const { captions } = player;
   try {
     const look = { ...player.look, font: SHEET_FONT, zoom: 1 };
     double.load({ ...showAsSeen(player), restAt: player.frame }, look);
     return await use(async (frame, step = null, trial = null) => {
       await double.seek(frame, step);
       if (trial) await double.tryOut(trial);
-      return snapshot(double, { paper, ink, muted, caption: player.caption });
+      return snapshot(double, { paper, ink, muted, captions });
     });
   } finally {
     double.destroy();

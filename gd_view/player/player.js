@@ -40,6 +40,10 @@ export class Player {
     this.isHeld = false;
     this.takesPageKeys = true;
     this.caption = "";
+    /** @type {() => Promise<void>} waits until any edit on its way to a server has been drawn */
+    this.upToDate = async () => {};
+    /** @type {(frame: number) => void} */
+    this.onFrame = () => {};
     /** @type {{folder: string, files: string[], plotly: string} | null} to save it as HTML from */
     this.sources = null;
     this.stage = element("div");
@@ -100,6 +104,12 @@ export class Player {
   release() {
     this.isHeld = false;
     if (this.waiting) this.load(...this.waiting);
+  }
+
+  /** @returns {string[]} for each frame, since a dial's frames show other models */
+  get captions() {
+    const { holds, captions, restAt } = this.show;
+    return holds.map((_, frame) => (frame !== restAt && captions[frame]) || this.caption);
   }
 
   /** @returns {Position} */
@@ -217,6 +227,7 @@ export class Player {
     const { frame, position, show, isPlaying } = this;
     this.isDirty = false;
     this.controls.update(position);
+    this.onFrame(frame);
     if (this.onPlace) document.body.classList.toggle("gd-fitting", this.isFittingByHand);
     await Promise.all(this.panels.map((panel) => panel.draw(position, isPlaying)));
     const trial = JSON.stringify(position.trial);

@@ -66,10 +66,10 @@ async function layers({ chart, view, plotly }) {
 
 /**
  * @param {import("./player.js").Player} player at rest, drawn in SHEET_FONT
- * @param {{paper: string, ink: string, muted: string, caption: string}} style
+ * @param {{paper: string, ink: string, muted: string, captions: string[]}} style with each frame's caption
  * @returns {Promise<{svg: string, width: number, height: number}>}
  */
-export async function snapshot(player, { paper, ink, muted, caption }) {
+export async function snapshot(player, { paper, ink, muted, captions }) {
   const whole = player.stage.getBoundingClientRect();
   const parts = [];
   const write = (lines, x, y, more) =>
@@ -88,10 +88,12 @@ export async function snapshot(player, { paper, ink, muted, caption }) {
   );
   const first = whole.height + LINE;
   write([readout.join("   ·   ")], 0, first, { fill: ink, "font-weight": "bold" });
-  const lines = wrapped(caption, whole.width);
+  const lines = wrapped(captions[player.frame], whole.width);
+  // Every frame of a GIF must be as high as the others.
+  const room = Math.max(...[...new Set(captions)].map((one) => wrapped(one, whole.width).length));
   write(lines, 0, first + 1.3 * LINE * Boolean(readout.length), { fill: muted });
   const width = Math.round(whole.width + 2 * MARGIN);
-  const height = Math.round(first + (lines.length + 0.5) * LINE + 2 * MARGIN);
+  const height = Math.round(first + (room + 0.5) * LINE + 2 * MARGIN);
   const sheet = drawn(
     "svg",
     {

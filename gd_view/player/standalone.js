@@ -15,7 +15,11 @@ const inflated = new Response(bytes).body.pipeThrough(new DecompressionStream("g
 const library = { textContent: await new Response(inflated).text() };
 document.head.append(Object.assign(document.createElement("script"), library));
 const player = new Player(document.getElementById("player"), window.Plotly);
-player.caption = document.getElementById("caption").textContent = caption;
+const written = document.getElementById("caption");
+player.caption = written.textContent = caption;
+player.onFrame = (frame) => {
+  if (show.captions.length) written.textContent = player.captions[frame];
+};
 
 function load() {
   const isDark = theme ? theme === "dark" : isInDarkPage();

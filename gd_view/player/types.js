@@ -84,6 +84,7 @@
  * @property {Motions | null} motions
  * @property {string} arrangement
  * @property {{name: string, label: string, first: number, texts: string[], at: number}[]} dials
+ * @property {string[]} captions for each frame, or none if one caption suits them all
  * @property {number | null} restAt
  * @property {Record<string, string>} dark
  */

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from sklearn.datasets import load_diabetes
-from sklearn.linear_model import Lasso, LinearRegression, Ridge
+from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 from sklearn.model_selection import cross_val_score, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
@@ -173,3 +173,20 @@ def test_a_history_of_ones_own_is_played_as_it_is(factor):
     assert np.linalg.norm(unpack(own["places"])[1:5], axis=1) == pytest.approx(distances)
     if factor == 1:
         assert "α = 0.1," in gd_view.play([(b[1:], b[0]) for b in history], problem=problem).caption
+
+
+def test_lasso_on_a_problem_with_a_ridge_is_the_elastic_net():
+    X, y = load_diabetes(return_X_y=True)
+    ridge, lasso = 200.0, 2.0
+
+    def theirs(rows):
+        total = lasso + ridge / len(rows)
+        net = ElasticNet(total, l1_ratio=lasso / total, tol=1e-13, max_iter=10**6)
+        return make_pipeline(StandardScaler(), net).fit(X[rows], y[rows])
+
+    problem, rows = gd.Problem.from_arrays(X, y, ridge=ridge, split="sklearn"), np.arange(len(y))
+    assert gd.lasso(problem, lasso).predict(X) == pytest.approx(theirs(rows).predict(X))
+    first, second = np.array_split(rows, 2)
+    pairs = (second, first), (first, second)
+    errors = [((theirs(learnt).predict(X[held]) - y[held]) ** 2).mean() for learnt, held in pairs]
+    assert gd.cross_validate(problem, 2, lasso).fold_mse == pytest.approx(errors)

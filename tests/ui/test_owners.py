@@ -50,6 +50,12 @@ class Model:
         (table if name in OF_TABLE or name in table else self.visitor)[name] = value
 
 
+def meant_by(name, typed):
+    if name in ("ridge", "decay", "alpha"):  # these are typed as text
+        return float(typed) if typed else None
+    return typed
+
+
 def seen(app):
     return {name: getattr(settings_of(app), name) for name in (*OF_VISITOR, *OF_TABLE)}
 
@@ -65,12 +71,14 @@ def test_a_walk_through_pages_tables_cures_lessons_and_back(seed):
         if action == "set":
             name, values = chance.choice([*OF_VISITOR.items(), *OF_TABLE.items()])
             if box := widget(app, name):
-                box.set_value(chance.choice(values)).run()
+                typed, on_show = chance.choice(values), widget(app, "alpha")
+                is_change, alpha = typed != box.value, on_show and on_show.value
+                box.set_value(typed).run()
                 action += f" {name} on {page}, {model.shown}"
-                if is_hers or name in OF_VISITOR:
-                    model.note(name, getattr(settings_of(app), name))
-                if is_hers and name == "scaling":  # the α on show stays
-                    model.note("alpha", settings_of(app).alpha)
+                if is_change and (is_hers or name in OF_VISITOR):
+                    model.note(name, meant_by(name, typed))
+                if is_change and is_hers and name == "scaling" and alpha:  # the α on show stays
+                    model.note("alpha", float(alpha))
         elif action == "page":
             app.switch_page(f"pages/{(page := chance.choice(list(PAGES)))}.py").run()
         elif action == "table" and (box := widget(app, "data")):
@@ -109,7 +117,7 @@ def test_a_walk_through_pages_tables_cures_lessons_and_back(seed):
             continue
         assert seen(app) == model.expected(), action
         if not history or history[-1][1] != dict(app.query_params):
-            history.append((page, dict(app.query_params), model.shown, seen(app)))
+            history.append((page, dict(app.query_params), model.shown, model.expected()))
 
 
 NAMED = {"scaling": "minmax", "ridge": 5, "test_share": 0.2, "method": "momentum", "decay": 9}

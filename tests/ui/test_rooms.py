@@ -85,6 +85,21 @@ def test_a_result_never_reaches_a_round_that_is_open():
     assert room.seen_from(phone)["result"] is None
 
 
+@pytest.mark.parametrize("scene", ["first", "another"])
+def test_a_late_answer_is_not_counted_in_the_next_round(scene):
+    room = Room()
+    first = room.ask("first", {"options": 3})
+    (phone,) = vote(room, [0])
+    second = room.ask(scene, {"options": 3}, again=True)
+    for number in (first.number, None):
+        with pytest.raises(Refused, match="closed"):
+            room.answer(phone, number, 2)
+    assert (first.answers, second.answers) == ({phone: 0}, {})
+    assert "question" in room.seen_from(phone, known=first.number)
+    assert room.answer(phone, second.number, 1)["answer"] == 1
+    assert "question" not in room.seen_from(phone, known=second.number)
+
+
 def test_each_picked_rate_is_told_what_a_plain_loop_finds():
     app, room = wall(20)
     rates = room.seen_from(room.join())["question"]["rates"]

@@ -1,6 +1,7 @@
 """The pictures of cross-validation: by degree, by penalty, and by the number of rows."""
 
 import math
+from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -40,6 +41,7 @@ class _Sweep(NamedTuple):
     training: Floats
     test: Floats  # empty if no rows are held out
     results: list[gd.CrossValidation]
+    captions: list[str]
 
 
 def _sweep(lab: Lab, whole: gd.Problem, model: gd.Problem, penalties: list[Penalty]) -> _Sweep:
@@ -49,12 +51,15 @@ def _sweep(lab: Lab, whole: gd.Problem, model: gd.Problem, penalties: list[Penal
         np.array([summary_scores(fit, rows).mse for fit in fits] if rows else [])
         for rows in (model.summary, model.test_summary)
     )
-    return _Sweep(fits, training, test, folds_of(lab, whole).errors(model, penalties))
+    captions = [f"{_caption(lab, model, one)} {_small_print(lab, model)}" for one in penalties]
+    return _Sweep(fits, training, test, folds_of(lab, whole).errors(model, penalties), captions)
 
 
 def _joined(sweeps: list[_Sweep]) -> _Sweep:
-    models, training, test, results = zip(*sweeps, strict=True)
-    return _Sweep([*chain(*models)], np.hstack(training), np.hstack(test), [*chain(*results)])
+    models, training, test, results, captions = (
+        [*chain(*parts)] for parts in zip(*sweeps, strict=True)
+    )
+    return _Sweep(models, np.array(training), np.array(test), results, captions)
 
 
 def _slopes(problem: gd.Problem, sweep: _Sweep) -> Floats:
@@ -121,6 +126,7 @@ def by_degree(lab: Lab) -> Choice:
         holds=[70] * len(frames.models),
         rest_at=degree - 1,
         dials=dials,
+        captions=frames.captions,
     )
     stops: dict[str, list[Changes]] = {
         "degree": [{"features": curves.features_of_degree(lab, k + 1)} for k in range(len(models))],
@@ -145,7 +151,7 @@ def by_penalty(lab: Lab) -> Choice:
     paths, errors, dials, offers, told, first = [], [], [], {}, [], 0
     top = _slopes(problem, sweeps["lasso"])[1]
     for name, grid in grids.items():
-        title, along, (_, training, _, results) = name.title(), grid[1:], sweeps[name]
+        title, along, (_, training, _, results, _) = name.title(), grid[1:], sweeps[name]
         cursor = np.full(len(frames.models), np.nan)
         cursor[first + 1 : first + len(grid)], cursor[-1] = along, getattr(now, name) or np.nan
         path = choosing.paths_chart(title, problem, along, _slopes(problem, sweeps[name])[1:], top)
@@ -180,6 +186,7 @@ def by_penalty(lab: Lab) -> Choice:
         holds=[70] * len(kept),
         rest_at=len(kept) - 1,
         dials=dials,
+        captions=frames.captions,
     )
     stops = {
         name: [Penalty(**{name: v})._asdict() for v in grid.tolist()]
@@ -202,15 +209,15 @@ def by_rows(lab: Lab) -> Choice:
     show = Show([[choosing.errors_chart("By rows", across, rows, training, results)]])
     note = f"Exact fits on one, two and more of {len(rows) + 1} folds, scored on another."
     sentence = on_more_rows(rows, training, results)
-    picture = Picture(show.to_json(), sentence, small_print=note, caption=_caption(lab, note))
-    return Choice(picture, {}, {})
+    return Choice(_picture(lab, show, sentence, note), {}, {})
 
 
-def _picture(lab: Lab, show: Show, sentence: str) -> Picture:
-    note = _small_print(lab, lab.problem)
-    return Picture(show.to_json(), sentence, small_print=note, caption=_caption(lab, note))
+def _picture(lab: Lab, show: Show, sentence: str, note: str = "") -> Picture:
+    note = note or _small_print(lab, lab.problem)
+    caption = _caption(lab, lab.problem, Penalty(lab.settings.ridge, lab.settings.lasso))
+    return Picture(show.to_json(), sentence, small_print=note, caption=f"{caption} {note}")
 
 
-def _caption(lab: Lab, note: str) -> str:
-    lasso = f" Lasso λ = {exact(lab.settings.lasso)}." if lab.settings.lasso else ""
-    return f"{caption_of(lab)}{lasso} {note}"
+def _caption(lab: Lab, model: gd.Problem, penalty: Penalty) -> str:
+    lasso = f" Lasso λ = {exact(penalty.lasso)}." if penalty.lasso else ""
+    return caption_of(lab, replace(model, ridge=penalty.ridge)) + lasso
