@@ -82,8 +82,8 @@ def require_digits(design: Design, summary: Summary, intercept: bool) -> None:
             name, highest = design.names[column], max(stored, key=stored.__getitem__)
             centre = round_centre(summary.mean[column], summary.sd()[column])
             raise LostDigits(
-                f"“{design.names[highest]}” and other columns hold powers of “{name}”, too alike to "
-                "tell apart in a computer's sixteen digits. Leave them out, and give features "
+                f"“{design.names[highest]}” and other columns hold powers of “{name}”, too alike "
+                "to tell apart in a computer's sixteen digits. Leave them out, and give features "
                 f"such as {power_name(name, stored[highest], centre)} instead."
             )
 

@@ -39,7 +39,9 @@ def offer_centring(lab: Lab) -> None:
 
 
 def offer_powers_that_hold(lab: Lab) -> None:
-    """After LostDigits: the same degree centred if that is enough, or else the highest that is."""
+    """Under a refusal: the same degree centred if that is enough, or else the highest that is."""
+    if not (lab.uses("features") and lab.problem.design.formulas and lab.problem.loses_digits):
+        return
     if offer := lab.remember("digits", "problem", lambda: _powers_that_hold(lab)):
         label, features = offer
         st.button(label, "centre", type="primary", on_click=choose_features, args=[features])

@@ -9,7 +9,6 @@ import streamlit as st
 
 import gd_ui.views  # noqa: F401 (it registers the views)
 from gd_core import DataError
-from gd_core.errors import LostDigits
 from gd_ui import static_files, streamlit_internals
 from gd_ui.layout import text, widgets
 from gd_ui.layout.in_effect import name_what_acts
@@ -117,9 +116,8 @@ def _show_what_follows_alpha(page: str, lab: Lab, controls: list[Control]) -> No
         _show_view(page, lab)
     except DataError as error:
         text.notice(str(error))
-        if isinstance(error, LostDigits):
-            with suppress(DataError):
-                offer_powers_that_hold(lab)
+        with suppress(DataError):
+            offer_powers_that_hold(lab)
 
 
 def _show_view(page: str, lab: Lab) -> None:
