@@ -2,8 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, compress
 from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from gd_core.analysis.penalties import Penalty, require_lasso, slopes_under
 from gd_core.arrays import Floats
 from gd_core.errors import DataError, require_number, require_seed
 from gd_core.problem.basis import Basis
-from gd_core.problem.powers import curve_of, require_digits
+from gd_core.problem.powers import curve_of, require_digits, with_basis
 from gd_core.problem.problem import Problem, require_problem
+from gd_core.problem.rows import Rows
 from gd_core.problem.summary import Summary
 
 
@@ -48,9 +50,25 @@ def cross_validate(
     return dealt.errors(problem, [Penalty(problem.ridge, lasso)])[0]
 
 
+class _Part(NamedTuple):
+    """One or more folds."""
+
+    summary: Summary
+    folds: list[Rows]
+
+    def merged(self, other: "_Part") -> "_Part":
+        return _Part(self.summary.merged(other.summary), self.folds + other.folds)
+
+    def rows_of(self, model: Problem) -> Rows:
+        terms = (*model.design.terms, self.folds[0].terms[-1])
+        positions = np.concatenate([fold.positions for fold in self.folds])
+        return replace(self.folds[0], terms=terms, positions=positions)
+
+
 @dataclass(frozen=True, eq=False)
 class Folds:
     terms: tuple[Hashable, ...]
+    rows: list[Rows]
     validation: list[Summary]
     training: list[Summary]  # for each fold, all the rest
     basis: Basis | None  # in which those summaries hold the rows too
@@ -73,31 +91,43 @@ class Folds:
         elif shuffle:
             require_number("seed", seed, 0, 2**32 - 1, "from 0 to 2³² − 1")
             order = np.random.RandomState(seed).permutation(order)
-        parts = (replace(rows, positions=np.sort(part)) for part in np.array_split(order, count))
+        parts = [replace(rows, positions=np.sort(part)) for part in np.array_split(order, count)]
         held = [design.summarise(part) for part in parts]
         before = list(accumulate(held[:-1], Summary.merged))
         after = list(accumulate(held[:0:-1], Summary.merged))[::-1]
         between = map(Summary.merged, before, after[1:])
-        return cls(design.terms, held, [after[0], *between, before[-1]], design.basis)
+        return cls(design.terms, parts, held, [after[0], *between, before[-1]], design.basis)
 
     def errors(self, model: Problem, penalties: Sequence[Penalty]) -> list[CrossValidation]:
         """For each penalty. `model` may have only some of the terms."""
         _require_fits(model, penalties)
         pairs = zip(self._of(model, self.training), self._of(model, self.validation), strict=True)
-        table = np.array([self._mse(model, learnt, held, penalties) for learnt, held in pairs])
-        return list(map(CrossValidation, table.T))
+        table = [
+            self._mse(
+                model,
+                _Part(learnt, self.rows[:j] + self.rows[j + 1 :]),
+                _Part(held, [self.rows[j]]),
+                penalties,
+            )
+            for j, (learnt, held) in enumerate(pairs)
+        ]
+        return list(map(CrossValidation, np.array(table).T))
 
     def learning_curve(
         self, model: Problem, penalty: Penalty
     ) -> tuple[Floats, Floats, list[CrossValidation]]:
         """From 1, 2, … of the other folds: the rows used, the MSE on them, and on the fold."""
         _require_fits(model, [penalty])
-        held, table = self._of(model, self.validation), []
+        summaries, table = self._of(model, self.validation), []
+        held = [_Part(one, [rows]) for one, rows in zip(summaries, self.rows, strict=True)]
         for j, fold in enumerate(held):
-            growing = accumulate(held[j + 1 :] + held[:j], Summary.merged)
+            growing = accumulate(held[j + 1 :] + held[:j], _Part.merged)
             table.append(
                 [
-                    (one.n, *(self._mse(model, one, on, [penalty])[0] for on in (one, fold)))
+                    (
+                        one.summary.n,
+                        *(self._mse(model, one, on, [penalty])[0] for on in (one, fold)),
+                    )
                     for one in growing
                 ]
             )
@@ -109,16 +139,33 @@ class Folds:
         return [summary.select(places) for summary in summaries]
 
     def _mse(
-        self, like: Problem, learnt: Summary, held: Summary, penalties: Sequence[Penalty]
+        self, like: Problem, learnt: _Part, held: _Part, penalties: Sequence[Penalty]
     ) -> Floats:
-        slopes = slopes_under(like, learnt, penalties)
-        R = held.about(learnt.mean * like.intercept)
-        errors = slopes @ R[:, 1:-1].T - R[:, -1]
-        squares, is_plain = (errors**2).sum(axis=1), [not any(penalty) for penalty in penalties]
-        design = replace(like.design, basis=self.basis)
-        if any(is_plain) and (curve := curve_of(design, learnt, like.intercept)):
-            squares[is_plain] = curve.squared_error(held)
-        return np.asarray(squares / held.n)
+        squares, left = np.empty(len(penalties)), np.array([any(one) for one in penalties])
+        if left.all() or (error := self._error_of_curve(like, learnt, held)) is None:
+            left[:] = True
+        else:
+            squares[~left] = error
+        if left.any():
+            slopes = slopes_under(like, learnt.summary, list(compress(penalties, left)))
+            R = held.summary.about(learnt.summary.mean * like.intercept)
+            squares[left] = ((slopes @ R[:, 1:-1].T - R[:, -1]) ** 2).sum(axis=1)
+        return squares / held.summary.n
+
+    def _error_of_curve(self, like: Problem, learnt: _Part, held: _Part) -> float | None:
+        """The SSE of the fit without a penalty. None if its powers need no other basis."""
+        if not self.basis:
+            return None
+        curve = curve_of(replace(like.design, basis=self.basis), learnt.summary, like.intercept)
+        rank = min(like.fit.rank, learnt.summary.n - like.intercept)
+        if not like.curve or (curve and curve.fit.rank >= rank):
+            return curve and curve.squared_error(held.summary)
+        # A basis that was shaped by far-out rows can fail without them, so these get their own.
+        design, summary = with_basis(
+            replace(like.design, basis=None), learnt.summary, learnt.rows_of(like)
+        )
+        curve = curve_of(design, summary, like.intercept)
+        return curve and curve.squared_error(design.summarise(held.rows_of(like)))
 
 
 def _require_fits(model: Problem, penalties: Sequence[Penalty]) -> None:

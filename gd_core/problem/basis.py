@@ -14,6 +14,7 @@ from fractions import Fraction
 import numpy as np
 
 from gd_core.arrays import EPS, Floats
+from gd_core.lazy import lazy
 from gd_core.problem.formulas import Factor, Formula
 from gd_core.problem.rows import Rows, Term
 from gd_core.problem.summary import Summary, summarise, triangle
@@ -126,7 +127,7 @@ class Columns:
         mean, sd = held.mean @ mix, np.linalg.norm(held.centred @ mix, axis=0) / math.sqrt(held.n)
         return Summary(held.n, R, held.shift @ mix, mean - sd, mean + sd)
 
-    @property
+    @lazy
     def rounding(self) -> Floats:
         """Of each column, relative to its spread, from the rounding of the table's own values."""
         known = self.basis.polynomials

@@ -25,7 +25,6 @@ class Curve:
     columns: Columns
     fit: LeastSquares  # of those columns
     centre: Floats  # a point on the curve: those columns, then the target
-    is_beyond_terms: bool  # the terms themselves cannot express it in sixteen digits
 
     @property
     def in_terms(self) -> LeastSquares:
@@ -61,13 +60,11 @@ def curve_of(design: Design, summary: Summary, intercept: bool) -> Curve | None:
     if not (columns := design.basis.columns_for(design.terms, intercept)):
         return None
     held = columns.summarised(summary)
-    fit, rank = (
-        least_squares(held, intercept, columns.rounding),
-        least_squares(summary, intercept).rank,
-    )
-    if fit.free.size and fit.rank <= rank:  # of many answers, the shortest is defined in the terms
+    fit = least_squares(held, intercept, columns.rounding)
+    # Of many equally good answers, the shortest is defined in the terms themselves.
+    if fit.free.size and fit.rank <= least_squares(summary, intercept).rank:
         return None
-    return Curve(columns, fit, held.mean * intercept, fit.rank > rank)
+    return Curve(columns, fit, held.mean * intercept)
 
 
 def require_digits(design: Design, summary: Summary, intercept: bool) -> None:
@@ -124,7 +121,7 @@ def require_penalty_holds(
     """Refuses a penalty of (weight × slope)² that is too slight to stand in for lost digits."""
     rows = np.vstack([factor_of(summary, intercept)[:, :-1], np.diag(weights)])
     if _singular_values(rows)[-1] < RANK_TOLERANCE:
-        cause = "so slight a penalty cannot settle them"
+        cause = "this penalty is too slight to settle them"
         raise lost_digits(design, summary, cause, " Standardising or a larger λ also helps.")
 
 

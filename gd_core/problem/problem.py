@@ -261,9 +261,10 @@ class Problem:
     def loses_digits(self) -> bool:
         """Whether its powers, as they are stored, may have lost part of the least-squares fit."""
         try:
-            return bool(self.curve and self.curve.is_beyond_terms)
+            curve = self.curve
         except LostDigits:
             return True
+        return bool(curve and curve.fit.rank > least_squares(self.summary, self.intercept).rank)
 
     @lazy
     def steepest(self) -> float:

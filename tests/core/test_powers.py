@@ -105,6 +105,18 @@ def test_any_powers_and_products_of_any_rows(seed):
     assert gd.scores(problem).mse["training"] == pytest.approx(((fitted - frame.y) ** 2).mean())
 
 
+def test_a_fold_that_holds_the_far_out_rows():
+    frame = wave([*np.random.default_rng(1).normal(3, 1, 46).round(2), 500, 1243])
+    x, learnt = fractions(frame.x), slice(32)
+    X = np.column_stack([x**k for k in range(15)])
+    inverse = exactly(list(X[learnt].T), frame.y[learnt])[2]
+    errors = X[32:] @ (inverse @ (X[learnt].T @ fractions(frame.y[learnt]))) - fractions(
+        frame.y[32:]
+    )
+    found = gd.cross_validate(gd.Problem.from_frame(frame, "y", powers(14), split="sklearn"), 3)
+    assert found.fold_mse[-1] == pytest.approx(float((errors**2).mean()))
+
+
 def test_intervals_of_powers():
     problem, columns = gd.Problem.from_frame(YEARS, "y", powers(6)), fractions(YEARS.x)
     _, fitted, inverse = exactly([columns**k for k in range(7)], YEARS.y)
@@ -166,7 +178,7 @@ def test_what_no_basis_can_hold_is_refused():
     for call in (gd.solve, gd.cross_validate):
         with pytest.raises(gd.DataError, match="too alike"):
             call(gd.Problem.from_frame(YEARS, "y", powers(8)[1:]))
-        with pytest.raises(gd.DataError, match="so slight a penalty"):
+        with pytest.raises(gd.DataError, match="penalty is too slight"):
             call(gd.Problem.from_frame(YEARS, "y", powers(12), ridge=1, scaling="none"))
 
 

@@ -40,6 +40,12 @@ def test_each_degree_has_its_least_squares_error(link, x, y):
         )
 
 
+def test_the_dial_ends_below_a_degree_that_cannot_be_fitted():
+    link = {"data": "auto-mpg", "features": powers(2, "weight"), "scaling": "none", "ridge": 1}
+    (show,) = shows(open_app("overfitting", **link))
+    assert 8 < len(show["dials"][0]["texts"]) < 15
+
+
 def test_a_kept_model_of_high_degree_is_compared_by_its_true_error():
     app = open_app("overfitting", view="compare", **SIXTH)
     assert f"{lowest_mse(X, Y, 6):.4g}"[:-1] in words(app)

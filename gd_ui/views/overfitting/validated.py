@@ -1,6 +1,7 @@
 """The pictures of cross-validation: by degree, by penalty, and by the number of rows."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from gd_core.analysis.cross_validation import within_one_standard_error
 from gd_core.analysis.penalties import Penalty, largest_lasso, models_under
 from gd_core.analysis.scores import summary_scores
 from gd_core.arrays import Floats
+from gd_core.errors import LostDigits
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.sidebar import curves
 from gd_ui.session.heavy_jobs import progress
@@ -88,7 +90,11 @@ def by_degree(lab: Lab) -> Choice:
     penalty = Penalty(lab.settings.ridge, lab.settings.lasso)
     ridges = np.array(sorted({0.0, *RIDGES, penalty.ridge}))
     with progress("Trying every degree…", heavy=whole.n_parameters * lab.settings.folds > 400):
-        of_degree = _joined([_sweep(lab, whole, model, [penalty]) for model in models])
+        sweeps = [_sweep(lab, whole, model, [penalty]) for model in models[:degree]]
+        with suppress(LostDigits):  # the dial ends below a degree that cannot be fitted
+            for model in models[degree:]:
+                sweeps.append(_sweep(lab, whole, model, [penalty]))
+        models, of_degree = models[: len(sweeps)], _joined(sweeps)
         penalties = [penalty._replace(ridge=ridge) for ridge in ridges.tolist()]
         of_ridge = _sweep(lab, whole, models[degree - 1], penalties)
     degrees, frames = np.arange(1.0, len(models) + 1), _joined([of_degree, of_ridge])
