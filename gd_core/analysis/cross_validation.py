@@ -159,13 +159,13 @@ class Folds:
         curve = curve_of(replace(like.design, basis=self.basis), learnt.summary, like.intercept)
         rank = min(like.fit.rank, learnt.summary.n - like.intercept)
         if not like.curve or (curve and curve.fit.rank >= rank):
-            return curve and curve.squared_error(held.summary)
+            return curve.squared_error(held.summary) if curve else None
         # A basis that was shaped by far-out rows can fail without them, so these get their own.
         design, summary = with_basis(
             replace(like.design, basis=None), learnt.summary, learnt.rows_of(like)
         )
         curve = curve_of(design, summary, like.intercept)
-        return curve and curve.squared_error(design.summarise(held.rows_of(like)))
+        return curve.squared_error(design.summarise(held.rows_of(like))) if curve else None
 
 
 def _require_fits(model: Problem, penalties: Sequence[Penalty]) -> None:
