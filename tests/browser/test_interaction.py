@@ -75,12 +75,12 @@ def test_a_click_on_the_map_starts_the_run_there(visit):
     settle(page)
     chart = page.locator(".gd-chart").first
     best = chart.locator(".scatterlayer .trace").first.locator(".point").nth(1).bounding_box()
-    shown = page.locator(".gd-readout dd").last.inner_text().strip("()").split("; ")
+    shown = page.locator(".gd-readout dd").all_inner_texts()[-2:]
     with new_show(page):
         page.mouse.click(best["x"] + best["width"] / 2, best["y"] + best["height"] / 2)
     settle(page)
     start = parse_qs(urlsplit(page.url).query)["start"][0].split(",")
-    assert list(map(float, start)) == pytest.approx([0, *map(float, shown[1:])], abs=1)
+    assert list(map(float, start)) == pytest.approx([0, *map(float, shown)], abs=1)
 
 
 @pytest.mark.parametrize("tab", ["Bowl", "Plane"])

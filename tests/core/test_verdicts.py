@@ -248,3 +248,9 @@ def test_costs_from_the_start_may_go_with_coefficients_from_the_first_step():
 def test_a_count_may_stand_under_its_name():
     theta = "\n".join(f"   {value:.4f}" for value in run(50)[-1])
     assert gd.diagnose(PROBLEM, 0.01, f"iter =\n\n    50\n\ntheta =\n\n{theta}").correct
+
+
+def test_a_methods_option_chooses_it_as_in_descend():
+    betas = gd.descend(PROBLEM, 0.01, 5, momentum=0.5).betas
+    assert gd.diagnose(PROBLEM, 0.01, betas, momentum=0.5).correct
+    assert not gd.diagnose(PROBLEM, 0.01, betas).correct

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from gd_core.errors import DataError
-from gd_core.methods import Method, make_method
+from gd_core.methods import Method, method_asked_for
 from gd_core.problem.problem import Problem, require_problem
 from gd_core.running.plan import Plan
 from gd_core.teaching.checking.blocks import Block, Column, blocks_of
@@ -26,7 +26,7 @@ def diagnose(
     betas: Any = None,
     costs: Any = None,
     start: Start = None,
-    method: str | Method = "batch",
+    method: str | Method | None = None,
     *,
     decay: float | None = None,
     shuffle: bool | None = None,
@@ -48,7 +48,7 @@ def diagnose(
         raise DataError("Give betas or costs, or else a gradient or cost function.")
     if given and alpha is None:
         raise DataError("Give alpha, the learning rate that made those numbers.")
-    plan = Plan(make_method(method, **options), alpha=alpha, decay=decay, seed=seed)
+    plan = Plan(method_asked_for(method, **options), alpha=alpha, decay=decay, seed=seed)
     plan = plan.but(start=starting_point(problem, start, seed), shuffle=bool(shuffle))
     if not given:
         return check_functions(plan, problem, cost, gradient)
