@@ -35,7 +35,7 @@ DATE_NAME = re.compile(r"(^|.* )(date|datetime|timestamp|datum|fecha)( .*|$)")
 # Earlier words win: a table with both sales and profit is most likely about profit.
 TARGET_WORDS = (
     "y", "target", "label", "response", "outcome", "output", "price", "saleprice", "profit",
-    "sales", "revenue", "salary", "charges", "mpg", "medv", "quality", "strength", "y1",
+    "sales", "revenue", "salary", "charges", "mpg", "medv", "quality", "strength", "y1", "score",
 )  # fmt: skip
 # In "price per unit in USD", what is measured is the last word before these.
 AFTER_THE_NOUN = re.compile(r" (per|in|of|at|for|usd|eur|gbp|inr|[km]|mpa|score|value|\d+)\b.*")
@@ -48,6 +48,7 @@ SIBLING_TARGET = re.compile(r"[yY]_?\d+")  # Y2 is no feature of Y1
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
     r"(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{4}[-/]\d{1,2}|\d{1,2}[-/]\d{4}|\d{1,2}:\d\d(:\d\d)?"
+    r"|([a-z]+,? )?\d\d?(/\d\d?|\.\d\d?\.)"
     rf"|\d{{1,2}}(st|nd|rd|th|\.)?[- ]{MONTH}([-, ]+\d{{2,4}})?|([a-z]+, )?{MONTH}[- ]\d{{1,4}}"
     r"(st|nd|rd|th)?(,? \d{4})?|\d{4}[- ]?[qmw]\d\d?)([T ,.].*)?",
     re.IGNORECASE,
@@ -156,7 +157,8 @@ def _number_role(name: str, values: np.ndarray) -> Role:
     whole = bool((values == np.round(values)).all())
     if whole and (name.strip() == "#" or IDENTIFIER_NAME.fullmatch(_words(name))):
         return Role.identifier
-    if DATE_NAME.fullmatch(_words(name)) and values.min() > 1_000:
+    is_clock = whole and values.min() > max(1e9, 50 * np.ptp(values))  # seconds since 1970
+    if is_clock or (DATE_NAME.fullmatch(_words(name)) and values.min() > 1_000):
         return Role.date
     if whole and values.min() >= 1900_01_01 and values.max() <= 2100_12_31:
         days = pd.to_datetime(values[:50].astype(int).astype(str), format="%Y%m%d", errors="coerce")
@@ -247,7 +249,7 @@ def _target(numbers: list[str], sample: pd.DataFrame) -> str:
     flags = [n for n in numbers if sample[n].dropna().isin([0, 1]).all() and str(n).lower() != "y"]
     numbers = [name for name in numbers if name not in flags] or numbers
     words = {name: _words(re.sub(r"\B(?=[A-Z][a-z])", " ", str(name))) for name in numbers}
-    for word in TARGET_WORDS:
+    for word in TARGET_WORDS[:-1]:
         if exact := [name for name in numbers if words[name] == word]:
             return exact[-1]
     plain = {name: re.sub(r"\B(?=[A-Z][a-z])| *[(\[].*", " ", str(name)) for name in numbers}
@@ -275,14 +277,7 @@ def _dense_columns(names: list[str], present: dict[str, np.ndarray], rows: np.nd
 
 
 def _why(roles: dict[str, Role]) -> str:
-    described = {
-        Role.number: "numbers",
-        Role.category: "categories",
-        Role.identifier: "identifiers",
-        Role.date: "dates",
-        Role.text: "free text",
-        Role.constant: "one value only",
-        Role.empty: "nothing",
-    }
-    parts = [f"{name} holds {described[role]}" for name, role in list(roles.items())[:6]]
+    described = {"category": "categories", "text": "free text", "constant": "one value only"}
+    described["empty"] = "nothing"
+    parts = [f"{n} holds {described.get(role, f'{role}s')}" for n, role in list(roles.items())[:6]]
     return f"Column {'; '.join(parts)}." if parts else "It has no columns."

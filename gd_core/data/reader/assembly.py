@@ -10,13 +10,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gd_core.arrays import Floats
+from gd_core.arrays import Bools, Floats
 from gd_core.data.reader import spelling
 from gd_core.data.reader.body import Body
-from gd_core.data.reader.categories import one_spelling_each
-from gd_core.data.reader.cells import Cells, Mask, read_numbers
+from gd_core.data.reader.cells import Cells, read_numbers
 from gd_core.data.reader.layout import HEAD_ROWS, Layout, runs_across
-from gd_core.data.reader.names import invented_names, unique_names
+from gd_core.data.reader.categories import one_spelling_each
+from gd_core.data.reader.names import unique_names
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.trimming import trim
 from gd_core.data.table import Reading, Table
@@ -31,6 +31,7 @@ MISSING_CODES = frozenset({-99_999.0, -9_999.0, -999.0, -200.0, -99.0, 999.0, 9_
 
 
 def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Options) -> Table:
+    columns = columns[: layout.end]
     if not any(column.is_filled.any() for column in columns):
         raise DataError(NO_ROWS)
     matched, trained = {}, {}
@@ -62,10 +63,9 @@ def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Op
         notes.append(f"Skipped {counted(gaps, 'empty column')}.")
     columns = [columns[place] for place in places]
     is_numeric = [_holds_numbers(column, body.keep) for column in columns]
-    if layout.names:
-        names = unique_names([spelt[place] for place in places], notes)
-    else:
-        names = invented_names(is_numeric)
+    invented = [f"x{place}" for place in range(1, len(places) + 1)]
+    invented[-1] = "y" if is_numeric[-1] else invented[-1]
+    names = unique_names([spelt[place] for place in places], notes) if layout.names else invented
     names = [matched.get(place, name) for place, name in zip(places, names, strict=True)]
     first_cell = columns[0].spelt(int(body.keep.argmax()))
     series, spellings = {}, {}
@@ -109,7 +109,7 @@ def assemble_across(rows: list[list[str]], reading: Reading, options: Options) -
     return replace(table, excerpt=[])
 
 
-def _holds_numbers(column: Cells, keep: Mask) -> bool:
+def _holds_numbers(column: Cells, keep: Bools) -> bool:
     if column.text is None or not (words := column.is_word & keep).any():
         return True
     numbers = column.numbers[keep & column.is_number]
@@ -170,7 +170,10 @@ def _number_series(column: Cells, body: Body) -> pd.Series:
             f"{code:g} stands far from the other values and was kept; if it means missing, set it "
             "as a missing marker"
         )
-    is_whole = _is_whole(values[:100]) and _is_whole(values)
+    is_whole = all(  # the first few settle most columns
+        ((abs(some) <= LARGEST_EXACT_INTEGER) & (some == np.rint(some))).all()
+        for some in (values[:100], values)
+    )
     return pd.Series(values.astype(np.int64) if is_whole else values, copy=False)
 
 
@@ -184,11 +187,7 @@ def _likely_missing_code(values: Floats) -> float | None:
     return None
 
 
-def _is_whole(values: Floats) -> bool:
-    return bool(((np.abs(values) <= LARGEST_EXACT_INTEGER) & (values == np.rint(values))).all())
-
-
-def _text_series(column: Cells, keep: Mask, is_category: bool) -> pd.Series:
+def _text_series(column: Cells, keep: Bools, is_category: bool) -> pd.Series:
     """A column that was set as a category keeps its spellings, and NA as a level."""
     column.remarks[:] = [column.why_text] if column.why_text and not is_category else []
     text, missing = column.written(), column.marked_missing

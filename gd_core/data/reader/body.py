@@ -1,14 +1,13 @@
 """The rows under the header, and which of them are kept."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gd_core.arrays import Bools, Ints
 from gd_core.data.reader.cells import Cells
 from gd_core.data.reader.layout import JUDGED_COLUMNS, Layout
 from gd_core.data.table import SheetRow
 from gd_core.phrases import quoted, rows_named
 
-Rows = NDArray[np.intp]
 _ENDS = 4
 
 
@@ -26,9 +25,11 @@ class Body:
         self.numbers = sum((column.is_number for column in self.numeric), zeros)
         self.words = sum((c.is_word for c in self.numeric if c.text is not None), zeros)
         self.keep = self.filled > 0
+        is_dense = np.count_nonzero(self.keep) > 0.55 * len(self.keep)  # and not double-spaced
+        self.follows_gap = np.r_[False, ~self.keep[:-1]] & is_dense
         self.notes: list[str] = []
 
-    def leave_out(self, rows: Rows | list[int], reason: str) -> None:
+    def leave_out(self, rows: Ints | list[int], reason: str) -> None:
         rows = np.sort(np.asarray(rows, dtype=np.intp))
         if len(rows := rows[self.keep[rows]]):
             self.keep[rows] = False
@@ -42,12 +43,15 @@ class Body:
     def spelt(self, row: int) -> str:
         return " ".join(self.cells(row))
 
-    def follows_gap(self, row: int) -> bool:
-        """In a double-spaced file every row does, so there none counts."""
-        is_dense = np.count_nonzero(self.filled) > 0.55 * len(self.filled)
-        return bool(row > 0 and not self.filled[row - 1] and is_dense)
+    def is_labelled(self, pattern: str) -> Bools:
+        """A label that keeps coming back, as in Good, Average, Poor, is a category."""
+        found, most = np.zeros_like(self.keep), max(3, np.count_nonzero(self.keep) / 3)
+        for column in [column for column in self.used if column.is_word.any()][:JUDGED_COLUMNS]:
+            is_label = column.matches(pattern)
+            found |= is_label & (column in self.numeric or is_label.sum() <= most)
+        return found
 
-    def named(self, rows: Rows | list[int]) -> str:
+    def named(self, rows: Ints | list[int]) -> str:
         return rows_named(np.asarray(rows) + self.first_row)
 
     def excerpt(self, layout: Layout) -> list[SheetRow]:

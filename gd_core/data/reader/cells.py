@@ -1,5 +1,6 @@
 """Turn columns of raw cells into numbers, under the decimal mark that their cells show."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -8,15 +9,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from gd_core.arrays import Floats
+from gd_core.arrays import Bools, Floats, Ints
 from gd_core.data.reader import spelling
 from gd_core.data.reader.options import Options
 from gd_core.data.table import Reading, Spelling
 from gd_core.phrases import quoted
-
-Mask = NDArray[np.bool_]
 
 TEXT = pa.large_string()
 VOTING_CELLS = 200
@@ -28,6 +26,7 @@ PLAIN_NUMBER = {
 }
 # A cheap sieve, so that names and sentences never reach the cell-by-cell reading.
 MAYBE_NUMBER = r"^\PN{0,6}\pN[^\pL/:]*([eED]\PL+)?\PN{0,20}[23²³]?$|(?i)^.?(inf|infinity|∞)$"
+SCORE = r"^(\d+[.,]?\d*)((?: ?/ ?| out of )(\d{1,3})(?:[.,]0+)?)$"
 
 
 @dataclass(eq=False)
@@ -43,9 +42,9 @@ class Cells:
     remarks: list[str] = field(default_factory=list)  # each completes "In column A, …"
 
     def __post_init__(self) -> None:
-        self.is_number: Mask = ~np.isnan(self.numbers)
+        self.is_number: Bools = ~np.isnan(self.numbers)
         self.is_filled = self.is_number
-        nowhere: Mask = np.zeros(len(self.numbers), dtype=bool)
+        nowhere: Bools = np.zeros(len(self.numbers), dtype=bool)
         self.is_word = self.is_percent = self.marked_missing = nowhere  # by the caller's markers
         self._distinct = self._places = None
         if (text := self.text) is not None:
@@ -78,14 +77,14 @@ class Cells:
         digits += np.where(self.is_percent[bare], "%", "")
         return pc.replace_with_mask(text, bare, pa.array(digits.tolist(), TEXT))
 
-    def matches(self, pattern: str) -> Mask:
+    def matches(self, pattern: str) -> Bools:
         return self._where(lambda text: pc.match_substring_regex(text, pattern))
 
-    def is_among(self, lower_case: frozenset[str]) -> Mask:
+    def is_among(self, lower_case: frozenset[str]) -> Bools:
         choices = pa.array(sorted(lower_case), TEXT)
         return self._where(lambda text: pc.is_in(pc.utf8_lower(text), choices))
 
-    def _where(self, test: Callable[[pa.Array], pa.Array]) -> Mask:
+    def _where(self, test: Callable[[pa.Array], pa.Array]) -> Bools:
         if self.text is None or not (passed := test(self._distinct)).true_count:
             return np.zeros(len(self.numbers), dtype=bool)
         return as_mask(self._spread(passed))
@@ -94,7 +93,7 @@ class Cells:
         return results if self._places is None else results.take(self._places)
 
 
-def as_mask(flags: pa.Array) -> Mask:
+def as_mask(flags: pa.Array) -> Bools:
     return np.asarray(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
 
 
@@ -167,7 +166,7 @@ def _read_column(column: Cells, mark: str, either_mark: bool, like: Spelling | N
     unread = as_mask(column.text.is_valid()) & ~plain
     if not unread.any():
         return None
-    rows = np.flatnonzero(unread & column.matches(MAYBE_NUMBER))
+    rows = np.flatnonzero(unread & column.matches(f"{SCORE}|{MAYBE_NUMBER}"))
     distinct = column.text.take(rows).dictionary_encode()
     cells: list[str] = distinct.dictionary.to_pylist()
     unit = like.unit if like else _shared_unit(column, rows)
@@ -194,11 +193,16 @@ def _read_column(column: Cells, mark: str, either_mark: bool, like: Spelling | N
     return unit
 
 
-def _shared_unit(column: Cells, rows: NDArray[np.intp]) -> str | None:
+def _shared_unit(column: Cells, rows: Ints) -> str | None:
     """The unit, such as kg, that most cells end in, if hardly any end in another."""
     if len(rows) < max(2, column.is_filled.sum() / 2):
         return None
     cells = [column.spelt(row) for row in rows[:: 1 + len(rows) // VOTING_CELLS]]
+    if scores := [parts for cell in cells if (parts := re.match(SCORE, cell))]:
+        # Unlike days of one month, scores such as 7/10 are in no order and never pass the 10.
+        (_, unit, most), got = scores[0].groups(), [float(s[1].replace(",", ".")) for s in scores]
+        is_score = " " in unit or (got != sorted(got) and max(*got, 5) <= int(most))
+        return unit if is_score and all(score[2] == unit for score in scores) else None
     units = Counter(
         parts[2]
         for cell in cells

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile, zip_longest
+from itertools import accumulate, pairwise, takewhile, zip_longest
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from gd_core.data.reader.spelling import WITH_UNIT, is_quantity, is_word, read_number
@@ -22,6 +23,7 @@ UNIT = re.compile(
 NO_NAME = re.compile(
     r"(?i)^(int|float|double|numer|number|str|text|real$|contin|discr|categ)|( .+){3}"
 )
+YEAR = re.compile(r"(1[89]|20)\d\d|2100")
 REMARK = re.compile(r"#.*|.*:")
 
 
@@ -36,6 +38,7 @@ class Layout:
     may_end_early: bool = False  # whether short rows only leave off blank cells
     above: Sequence[list[str]] = ()  # the rows before the data
     header_lines: int = 1
+    end: int | None = None  # of the table's columns, where something else stands beside it
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,8 @@ def find_layout(head: list[list[str]], header_row: int | None) -> Layout:
         return Layout(0, [], 0, [])
     if header_row and (header_row > len(head) or not "".join(head[header_row - 1]).strip()):
         raise DataError(f"Row {header_row} cannot be the header: it is empty or past the end.")
+    if (folded := _under_groups(head)) and header_row in (None, folded[0]):
+        header_row, head = folded[0], [*head[: folded[0] - 1], folded[1], *head[folded[0] :]]
     rows, numeric = _profile(head, header_row or 0)
     notes: list[str] = []
     if header_row:
@@ -63,18 +68,31 @@ def find_layout(head: list[list[str]], header_row: int | None) -> Layout:
     else:
         header, start = _detect(rows, numeric, notes)
 
-    if skipped := _filled_rows(head, 0, header if header >= 0 else start):
-        example = quoted(" ".join(head[skipped[0] - 1]))
-        notes.insert(0, f"Skipped {rows_named(skipped)} above the table ({example}).")
+    notes[:0] = _skipped(head, 0, header if header >= 0 else start, "above the table")
     if header < 0:
         notes.append("No header was found, so the columns were given names.")
         return Layout(0, [], start, notes)
     lines = [head[header], *takewhile(_goes_on_naming, head[header + 1 : start])]
-    if skipped := _filled_rows(head, header + len(lines), start):
-        example = quoted(" ".join(head[skipped[0] - 1]))
-        notes.append(f"Skipped {rows_named(skipped)} under the header as units ({example}).")
+    notes += _skipped(head, header + len(lines), start, "under the header as units")
     names = [" ".join(filter(None, parts)) for parts in zip_longest(*lines)]
     return Layout(header + 1, names, start, notes, header_lines=len(lines))
+
+
+def start_of_side_notes(head: list[list[str]]) -> int | None:
+    """Where a full table ends in an empty column, if what follows is scattered or has no names."""
+    columns = list(zip_longest(*(row[:JUDGED_COLUMNS] for row in head), fillvalue=""))
+    is_filled = np.array([[*map(bool, cells)] for cells in columns], ndmin=2).T
+    margin = int(np.argmax([*is_filled.any(0), True]))
+    end = margin + int(np.argmin([*is_filled[:, margin:].any(0), False]))
+    table, rest = is_filled[:, margin:end], is_filled[:, end:][:, is_filled[:, end:].any(0)]
+    rows = np.flatnonzero(rest.any(1))
+    if end - margin < 2 or len(rows) < 2 or table.sum() < 6 or table[table.any(1)].mean() <= 0.8:
+        return None
+    top = head[table.all(1).argmax()]
+    beside = [cell for cell in top[end:] if cell and not YEAR.fullmatch(cell)]
+    is_unnamed = beside and all(map(is_word, top[margin:end])) and not any(map(is_word, beside))
+    is_scattered = rest[rows[0] : rows[-1] + 1].mean() < 0.6 and rest[rows[0]].mean() < 0.5
+    return end if is_unnamed or (is_scattered and np.ptp(rows) >= len(rows)) else None
 
 
 def starting_at(head: list[list[str]], found: Layout, first_row: int, may_move: bool) -> Layout:
@@ -87,6 +105,24 @@ def starting_at(head: list[list[str]], found: Layout, first_row: int, may_move: 
     found = find_layout(head, 0) if found.header_row >= first_row else found
     notes = [f"The data start at row {first_row}, as you asked."]
     return replace(found, body_start=first_row - 1, notes=notes)
+
+
+def _under_groups(head: list[list[str]]) -> tuple[int, list[str]] | None:
+    """The header's row and its names, if names of groups, such as years, span those of columns."""
+    for row, (upper, lower, below) in enumerate(zip(head, head[1:], head[2:], strict=False), 2):
+        top, own, under = ([*filter(is_quantity, cells)] for cells in (upper, lower, below))
+        pairs = list(zip_longest(upper, lower, fillvalue=""))
+        groups = list(accumulate((cell for cell, _ in pairs), lambda left, cell: cell or left))
+        spanned = [name for (cell, name), g in zip(pairs, groups, strict=True) if g and not cell]
+        is_named = all(map(YEAR.fullmatch, own)) and not (own and any(map(YEAR.fullmatch, under)))
+        is_spanned = sum(map(bool, upper)) > 1 and any(spanned)
+        if is_named and is_spanned and under and not any(map(UNIT.fullmatch, spanned)):
+            names = [name or cell for cell, name in pairs]
+            seen, grouped = Counter(filter(None, names)), zip(groups, names, strict=True)
+            return row, [f"{g} {name}".strip() if seen[name] > 1 else name for g, name in grouped]
+        if top or not is_named:
+            break
+    return None
 
 
 def _goes_on_naming(cells: list[str]) -> bool:
@@ -108,7 +144,7 @@ def runs_across(rows: list[list[str]]) -> bool:
         and len(set(names)) == len(names)
         and all(is_word(row[0]) and not is_quantity(row[0]) for row in rows)
         and not any(is_word(cell) for row in rows for cell in row[1:])
-        and (len(rows) == 2 or not _are_years([read_number(cell, ".") for cell in rows[0][1:]]))
+        and (len(rows) == 2 or not _are_years(rows[0][1:]))
     )
 
 
@@ -120,14 +156,19 @@ def listed_names(head: list[list[str]], layout: Layout, width: int) -> Layout:
     if not len(last) < width == len(run) > 2 or all(map(UNIT.fullmatch, last)):
         return layout
     notes = [f"The names were read from {rows_named(run)}, one a line."]
-    if skipped := rows[:-width]:
-        notes.append(f"Skipped {rows_named(skipped)} above the table.")
+    notes += _skipped(head, 0, run[0] - 1, "above the table")
     names = [" ".join(head[row - 1]) for row in run]
     return replace(layout, header_row=run[0], names=names, notes=notes, header_lines=width)
 
 
 def _filled_rows(head: list[list[str]], start: int, stop: int) -> list[int]:
     return [index + 1 for index in range(start, stop) if "".join(head[index]).strip()]
+
+
+def _skipped(head: list[list[str]], start: int, stop: int, where: str) -> list[str]:
+    rows = _filled_rows(head, start, stop)
+    examples = (quoted(" ".join(head[row - 1])) for row in rows[:1])
+    return [f"Skipped {rows_named(rows)} {where} ({example})." for example in examples]
 
 
 def _profile(head: list[list[str]], start: int) -> tuple[list[_Row], list[int]]:
@@ -223,17 +264,14 @@ def _best_header(candidates: list[_Row], width: int) -> _Row:
         is_dated = any(re.match(r"\d+[-/.]\d+[-/.]\d+", cell) for cell in row.filled)
         is_blank_corner = not row.cells[0] and distinct == own - 1 and _is_units(header)
         text, lower = " ".join(row.filled), " ".join(header.filled)
-        is_sentence = _is_capitalised(text) and not _is_capitalised(lower) and header.words > 1
+        capitals = [line[0].isupper() and line[1:].islower() for line in (text, lower)]
+        is_sentence = capitals == [True, False] and header.words > 1
         is_phrase = is_sentence or text.count(" ") > lower.count(" ") + 1
         is_title = is_phrase and distinct == own and not any(map(UNIT.fullmatch, header.filled))
         if is_dated or is_title or (distinct < own and not is_blank_corner):
             break
         header = row
     return header
-
-
-def _is_capitalised(text: str) -> bool:
-    return text[0].isupper() and text[1:].islower()
 
 
 def _is_units(row: _Row) -> bool:
@@ -244,40 +282,29 @@ def _is_units(row: _Row) -> bool:
 
 
 def _numbers_are_names(row: _Row, below: list[_Row], numeric: list[int]) -> bool:
-    """Years, wavelengths or pandas' 0, 1, 2… can name columns."""
-    if row.words >= row.numbers:
+    """Years, wavelengths or pandas' 0, 1, 2… can name columns that hold nothing like them."""
+    if row.words >= min(row.numbers, 2):
         return not any(WITH_UNIT.fullmatch(c) or re.search(r" \d+\.?\d*$", c) for c in row.filled)
-    places = [p for p in numeric if _value(row, p) is not None]
-    values = [_value(row, place) for place in places]
-    under = [value for later in below[:20] for p in places if (value := _value(later, p))]
-    has_label = len(row.filled) > len(values) or not row.cells[0]
-    if not all(row.cells[place].isdigit() for place in places):
+    places = [place for place in numeric if _value(row, place) is not None]
+    if not (places and all(row.cells[place].isdigit() for place in places)):
         return False
-    if _are_years(values):
-        like_years = sum(1800 <= value <= 2100 and value.is_integer() for value in under)
-        if len(values) == 1:
-            return has_label and not any(500 <= value <= 8000 for value in under)
-        return (has_label or len(values) > 2) and like_years <= len(under) / 2
-    if len(values) > 1 and values == list(range(len(values))):
-        return _are_positions(row, below, places)
-    if not _is_evenly_spaced(values) or _is_evenly_spaced([_value(below[0], p) for p in places]):
-        return False
-    mostly_fractions = 2 * sum(not value.is_integer() for value in under) > len(under)
-    return len(values) > 2 and (row.words > 0 or (has_label and mostly_fractions))
-
-
-def _are_positions(row: _Row, below: list[_Row], places: list[int]) -> bool:
-    """Whether 0, 1, 2… is the header that pandas writes for unnamed columns, and not a row."""
+    values = np.array([[_value(one, p) for p in places] for one in (row, *below[:20])], float)
+    names, under = values[0], values[1:][np.isfinite(values[1:])]
+    has_label, fractions = len(row.filled) > len(names) or not row.cells[0], under != under.round()
+    if _are_years([row.cells[place] for place in places]):
+        if len(names) == 1:
+            return has_label and not ((under >= 500) & (under <= 8000)).any()
+        like_years = ((under >= 1800) & (under <= 2100) & ~fractions).sum()
+        return bool((has_label or len(names) > 2) and like_years <= len(under) / 2)
+    is_even = [len(set(steps)) == 1 and steps[0] for steps in np.diff(values[:2])]
+    if len(names) < 2 or (names != np.arange(len(names))).any():
+        is_apart = row.words > 0 or (has_label and 2 * fractions.sum() > len(under))
+        return bool(len(names) > 2 and is_even[0] and not is_even[1] and is_apart)
     if not row.cells[0] and below[0].cells[0]:
         return True
-    columns = [[v for later in below[:20] if (v := _value(later, p)) is not None] for p in places]
-    fractions = [not value.is_integer() for column in columns for value in column]
-    if len(places) == 2:  # (0, 1) also begins many a curve, whose x then only rises
-        return len(fractions) > 10 and all(fractions) and columns[0] != sorted(columns[0])
-    if _is_evenly_spaced([_value(below[0], place) for place in places]):
-        return False
-    is_far_below = all(min(column, default=0) > 10 * len(places) for column in columns)
-    return any(fractions) or is_far_below
+    if len(names) == 2:  # (0, 1) also begins many a curve, whose x then only rises
+        return bool(len(under) > 10 and fractions.all() and (np.diff(values[1:, 0]) < 0).any())
+    return bool(not is_even[1] and (fractions.any() or (under > 10 * len(names)).all()))
 
 
 def _value(row: _Row, place: int) -> float | None:
@@ -285,16 +312,5 @@ def _value(row: _Row, place: int) -> float | None:
     return read_number(cell, "," if cell.rfind(",") > cell.rfind(".") else ".")
 
 
-def _steps(values: list[float | None]) -> list[float]:
-    return [b - a for a, b in pairwise(value for value in values if value is not None)]
-
-
-def _are_years(values: list[float | None]) -> bool:
-    steps = _steps(values)
-    in_order = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-    return in_order and all(v is not None and 1800 <= v <= 2100 for v in values)
-
-
-def _is_evenly_spaced(values: list[float | None]) -> bool:
-    steps = set(_steps(values))
-    return len(steps) == 1 and 0 not in steps
+def _are_years(cells: list[str]) -> bool:
+    return all(map(YEAR.fullmatch, cells)) and sorted(set(cells)) in (cells, cells[::-1])

@@ -10,11 +10,6 @@ def name_key(name: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
 
 
-def invented_names(is_numeric: list[bool]) -> list[str]:
-    names = [f"x{place}" for place in range(1, len(is_numeric) + 1)]
-    return [*names[:-1], "y"] if is_numeric[-1] else names
-
-
 def unique_names(spelt: list[str], notes: list[str]) -> list[str]:
     """Names keep their spelling, since callers look columns up by it."""
     if all(name != name.strip() for name in spelt if name):  # padding, not spelling

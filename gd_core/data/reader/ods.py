@@ -13,6 +13,7 @@ from gd_core.errors import DataError
 class Ods:
     def __init__(self, archive: Archive) -> None:
         self.limits, self.percents = archive.limits, dict[str, list[tuple[slice, slice]]]()
+        self.merged: dict[str, list[tuple[int, int, int, int]]] = {}
         self.cells = self.letters = self.height = self.width = 0
         self.rows = self.places = slice(0, 0)  # of the cell in hand, which may be repeated
         archive.check_size("content.xml", BYTES_PER_CELL * self.limits.cells)
@@ -25,14 +26,14 @@ class Ods:
         grid = np.array(self.book.get_sheet_by_name(name).to_python(False), dtype=object, ndmin=2)
         for area in self.percents[name]:
             grid[area] = np.frompyfunc(as_percent, 1, 1)(grid[area])
-        return Sheet(name, grid, [], [])
+        return Sheet(name, grid, self.merged[name], [])
 
     def _visit(self, parent: str, tag: str, attributes: Attributes) -> None:
         said = {name.rpartition(":")[2]: value for name, value in attributes.items()}
         count = abs(int(said.get("number-rows-repeated", said.get("number-columns-repeated", 1))))
         if tag == "table":
             self.name, self.rows, self.height, self.width = said["name"], slice(0, 0), 0, 0
-            self.percents[self.name] = []
+            self.percents[self.name], self.merged[self.name] = [], []
         elif tag == "table-row":
             self.rows, self.places = slice(self.rows.stop, self.rows.stop + count), slice(0, 0)
         elif tag.endswith("table-cell"):
@@ -47,6 +48,10 @@ class Ods:
             self.cells += self.height * self.width
             if said.get("value-type") == "percentage":
                 self.percents[self.name].append((rows, places))
+            down, across = (int(said.get(f"number-{n}-spanned", 1)) for n in ("rows", "columns"))
+            if down * across > 1:  # calamine gives no merged cells for this format
+                top, left = rows.start, places.start
+                self.merged[self.name].append((top, top + down, left, left + across))
         letters = len(said.get("text", said.get("string-value", ""))) + abs(int(said.get("c", 0)))
         self.letters += letters * (rows.stop - rows.start) * (places.stop - places.start)
         if self.cells > 2 * self.limits.cells or self.letters > 4 * self.limits.file_bytes:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from gd_core.data.limits import Limits
-from gd_core.data.reader.layout import Layout, find_layout, starting_at
+from gd_core.data.reader.layout import Layout, find_layout, start_of_side_notes, starting_at
 from gd_core.data.reader.new_cases import Training
 from gd_core.errors import DataError
 
@@ -51,7 +51,11 @@ class Options:
         return max(self.header_row or 0, (self.first_row or 1) - 1)
 
     def layout(self, head: list[list[str]]) -> Layout:
+        end = None if self.is_verbatim else start_of_side_notes(head)
+        head = [row[:end] for row in head]
         layout = self.training.layout(head) if self.training else find_layout(head, self.header_row)
         if self.first_row:
             layout = starting_at(head, layout, self.first_row, self.header_row is None)
-        return replace(layout, above=head[: layout.body_start])
+        if end:
+            layout.notes.append(f"Left out the cells to the right of column {end}, past a gap.")
+        return replace(layout, above=head[: layout.body_start], end=end)

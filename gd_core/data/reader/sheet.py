@@ -53,8 +53,6 @@ class Sheet:
         """A merged cell fills the rows that it spans. One with nothing beside it is a title."""
         is_filled = self.grid != ""
         self.top, self.margin = (int([*np.flatnonzero(is_filled.any(a)), 0][0]) for a in (1, 0))
-        self.beside = _start_of_side_notes(is_filled, self.margin)
-        self.grid, is_filled = self.grid[:, : self.beside], is_filled[:, : self.beside]
         self.title_ends: dict[int, int] = {}
         areas, self.merged = sorted(self.merged), []
         for top, bottom, left, right in areas:
@@ -79,17 +77,6 @@ class Sheet:
             if top >= start:
                 self.grid[top:bottom, left:right] = self.grid[top, left]
         return [_column(cells) for cells in self.grid[start:, self.margin :].T]
-
-
-def _start_of_side_notes(is_filled: NDArray[np.bool_], margin: int) -> int | None:
-    """Where a full table ends in an empty column, if what follows is scattered and has gaps."""
-    end = margin + int(np.argmin([*(is_filled[:, margin:].sum(0) > 0), False]))
-    table, rest = is_filled[:, margin:end], is_filled[:, end:][:, is_filled[:, end:].sum(0) > 0]
-    rows = np.flatnonzero(rest.any(1))
-    if end - margin < 2 or len(rows) < 2 or np.ptp(rows) < len(rows):
-        return None
-    is_scattered = rest[rows[0] : rows[-1] + 1].mean() < 0.6 and rest[rows[0]].mean() < 0.5
-    return end if is_scattered and table[table.any(1)].mean() > 0.8 < table.sum() / 8 else None
 
 
 def _column(cells: NDArray[np.object_]) -> Cells:

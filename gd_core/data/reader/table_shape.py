@@ -59,7 +59,7 @@ def _heading(body: Body, names: list[str], start: int, stop: int) -> tuple[int, 
     cells = [cell.lower() for cell in head[header - start] if cell]
     own = [name.strip().lower() for name in names if name.strip()]
     title = [row for row in range(start, header) if body.filled[row]]
-    if body.words[start - 1] and body.follows_gap(start - 1):  # such as "Results for 2019"
+    if body.words[start - 1] and body.follows_gap[start - 1]:  # such as "Results for 2019"
         title.insert(0, start - 1)
     found = min([*title, header]), header
     if cells == own:  # without a title, it only joins two exports
@@ -68,9 +68,9 @@ def _heading(body: Body, names: list[str], start: int, stop: int) -> tuple[int, 
         return None
     spare = len(cells) - cells[0].endswith(":") - int(body.filled[stop : stop + 5].max())
     fits = spare == 0 or (spare == -1 and not head[header - start][0])
-    has_title = any(body.filled[row] < len(cells) or body.follows_gap(row) for row in title)
+    has_title = any(body.filled[row] < len(cells) or body.follows_gap[row] for row in title)
     is_like_header = body.words[header] > 2 or set(own) & set(cells)
-    is_set_off = has_title or body.follows_gap(header)
+    is_set_off = has_title or body.follows_gap[header]
     return found if (fits and (is_set_off or is_like_header)) or (spare > 0 and has_title) else None
 
 

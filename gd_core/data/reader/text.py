@@ -75,7 +75,7 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
     start = len("".join(lines[: lines_used[layout.body_start]]).encode())
     splitter = Splitter(data, start, layout.body_start + 1, dialect, width or 1, plain, options)
     columns, lengths = splitter.split()
-    width = len(columns) if options.is_verbatim else len(layout.names) or width or 1
+    width = len(columns) if options.is_verbatim else layout.end or len(layout.names) or width or 1
     layout = replace(layout, width=width, lengths=lengths)
     columns += [Cells(np.full(len(lengths), np.nan)) for _ in range(len(columns), width)]
     _check_quotes(columns, layout, dialect)

@@ -33,8 +33,6 @@ def read_workbook(data: bytes, options: Options) -> Table:
             f"Formulas in {rows_named(sheet.uncomputed_rows)} have no stored value and count as "
             "blank. Open the workbook in a spreadsheet program and save it again."
         )
-    if sheet.beside:
-        notes.append(f"Left out the scattered cells to the right of column {sheet.beside}.")
     if rows := sheet.hidden_rows:
         notes.append(f"The sheet hides {rows_named(rows)}; hidden rows are read like others.")
     reading = Reading("workbook", sheet=sheet.name, sheets=names)

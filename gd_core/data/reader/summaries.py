@@ -1,0 +1,163 @@
+"""Find the rows that summarise other rows, by their values. A label only adds to the evidence.
+
+Evidence is counted in digits: 3 means that a row of data would agree so well once in 1,000 times.
+"""
+
+import numpy as np
+import pandas as pd
+
+from gd_core.arrays import Floats, Ints
+from gd_core.data.reader.body import Body
+
+LABEL = (
+    r"(?i)\b((sub)?totals?|sums?|mean|average|avg|median|(min|max)(imum)?|count|sd|std|stdev"
+    r"|deviation|sse|r?mse|possible|rows|records)\b"
+)
+FOR_A_LABEL, FOR_ODDITY, FOR_A_MISS = 3, 2, -1.7
+NEEDED_BY_A_ROW, NEEDED_BY_A_TABLE = 2, 2.2  # a table's summaries share the second between them
+END_ROWS, NEARBY_ROWS, SAMPLE_ROWS, MOST_COLUMNS = 12, 30, 1_000, 12
+
+
+class Summaries:
+    """Each row is compared with the runs of rows that end beside it, and with all the others."""
+
+    def __init__(self, body: Body, is_label_needed: bool) -> None:
+        self.rows, kept = np.flatnonzero(body.keep), slice(None) if body.keep.all() else body.keep
+        columns = body.numeric[-3 if len(self.rows) > 20 * SAMPLE_ROWS else -MOST_COLUMNS :]
+        self.values = np.array([column.numbers[kept] for column in columns]).T  # blank once found
+        self.sample = sample = self.values[:SAMPLE_ROWS].copy()
+        # Only what neither the row before nor the columns to its left foretell can surprise.
+        steps = np.nan_to_num(pd.DataFrame(sample).ffill().diff()[1:], posinf=0, neginf=0)
+        q, r = np.linalg.qr(np.pad(steps, [(0, MOST_COLUMNS), (0, 0)]))
+        self.spread = 1.7 * np.quantile(abs(q * r.diagonal())[: len(steps)], 0.7, axis=0)
+        self.large = np.quantile(np.nan_to_num(sample), 0.7, axis=0) * ~(sample < 0).any(0)
+        self.grain = np.median(_last_digit(sample), axis=0)
+        self.is_labelled, self.is_label_needed = body.is_labelled(LABEL)[kept], is_label_needed
+        lacking = int(np.median(body.filled[self.rows[:SAMPLE_ROWS]])) - body.filled
+        self.oddities = (np.maximum(lacking, 0) + body.words + body.follows_gap)[kept]
+        self.found: dict[int, float] = {}  # by place among `rows`, with the evidence to spare
+        self.closing = len(self.rows)  # the summary of all that is above it
+        self.has_groups = False
+
+    def search(self) -> Ints:
+        """First among a few likely rows, so that a table without subtotals costs little."""
+        size, count = abs(self.values[:, -1]), len(self.rows)
+        typical = np.median(np.nan_to_num(size[:SAMPLE_ROWS]))
+        means = np.r_[self._at_means(self.values), count - 1 - self._at_means(self.values[::-1])]
+        for reach, most, far in ((END_ROWS, NEARBY_ROWS, 8), (SAMPLE_ROWS, count, 1.7)):
+            kinds = self.is_labelled, self.oddities > 0, size > far * typical
+            ends = np.r_[: min(reach, count), max(count - reach, 0) : count]
+            likely = np.unique(np.r_[ends, means, *(np.flatnonzero(kind)[:most] for kind in kinds)])
+            likely = likely[self.is_labelled[likely] | (not self.is_label_needed)]
+            self._walk(likely, 1)
+            if self._walk(likely, -1):  # subtotals that lead their groups hid the total
+                self._walk(likely, 1)
+            if not self.has_groups:
+                break
+        if sum(self.found.values()) < NEEDED_BY_A_TABLE:
+            self.found, self.closing = {}, count
+        return self.rows[list(self.found)]
+
+    def take_ceiling(self) -> None:
+        """A first row that is odd, round and hardly ever passed holds the full marks."""
+        top, rest = np.split(self.sample[:, self.sample[0] > 0], [1])
+        signs = self.oddities[0] + 2 * self.is_labelled[0]
+        if signs and signs + (top % 5 == 0).sum() > 2 and (rest > top).sum() < rest.size / 9:
+            self.found[0], self.values[0] = NEEDED_BY_A_TABLE, np.nan
+
+    def under_the_end(self) -> Ints:
+        """The rows under a closing summary, unless they are many, or a fair group like the rest."""
+        above, under = np.split(self.values, [self.closing])
+        is_left = np.isfinite(under).any(1)
+        if not 0 < is_left.sum() <= np.clip(len(above), 6, NEARBY_ROWS):
+            return self.rows[:0]
+        low, high = np.fmin.reduce(above), np.fmax.reduce(above)
+        is_like = is_left & ~(abs(under - (low + high) / 2) > high - low).any(1)
+        return self.rows[self.closing :][is_left & (is_like.sum() < max(3, len(above) / 3))]
+
+    def _at_means(self, values: Floats) -> Ints:
+        """The few rows nearest to the mean of those before them, or of all."""
+        frame = pd.DataFrame(values[:SAMPLE_ROWS])
+        gaps = np.fmin(abs(frame - frame.expanding(3).mean()), abs(frame - frame.mean()))
+        return np.argsort(pd.DataFrame(gaps / self.grain).median(axis=1).to_numpy())[:4]
+
+    def _walk(self, likely: Ints, step: int) -> bool:
+        """Down the table or up it. A group begins at its edge, or after a summary."""
+        values, whole, known = self.values[::step], _tally(self.values), len(self.found)
+        total, starts, done, group, previous = 0 * whole, [0 * whole], 0, 0, -1
+        for row in likely[::step].tolist():
+            at = row if step > 0 else len(values) - 1 - row
+            total, done = total + _tally(values[done:at]), at
+            is_new, left = at != previous + 1, len(values) - at
+            if row not in self.found:
+                own, behind = _tally(values[at : at + 1]), values[max(at - NEARBY_ROWS, 0) : at]
+                runs = np.stack([np.nan_to_num(behind), ~np.isnan(behind)], 1)[::-1].cumsum(0)
+                blocks = np.array([total, whole - own, *(total - starts), *runs])
+                hint = FOR_A_LABEL * self.is_labelled[row] + FOR_ODDITY * (self.oddities[row] > 0)
+                is_placed = (left <= END_ROWS or not is_new) and (hint or at < SAMPLE_ROWS)
+                block = values[previous + 1 if is_new else group : at if is_placed else 0]
+                evidence = self._evidence(values[at], behind, blocks, block)
+                # The more runs and places were open to a row, the less its agreement says.
+                evidence[len(blocks) - len(runs) : len(blocks)] -= 1.5
+                evidence[1] -= np.log10(len(values) / left)
+                spare = evidence.max() + hint - np.log10(left if is_new else 1) - NEEDED_BY_A_ROW
+                if total[1].max() < 2 or not spare > 0:
+                    continue
+                self.found[row], whole, values[at] = spare, whole - own, np.nan
+                self.has_groups |= left > END_ROWS or 1 < evidence.argmax() < len(blocks)
+                if step > 0 and (is_new or self.closing == len(values)):
+                    self.closing = len(values) if evidence.argmax() else row
+            if is_new:
+                group, starts = previous + 1, [*starts[-NEARBY_ROWS:], total]
+            previous = at
+        return len(self.found) > known
+
+    def _evidence(self, row: Floats, behind: Floats, blocks: Floats, block: Floats) -> Floats:
+        """That the row holds the sums or means of each of the tallied `blocks`, and then that it
+        holds each other statistic of `block`."""
+        sums, counts, digit = blocks[:, 0], blocks[:, 1], _last_digit(row)
+        repeats = np.maximum((self.sample == row).sum(0) - 1, 0) / len(self.sample)
+        repeats = np.where((behind[-1:] == row).any(0), 1, repeats)
+        spread = self.spread * np.fmin(abs(row) / self.large, 1)  # small values lie closer together
+
+        def digits(expected: Floats, slack: Floats | float, rarity: Floats | float = 1) -> Floats:
+            error = abs(row - expected)
+            chance = np.maximum(np.maximum(np.minimum(digit, self.grain), 2 * error) / spread, 1e-3)
+            found = -np.log10(np.fmin(np.maximum(chance / rarity, repeats), 1))
+            is_right = error <= 0.501 * np.minimum(digit, 1) + slack + 1e-11 * abs(row)
+            return np.where(np.isnan(row), 0, np.where(is_right, found, FOR_A_MISS))
+
+        # A sheet adds digits that it does not show. Few rows of data tower over their neighbours.
+        slack = np.minimum(self.grain, 1) * np.sqrt(counts)
+        height = np.fmax(np.fmax.reduce(abs(behind), initial=0), self.spread / 3)
+        as_mean = digits(sums / counts, slack / counts)
+        as_sum = digits(sums, slack, np.clip(abs(row) / height, 1, 30) ** 2)
+        as_sum = np.maximum(as_sum, as_mean - 1)  # a total may hold the mean of a price
+        best = np.where((as_sum.sum(1) > as_mean.sum(1))[:, None], as_sum, as_mean)
+        best[counts.max(1) < 2] = 0
+        if len(block) > 2:
+            best = np.r_[best, digits(_statistics(block), 0) - 0.7 / len(row)]
+        return np.where(best.max(1) > 0.3, best.sum(1), -np.inf)
+
+
+def _tally(values: Floats) -> Floats:
+    """Each column's sum, and how many numbers it has."""
+    is_number = np.isfinite(values)
+    return np.array([values.sum(0, where=is_number), is_number.sum(0)])
+
+
+def _statistics(values: Floats) -> Floats:
+    ordered, (sums, counts) = np.sort(values, axis=0), _tally(values)
+    places = np.array([0 * counts, counts - 1, (counts - 1) // 2, counts // 2], dtype=int)
+    low, high, *middle = np.take_along_axis(ordered, places, 0)
+    squares = np.nansum((values - sums / counts) ** 2, axis=0)
+    spreads = squares / np.array([counts, counts - 1, counts * (counts - 1)])
+    return np.array([low, high, sum(middle) / 2, counts, *spreads[:2], *np.sqrt(spreads)])
+
+
+def _last_digit(values: Floats) -> Floats:
+    """What the last digit that is not 0 stands for: 0.01 for 52.36, and 100 for 1500."""
+    size = np.where(np.isfinite(values) & (values != 0), abs(values), 1)[..., None]
+    units = 10 ** (np.floor(np.log10(size)) - np.arange(12))
+    is_whole = abs(size / units - np.rint(size / units)) < 1e-12 * size / units
+    return np.maximum((units * is_whole).max(-1), units[..., -1])
