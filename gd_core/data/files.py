@@ -1,5 +1,6 @@
 """Read a table from a path, bytes or an open file. The kind of file comes from its bytes."""
 
+import io
 import os
 from collections.abc import Callable, Sequence
 from mmap import ACCESS_READ, mmap
@@ -52,14 +53,13 @@ def read_table(
     is none), and `missing` adds markers such as "-200". `progress` gets the share done, up to 1.
     `numbers` and `categories` name columns to read as such. `keep_written` fills `Table.written`.
     """
-    lists = _texts(missing), _texts(numbers), _texts(categories)
-    rest: Any = separator, decimal, header_row, sheet, encoding, first_row, last_row
-    return _read(source, Options(limits, progress or _ignore, *lists, keep_written, *rest))
+    rest: Any = keep_written, separator, decimal, header_row, sheet, encoding, first_row, last_row
+    return _read(source, Options(limits, progress, missing, numbers, categories, *rest))
 
 
 def read_cells(source: Source, limits: Limits = DEFAULT_LIMITS) -> Table:
     """`written` has every row that holds anything. None is taken for a header or left out."""
-    return _read(source, Options(limits, _ignore, (), (), (), True, header_row=0, is_verbatim=True))
+    return _read(source, Options(limits, None, (), (), (), True, header_row=0, is_verbatim=True))
 
 
 def read_new_cases(
@@ -78,24 +78,8 @@ def read_new_cases(
     there. The file's other columns stay, and `written` is always filled.
     """
     training = Training(like, columns)
-    lists = _texts(missing), tuple(training.numbers), training.categories
-    return _read(
-        source, Options(limits, progress or _ignore, *lists, True, sheet=sheet, training=training)
-    )
-
-
-def _texts(items: Sequence[str]) -> tuple[str, ...]:
-    return (items,) if isinstance(items, str) else tuple(map(str, items))
-
-
-def _ignore(share: float) -> None:
-    pass
-
-
-def _read(source: Source, options: Options) -> Table:
-    table = _read_bytes(_load(source, options.limits), options)
-    options.progress(1.0)
-    return table
+    lists = missing, tuple(training.numbers), training.categories
+    return _read(source, Options(limits, progress, *lists, True, sheet=sheet, training=training))
 
 
 def _load(source: Source, limits: Limits) -> bytes | mmap:
@@ -111,20 +95,19 @@ def _load(source: Source, limits: Limits) -> bytes | mmap:
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             raise DataError(f"The file {str(source)[:200]} cannot be opened: {cause}.") from error
-    if isinstance(source, bytes | bytearray | memoryview):
-        data = bytes(source)
-    else:
-        try:
-            data = source.read(limits.file_bytes + 1)
-        except (OSError, ValueError, AttributeError) as error:
-            raise DataError(f"The file cannot be read: {error}.") from error
-        if not isinstance(data, bytes):
-            raise DataError("The file must be opened in binary mode.")
+    file = io.BytesIO(source) if isinstance(source, bytes | bytearray | memoryview) else source
+    try:
+        data = file.read(limits.file_bytes + 1)
+    except (OSError, ValueError, AttributeError) as error:
+        raise DataError(f"The file cannot be read: {error}.") from error
+    if not isinstance(data, bytes):
+        raise DataError("The file must be opened in binary mode.")
     limits.check_size(len(data))
     return data
 
 
-def _read_bytes(data: bytes | mmap, options: Options) -> Table:
+def _read(source: Source, options: Options) -> Table:
+    data = _load(source, options.limits)
     if not (start := data[:16]):
         raise DataError("The file is empty.")
     for signatures, description in OTHER_FILES.items():
@@ -133,10 +116,13 @@ def _read_bytes(data: bytes | mmap, options: Options) -> Table:
     if start.startswith(WORKBOOK_SIGNATURES):
         from gd_core.data.reader.workbook import read_workbook
 
-        return read_workbook(data[:], options)
+        table = read_workbook(data[:], options)
     # PAR1 could also be a column's name, but then text follows it.
-    if start.startswith(b"PAR1\x15") or start[:4] == data[-4:] == b"PAR1":
+    elif start.startswith(b"PAR1\x15") or start[:4] == data[-4:] == b"PAR1":
         from gd_core.data.reader.parquet import read_parquet
 
-        return read_parquet(data[:], options)
-    return read_text(data, options)
+        table = read_parquet(data[:], options)
+    else:
+        table = read_text(data, options)
+    options.progress(1.0)
+    return table

@@ -35,7 +35,7 @@ DATE_NAME = re.compile(r"(^|.* )(date|datetime|timestamp|datum|fecha)( .*|$)")
 # Earlier words win: a table with both sales and profit is most likely about profit.
 TARGET_WORDS = (
     "y", "target", "label", "response", "outcome", "output", "price", "saleprice", "profit",
-    "sales", "revenue", "salary", "charges", "mpg", "medv", "quality", "strength", "y1", "score",
+    "sales", "revenue", "salary", "charges", "mpg", "medv", "quality", "strength", "y1",
 )  # fmt: skip
 # In "price per unit in USD", what is measured is the last word before these.
 AFTER_THE_NOUN = re.compile(r" (per|in|of|at|for|usd|eur|gbp|inr|[km]|mpa|score|value|\d+)\b.*")
@@ -45,6 +45,7 @@ WORKING_NAME = re.compile(
 )
 WORKING_FORMULA = re.compile(r"(?i)[-−] ?(mean|avg|\w?bar)\W*2?$|[*×] ?y$|^\(?y ?[*×^²]|^xy$")
 SIBLING_TARGET = re.compile(r"[yY]_?\d+")  # Y2 is no feature of Y1
+DAY = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
     r"(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{4}[-/]\d{1,2}|\d{1,2}[-/]\d{4}|\d{1,2}:\d\d(:\d\d)?"
@@ -116,10 +117,8 @@ def question_columns(frame: pd.DataFrame, roles: dict[str, Role]) -> tuple[str, 
 
 
 def _sample_rows(rows: int) -> np.ndarray:
-    if rows <= SAMPLE_ROWS:
-        return np.arange(rows)
-    # Not a fixed stride, which could fall in step with a repeating column.
-    return np.sort(np.random.default_rng(0).choice(rows, SAMPLE_ROWS, replace=False))
+    """Not a fixed stride, which could fall in step with a repeating column."""
+    return np.sort(np.random.default_rng(0).choice(rows, min(rows, SAMPLE_ROWS), replace=False))
 
 
 def _present(column: pd.Series) -> np.ndarray:
@@ -158,13 +157,9 @@ def _number_role(name: str, values: np.ndarray) -> Role:
     if whole and (name.strip() == "#" or IDENTIFIER_NAME.fullmatch(_words(name))):
         return Role.identifier
     is_clock = whole and values.min() > max(1e9, 50 * np.ptp(values))  # seconds since 1970
-    if is_clock or (DATE_NAME.fullmatch(_words(name)) and values.min() > 1_000):
-        return Role.date
-    if whole and values.min() >= 1900_01_01 and values.max() <= 2100_12_31:
-        days = pd.to_datetime(values[:50].astype(int).astype(str), format="%Y%m%d", errors="coerce")
-        if days.notna().all():
-            return Role.date
-    return Role.number
+    are_days = whole and all(DAY.fullmatch(f"{value:.0f}") for value in values[:50])
+    is_named = DATE_NAME.fullmatch(_words(name)) and values.min() > 1_000
+    return Role.date if is_clock or are_days or is_named else Role.number
 
 
 def _text_role(name: str, values: pd.Series, is_set_as_category: bool) -> Role:
@@ -249,14 +244,11 @@ def _target(numbers: list[str], sample: pd.DataFrame) -> str:
     flags = [n for n in numbers if sample[n].dropna().isin([0, 1]).all() and str(n).lower() != "y"]
     numbers = [name for name in numbers if name not in flags] or numbers
     words = {name: _words(re.sub(r"\B(?=[A-Z][a-z])", " ", str(name))) for name in numbers}
-    for word in TARGET_WORDS[:-1]:
-        if exact := [name for name in numbers if words[name] == word]:
-            return exact[-1]
     plain = {name: re.sub(r"\B(?=[A-Z][a-z])| *[(\[].*", " ", str(name)) for name in numbers}
-    nouns = {name: AFTER_THE_NOUN.sub("", _words(plain[name])) for name in numbers}
-    for word in TARGET_WORDS[1:]:
-        if partly := [name for name in numbers if nouns[name].split()[-1:] == [word]]:
-            return partly[-1]
+    nouns = {name: AFTER_THE_NOUN.sub("", _words(plain[name])).split(" ")[-1] for name in numbers}
+    for said, wanted in ((words, TARGET_WORDS), (nouns, (*TARGET_WORDS[1:], "score"))):
+        if named := [name for word in wanted for name in numbers[::-1] if said[name] == word]:
+            return named[0]
     measured = [name for name in numbers if words[name] not in ("year", "month", "day")]
     first, last = (measured or numbers)[0], (measured or numbers)[-1]
     # A table that ends in codes and then labels has its outcome at the front.

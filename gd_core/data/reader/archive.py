@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from xml.parsers import expat
 
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
 from gd_core.data.limits import MOST_COLUMNS, Limits
 from gd_core.errors import DataError
 
@@ -33,6 +35,12 @@ class Archive:
                 raise DataError(
                     f"The workbook unpacks to more than the limit of {most:,} cells allows."
                 )
+
+    def open(self) -> tuple[CalamineWorkbook, dict[str, bool]]:
+        """The workbook, and whether each of its worksheets is visible."""
+        book = CalamineWorkbook.from_filelike(io.BytesIO(self.data))
+        sheets = [one for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
+        return book, {one.name: one.visible == SheetVisibleEnum.Visible for one in sheets}
 
     def children(self, part: str, parent: str) -> list[Attributes]:
         found: list[Attributes] = []

@@ -15,8 +15,7 @@ from gd_core.data.reader import spelling
 from gd_core.data.reader.body import Body
 from gd_core.data.reader.cells import Cells, read_numbers
 from gd_core.data.reader.layout import HEAD_ROWS, Layout, runs_across
-from gd_core.data.reader.categories import one_spelling_each
-from gd_core.data.reader.names import unique_names
+from gd_core.data.reader.names import one_spelling_each, unique_names
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.trimming import trim
 from gd_core.data.table import Reading, Table
@@ -78,7 +77,11 @@ def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Op
             column.remarks.clear()
     has_numbers = any(series[name].count() for name in spellings)
     if not (has_numbers or training or options.is_verbatim or set(names) & set(options.categories)):
-        raise DataError(_no_numbers(first_cell, reading))
+        advice = " Check the separator and the decimal mark." if reading.kind == "text" else ""
+        if reading.kind == "workbook" and re.search(r"\d[,;\t]", first_cell):
+            advice = " Each row seems to be in one cell: split it into columns, or save it as CSV."
+        start = f"its data start with {quoted(first_cell)}"
+        raise DataError(f"The table has no column of numbers; {start}.{advice}")
     notes += _remarks(names, columns)
     if reading.kind != "parquet":
         reading = replace(reading, decimal=decimal, header_row=layout.header_row)
@@ -218,10 +221,3 @@ def _remarks(names: list[str], columns: list[Cells]) -> list[str]:
     if rest := [name for _, where in ordered[MOST_REMARKS:] for name in where]:
         notes.append(f"There are more such cells in {columns_named(list(dict.fromkeys(rest)))}.")
     return notes
-
-
-def _no_numbers(first_cell: str, reading: Reading) -> str:
-    advice = " Check the separator and the decimal mark." if reading.kind == "text" else ""
-    if reading.kind == "workbook" and re.search(r"\d[,;\t]", first_cell):
-        advice = " Each row seems to be in one cell: split it into columns, or save it as CSV."
-    return f"The table has no column of numbers; its data start with {quoted(first_cell)}.{advice}"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gd_core.arrays import Bools, Ints
+from gd_core.arrays import Ints
 from gd_core.data.reader.cells import Cells
 from gd_core.data.reader.layout import JUDGED_COLUMNS, Layout
 from gd_core.data.table import SheetRow
@@ -33,23 +33,13 @@ class Body:
         rows = np.sort(np.asarray(rows, dtype=np.intp))
         if len(rows := rows[self.keep[rows]]):
             self.keep[rows] = False
-            self.notes.append(
-                f"Left out {self.named(rows)} {reason} ({quoted(self.spelt(rows[0]))})."
-            )
+            self.notes.append(f"Left out {self.named(rows)} {reason} ({self.quoted(rows[0])}).")
 
     def cells(self, row: int) -> list[str]:
         return [column.spelt(row) for column in self.used]
 
-    def spelt(self, row: int) -> str:
-        return " ".join(self.cells(row))
-
-    def is_labelled(self, pattern: str) -> Bools:
-        """A label that keeps coming back, as in Good, Average, Poor, is a category."""
-        found, most = np.zeros_like(self.keep), max(3, np.count_nonzero(self.keep) / 3)
-        for column in [column for column in self.used if column.is_word.any()][:JUDGED_COLUMNS]:
-            is_label = column.matches(pattern)
-            found |= is_label & (column in self.numeric or is_label.sum() <= most)
-        return found
+    def quoted(self, row: int) -> str:
+        return quoted(" ".join(self.cells(row)))
 
     def named(self, rows: Ints | list[int]) -> str:
         return rows_named(np.asarray(rows) + self.first_row)

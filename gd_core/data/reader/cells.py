@@ -221,7 +221,7 @@ def _shared_unit(column: Cells, rows: Ints) -> str | None:
     return None
 
 
-def _mark_missing(column: Cells, markers: tuple[str, ...], mark: str) -> None:
+def _mark_missing(column: Cells, markers: Sequence[str], mark: str) -> None:
     # A marker is usually typed with a point, whatever the file uses.
     values = [spelling.read_number(m, ".") or spelling.read_number(m, mark) for m in markers]
     marked = column.is_among(frozenset(marker.strip().lower() for marker in markers))

@@ -201,9 +201,8 @@ def _detect(rows: list[_Row], numeric: list[int], notes: list[str]) -> tuple[int
         return widest.index, widest.index + 1
     sizes = sorted(len(row.filled) for row in rows if row.numbers)
     width = sizes[len(sizes) // 2]
-    first = next(
-        (n for n, row in enumerate(rows) if row.numbers and not _is_preamble(rows, n, width)), 0
-    )
+    data = (n for n, row in enumerate(rows) if row.numbers and not _is_preamble(rows, n, width))
+    first = next(data, 0)
     row, below = rows[first], rows[first + 1 :]
     above = [r for r in rows[:first] if _can_name(r, width)]
     has_full_header = bool(above) and len(above[-1].filled) >= len(row.filled) - (width > 2)

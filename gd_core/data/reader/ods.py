@@ -1,9 +1,6 @@
 """Open an OpenDocument spreadsheet with calamine, once its size is known to be allowed."""
 
-import io
-
 import numpy as np
-from python_calamine import CalamineWorkbook
 
 from gd_core.data.reader.archive import BYTES_PER_CELL, Archive, Attributes
 from gd_core.data.reader.sheet import Sheet, as_percent
@@ -13,14 +10,12 @@ from gd_core.errors import DataError
 class Ods:
     def __init__(self, archive: Archive) -> None:
         self.limits, self.percents = archive.limits, dict[str, list[tuple[slice, slice]]]()
-        self.merged: dict[str, list[tuple[int, int, int, int]]] = {}
+        self.merged: dict[str, list[tuple[int, int, int, int]]] = {}  # calamine gives none
         self.cells = self.letters = self.height = self.width = 0
         self.rows = self.places = slice(0, 0)  # of the cell in hand, which may be repeated
         archive.check_size("content.xml", BYTES_PER_CELL * self.limits.cells)
         archive.walk("content.xml", self._visit, texts=True)
-        self.book = CalamineWorkbook.from_filelike(io.BytesIO(archive.data))
-        sheets = self.book.sheets_metadata
-        self.is_visible = {one.name: "Hidden" not in str(one.visible) for one in sheets}
+        self.book, self.is_visible = archive.open()
 
     def sheet(self, name: str) -> Sheet:
         grid = np.array(self.book.get_sheet_by_name(name).to_python(False), dtype=object, ndmin=2)
@@ -39,9 +34,8 @@ class Ods:
         elif tag.endswith("table-cell"):
             self.places = slice(self.places.stop, self.places.stop + count)
         rows, places = self.rows, self.places
-        if tag.endswith("table-cell") and any(
-            n.endswith(("value", "type", "formula")) for n in said
-        ):
+        has_value = any(name.endswith(("value", "type", "formula")) for name in said)
+        if tag.endswith("table-cell") and has_value:
             self.cells -= self.height * self.width  # calamine holds all the sheets at once
             self.height, self.width = rows.stop, max(self.width, places.stop)
             self.limits.check_cells(self.height - 1, self.width, "A sheet")
@@ -49,9 +43,9 @@ class Ods:
             if said.get("value-type") == "percentage":
                 self.percents[self.name].append((rows, places))
             down, across = (int(said.get(f"number-{n}-spanned", 1)) for n in ("rows", "columns"))
-            if down * across > 1:  # calamine gives no merged cells for this format
-                top, left = rows.start, places.start
-                self.merged[self.name].append((top, top + down, left, left + across))
+            if down * across > 1:
+                area = rows.start, rows.start + down, places.start, places.start + across
+                self.merged[self.name].append(area)
         letters = len(said.get("text", said.get("string-value", ""))) + abs(int(said.get("c", 0)))
         self.letters += letters * (rows.stop - rows.start) * (places.stop - places.start)
         if self.cells > 2 * self.limits.cells or self.letters > 4 * self.limits.file_bytes:

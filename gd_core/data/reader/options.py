@@ -1,6 +1,6 @@
 """The caller's overrides, checked once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from gd_core.data.limits import Limits
@@ -11,13 +11,13 @@ from gd_core.errors import DataError
 SEPARATORS = {sign for sign in map(chr, range(1, 128)) if not sign.isalnum()} - set('"\r\n')
 
 
-@dataclass(frozen=True)
+@dataclass
 class Options:
     limits: Limits
-    progress: Callable[[float], None]
-    missing: tuple[str, ...]
-    numbers: tuple[str, ...]
-    categories: tuple[str, ...]
+    report: Callable[[float], None] | None
+    missing: Sequence[str]
+    numbers: Sequence[str]
+    categories: Sequence[str]
     keep_written: bool
     separator: str | None = None
     decimal: str | None = None
@@ -30,6 +30,10 @@ class Options:
     training: Training | None = None  # set when the file holds new cases
 
     def __post_init__(self) -> None:
+        self.progress = self.report or (lambda share: None)
+        for name in ("missing", "numbers", "categories"):
+            items = getattr(self, name)
+            setattr(self, name, (items,) if isinstance(items, str) else tuple(map(str, items)))
         mark = self.separator
         if mark is not None and not (isinstance(mark, str) and mark in SEPARATORS):
             raise DataError(

@@ -14,8 +14,6 @@ from gd_core.data.reader.cells import TEXT, Cells
 
 # A quoted or escaped % is only a label: the number is shown as it is stored.
 LITERAL_TEXT = re.compile(r'"[^"]*"|\[[^\[\]]*\]|[\\_*].')
-
-
 Display = Callable[[object], object]
 
 
@@ -56,13 +54,12 @@ class Sheet:
         self.title_ends: dict[int, int] = {}
         areas, self.merged = sorted(self.merged), []
         for top, bottom, left, right in areas:
-            if not is_filled[top : top + 1, left : left + 1].any():
-                continue
-            if is_filled[top].sum() > 1:
+            holds = is_filled[top : top + 1, left : left + 1].any()
+            if holds and is_filled[top].sum() > 1:
                 self.grid[top:bottom, left] = self.grid[top, left]
                 is_filled[top:bottom, left] = True
                 self.merged.append((top, bottom, left, right))
-            elif right > left + 1:  # it could pass for a header with a blank name
+            elif holds and right > left + 1:  # it could pass for a header with a blank name
                 self.title_ends[top] = left + 1
 
     def head(self, count: int) -> list[list[str]]:

@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from numpy.typing import NDArray
 
+from gd_core.arrays import Ints
 from gd_core.data.reader.cells import TEXT, Cells
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.separators import WHITESPACE, Dialect
@@ -32,7 +32,7 @@ class Splitter:
     plain_columns: set[int]  # these may be read as numbers at once, which is far quicker
     options: Options
 
-    def split(self) -> tuple[list[Cells], NDArray[np.int64]]:
+    def split(self) -> tuple[list[Cells], Ints]:
         """The columns, and how many cells each row has."""
         end = len(self.data)
         while end > self.start and self.data[end - 1] in b"\r\n\x1a":
@@ -79,9 +79,7 @@ class Splitter:
                     return columns if len(columns[0]) == lines else []  # a cell may span lines
         return []
 
-    def _any_rows(
-        self, body: pa.Buffer, lines: int
-    ) -> tuple[list[pa.ChunkedArray], NDArray[np.int64]]:
+    def _any_rows(self, body: pa.Buffer, lines: int) -> tuple[list[pa.ChunkedArray], Ints]:
         """Rows of any length, split as the head was. pandas can overflow as it pads short ones."""
         text = io.TextIOWrapper(pa.BufferReader(body), "utf-8", newline="")
         # The added line is an empty row, unless an open quotation mark swallows it.

@@ -8,6 +8,8 @@ import pandas as pd
 
 from gd_core.arrays import Floats, Ints
 from gd_core.data.reader.body import Body
+from gd_core.data.reader.layout import JUDGED_COLUMNS
+from gd_core.data.reader.options import Options
 
 LABEL = (
     r"(?i)\b((sub)?totals?|sums?|mean|average|avg|median|(min|max)(imum)?|count|sd|std|stdev"
@@ -18,7 +20,20 @@ NEEDED_BY_A_ROW, NEEDED_BY_A_TABLE = 2, 2.2  # a table's summaries share the sec
 END_ROWS, NEARBY_ROWS, SAMPLE_ROWS, MOST_COLUMNS = 12, 30, 1_000, 12
 
 
-class Summaries:
+@np.errstate(all="ignore")
+def drop_summaries(body: Body, options: Options) -> None:
+    """A row that was set as the first or the last stays. A new case needs a label to be lost."""
+    chosen = [row - body.first_row for row in (options.first_row, options.last_row) if row]
+    search = _Search(body, is_label_needed=bool(options.training))
+    # At the end, a label such as "SSE" is enough where it stands in place of a number, or apart.
+    end = search.rows[-END_ROWS:][search.is_labelled[-END_ROWS:]]
+    found = np.r_[search.run(), end[body.words[end] + body.follows_gap[end] > 0]]
+    body.leave_out(np.setdiff1d(found, chosen), "as totals or other summaries")
+    if not (options.training or options.last_row):
+        body.leave_out(search.under_the_end(), "for standing under the closing summary")
+
+
+class _Search:
     """Each row is compared with the runs of rows that end beside it, and with all the others."""
 
     def __init__(self, body: Body, is_label_needed: bool) -> None:
@@ -32,18 +47,32 @@ class Summaries:
         self.spread = 1.7 * np.quantile(abs(q * r.diagonal())[: len(steps)], 0.7, axis=0)
         self.large = np.quantile(np.nan_to_num(sample), 0.7, axis=0) * ~(sample < 0).any(0)
         self.grain = np.median(_last_digit(sample), axis=0)
-        self.is_labelled, self.is_label_needed = body.is_labelled(LABEL)[kept], is_label_needed
+        self.is_labelled, self.is_label_needed = np.zeros(len(self.rows), bool), is_label_needed
+        for column in [column for column in body.used if column.is_word.any()][:JUDGED_COLUMNS]:
+            found = column.matches(LABEL)[kept]  # in Good, Average, Poor it keeps coming back
+            if column in body.numeric or found.sum() <= max(3, len(found) / 3):
+                self.is_labelled |= found
         lacking = int(np.median(body.filled[self.rows[:SAMPLE_ROWS]])) - body.filled
         self.oddities = (np.maximum(lacking, 0) + body.words + body.follows_gap)[kept]
         self.found: dict[int, float] = {}  # by place among `rows`, with the evidence to spare
         self.closing = len(self.rows)  # the summary of all that is above it
         self.has_groups = False
+        # Full marks are no sum of anything: they come first, are round and are hardly ever passed.
+        top, rest = np.split(sample[:, sample[0] > 0], [1])
+        signs = self.oddities[0] + 2 * self.is_labelled[0]
+        is_ceiling = signs + (top % 5 == 0).sum() > 2 and (rest > top).sum() < rest.size / 9
+        if is_ceiling and signs and not is_label_needed and body.filled[self.rows[0]] > top.size:
+            self.found[0], self.values[0] = NEEDED_BY_A_TABLE, np.nan
 
-    def search(self) -> Ints:
+    def run(self) -> Ints:
         """First among a few likely rows, so that a table without subtotals costs little."""
         size, count = abs(self.values[:, -1]), len(self.rows)
         typical = np.median(np.nan_to_num(size[:SAMPLE_ROWS]))
-        means = np.r_[self._at_means(self.values), count - 1 - self._at_means(self.values[::-1])]
+        means: list[int] = []  # the rows nearest to the mean of those before them, or of all
+        for order in (np.arange(count)[:SAMPLE_ROWS], np.arange(count)[::-1][:SAMPLE_ROWS]):
+            frame = pd.DataFrame(self.values[order] / self.grain, order)
+            gaps = [abs(frame - mean) for mean in (frame.expanding(3).mean(), frame.mean())]
+            means += [row for gap in gaps for row in gap.median(axis=1).nsmallest(2).index]
         for reach, most, far in ((END_ROWS, NEARBY_ROWS, 8), (SAMPLE_ROWS, count, 1.7)):
             kinds = self.is_labelled, self.oddities > 0, size > far * typical
             ends = np.r_[: min(reach, count), max(count - reach, 0) : count]
@@ -58,13 +87,6 @@ class Summaries:
             self.found, self.closing = {}, count
         return self.rows[list(self.found)]
 
-    def take_ceiling(self) -> None:
-        """A first row that is odd, round and hardly ever passed holds the full marks."""
-        top, rest = np.split(self.sample[:, self.sample[0] > 0], [1])
-        signs = self.oddities[0] + 2 * self.is_labelled[0]
-        if signs and signs + (top % 5 == 0).sum() > 2 and (rest > top).sum() < rest.size / 9:
-            self.found[0], self.values[0] = NEEDED_BY_A_TABLE, np.nan
-
     def under_the_end(self) -> Ints:
         """The rows under a closing summary, unless they are many, or a fair group like the rest."""
         above, under = np.split(self.values, [self.closing])
@@ -74,12 +96,6 @@ class Summaries:
         low, high = np.fmin.reduce(above), np.fmax.reduce(above)
         is_like = is_left & ~(abs(under - (low + high) / 2) > high - low).any(1)
         return self.rows[self.closing :][is_left & (is_like.sum() < max(3, len(above) / 3))]
-
-    def _at_means(self, values: Floats) -> Ints:
-        """The few rows nearest to the mean of those before them, or of all."""
-        frame = pd.DataFrame(values[:SAMPLE_ROWS])
-        gaps = np.fmin(abs(frame - frame.expanding(3).mean()), abs(frame - frame.mean()))
-        return np.argsort(pd.DataFrame(gaps / self.grain).median(axis=1).to_numpy())[:4]
 
     def _walk(self, likely: Ints, step: int) -> bool:
         """Down the table or up it. A group begins at its edge, or after a summary."""

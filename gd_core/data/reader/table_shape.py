@@ -6,7 +6,7 @@ from gd_core.data.reader.body import Body
 from gd_core.data.reader.layout import Layout, find_layout
 from gd_core.data.reader.spelling import is_word
 from gd_core.errors import DataError
-from gd_core.phrases import counted, listed, quoted
+from gd_core.phrases import counted, rows_named
 
 MOST_MISFITS = 0.2
 MOST_HEADINGS = 100
@@ -22,11 +22,9 @@ def keep_first_table(body: Body, layout: Layout, is_chosen: bool) -> None:
     rows = [layout.header_row, *(header + body.first_row for header in headers)]
     if (largest := int(np.argmax(sizes))) and not is_chosen:
         raise DataError(
-            f"The file holds more than one table, with headers in rows "
-            f"{listed([str(row) for row in rows if row])}. To read the largest, set the header row "
-            f"to {rows[largest]} ({quoted(body.spelt(headers[largest - 1]))})."
-            if layout.header_row
-            else f"The file holds more than one table. Set the header row to {rows[largest]}."
+            f"The file holds more than one table, with headers in "
+            f"{rows_named(filter(None, rows))}. To read the largest, set the header row to "
+            f"{rows[largest]} ({body.quoted(headers[largest - 1])})."
         )
     body.keep[starts[0] :] = False
     body.notes.append(

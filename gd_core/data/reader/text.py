@@ -64,14 +64,12 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
     if is_spaced and options.header_row is None and not training:
         layout = listed_names(head, layout, width)
     if layout.names:
-        fitted = _fit_names(
-            layout, lines[lines_used[layout.header_row - 1]], body, width, is_spaced
-        )
+        line = lines[lines_used[layout.header_row - 1]]
+        fitted = _fit_names(layout, line, body, width, is_spaced)
         if fitted.names or not (training and training.is_named_in(layout.names)):
             layout = fitted
-    plain = (
-        _plain_columns(body, layout.names, dialect, options) if len(data) > TYPED_BYTES else set()
-    )
+    is_large = len(data) > TYPED_BYTES
+    plain = _plain_columns(body, layout.names, dialect, options) if is_large else set()
     start = len("".join(lines[: lines_used[layout.body_start]]).encode())
     splitter = Splitter(data, start, layout.body_start + 1, dialect, width or 1, plain, options)
     columns, lengths = splitter.split()

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from gd_core.arrays import Ints
 from gd_core.data.reader.body import Body
 from gd_core.data.reader.layout import Layout
 from gd_core.data.reader.options import Options
-from gd_core.data.reader.summaries import END_ROWS, Summaries
+from gd_core.data.reader.summaries import drop_summaries
 from gd_core.data.reader.table_shape import check_widths, keep_first_table
 from gd_core.phrases import counted
 
@@ -29,10 +28,9 @@ def trim(body: Body, layout: Layout, options: Options) -> None:
     if not options.training or (footer and not body.filled[min(footer) - 1]):
         body.leave_out(footer, "as a footer")
     if not options.training and len(body.used) > 1:
-        body.leave_out(_remarks(body), "as a remark")
+        _drop_remarks(body)
     if body.numeric and np.count_nonzero(body.keep) > 2:
-        with np.errstate(all="ignore"):
-            _drop_summaries(body, options)
+        drop_summaries(body, options)
     check_widths(body, layout)
 
 
@@ -45,11 +43,12 @@ def _drop_repeated_headers(body: Body, names: list[str]) -> None:
         body.leave_out(np.flatnonzero(same), "as a repeat of the header")
 
 
-def _remarks(body: Body) -> Ints:
+def _drop_remarks(body: Body) -> None:
     """Comments and section titles: text in the first cell and nothing that fits the table."""
     first, is_numeric = body.used[0], body.used[0] in body.numeric
     is_comment = first.matches(r"^(#|//)") & (is_numeric | (body.numbers == 0))
-    return np.flatnonzero(first.is_word & (is_comment | ((body.filled == 1) & is_numeric)))
+    is_alone = (body.filled == 1) & is_numeric
+    body.leave_out(np.flatnonzero(first.is_word & (is_comment | is_alone)), "as a remark")
 
 
 def _footer(body: Body) -> list[int]:
@@ -64,24 +63,9 @@ def _footer(body: Body) -> list[int]:
             is_footer = is_prose or body.words[row] > numbers
         else:
             is_short = body.words[row] and not numbers and filled < len(body.used)
-            is_footer = (
-                is_short or (filled == 1 and is_set_off) or (filled == 2 and text[-1] == ":")
-            )
+            is_footer = is_short or (is_set_off if filled == 1 else filled == 2 and text[-1] == ":")
         is_level = numbers and opening.is_among(frozenset({text.lower()})).sum() > 1  # "5 or more"
         if is_level or not (opening.is_word[row] and is_footer):
             break
         footer.append(row)
     return footer
-
-
-def _drop_summaries(body: Body, options: Options) -> None:
-    """A row that was set as the first or the last stays. A new case needs a label to be lost."""
-    chosen = [row - body.first_row for row in (options.first_row, options.last_row) if row]
-    summaries = Summaries(body, is_label_needed=bool(options.training))
-    if not options.training and any(column.is_word[summaries.rows[0]] for column in body.used):
-        summaries.take_ceiling()
-    end = summaries.rows[-END_ROWS:][summaries.is_labelled[-END_ROWS:]]
-    found = np.r_[summaries.search(), end[body.words[end] > 0]]  # as "SSE" among numbers is
-    body.leave_out(np.setdiff1d(found, chosen), "as totals or other summaries")
-    if not (options.training or options.last_row):
-        body.leave_out(summaries.under_the_end(), "for standing under the closing summary")

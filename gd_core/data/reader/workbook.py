@@ -1,7 +1,5 @@
 """Read a table from a sheet of an xlsx, xls or ods workbook."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from gd_core.data.reader.archive import Archive
@@ -21,11 +19,18 @@ CONVINCING_ROWS = 50  # a sheet with this many rows of numbers is no notes sheet
 
 
 def read_workbook(data: bytes, options: Options) -> Table:
-    with _refusing_damage():
+    try:
         zipped = Archive(data, options.limits) if data.startswith(b"PK") else None
         kind = Ods if zipped and "content.xml" in zipped.parts else Xlsx
         book = kind(zipped) if zipped else Xls(data, options.limits)
         sheet, names = _choose_sheet(book, options), tuple(book.is_visible)
+    except BaseException as error:  # the libraries meet damage with any error, even Rust's panic
+        is_damage = isinstance(error, Exception) or type(error).__name__ == "PanicException"
+        if isinstance(error, DataError) or not is_damage:
+            raise
+        if "is encrypted" in str(error):
+            raise DataError("The workbook is protected by a password. Remove it.") from error
+        raise DataError("The workbook is damaged or incomplete and cannot be opened.") from error
     options.progress(0.6)
     notes = []
     if sheet.uncomputed_rows:
@@ -47,20 +52,6 @@ def read_workbook(data: bytes, options: Options) -> Table:
     if len(names) > 1 and options.sheet is None:
         notes.insert(0, f"Read sheet {quoted(sheet.name)}, one of {len(names)}.")
     return replace(table, notes=notes + table.notes)
-
-
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    """The libraries meet damage with errors of any kind, even Rust's panic."""
-    try:
-        yield
-    except BaseException as error:
-        is_damage = isinstance(error, Exception) or type(error).__name__ == "PanicException"
-        if isinstance(error, DataError) or not is_damage:
-            raise
-        if "is encrypted" in str(error):
-            raise DataError("The workbook is protected by a password. Remove it.") from error
-        raise DataError("The workbook is damaged or incomplete and cannot be opened.") from error
 
 
 def _choose_sheet(book: Xls | Xlsx | Ods, options: Options) -> Sheet:

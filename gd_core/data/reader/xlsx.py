@@ -1,13 +1,11 @@
 """Open an xlsx workbook with calamine, which gives values but no formats."""
 
-import io
 import re
 from collections import defaultdict
 from itertools import product
 from string import ascii_uppercase
 
 import numpy as np
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from gd_core.data.limits import Limits
 from gd_core.data.reader.archive import BYTES_PER_CELL, Archive, Attributes
@@ -46,12 +44,7 @@ class Xlsx:
             for key, value in sheet.items()
             if key.endswith(":id")
         }
-        self.book = CalamineWorkbook.from_filelike(io.BytesIO(archive.data))
-        self.is_visible = {
-            sheet.name: sheet.visible == SheetVisibleEnum.Visible
-            for sheet in self.book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet
-        }
+        self.book, self.is_visible = archive.open()
 
     def sheet(self, name: str) -> Sheet:
         self.archive.check_size(self.paths[name], BYTES_PER_CELL * self.limits.cells)
@@ -88,7 +81,7 @@ class _Survey:
         self.hidden: set[int] = set()
         self.formatted: defaultdict[tuple[int, Display], list[int]] = defaultdict(list)  # rows
         self.formulas: defaultdict[int, list[int]] = defaultdict(list)
-        self.row = self.place = self.last_row = self.last_place = -1
+        self.row = self.place = self.bottom = self.right = -1
 
     def visit(self, parent: str, tag: str, attributes: Attributes) -> None:
         if tag == "c":  # one without an address follows the one before
@@ -98,12 +91,9 @@ class _Survey:
                 self.row, self.place = int(address[len(letters) :]) - 1, PLACES[letters.upper()]
         elif parent == "c":  # formatted cells without a value take no room
             row, place = self.row, self.place
-            if row > self.last_row or place > self.last_place:
-                self.last_row, self.last_place = (
-                    max(self.last_row, row),
-                    max(self.last_place, place),
-                )
-                self.limits.check_cells(self.last_row, self.last_place + 1, self.label)
+            if row > self.bottom or place > self.right:
+                self.bottom, self.right = max(self.bottom, row), max(self.right, place)
+                self.limits.check_cells(self.bottom, self.right + 1, self.label)
             if self.is_hidden:
                 self.hidden.add(row + 1)
             if tag == "v" and (shown := self.displays.get(self.cell.get("s", ""))):
