@@ -95,9 +95,9 @@ def _load(source: Source, limits: Limits) -> bytes | mmap:
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             raise DataError(f"The file {str(source)[:200]} cannot be opened: {cause}.") from error
-    file = io.BytesIO(source) if isinstance(source, bytes | bytearray | memoryview) else source
+    stream = io.BytesIO(source) if isinstance(source, bytes | bytearray | memoryview) else source
     try:
-        data = file.read(limits.file_bytes + 1)
+        data = stream.read(limits.file_bytes + 1)
     except (OSError, ValueError, AttributeError) as error:
         raise DataError(f"The file cannot be read: {error}.") from error
     if not isinstance(data, bytes):

@@ -80,11 +80,11 @@ def find_layout(head: list[list[str]], header_row: int | None) -> Layout:
 
 def start_of_side_notes(head: list[list[str]]) -> int | None:
     """Where a full table ends in an empty column, if what follows is scattered or has no names."""
-    columns = list(zip_longest(*(row[:JUDGED_COLUMNS] for row in head), fillvalue=""))
-    is_filled = np.array([[*map(bool, cells)] for cells in columns], ndmin=2).T
-    margin = int(np.argmax([*is_filled.any(0), True]))
-    end = margin + int(np.argmin([*is_filled[:, margin:].any(0), False]))
-    table, rest = is_filled[:, margin:end], is_filled[:, end:][:, is_filled[:, end:].any(0)]
+    columns = zip_longest(*(row[:JUDGED_COLUMNS] for row in head))
+    is_filled = np.array([[*map(bool, cells)] for cells in columns], bool, ndmin=2).T
+    margin = int(np.append(is_used := np.any(is_filled, 0), True).argmax())
+    end = margin + int(np.append(is_used[margin:], False).argmin())
+    table, rest = is_filled[:, margin:end], is_filled[:, end:][:, is_used[end:]]
     rows = np.flatnonzero(rest.any(1))
     if end - margin < 2 or len(rows) < 2 or table.sum() < 6 or table[table.any(1)].mean() <= 0.8:
         return None
@@ -112,7 +112,7 @@ def _under_groups(head: list[list[str]]) -> tuple[int, list[str]] | None:
     for row, (upper, lower, below) in enumerate(zip(head, head[1:], head[2:], strict=False), 2):
         top, own, under = ([*filter(is_quantity, cells)] for cells in (upper, lower, below))
         pairs = list(zip_longest(upper, lower, fillvalue=""))
-        groups = list(accumulate((cell for cell, _ in pairs), lambda left, cell: cell or left))
+        groups: list[str] = [*accumulate((cell for cell, _ in pairs), lambda a, b: b or a)]
         spanned = [name for (cell, name), g in zip(pairs, groups, strict=True) if g and not cell]
         is_named = all(map(YEAR.fullmatch, own)) and not (own and any(map(YEAR.fullmatch, under)))
         is_spanned = sum(map(bool, upper)) > 1 and any(spanned)

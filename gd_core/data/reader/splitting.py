@@ -39,8 +39,9 @@ class Splitter:
             end -= 1
         body = pa.py_buffer(self.data)[self.start : end]
         blocks = np.array_split(np.frombuffer(body, np.uint8), 1 + len(body) // BLOCK_BYTES)
-        ends = [[np.count_nonzero(block == sign) for sign in b"\r\n"] for block in blocks]
-        self.options.limits.check_cells(lines := int(np.sum(ends, 0).max()) + 1, self.width)
+        signs = [sign for sign in b"\r\n" if self.data.find(bytes([sign]), self.start) >= 0]
+        ends = [sum(np.count_nonzero(block == sign) for block in blocks) for sign in signs]
+        self.options.limits.check_cells(lines := int(max(ends, default=0)) + 1, self.width)
         self.options.progress(0.1)
         if stored := self._even_rows(body, lines):
             lengths = np.broadcast_to(self.width, lines)

@@ -17,7 +17,7 @@ LABEL = (
 )
 FOR_A_LABEL, FOR_ODDITY, FOR_A_MISS = 3, 2, -1.7
 NEEDED_BY_A_ROW, NEEDED_BY_A_TABLE = 2, 2.2  # a table's summaries share the second between them
-END_ROWS, NEARBY_ROWS, SAMPLE_ROWS, MOST_COLUMNS = 12, 30, 1_000, 12
+END_ROWS, NEARBY_ROWS, SAMPLE_ROWS, MOST_COLUMNS = 12, 30, 1_000, 30
 
 
 @np.errstate(all="ignore")
@@ -38,7 +38,8 @@ class _Search:
 
     def __init__(self, body: Body, is_label_needed: bool) -> None:
         self.rows, kept = np.flatnonzero(body.keep), slice(None) if body.keep.all() else body.keep
-        columns = body.numeric[-3 if len(self.rows) > 20 * SAMPLE_ROWS else -MOST_COLUMNS :]
+        most = 3 if len(self.rows) > 20 * SAMPLE_ROWS else MOST_COLUMNS  # spread over the table
+        columns = body.numeric[:: -len(body.numeric) // most][::-1]
         self.values = np.array([column.numbers[kept] for column in columns]).T  # blank once found
         self.sample = sample = self.values[:SAMPLE_ROWS].copy()
         # Only what neither the row before nor the columns to its left foretell can surprise.
@@ -52,8 +53,8 @@ class _Search:
             found = column.matches(LABEL)[kept]  # in Good, Average, Poor it keeps coming back
             if column in body.numeric or found.sum() <= max(3, len(found) / 3):
                 self.is_labelled |= found
-        lacking = int(np.median(body.filled[self.rows[:SAMPLE_ROWS]])) - body.filled
-        self.oddities = (np.maximum(lacking, 0) + body.words + body.follows_gap)[kept]
+        usual = int(np.median(body.filled[self.rows[:SAMPLE_ROWS]]))
+        self.oddities = ((usual - body.filled).clip(0) + body.words + body.follows_gap)[kept]
         self.found: dict[int, float] = {}  # by place among `rows`, with the evidence to spare
         self.closing = len(self.rows)  # the summary of all that is above it
         self.has_groups = False
@@ -66,17 +67,17 @@ class _Search:
 
     def run(self) -> Ints:
         """First among a few likely rows, so that a table without subtotals costs little."""
-        size, count = abs(self.values[:, -1]), len(self.rows)
-        typical = np.median(np.nan_to_num(size[:SAMPLE_ROWS]))
-        means: list[int] = []  # the rows nearest to the mean of those before them, or of all
-        for order in (np.arange(count)[:SAMPLE_ROWS], np.arange(count)[::-1][:SAMPLE_ROWS]):
-            frame = pd.DataFrame(self.values[order] / self.grain, order)
-            gaps = [abs(frame - mean) for mean in (frame.expanding(3).mean(), frame.mean())]
-            means += [row for gap in gaps for row in gap.median(axis=1).nsmallest(2).index]
-        for reach, most, far in ((END_ROWS, NEARBY_ROWS, 8), (SAMPLE_ROWS, count, 1.7)):
-            kinds = self.is_labelled, self.oddities > 0, size > far * typical
+        size, count = self.values[:, -1], len(self.rows)
+        near: list[int] = []  # to the sums or means of the rows before them, or to the means of all
+        for step in (1, -1):
+            some = np.nan_to_num(self.values[::step][:SAMPLE_ROWS] / self.grain)
+            sums = some.cumsum(0) - some
+            gaps = abs(some - [sums, sums / np.c_[: len(some)], 0 * some + some.mean(0)])
+            near += [range(count)[::step][at] for at in np.median(gaps, 2).argsort()[:, :2].flat]
+        for reach, most, far in ((END_ROWS, NEARBY_ROWS, 8), (SAMPLE_ROWS, count, 1.5)):
+            kinds = self.is_labelled, self.oddities > 0, size > far * abs(self.large[-1] or np.inf)
             ends = np.r_[: min(reach, count), max(count - reach, 0) : count]
-            likely = np.unique(np.r_[ends, means, *(np.flatnonzero(kind)[:most] for kind in kinds)])
+            likely = np.unique(np.r_[ends, near, *(np.flatnonzero(kind)[:most] for kind in kinds)])
             likely = likely[self.is_labelled[likely] | (not self.is_label_needed)]
             self._walk(likely, 1)
             if self._walk(likely, -1):  # subtotals that lead their groups hid the total
@@ -120,7 +121,7 @@ class _Search:
                 if total[1].max() < 2 or not spare > 0:
                     continue
                 self.found[row], whole, values[at] = spare, whole - own, np.nan
-                self.has_groups |= left > END_ROWS or 1 < evidence.argmax() < len(blocks)
+                self.has_groups |= left > END_ROWS or 1 < int(evidence.argmax()) < len(blocks)
                 if step > 0 and (is_new or self.closing == len(values)):
                     self.closing = len(values) if evidence.argmax() else row
             if is_new:
@@ -158,8 +159,9 @@ class _Search:
 
 def _tally(values: Floats) -> Floats:
     """Each column's sum, and how many numbers it has."""
-    is_number = np.isfinite(values)
-    return np.array([values.sum(0, where=is_number), is_number.sum(0)])
+    if np.isfinite(sums := values.sum(0)).all():  # which is far quicker
+        return np.array([sums, 0 * sums + len(values)])
+    return np.array([values.sum(0, where=(is_number := np.isfinite(values))), is_number.sum(0)])
 
 
 def _statistics(values: Floats) -> Floats:

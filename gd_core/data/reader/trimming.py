@@ -17,9 +17,8 @@ def trim(body: Body, layout: Layout, options: Options) -> None:
         body.leave_out(np.arange(max(last + 1 - body.first_row, 0), len(body.keep)), "as you asked")
     elif not options.training:
         keep_first_table(body, layout, options.header_row is not None or bool(options.first_row))
-    kept = np.flatnonzero(body.keep)
-    if len(kept) and (gaps := int(kept[-1] - kept[0]) + 1 - len(kept)):
-        body.notes.append(f"Skipped {counted(gaps, 'empty row')}.")
+    if not body.keep.all() and (gaps := np.count_nonzero(~np.trim_zeros(body.keep))):
+        body.notes.append(f"Skipped {counted(int(gaps), 'empty row')}.")
     if not (body.numeric or options.training):
         return
     _drop_repeated_headers(body, layout.names)
