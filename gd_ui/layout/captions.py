@@ -2,14 +2,18 @@
 
 from gd_core import Problem
 from gd_core.data.samples import SAMPLES
-from gd_core.phrases import quoted
+from gd_core.phrases import quoted, rows_named
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import DIALS, as_text
+from gd_ui.session.settings import DIALS, Settings, as_text
 from gd_view.wording import captions
 
 
 def source_of(lab: Lab) -> str:
-    settings = lab.settings
+    rows = lab.settings.left_out
+    return _table_of(lab.settings) + (f" without {rows_named(rows)}" if rows else "")
+
+
+def _table_of(settings: Settings) -> str:
     if settings.data in ("typed", "upload"):
         return quoted(settings.file) if settings.data == "upload" else "A typed table"
     if settings.data in SAMPLES:

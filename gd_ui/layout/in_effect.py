@@ -9,7 +9,7 @@ import streamlit as st
 from gd_core import DataError
 from gd_core.data.synthetic import PRESETS
 from gd_core.methods import METHODS, every_option
-from gd_core.phrases import counted
+from gd_core.phrases import counted, rows_named
 from gd_core.theory.stopping import TOLERANCE_RULES
 from gd_ui.layout import text
 from gd_ui.session import state, tables
@@ -130,6 +130,7 @@ def _named(lab: Lab) -> Iterator[tuple[str, str, tuple[str, ...]]]:
         "scaling": "Unscaled" if settings.scaling == "none" else f"{scaling} scaling",
         "ridge": f"Ridge λ = {exact(settings.ridge)}",
         "test_share": f"{number(100 * settings.test_share)}% held out",
+        "left_out": f"Without {rows_named(settings.left_out)}",
         "split": "scikit-learn's split",
         "lasso": f"Lasso λ = {exact(settings.lasso)}",
         "folds": f"{settings.folds} folds",

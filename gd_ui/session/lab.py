@@ -10,7 +10,7 @@ from gd_core.analysis.cure import first_alpha
 from gd_core.arrays import Floats
 from gd_core.lazy import lazy
 from gd_core.methods import Batch
-from gd_core.phrases import listed, quoted, short
+from gd_core.phrases import counted, listed, quoted, short
 from gd_core.problem.formulas import formula_of, inputs_of
 from gd_core.problem.spec import ProblemSpec
 from gd_core.running.plan import Plan
@@ -166,6 +166,10 @@ def reconciled(scope: Scope) -> Lab:
     if not lab.uses("data"):
         return lab
     try:
+        count = len(sources.load_whole(lab.settings, lab.visit).table.frame)
+        if beyond := [row for row in lab.settings.left_out if row > count]:
+            state.notify(f"left_out={beyond[0]} was ignored: there are {counted(count, 'row')}.")
+            state.change(left_out=tuple(r for r in lab.settings.left_out if r not in beyond))
         columns = lab.dataset.table.frame.columns
         if lab.target not in columns:
             state.notify(f"target={short(lab.target)} was ignored: there is no such column.")

@@ -45,7 +45,7 @@ MOST_SCENES, MOST_QUESTIONS = 40, 1_000_000
 SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
 # A fixed list, because some of Python's codecs take quadratic time.
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
-MOST_FOLDS = 500
+MOST_FOLDS, MOST_LEFT_OUT = 500, 50
 PASTED = "pasted table"  # its name, where it is too long for a link
 EXAM_TABLE = "x1 x2 y\n1 2 6\n2 1 5\n3 3 10"
 DIALS = tuple(dial.name for dial in fields(Dials))
@@ -90,6 +90,10 @@ class Settings:
     missing: str = field(default="", metadata=_owned(TABLE, words(30)))
     numbers: tuple[str, ...] = field(default=(), metadata=_owned(TABLE, words(1000), True))
     categories: tuple[str, ...] = field(default=(), metadata=_owned(TABLE, words(1000), True))
+    # Rows of the table as it was read, from 1
+    left_out: tuple[int, ...] = field(
+        default=(), metadata=_owned(TABLE, several(whole(1, 10**8), MOST_LEFT_OUT))
+    )
     # The problem
     target: str | None = field(default=None, metadata=_owned(TABLE, words(1000)))
     features: tuple[str, ...] | None = field(

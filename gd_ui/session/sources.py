@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from weakref import WeakValueDictionary
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -62,6 +63,28 @@ def is_bundled(settings: Settings) -> bool:
 
 def load(settings: Settings, visit: Visit) -> Dataset:
     """The table follows from the settings alone, so one link is one table."""
+    whole = load_whole(settings, visit)
+    if not settings.left_out:
+        return whole
+
+    def shorten() -> Dataset:
+        table = replace(whole.table, frame=_without(whole.table.frame, settings.left_out))
+        return replace(whole, key=key, table=table)
+
+    return visit.remember("shortened table", key := (whole.key, settings.left_out), shorten)
+
+
+def row_numbers(count: int, left_out: Sequence[int]) -> list[int]:
+    """Of the first rows that remain, as the whole table numbers them."""
+    return [row for row in range(1, count + len(left_out) + 1) if row not in left_out][:count]
+
+
+def _without(frame: pd.DataFrame, left_out: Sequence[int]) -> pd.DataFrame:
+    return frame[~np.isin(np.arange(1, len(frame) + 1), left_out)].reset_index(drop=True)
+
+
+def load_whole(settings: Settings, visit: Visit) -> Dataset:
+    """With the rows that were left out by hand."""
     if is_bundled(settings):
         dials = dials_of(settings) if settings.data in PRESETS else None
         key = settings.data, dials, dials and settings.seed, settings.categories
@@ -90,7 +113,12 @@ def cells_as_written(settings: Settings, visit: Visit) -> Callable[[], pd.DataFr
     if settings.data not in ("typed", "upload"):
         return lambda: None
     content, options = _own_table(settings, visit)[2], _options(reading_of(settings))
-    return lambda: read_table(content, keep_written=True, **options).written
+
+    def read() -> pd.DataFrame | None:
+        written = read_table(content, keep_written=True, **options).written
+        return None if written is None else _without(written, settings.left_out)
+
+    return read
 
 
 def _own_table(settings: Settings, visit: Visit) -> tuple[str, str, bytes]:

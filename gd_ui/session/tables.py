@@ -96,6 +96,8 @@ def accept_upload(name: str, content: bytes, reading: Values | None = None) -> N
     table = space.tables[space.current]
     if table.values.get("digest") != upload.digest:  # a row more must not change the model
         table.values |= {n: v for n, v in table.suggested.items() if table.values.get(n) is None}
+        if table.values.get("digest") and table.values.pop("left_out", None):
+            state.notify("This file is not the same as before, so no row is left out by hand.")
     table.values |= file | (reading or {})
     _note_columns(dataset)
     _keep_file(upload)

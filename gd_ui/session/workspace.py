@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
+from gd_core.data.synthetic import PRESETS
 from gd_ui.session.settings import (
     DEFAULTS,
     DIALS,
@@ -25,6 +26,10 @@ _OF_TABLE, _OF_VISITOR = owned_by(TABLE), owned_by(VISITOR)
 _OF_VIEW = owned_by(VIEW) - {"view", "example", "with_table"}
 # A link that names one of these brings its own table, and so does not open on an example.
 _CHOICES = {"table", "seed", "target", "features", "scaling", "alpha", "start", *DIALS}
+_CHOICES |= {"left_out"}
+# With another of these a row's number means another row, so none stays left out.
+_MAKE_THE_ROWS = {"table", "sheet", "separator", "header_row", "first_row", "last_row", *DIALS}
+_MAKE_THE_ROWS |= {"decimal", "missing"}  # which decide what is taken for a summary
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +97,10 @@ class Workspace:
     def change(self, **changes: Any) -> None:
         if "view" in changes:
             self.tabs[self.page] = changes.pop("view")
-        table = self.table
+        table, now = self.table, Settings(**self.table)
+        rows = _MAKE_THE_ROWS | ({"seed"} if now.data in PRESETS else set())
+        if now.left_out and any(changes[n] != getattr(now, n) for n in rows.intersection(changes)):
+            changes.setdefault("left_out", ())
         for name, value in changes.items():
             is_tables = name in _OF_TABLE or name in table
             (table if is_tables else self._view if name in _OF_VIEW else self.visitor)[name] = value

@@ -3,11 +3,13 @@
 from gd_ui.layout import text
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.captions import caption_of_the_run
+from gd_ui.layout.influence import offer_to_leave_a_row_out
 from gd_ui.layout.offers import name_an_idle_power, offer_ridge
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
+from gd_ui.session.sources import is_bundled
 from gd_view.charts.coefficients import has_many_features
 from gd_view.charts.descent_show import descent_show
 from gd_view.charts.picking import picked_start, placed_start
@@ -37,5 +39,7 @@ def descend(lab: Lab) -> None:
     show_banner(lab, invite=True)
     picture = lab.remember_view(lambda: _picture(lab, by_hand=True))
     play(picture.show, picture.caption, on_pick=start_at, on_place=go_on_from, offers_planes=True)
+    if not is_bundled(lab.settings):
+        offer_to_leave_a_row_out(lab)
     offer_ridge(lab)
     name_an_idle_power(lab)

@@ -22,4 +22,4 @@ def sheet_html(excerpt: Sequence[SheetRow]) -> str:
         )
         previous = number
     table = f'<table aria-label="The file as it is">{"".join(lines)}</table>'
-    return f'<div class="gd-table" tabindex="0">{table}</div>'
+    return f'<div class="gd-table gd-sheet" tabindex="0">{table}</div>'

@@ -1,9 +1,12 @@
 """What there is to say about the chosen columns."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gd_core import Problem
-from gd_core.phrases import counted, listed, quoted
+from gd_core.analysis.influence import Influence
+from gd_core.phrases import counted, listed, quoted, short
 from gd_core.theory.causes import correlations, dependent_terms
 from gd_view.wording.numbers import number, told_apart
 
@@ -22,6 +25,16 @@ def rows_used(problem: Problem) -> str:
     if problem.design.constant:
         text += f" Left out as constant: {listed(map(quoted, problem.design.constant))}."
     return text
+
+
+def influence_sentence(row: int, cells: Sequence[object], found: Influence) -> str:
+    shown = [short(f"{cell:.10g}" if isinstance(cell, float) else cell, 20) for cell in cells[:4]]
+    what = f"slope of {quoted(found.term)}" if found.term else "intercept"
+    return (
+        f"Row {row:,} of the table ({', '.join(shown + ['…'] * (len(cells) > 4))}) changes the fit "
+        f"by itself: the least-squares {what} is {number(found.with_it)} with it, and "
+        f"{number(found.without_it)} without."
+    )
 
 
 def baselines(problem: Problem) -> list[str]:

@@ -81,4 +81,6 @@ def honest(seed):
     if random.random() < 0.2 and len(rows[0]) > 2:
         rows[random.choice([0, -1, 1])][random.integers(len(rows[0]))] = ""
     lines = [[f"c{n}" for n in range(len(rows[0]))], *rows]
-    return [[f"Shop {n}" if n else "name", *row] for n, row in enumerate(lines)] if seed % 3 else lines, kind
+    return [
+        [f"Shop {n}" if n else "name", *row] for n, row in enumerate(lines)
+    ] if seed % 3 else lines, kind

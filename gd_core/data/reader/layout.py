@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise, takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -112,7 +112,7 @@ def _under_groups(head: list[list[str]]) -> tuple[int, list[str]] | None:
     for row, (upper, lower, below) in enumerate(zip(head, head[1:], head[2:], strict=False), 2):
         top, own, under = ([*filter(is_quantity, cells)] for cells in (upper, lower, below))
         pairs = list(zip_longest(upper, lower, fillvalue=""))
-        groups: list[str] = [*accumulate((cell for cell, _ in pairs), lambda a, b: b or a)]
+        groups = [next(filter(None, reversed(upper[: p + 1])), "") for p in range(len(pairs))]
         spanned = [name for (cell, name), g in zip(pairs, groups, strict=True) if g and not cell]
         is_named = all(map(YEAR.fullmatch, own)) and not (own and any(map(YEAR.fullmatch, under)))
         is_spanned = sum(map(bool, upper)) > 1 and any(spanned)

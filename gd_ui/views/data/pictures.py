@@ -12,12 +12,13 @@ from gd_core.data.synthetic import PRESETS
 from gd_core.phrases import quoted
 from gd_core.theory.causes import dependent_terms
 from gd_ui.layout import text
+from gd_ui.layout.influence import offer_to_leave_a_row_out
 from gd_ui.layout.player import present
 from gd_ui.layout.sidebar.data import choose_features
 from gd_ui.layout.site_map import view
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import BOWL, MAP, RUN, ignoring
-from gd_ui.session.sources import is_bundled
+from gd_ui.session.sources import is_bundled, row_numbers
 from gd_ui.views.data import controls
 from gd_view.charts.columns import correlation_show, scatter_show
 from gd_view.picture import Picture
@@ -64,6 +65,7 @@ def _picture(lab: Lab) -> Picture:
 )
 def columns_drawn(lab: Lab) -> None:
     with _beside_its_origin(lab):
+        offer_to_leave_a_row_out(lab)
         present(lab, _picture(lab))
 
 
@@ -84,7 +86,8 @@ def table(lab: Lab) -> None:
 def _preview(lab: Lab) -> None:
     frame = lab.dataset.table.frame
     shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
-    st.dataframe(shown.set_axis(range(1, len(shown) + 1)), placeholder="missing", alt="The table")
+    numbered = shown.set_axis(row_numbers(len(shown), lab.settings.left_out))
+    st.dataframe(numbered, placeholder="missing", alt="The table")
     if shown.shape != frame.shape:
         text.aside(
             f"The first {len(shown):,} of {len(frame):,} rows, "

@@ -168,6 +168,7 @@ def picture_fields(page: str, lab: Lab, may_sample: bool = False) -> dict[str, s
             "decimal": ".",
             "header_row": 1,
             "categories": categories,
+            "left_out": (),  # the table as it is written has none of them
         }
         reading = {name: getattr(DEFAULTS, name) for name in READING} | as_written
         settings = replace(settings, target=lab.target, features=lab.features, **reading)
