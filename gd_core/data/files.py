@@ -85,16 +85,14 @@ def read_new_cases(
 def _load(source: Source, limits: Limits) -> bytes | mmap:
     if isinstance(source, str | os.PathLike):
         try:
-            limits.check_size(size := os.path.getsize(source))
-            with open(source, "rb") as file:
-                if size > MAPPED_BYTES:
-                    return mmap(file.fileno(), 0, access=ACCESS_READ)
-                return _load(file, limits)
-        except DataError:
-            raise
+            file = open(source, "rb")  # noqa: SIM115
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             raise DataError(f"The file {str(source)[:200]} cannot be opened: {cause}.") from error
+        with file:
+            limits.check_size(size := os.fstat(file.fileno()).st_size)
+            is_large = size > MAPPED_BYTES
+            return mmap(file.fileno(), 0, access=ACCESS_READ) if is_large else _load(file, limits)
     stream = io.BytesIO(source) if isinstance(source, bytes | bytearray | memoryview) else source
     try:
         data = stream.read(limits.file_bytes + 1)

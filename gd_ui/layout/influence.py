@@ -25,8 +25,9 @@ def offer_to_leave_a_row_out(lab: Lab) -> None:
 
     if offer := lab.remember("influence", "rows", find, problem.intercept):
         row, sentence = offer
-        with st.container(horizontal=True, vertical_alignment="center"):
+        words, button = st.columns([4, 1], vertical_alignment="center")
+        with words:
             text.notice(sentence)
-            if len(left_out) < MOST_LEFT_OUT:
-                changes = {"left_out": tuple(sorted({*left_out, row}))}
-                st.button("Leave it out", "leave_out", on_click=state.change, kwargs=changes)
+        if len(left_out) < MOST_LEFT_OUT:
+            changes = {"left_out": tuple(sorted({*left_out, row}))}
+            button.button("Leave it out", "leave_out", on_click=state.change, kwargs=changes)

@@ -83,9 +83,11 @@ def ranges_sentence(problem: Problem) -> str:
 def target_sentence(problem: Problem) -> str:
     with_target = correlations(problem)[:-1, -1]
     best = int(abs(with_target).argmax())
+    value = float(with_target[best])
     return (
         f"On its own, {quoted(problem.design.names[best])} says most about "
-        f"{quoted(problem.design.target)}: their correlation is {number(with_target[best], 2)}."
+        f"{quoted(problem.design.target)}: their correlation is "
+        f"{correlation(value) if abs(value) > 0.99 else number(value, 2)}."
     )
 
 

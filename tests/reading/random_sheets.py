@@ -68,7 +68,7 @@ def honest(seed):
         "lines": x * slopes * random.choice([1, 0.25, 500]) + random.integers(0, 3, shape[1]),
         "noisy lines": (x * slopes + noise / 2).round(random.integers(2)),
         "powers": x ** np.arange(1, shape[1] + 1),
-        "doubling": np.c_[x, slopes * 2.0**x][:40],
+        "doubling": np.c_[x, slopes * 2.0**x][:30],
         "drift": (50 + noise.cumsum(0) / 8).round(1),
         "repeats": (50 + 9 * noise).round(1)[np.sort(random.integers(0, shape[0], shape[0]))],
         "mostly zeros": random.poisson(0.4, shape) * slopes,

@@ -14,6 +14,7 @@ from gd_core.data.limits import Limits
 from gd_core.data.roles import suggest_columns
 
 CASES = json.loads((Path(__file__).parent / "more_tables.json").read_text())
+CASES += json.loads((Path(__file__).parent / "summary_rows.json").read_text())
 REPORT = next(case for case in CASES if "sheets" in case)["sheets"]["Sheet2"]
 POINTS = [[1, 3.5], [2, 4.25], [4, 8], [5, 9.5], [7, 12], [9, 17.5]]
 

@@ -81,6 +81,7 @@ def test_released_links_show_what_they_did(page, query, expected):
         start=st.just("random")
         | st.lists(st.floats(-1e70, 1e70), min_size=1, max_size=5).map(tuple),
         seed=st.integers(0, 2**32 - 1),
+        left_out=st.lists(st.integers(1, 10**8), max_size=50).map(tuple),
         intercept=st.booleans(),
         max_iter=st.none() | st.integers(0, 10**6),
         separator=st.sampled_from([None, " ", "\t", ";"]),

@@ -27,6 +27,7 @@ class Body:
         self.keep = self.filled > 0
         is_dense = np.count_nonzero(self.keep) > 0.55 * len(self.keep)  # and not double-spaced
         self.follows_gap = np.r_[False, ~self.keep[:-1]] & is_dense
+        self.follows_gap[: self.keep.argmax() + 1] = False
         self.notes: list[str] = []
 
     def leave_out(self, rows: Ints | list[int], reason: str) -> None:

@@ -25,10 +25,9 @@ def drop_summaries(body: Body, options: Options) -> None:
     """A row that was set as the first or the last stays. A new case needs a label to be lost."""
     chosen = [row - body.first_row for row in (options.first_row, options.last_row) if row]
     search = _Search(body, is_label_needed=bool(options.training))
-    # At the end, a label such as "SSE" is enough where it stands in place of a number, or apart.
-    end = search.rows[-END_ROWS:][search.is_labelled[-END_ROWS:]]
-    found = np.r_[search.run(), end[body.words[end] + body.follows_gap[end] > 0]]
-    body.leave_out(np.setdiff1d(found, chosen), "as totals or other summaries")
+    # At the end, a label such as "SSE" is enough in a row of quite another shape.
+    end = search.rows[-END_ROWS:][(search.is_labelled & (search.oddities > 1))[-END_ROWS:]]
+    body.leave_out(np.setdiff1d(np.r_[search.run(), end], chosen), "as totals or other summaries")
     if not (options.training or options.last_row):
         body.leave_out(search.under_the_end(), "for standing under the closing summary")
 
@@ -54,28 +53,29 @@ class _Search:
             if column in body.numeric or found.sum() <= max(3, len(found) / 3):
                 self.is_labelled |= found
         usual = int(np.median(body.filled[self.rows[:SAMPLE_ROWS]]))
-        self.oddities = ((usual - body.filled).clip(0) + body.words + body.follows_gap)[kept]
+        self.oddities = ((usual - body.filled).clip(0) + 2 * (body.words + body.follows_gap))[kept]
         self.found: dict[int, float] = {}  # by place among `rows`, with the evidence to spare
-        self.closing = len(self.rows)  # the summary of all that is above it
+        self.closes = {0: False}  # for each that ends a group, whether that is all the rows above
         self.has_groups = False
-        # Full marks are no sum of anything: they come first, are round and are hardly ever passed.
-        top, rest = np.split(sample[:, sample[0] > 0], [1])
-        signs = self.oddities[0] + 2 * self.is_labelled[0]
-        is_ceiling = signs + (top % 5 == 0).sum() > 2 and (rest > top).sum() < rest.size / 9
-        if is_ceiling and signs and not is_label_needed and body.filled[self.rows[0]] > top.size:
-            self.found[0], self.values[0] = NEEDED_BY_A_TABLE, np.nan
+        # Full marks are no sum of anything: they stand at an end, are round and are seldom passed.
+        for at in () if is_label_needed else (int(np.isfinite(sample).any(1).argmax()), -1):
+            top, rest = self.values[at, self.values[at] > 0], sample[:, self.values[at] > 0]
+            signs = 1.5 * self.is_labelled[at] + (top % 5 == 0).sum() / max(len(top), 1)
+            is_top = body.filled[self.rows[at]] > len(top) > 1 and (rest > top).mean() < 0.08
+            if is_top and self.oddities[at] + signs * (at >= 0) >= 2:
+                self.found[at % len(self.rows)], self.values[at] = NEEDED_BY_A_TABLE, np.nan
 
     def run(self) -> Ints:
         """First among a few likely rows, so that a table without subtotals costs little."""
-        size, count = self.values[:, -1], len(self.rows)
+        large, count = np.where(self.large > 0, self.large, np.inf), len(self.rows)
         near: list[int] = []  # to the sums or means of the rows before them, or to the means of all
         for step in (1, -1):
             some = np.nan_to_num(self.values[::step][:SAMPLE_ROWS] / self.grain)
             sums = some.cumsum(0) - some
             gaps = abs(some - [sums, sums / np.c_[: len(some)], 0 * some + some.mean(0)])
             near += [range(count)[::step][at] for at in np.median(gaps, 2).argsort()[:, :2].flat]
-        for reach, most, far in ((END_ROWS, NEARBY_ROWS, 8), (SAMPLE_ROWS, count, 1.5)):
-            kinds = self.is_labelled, self.oddities > 0, size > far * abs(self.large[-1] or np.inf)
+        for reach, most, far in ((END_ROWS, NEARBY_ROWS, 8), (SAMPLE_ROWS, count, 1.2)):
+            kinds = self.is_labelled, self.oddities > 0, (self.values > far * large).any(1)
             ends = np.r_[: min(reach, count), max(count - reach, 0) : count]
             likely = np.unique(np.r_[ends, near, *(np.flatnonzero(kind)[:most] for kind in kinds)])
             likely = likely[self.is_labelled[likely] | (not self.is_label_needed)]
@@ -85,18 +85,18 @@ class _Search:
             if not self.has_groups:
                 break
         if sum(self.found.values()) < NEEDED_BY_A_TABLE:
-            self.found, self.closing = {}, count
+            self.found, self.closes = {}, {0: False}
         return self.rows[list(self.found)]
 
     def under_the_end(self) -> Ints:
         """The rows under a closing summary, unless they are many, or a fair group like the rest."""
-        above, under = np.split(self.values, [self.closing])
-        is_left = np.isfinite(under).any(1)
+        above, under = np.split(self.values, [last := max(self.closes)])
+        is_left = np.isfinite(under).any(1) if self.closes[last] else np.zeros(0, bool)
         if not 0 < is_left.sum() <= np.clip(len(above), 6, NEARBY_ROWS):
             return self.rows[:0]
         low, high = np.fmin.reduce(above), np.fmax.reduce(above)
         is_like = is_left & ~(abs(under - (low + high) / 2) > high - low).any(1)
-        return self.rows[self.closing :][is_left & (is_like.sum() < max(3, len(above) / 3))]
+        return self.rows[last:][is_left & (is_like.sum() < max(3, len(above) / 3))]
 
     def _walk(self, likely: Ints, step: int) -> bool:
         """Down the table or up it. A group begins at its edge, or after a summary."""
@@ -108,6 +108,8 @@ class _Search:
             is_new, left = at != previous + 1, len(values) - at
             if row not in self.found:
                 own, behind = _tally(values[at : at + 1]), values[max(at - NEARBY_ROWS, 0) : at]
+                if not len(behind := behind[np.isfinite(behind).any(1)]):
+                    continue
                 runs = np.stack([np.nan_to_num(behind), ~np.isnan(behind)], 1)[::-1].cumsum(0)
                 blocks = np.array([total, whole - own, *(total - starts), *runs])
                 hint = FOR_A_LABEL * self.is_labelled[row] + FOR_ODDITY * (self.oddities[row] > 0)
@@ -118,12 +120,14 @@ class _Search:
                 evidence[len(blocks) - len(runs) : len(blocks)] -= 1.5
                 evidence[1] -= np.log10(len(values) / left)
                 spare = evidence.max() + hint - np.log10(left if is_new else 1) - NEEDED_BY_A_ROW
-                if total[1].max() < 2 or not spare > 0:
+                # The subtotal of a group of one row repeats that row.
+                is_twin = at == previous + 2 and (behind[-1] == values[at]).mean() > 0.6
+                if not (spare > 0 or (is_twin and self.has_groups)):
                     continue
-                self.found[row], whole, values[at] = spare, whole - own, np.nan
+                self.found[row], whole, values[at] = max(spare, 0), whole - own, np.nan
                 self.has_groups |= left > END_ROWS or 1 < int(evidence.argmax()) < len(blocks)
-                if step > 0 and (is_new or self.closing == len(values)):
-                    self.closing = len(values) if evidence.argmax() else row
+                if (closes := step > 0 and spare > 0 and not evidence.argmax()) or is_new:
+                    self.closes[row] = bool(closes)
             if is_new:
                 group, starts = previous + 1, [*starts[-NEARBY_ROWS:], total]
             previous = at
@@ -134,8 +138,9 @@ class _Search:
         holds each other statistic of `block`."""
         sums, counts, digit = blocks[:, 0], blocks[:, 1], _last_digit(row)
         repeats = np.maximum((self.sample == row).sum(0) - 1, 0) / len(self.sample)
-        repeats = np.where((behind[-1:] == row).any(0), 1, repeats)
+        repeats = np.where(behind[-1] == row, 1, repeats)
         spread = self.spread * np.fmin(abs(row) / self.large, 1)  # small values lie closer together
+        spread = np.fmin(spread, 5 * np.fmax.reduce(abs(behind[-4:] - row)))  # and so do repeats
 
         def digits(expected: Floats, slack: Floats | float, rarity: Floats | float = 1) -> Floats:
             error = abs(row - expected)
@@ -146,12 +151,12 @@ class _Search:
 
         # A sheet adds digits that it does not show. Few rows of data tower over their neighbours.
         slack = np.minimum(self.grain, 1) * np.sqrt(counts)
-        height = np.fmax(np.fmax.reduce(abs(behind), initial=0), self.spread / 3)
+        height = np.fmax(np.fmax.reduce(abs(behind)), self.spread / 3)
         as_mean = digits(sums / counts, slack / counts)
         as_sum = digits(sums, slack, np.clip(abs(row) / height, 1, 30) ** 2)
         as_sum = np.maximum(as_sum, as_mean - 1)  # a total may hold the mean of a price
         best = np.where((as_sum.sum(1) > as_mean.sum(1))[:, None], as_sum, as_mean)
-        best[counts.max(1) < 2] = 0
+        best[(counts.max(1) < 2) | (len(behind) < 2)] = 0
         if len(block) > 2:
             best = np.r_[best, digits(_statistics(block), 0) - 0.7 / len(row)]
         return np.where(best.max(1) > 0.3, best.sum(1), -np.inf)

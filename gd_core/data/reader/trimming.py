@@ -26,8 +26,12 @@ def trim(body: Body, layout: Layout, options: Options) -> None:
     # A new case may be unreadable or equal the sums, so it takes a gap or a label to lose one.
     if not options.training or (footer and not body.filled[min(footer) - 1]):
         body.leave_out(footer, "as a footer")
-    if not options.training and len(body.used) > 1:
-        _drop_remarks(body)
+    if not options.training and len(body.used) > 1 and body.used[0].is_word.any():
+        # Comments and section titles: text in the first cell and nothing that fits the table.
+        first, is_numeric = body.used[0], body.used[0] in body.numeric
+        is_comment = first.matches(r"^(#|//)") & (is_numeric | (body.numbers == 0))
+        is_alone = (body.filled == 1) & is_numeric
+        body.leave_out(np.flatnonzero(first.is_word & (is_comment | is_alone)), "as a remark")
     if body.numeric and np.count_nonzero(body.keep) > 2:
         drop_summaries(body, options)
     check_widths(body, layout)
@@ -40,14 +44,6 @@ def _drop_repeated_headers(body: Body, names: list[str]) -> None:
             same &= column.is_among(frozenset({name.strip().lower()}))
     if (body.words[same] > 0).all() or len(names) > 3:
         body.leave_out(np.flatnonzero(same), "as a repeat of the header")
-
-
-def _drop_remarks(body: Body) -> None:
-    """Comments and section titles: text in the first cell and nothing that fits the table."""
-    first, is_numeric = body.used[0], body.used[0] in body.numeric
-    is_comment = first.matches(r"^(#|//)") & (is_numeric | (body.numbers == 0))
-    is_alone = (body.filled == 1) & is_numeric
-    body.leave_out(np.flatnonzero(first.is_word & (is_comment | is_alone)), "as a remark")
 
 
 def _footer(body: Body) -> list[int]:

@@ -29,9 +29,7 @@ class Xls:
             self.is_visible[name], self._sheets[name] = not sheet.visibility, _sheet(sheet, limits)
             book.unload_sheet(name)
             if sum(held.grid[1:].size for held in self._sheets.values()) > limits.cells:
-                raise DataError(
-                    f"The sheets together are past the limit of {limits.cells:,} cells."
-                )
+                raise DataError(f"The sheets are past the limit of {limits.cells:,} cells.")
 
     def sheet(self, name: str) -> Sheet:
         return self._sheets[name]

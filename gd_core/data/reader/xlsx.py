@@ -1,6 +1,5 @@
 """Open an xlsx workbook with calamine, which gives values but no formats."""
 
-import re
 from collections import defaultdict
 from itertools import product
 from string import ascii_uppercase
@@ -16,21 +15,19 @@ from gd_core.phrases import quoted
 COLUMN_LETTERS = ("".join(name) for n in (1, 2, 3) for name in product(ascii_uppercase, repeat=n))
 PLACES = {letters: place for place, letters in enumerate(COLUMN_LETTERS)}
 BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
-OTHER_ZIPS = {
-    "xl/workbook.bin": "an xlsb file. Save it as xlsx or CSV",
-    "word/document.xml": "a Word document. Copy the table and paste it",
-    r"\.iwa\b|index\.zip": "from Apple's Numbers or Pages. Export it as Excel or CSV",
-}
 
 
 class Xlsx:
     def __init__(self, archive: Archive) -> None:
         self.archive, self.limits, self.parts = archive, archive.limits, archive.parts
+        if "xl/workbook.bin" in self.parts:
+            raise DataError("The file is an xlsb file. Save it as xlsx or CSV.")
+        if "word/document.xml" in self.parts:
+            raise DataError("The file is a Word document. Copy the table and paste it.")
+        if any(name.endswith((".iwa", "index.zip")) for name in self.parts):
+            raise DataError("The file is from Apple's Numbers or Pages. Export it as Excel or CSV.")
         if "xl/workbook.xml" not in self.parts:
-            parts = " ".join(self.parts)
-            kinds = (kind for part, kind in OTHER_ZIPS.items() if re.search(part, parts))
-            other = next(kinds, "a zip archive, not an xlsx workbook. Unpack it first")
-            raise DataError(f"The file is {other}.")
+            raise DataError("The file is a zip archive, not an xlsx workbook. Unpack it first.")
         for name in self.parts:  # calamine loads these whole
             if name.endswith(("sharedstrings.xml", "styles.xml", "workbook.xml", ".rels")):
                 self.archive.check_size(name, 4 * self.limits.file_bytes)

@@ -60,7 +60,7 @@ def dials(lab: Lab) -> None:
 
 
 def reading_report(lab: Lab, reading: Reading, is_sheet_shown: bool) -> None:
-    frame = lab.dataset.table.frame
+    frame = sources.load_whole(lab.settings, lab.visit).table.frame
     facts = {
         "Rows": f"{len(frame):,}",
         "Columns": f"{frame.shape[1]:,}",
