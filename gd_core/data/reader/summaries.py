@@ -59,14 +59,17 @@ class _Search:
         self.has_groups = False
         # Full marks are no sum of anything: they stand at an end, are round and are seldom passed.
         for at in () if is_label_needed else (int(np.isfinite(sample).any(1).argmax()), -1):
-            top, rest = self.values[at, self.values[at] > 0], sample[:, self.values[at] > 0]
-            signs = 1.5 * self.is_labelled[at] + (top % 5 == 0).sum() / max(len(top), 1)
+            top, rest = self.values[at][has := np.isfinite(self.values[at])], sample[:, has]
+            signs = 1.5 * self.is_labelled[at] + ((top % 5 == 0) & (top > 5)).sum() / max(
+                len(top), 1
+            )
             is_top = body.filled[self.rows[at]] > len(top) > 1 and (rest > top).mean() < 0.08
             if is_top and self.oddities[at] + signs * (at >= 0) >= 2:
                 self.found[at % len(self.rows)], self.values[at] = NEEDED_BY_A_TABLE, np.nan
 
     def run(self) -> Ints:
         """First among a few likely rows, so that a table without subtotals costs little."""
+        self.whole = _tally(self.values)
         large, count = np.where(self.large > 0, self.large, np.inf), len(self.rows)
         near: list[int] = []  # to the sums or means of the rows before them, or to the means of all
         for step in (1, -1):
@@ -100,12 +103,13 @@ class _Search:
 
     def _walk(self, likely: Ints, step: int) -> bool:
         """Down the table or up it. A group begins at its edge, or after a summary."""
-        values, whole, known = self.values[::step], _tally(self.values), len(self.found)
+        values, whole, known = self.values[::step], self.whole, len(self.found)
         total, starts, done, group, previous = 0 * whole, [0 * whole], 0, 0, -1
         for row in likely[::step].tolist():
             at = row if step > 0 else len(values) - 1 - row
-            total, done = total + _tally(values[done:at]), at
-            is_new, left = at != previous + 1, len(values) - at
+            is_far = at - done > len(values) / 2  # then the rows that are left are quicker to add
+            total = whole - _tally(values[at:]) if is_far else total + _tally(values[done:at])
+            is_new, left, done = at != previous + 1, len(values) - at, at
             if row not in self.found:
                 own, behind = _tally(values[at : at + 1]), values[max(at - NEARBY_ROWS, 0) : at]
                 if not len(behind := behind[np.isfinite(behind).any(1)]):
@@ -124,7 +128,7 @@ class _Search:
                 is_twin = at == previous + 2 and (behind[-1] == values[at]).mean() > 0.6
                 if not (spare > 0 or (is_twin and self.has_groups)):
                     continue
-                self.found[row], whole, values[at] = max(spare, 0), whole - own, np.nan
+                self.found[row], whole[:], values[at] = max(spare, 0), whole - own, np.nan
                 self.has_groups |= left > END_ROWS or 1 < int(evidence.argmax()) < len(blocks)
                 if (closes := step > 0 and spare > 0 and not evidence.argmax()) or is_new:
                     self.closes[row] = bool(closes)
@@ -164,9 +168,8 @@ class _Search:
 
 def _tally(values: Floats) -> Floats:
     """Each column's sum, and how many numbers it has."""
-    if np.isfinite(sums := values.sum(0)).all():  # which is far quicker
-        return np.array([sums, 0 * sums + len(values)])
-    return np.array([values.sum(0, where=(is_number := np.isfinite(values))), is_number.sum(0)])
+    is_number = np.isfinite(values)
+    return np.array([values.sum(0, where=is_number.all() or is_number), is_number.sum(0)])
 
 
 def _statistics(values: Floats) -> Floats:

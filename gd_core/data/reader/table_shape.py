@@ -39,9 +39,7 @@ def _headings(body: Body, names: list[str]) -> list[tuple[int, int]]:
     is_text[:1] = False
     # Strays lie among the data; a heading follows a gap or a title, or has several words.
     is_text[1:] &= (body.numbers[:-1] == 0) | (body.words[1:] > 1)
-    if not is_text.any():
-        return []
-    data = np.flatnonzero(body.numbers)
+    data = np.flatnonzero(body.numbers if is_text.any() else [])  # a long table takes a while
     runs = np.unique(np.searchsorted(data, np.flatnonzero(is_text)))
     runs = runs[(runs > 0) & (runs < len(data))][:MOST_HEADINGS]
     found = [_heading(body, names, int(data[run - 1]) + 1, int(data[run])) for run in runs]
