@@ -11,7 +11,7 @@ from gd_core.data.reader.new_cases import Training
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.text import read_text
 from gd_core.data.table import Table
-from gd_core.errors import DataError
+from gd_core.errors import DataError, warn
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | BinaryIO
 
@@ -19,6 +19,7 @@ DEFAULT_LIMITS = Limits()
 MAPPED_BYTES = 30_000_000  # copying a larger file takes a good part of the time to parse it
 WORKBOOK_SIGNATURES: tuple[bytes, ...] = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
 WORKBOOK_SIGNATURES += (b"\t\0\4\0", b"\t\2\6\0", b"\t\4\6\0", b"\t\x08\x10\0")  # Excel 2 on
+_OF_A_KIND = "separator", "sheet", "encoding", "header_row", "first_row", "last_row"
 OTHER_FILES = {
     (b"%PDF",): "a PDF, not a table. Copy the table out of it and paste it",
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"): "an image, not a table",
@@ -54,7 +55,13 @@ def read_table(
     `numbers` and `categories` name columns to read as such. `keep_written` fills `Table.written`.
     """
     rest: Any = keep_written, separator, decimal, header_row, sheet, encoding, first_row, last_row
-    return _read(source, Options(limits, progress, missing, numbers, categories, *rest))
+    table = _read(source, options := Options(limits, progress, missing, numbers, categories, *rest))
+    used, names = vars(table.reading), (*options.numbers, *options.categories)
+    # Only a file that has no rows to number, as Parquet has not, leaves its header row unset.
+    idle = [n for n in _OF_A_KIND if vars(options)[n] and used.get(n, used["header_row"]) is None]
+    if idle := idle + [name for name in names if name not in table.frame]:
+        warn(f"These play no part in reading this file: {', '.join(idle)}.")
+    return table
 
 
 def read_cells(source: Source, limits: Limits = DEFAULT_LIMITS) -> Table:

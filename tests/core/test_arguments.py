@@ -1,6 +1,7 @@
 """No argument is silently ignored: given alone, each changes the result, warns or is refused."""
 
 import inspect
+import io
 import warnings
 
 import dask.dataframe as dd
@@ -187,3 +188,22 @@ def test_a_default_sampled_run_gets_most_of_the_way(method):
     assert run.costs[-1] < 1.2 * lowest
     assert 1 < run.passes[-1] <= 20
     assert gd.descend(problem_of(pd.concat([H] * 4)), method="stochastic").iterations <= 1000
+
+
+@pytest.mark.parametrize(
+    ("kind", "idle"),
+    [
+        ("csv", {"sheet": "One"}),
+        ("csv", {"categories": ["nothing"]}),
+        ("excel", {"separator": ";"}),
+        ("excel", {"encoding": "cp1252"}),
+        ("parquet", {"last_row": 3}),
+    ],
+)
+def test_an_override_that_a_file_has_no_use_for_is_named(kind, idle):
+    file = io.BytesIO()
+    getattr(pd.DataFrame({"x": [1, 2, 4, 9], "y": [3, 1, 5, 2]}), f"to_{kind}")(file, index=False)
+    with pytest.warns(gd.DataWarning, match="no part in reading"):
+        gd.read_table(file.getvalue(), **idle)
+    with warnings.catch_warnings(action="error"):
+        gd.read_table(file.getvalue(), **{} if kind == "parquet" else {"last_row": 4})

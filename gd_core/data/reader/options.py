@@ -36,9 +36,7 @@ class Options:
             setattr(self, name, (items,) if isinstance(items, str) else tuple(map(str, items)))
         mark = self.separator
         if mark is not None and not (isinstance(mark, str) and mark in SEPARATORS):
-            raise DataError(
-                f"The separator must be one sign, such as a comma, tab or space, not {mark!r}."
-            )
+            raise DataError(f"The separator must be one sign, such as a comma, not {mark!r}.")
         if self.decimal not in (None, ".", ","):
             raise DataError(f"The decimal mark must be a point or a comma, not {self.decimal!r}.")
         rows = {"header": self.header_row, "first": self.first_row, "last": self.last_row}

@@ -63,10 +63,8 @@ def _is_flat(kind: pa.DataType) -> bool:
 
 def _check_bytes(size: int, limits: Limits) -> None:
     if size > UNPACKED_BYTES_PER_CELL * limits.cells:
-        raise DataError(
-            f"The Parquet file unpacks to {size // 2**20:,} MB, which is past what the limit of "
-            f"{limits.cells:,} cells allows."
-        )
+        past = f"past what the limit of {limits.cells:,} cells allows"
+        raise DataError(f"The Parquet file unpacks to {size // 2**20:,} MB, which is {past}.")
 
 
 def _text_bytes(values: pa.ChunkedArray) -> int:

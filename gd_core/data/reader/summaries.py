@@ -60,9 +60,7 @@ class _Search:
         # Full marks are no sum of anything: they stand at an end, are round and are seldom passed.
         for at in () if is_label_needed else (int(np.isfinite(sample).any(1).argmax()), -1):
             top, rest = self.values[at][has := np.isfinite(self.values[at])], sample[:, has]
-            signs = 1.5 * self.is_labelled[at] + ((top % 5 == 0) & (top > 5)).sum() / max(
-                len(top), 1
-            )
+            signs = 1.5 * self.is_labelled[at] + sum((top % 5 == 0) & (top > 5)) / (len(top) or 1)
             is_top = body.filled[self.rows[at]] > len(top) > 1 and (rest > top).mean() < 0.08
             if is_top and self.oddities[at] + signs * (at >= 0) >= 2:
                 self.found[at % len(self.rows)], self.values[at] = NEEDED_BY_A_TABLE, np.nan

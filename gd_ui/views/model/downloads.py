@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from gd_core import Verdict, assumptions
-from gd_core.phrases import listed
+from gd_core.phrases import listed, rows_named
 from gd_core.problem.predictions import predict_rows
 from gd_ui.layout import text
 from gd_ui.layout.banner import cure_for
@@ -108,6 +108,7 @@ def _described(lab: Lab) -> list[list[str]]:
     facts = {
         "Data": CATALOGUE[settings.data][0] if settings.data in CATALOGUE else settings.file,
         "Rows": columns.rows_used(lab.problem),
+        **({"Left out by hand": rows_named(settings.left_out)} if settings.left_out else {}),
         "Target": lab.target,
         "Features": listed(lab.features, 30),
         "Scaling": formula
