@@ -217,9 +217,8 @@ def _looks_serial(name: str, column: pd.Series, rows: int) -> bool:
     if rises and rows > SMALL_TABLE_ROWS and low >= 0 and high < 1.5 * rows:
         return True
     is_code = len(f"{low:.0f}") == len(f"{high:.0f}") and (values % 5).any() and column.is_unique
-    return bool(
-        is_code and (low >= 1e7 or (rises and low >= 1_000 and not 1800 < low < high < 2100))
-    )
+    is_serial = rises and low >= 1_000 and not 1800 < low < high < 2100
+    return bool(is_code and (low >= 1e7 or is_serial))
 
 
 def _working_columns(numbers: list[str], sample: pd.DataFrame) -> set[str]:
@@ -231,9 +230,8 @@ def _working_columns(numbers: list[str], sample: pd.DataFrame) -> set[str]:
     with np.errstate(all="ignore"):
         for actual, predicted, error in combinations(last, 3):
             gap, spread = last[actual] - last[predicted], last[error].std()
-            is_small = (
-                abs(gap.mean()) < gap.std() / 2 < last[actual].std() / 2 or predicted in working
-            )
+            is_small = abs(gap.mean()) < gap.std() / 2 < last[actual].std() / 2
+            is_small = is_small or predicted in working
             if is_small and abs(abs(gap) - abs(last[error])).max() < spread / 20:
                 working |= {error} | (set() if actual in working else {predicted})
     return working

@@ -57,10 +57,8 @@ def synthesise(preset: str = "houses", dials: Dials | None = None, seed: int = 0
         slopes = abs(slopes)
     if preset == "houses":
         names, target = ["size", "bedrooms", *names[2:]][:p], "price"
-        intercept, slopes = (
-            50.0,
-            np.append([90.0, 20.0], 5 * slopes[2:] * spreads[2:])[:p] / spreads,
-        )
+        intercept = 50.0
+        slopes = np.append([90.0, 20.0], 5 * slopes[2:] * spreads[2:])[:p] / spreads
         # Whole square feet and whole bedrooms, while rounding still leaves something to see.
         X[:, :2] = X[:, :2].round()
         if dials.offset >= 3:
@@ -96,9 +94,8 @@ def _errors(
     position = (signal - signal.mean()) / (signal.std() or 1)
     errors = dials.noise * for_errors.standard_normal(len(signal))
     errors *= np.exp(0.8 * dials.variance * position)
-    errors += dials.curvature * (
-        -1.8 * np.sin(1.9 * position) if is_wavy else 0.5 * (position**2 - 1)
-    )
+    bend = -1.8 * np.sin(1.9 * position) if is_wavy else 0.5 * (position**2 - 1)
+    errors += dials.curvature * bend
     count = int(np.ceil(dials.outliers * len(signal)))
     far = for_outliers.choice(len(signal), count, replace=False)
     size = max(8 * dials.noise, 1.0) * for_outliers.uniform(1, 1.5, count)

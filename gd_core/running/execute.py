@@ -99,8 +99,10 @@ def descend(
         stop = "auto" if epochs is None or tol is not None else "iterations"
     stop, tol = rule_asked_for(stop, tol)
     if epochs is not None:
-        if max_iter is not None or not isinstance(epochs, Integral) or int(epochs) < 0:
-            raise DataError("epochs is a whole number from 0 up, given in place of max_iter.")
+        if max_iter is not None:
+            raise DataError("Give epochs or max_iter, not both.")
+        if not isinstance(epochs, Integral) or int(epochs) < 0:
+            raise DataError("epochs must be a whole number from 0 up.")
         max_iter = epochs * math.ceil(problem.n_rows / chosen.rows_per_step(problem))
     if not (shuffle or chosen.samples_rows(problem)):
         warn("shuffle plays no part, since each step takes every row.")

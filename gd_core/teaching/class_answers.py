@@ -55,9 +55,7 @@ class Answers:
         codes = [next(filter(_CODE.fullmatch, row), "").upper() for row in rows]
         owners = {question.code: name for name, question in questions.items()} if any(codes) else {}
         names = _names(rows, listed_as)
-        students = [
-            listed_as(name) or owners.get(code) for name, code in zip(names, codes, strict=True)
-        ]
+        students = [listed_as(one) or owners.get(codes[j]) for j, one in enumerate(names)]
         known = [j for j, student in enumerate(students) if student]
         if not known:
             raise DataError("No name or question code in it is on the class list.")
@@ -179,6 +177,8 @@ def _marked(
     except DataError as error:
         return Marked(None, f"Not marked: {error} {which}".strip())
     found = mark(question, attempt, gives_benefit=True)
+    if found.is_turned:
+        return Marked(None, "Not marked: right only if the intercept was meant to be last.")
     remarks = {
         which: True,
         "Some cells hold no number.": not all(map(all, attempt.values())),

@@ -20,7 +20,7 @@ STAGES = {
     "next_beta": Kind.COEFFICIENT,
 }
 MOST_DECIMALS = 4  # that a question asks for
-_NAME = re.compile(r"([^\W\d]\w{0,20}+(?:[ (\[]\d[)\]]?)?) ?[=:≈]")
+_NAME = re.compile(r"(?<![\w.])([^\W\d]\w{0,20}+(?:[ (\[]\d[)\]]?(?= ?[=:≈]))?)(?: ?[=:≈]| is | )")
 _INTERCEPT = re.compile("[bc]|bias|intercept|const", re.IGNORECASE)
 Place = tuple[int, str]  # an iteration and a stage
 Attempt = Mapping[Place, Sequence[str]]  # the numbers as written; "" for one that is left out
@@ -33,6 +33,7 @@ class Mark:
     mistakes: list[Mistake]  # each gives exactly these numbers
     is_reversed: bool = False  # whether the first wrong stage only has its signs reversed
     lacks_digits: bool = False  # whether it is right as far as its digits go, and they are too few
+    is_turned: bool = False  # whether all is right if each list's last number is the intercept
 
     @property
     def right_iterations(self) -> int:
@@ -46,7 +47,9 @@ def split_numbers(text: str, count: int) -> list[str]:
     """
     bare, *named = _NAME.split(text.rstrip(". "))
     places = [-1 if _INTERCEPT.fullmatch(name) else _index(name) for name in named[::2]]
-    places = places if len(set(places)) == len(places) else [*range(len(places))]
+    places = (
+        places if len(set(places)) == len(places) and "a" not in named else [*range(len(places))]
+    )
     text = " ".join([bare, *(part for _, part in sorted(zip(places, named[1::2], strict=True)))])
     text = re.sub(r"[\[\]()=≈~]", " ", text)
     ways = [re.split(marks, text) for marks in (r"[;\s]|,(?!\d)|,(?=\d*\.)", r"[;,\s]")]
@@ -87,7 +90,11 @@ def mark(question: Question, attempt: Attempt, gives_benefit: bool = False) -> M
     first = [c for c in marks.checked if (c.iteration, c.kind) == (t, STAGES[stage])]
     is_reversed = all(math.isclose(-c.value, c.right_value, rel_tol=0.01) for c in first)
     lacks_digits = failed[0] not in failing(as_written)
-    return Mark(right, failed[0], [] if lacks_digits else marks.mistakes, is_reversed, lacks_digits)
+    p, betas = len(attempt[t, stage]), (c for c in marks.claims if c.role.kind is Kind.COEFFICIENT)
+    turned = [replace(c, role=c.role._replace(place=(c.role.place + 1) % p)) for c in betas]
+    is_turned = stage == "next_beta" and bool(Marks(judge, turned).is_right.all())
+    mistakes = [] if lacks_digits or is_turned else marks.mistakes
+    return Mark(right, failed[0], mistakes, is_reversed, lacks_digits, is_turned)
 
 
 def _counted_to(decimals: int, claim: Claim) -> Claim:

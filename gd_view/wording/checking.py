@@ -21,7 +21,7 @@ LINES_TO_COPY = {
     "MATLAB": "fprintf('iteration %d beta =%s cost = %.9e\\n', t, sprintf(' %.9e', beta), cost)",
     "Julia": 'println("iteration $t beta = $(join(Float64.(beta), " ")) cost = $(Float64(cost))")',
 }
-SETTLED_BY_THE_GRID = Doubt.TABLE, Doubt.UNREAD, Doubt.COUNT, Doubt.START
+SETTLED_BY_THE_GRID = Doubt.TABLE, Doubt.UNREAD, Doubt.COUNT
 _BY_HAND = 3  # iterations: with no more, nobody expects the final answer
 _SCALED = (
     " Your coefficients are for scaled features, so a library that is given the raw ones shows "
@@ -123,8 +123,7 @@ def _what_would_settle_it(found: Diagnosis, plan: Plan, problem: Problem) -> tup
         Doubt.START: (
             "Where did you start?",
             "Your first row does not follow from the question's start, but your steps from that "
-            "row on are right. The table takes it as your start: confirm that, or set the start "
-            "in the sidebar.",
+            "row on are right. If you started elsewhere, type that into row 0.",
         ),
     }[found.doubt or Doubt.TABLE]
 

@@ -105,6 +105,8 @@ def feedback(question: Question, found: Mark) -> tuple[str, str, str]:
             f"Carry on to the coefficients after iteration {ITERATIONS}.",
         )
     iteration, stage = found.first_wrong
+    if found.is_turned:
+        return "unknown", "Is the intercept last?", "Give it first, and then each slope in turn."
     if found.lacks_digits:
         return (
             "unknown",

@@ -112,6 +112,9 @@ def test_a_wrong_attempt_gets_its_stage_and_no_answer():
         "1/2, 1, -2",
         "β0=0.5 β1 = 1, β₂=-2",
         "≈0.5; theta[1] ≈ 1; ~-2",
+        "a=0.5, b=1, c=-2",
+        "b1 1 b2 -2 b0 5e-1",
+        "beta_1 is 1, beta_2 is -2, beta_0 is 0.5",
         "w2=-2, w1=1, b=0.5.",
         "w = [1 -2], intercept = 0.5",
         "β₁ = 1; β₀ = 0.5; β₂ = -2",
@@ -381,3 +384,13 @@ def test_names_that_are_each_others_reverse_are_told_apart():
     ]
     marks, _ = marked(questions, [["Last name", "First name", *"abcdef"], *rows])
     assert [one.mark.right_iterations for one in marks.values()] == [2] * 4
+
+
+def test_an_answer_that_is_right_with_its_intercept_last_is_neither_marked_nor_wrong():
+    rows = handed_in(ROSTER)
+    rows[0][1:] = [rows[0][j] for j in (2, 3, 1, 5, 6, 4)]
+    hers = marked(ROSTER, rows)[0]["Given0 Family0"]
+    assert (hers.mark, "intercept" in hers.remark) == (None, True)
+    question = practice_question(1, Course())
+    found = mark(question, attempt([one[::-1] for one in student(question)]))
+    assert feedback(question, found)[1] == "Is the intercept last?"

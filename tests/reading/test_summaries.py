@@ -1,6 +1,7 @@
 """Rows that summarise others are known by their values, and rows of data stay."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import gd_core as gd
@@ -76,3 +77,47 @@ def test_a_group_with_no_subtotal_of_its_own_stays_and_so_does_a_row_that_was_ch
     content = csv([list("abc"), *data[:8], data[:8].sum(0).round(1), *data[8:]])
     assert np.array_equal(gd.read_table(content).frame, data)
     assert len(gd.read_table(content, last_row=10).frame) == 9
+
+
+def marks(seed, rows):
+    random = np.random.default_rng(seed)
+    return np.c_[random.integers(5, 11, (rows, 2)), random.integers(40, 100, rows)]
+
+
+def named(values, prefix="P"):
+    return [[f"{prefix}{chr(97 + n)}", *row] for n, row in enumerate(values.tolist())]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_student_who_resembles_her_neighbour_is_no_subtotal(seed):
+    groups, rows = [marks([seed, g], 7) for g in range(3)], [["name", "q1", "q2", "exam"]]
+    for g, group in enumerate(groups):
+        group[1, :2] = group[0, :2]
+        rows += [*named(group, "ABC"[g]), ["Subtotal", *group.sum(0)]]
+    assert np.array_equal(gd.read_table(csv(rows)).frame.iloc[:, 1:], np.vstack(groups))
+
+
+BLOCKS = {
+    "five numbers": lambda t: t.quantile([0, 0.25, 0.5, 0.75, 1]).set_axis(
+        ["Min", "Q1", "Median", "Q3", "Max"]
+    ),
+    "described": lambda t: t.describe().round(2),
+    "extremes": lambda t: t.agg(["max", "min"]).set_axis(["Highest", "Lowest"]),
+}
+
+
+@pytest.mark.parametrize("size", [8, 25])
+@pytest.mark.parametrize("is_first", [False, True])
+@pytest.mark.parametrize("block", BLOCKS)
+def test_a_block_of_statistics_goes_whole(block, is_first, size):
+    data = marks(size, size)
+    parts = named(data), BLOCKS[block](pd.DataFrame(data)).reset_index().to_numpy().tolist()
+    rows = [["name", "q1", "q2", "exam"], *parts[is_first], *parts[not is_first]]
+    assert np.array_equal(gd.read_table(csv(rows)).frame.iloc[:, 1:], data)
+
+
+@pytest.mark.parametrize(("label", "measure"), [("Total", np.sum), ("Class average", np.mean)])
+def test_a_summary_whose_formula_misses_the_last_row_goes(label, measure):
+    data = marks(1, 12)
+    rows = [["name", "q1", "q2", "exam"], *named(data), [label, *measure(data[:-1], 0).round(2)]]
+    assert np.array_equal(gd.read_table(csv(rows)).frame.iloc[:, 1:], data)

@@ -154,6 +154,22 @@ def test_an_iteration_that_the_lab_could_only_guess_is_left_for_her():
     assert "A sum where the mean" in words(edited(app, r0={"Iteration": "200"}).run())
 
 
+@pytest.mark.parametrize(
+    ("button", "said"), [("confirm", "First wrong at iteration 1"), ("own_start", "Correct")]
+)
+def test_a_first_row_is_her_start_only_if_she_says_so(button, said):
+    app = open_app("step_by_step", **EXAM, view="check")
+    slipped = "Iteration 1: theta=[0.0700 0.1533 0.1667]\nIteration 2: theta=[0.1329 0.2909 0.3075]"
+    assert "Where did you start?" in words(app.text_area(key="pasted").set_value(slipped).run())
+    assert app.session_state["grid"].cells.Iteration.tolist() == ["0", "1", "2"]
+    assert said in words(app.button(key=button).click().run())
+
+
+def test_an_unfinished_descents_prediction_stands_beside_the_exact_fits():
+    text = words(open_app("model", **TABLE_H, view="predict", max_iter=1))
+    assert re.search(r"The exact fit predicts 28\d", text)
+
+
 def test_a_long_question_shows_its_rows():
     table = "x,y\n" + "\n".join(f"{k},{k * k}" for k in range(25))
     app = open_app("step_by_step", **EXAM, table=table, view="check")
@@ -192,8 +208,8 @@ def test_a_class_list_stays_out_of_the_link():
     app.main.file_uploader[0].set_value(("a.csv", answers, "text/csv")).run()
     assert "No marks were given" in words(app)
     assert "“a.csv”" in words(app)
-    for j, menu in enumerate(app.main.selectbox):
-        menu.set_value(menu.options[j])
+    for menu, header in zip(app.main.selectbox, "abcdef", strict=True):
+        menu.set_value(next(one for one in menu.options if one.endswith(f": {header}")))
     said = "1 could be marked, and 0 had everything right. β₀ after 1 from “a”"
     assert said in words(app.run())
     assert "Not on the class list: “Student 3”" in words(app)

@@ -32,9 +32,7 @@ class Archive:
             cells, tags = cells + chunk.count(b"</c>"), tags + chunk.count(b"<")
             is_padded = size > most_bytes or (len(chunk) == CHUNK_BYTES and b"<" not in chunk)
             if is_padded or cells > most + MOST_COLUMNS or tags > TAGS_PER_CELL * most:
-                raise DataError(
-                    f"The workbook unpacks to more than the limit of {most:,} cells allows."
-                )
+                raise DataError(f"The workbook unpacks past the limit of {most:,} cells.")
 
     def open(self) -> tuple[CalamineWorkbook, dict[str, bool]]:
         """The workbook, and whether each of its worksheets is visible."""

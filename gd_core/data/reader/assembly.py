@@ -140,17 +140,14 @@ def _are_levels(numbers: Floats) -> bool:
     distinct = pd.unique(numbers)
     is_step = np.isin(distinct, np.arange(0, MOST_NUMBERED_LEVELS, 0.5))
     are_small = bool(is_step.all() and np.ptp(distinct) <= 1.5 * len(distinct))
-    return len(distinct) <= MOST_NUMBERED_LEVELS and (
-        are_small or len(distinct) <= len(numbers) / 1.5
-    )
+    repeat = len(distinct) <= len(numbers) / 1.5
+    return len(distinct) <= MOST_NUMBERED_LEVELS and (are_small or repeat)
 
 
 def _number_series(column: Cells, body: Body) -> pd.Series:
     unread = body.keep & column.is_filled & ~column.is_number
     if len(strays := np.flatnonzero(unread & column.is_word)):
-        shown = [
-            f"{quoted(column.spelt(row))} in {body.named([row])}" for row in strays[:MOST_LISTED]
-        ]
+        shown = [f"{quoted(column.spelt(n))} in {body.named([n])}" for n in strays[:MOST_LISTED]]
         column.remarks.append(f"text was read as missing: {listed(shown, count=len(strays))}")
     if len(markers := np.flatnonzero(unread & ~column.is_word)):
         marker = "as you asked" if column.marked_missing[markers[0]] else None

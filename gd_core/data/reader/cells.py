@@ -215,9 +215,8 @@ def _shared_unit(column: Cells, rows: Ints) -> str | None:
     (unit, count), *others = units.most_common()
     if count >= 0.9 * units.total():
         return unit
-    column.why_text = (
-        f"the units {quoted(unit)} and {quoted(others[0][0])} are mixed, so all was read as text"
-    )
+    both = f"{quoted(unit)} and {quoted(others[0][0])}"
+    column.why_text = f"the units {both} are mixed, so all was read as text"
     return None
 
 

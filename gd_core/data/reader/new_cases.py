@@ -72,9 +72,8 @@ class Training:
             if name not in found and name_key(name) in free:
                 matched[free.pop(name_key(name))] = name
         if absent := [name for name in self.used if name not in matched.values()]:
-            raise DataError(
-                f"The model needs {columns_named(absent)}, but the file has {columns_named(found)}."
-            )
+            needs, has = columns_named(absent), columns_named(found)
+            raise DataError(f"The model needs {needs}, but the file has {has}.")
         return matched
 
     def _names_in(self, row: list[str]) -> int:

@@ -18,7 +18,8 @@ class Ods:
         self.book, self.is_visible = archive.open()
 
     def sheet(self, name: str) -> Sheet:
-        grid = np.array(self.book.get_sheet_by_name(name).to_python(False), dtype=object, ndmin=2)
+        sheet = self.book.get_sheet_by_name(name, load_merged_cells=False)
+        grid = np.array(sheet.to_python(False), dtype=object, ndmin=2)
         for area in self.percents[name]:
             grid[area] = np.frompyfunc(as_percent, 1, 1)(grid[area])
         return Sheet(name, grid, self.merged[name], [])

@@ -63,19 +63,14 @@ class Splitter:
         if separator == WHITESPACE or is_spaced or is_open:
             return []
         names = [str(place) for place in range(self.width)]
+        named = pyarrow.csv.ReadOptions(column_names=names)
+        parted = pyarrow.csv.ParseOptions(delimiter=separator, quote_char=quote)
+        parted.ignore_empty_lines = False
         for number in (pa.float64(), TEXT):  # a word far down spoils a column of numbers
             kinds = {name: number if int(name) in self.plain_columns else TEXT for name in names}
+            how = pyarrow.csv.ConvertOptions(column_types=kinds, null_values=[""], check_utf8=False)
             with suppress(pa.ArrowInvalid):
-                columns = pyarrow.csv.read_csv(
-                    pa.BufferReader(body),
-                    pyarrow.csv.ReadOptions(column_names=names),
-                    pyarrow.csv.ParseOptions(
-                        delimiter=separator, quote_char=quote, ignore_empty_lines=False
-                    ),
-                    pyarrow.csv.ConvertOptions(
-                        column_types=kinds, null_values=[""], check_utf8=False
-                    ),
-                ).columns
+                columns = pyarrow.csv.read_csv(pa.BufferReader(body), named, parted, how).columns
                 if not any(map(_spells_nan, columns)):
                     return columns if len(columns[0]) == lines else []  # a cell may span lines
         return []

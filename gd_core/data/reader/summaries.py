@@ -3,6 +3,8 @@
 Evidence is counted in digits: 3 means that a row of data would agree so well once in 1,000 times.
 """
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
@@ -13,7 +15,7 @@ from gd_core.data.reader.options import Options
 
 LABEL = (
     r"(?i)\b((sub)?totals?|sums?|mean|average|avg|median|(min|max)(imum)?|count|sd|std|stdev"
-    r"|deviation|sse|r?mse|possible|rows|records)\b"
+    r"|deviation|highest|lowest|sse|r?mse|possible|rows|records)\b"
 )
 FOR_A_LABEL, FOR_ODDITY, FOR_A_MISS = 3, 2, -1.7
 NEEDED_BY_A_ROW, NEEDED_BY_A_TABLE = 2, 2.2  # a table's summaries share the second between them
@@ -25,8 +27,12 @@ def drop_summaries(body: Body, options: Options) -> None:
     """A row that was set as the first or the last stays. A new case needs a label to be lost."""
     chosen = [row - body.first_row for row in (options.first_row, options.last_row) if row]
     search = _Search(body, is_label_needed=bool(options.training))
-    # At the end, a label such as "SSE" is enough in a row of quite another shape.
-    end = search.rows[-END_ROWS:][(search.is_labelled & (search.oddities > 1))[-END_ROWS:]]
+    # At the end, a label such as "SSE" is enough in a row of quite another shape, size or grain.
+    last, data = search.values[-END_ROWS:], search.sample[~search.is_labelled[:SAMPLE_ROWS]]
+    odd = (_last_digit(last) < _last_digit(data).min(0, initial=1)).mean(1) > 0.3
+    odd |= (last > 2.5 * np.fmax.reduce(abs(data), initial=0)).all(1)
+    odd |= search.oddities[-END_ROWS:] > 1
+    end = search.rows[-END_ROWS:][search.is_labelled[-END_ROWS:] & odd]
     body.leave_out(np.setdiff1d(np.r_[search.run(), end], chosen), "as totals or other summaries")
     if not (options.training or options.last_row):
         body.leave_out(search.under_the_end(), "for standing under the closing summary")
@@ -60,13 +66,14 @@ class _Search:
         # Full marks are no sum of anything: they stand at an end, are round and are seldom passed.
         for at in () if is_label_needed else (int(np.isfinite(sample).any(1).argmax()), -1):
             top, rest = self.values[at][has := np.isfinite(self.values[at])], sample[:, has]
-            signs = 1.5 * self.is_labelled[at] + sum((top % 5 == 0) & (top > 5)) / (len(top) or 1)
+            signs = 1.5 * self.is_labelled[at] + sum((top % 5 == 0) & (top > 0)) / (len(top) or 1)
             is_top = body.filled[self.rows[at]] > len(top) > 1 and (rest > top).mean() < 0.08
             if is_top and self.oddities[at] + signs * (at >= 0) >= 2:
                 self.found[at % len(self.rows)], self.values[at] = NEEDED_BY_A_TABLE, np.nan
 
     def run(self) -> Ints:
         """First among a few likely rows, so that a table without subtotals costs little."""
+        self._find_statistics()
         self.whole = _tally(self.values)
         large, count = np.where(self.large > 0, self.large, np.inf), len(self.rows)
         near: list[int] = []  # to the sums or means of the rows before them, or to the means of all
@@ -88,6 +95,18 @@ class _Search:
         if sum(self.found.values()) < NEEDED_BY_A_TABLE:
             self.found, self.closes = {}, {0: False}
         return self.rows[list(self.found)]
+
+    def _find_statistics(self) -> None:
+        """Several at one end spoil each other's evidence, so they are tried together."""
+        for step, count in product((1, -1), range(END_ROWS, 1, -1)):
+            rows, rest = np.split(np.arange(len(self.rows))[::step][: SAMPLE_ROWS + 1], [count])
+            if 2 < len(rest) <= SAMPLE_ROWS - count and self.is_labelled[rows].any():
+                block = self.values[rows, None]
+                off = abs(block - _statistics(self.values[rest])) / _last_digit(block).clip(max=1)
+                fits = ~(off > 0.501).any(2) & np.isfinite(block).any(2)
+                if fits.any(1).all() and fits.any(0).sum() >= count - 1 + (count == 2):
+                    self.found |= dict.fromkeys(rows.tolist(), NEEDED_BY_A_TABLE)
+                    self.values[rows] = np.nan
 
     def under_the_end(self) -> Ints:
         """The rows under a closing summary, unless they are many, or a fair group like the rest."""
@@ -122,9 +141,13 @@ class _Search:
                 evidence[len(blocks) - len(runs) : len(blocks)] -= 1.5
                 evidence[1] -= np.log10(len(values) / left)
                 spare = evidence.max() + hint - np.log10(left if is_new else 1) - NEEDED_BY_A_ROW
+                # Others' evidence must not carry a row that looks like data, and not like them.
+                is_unlike = self.is_labelled[row] < self.is_labelled[[*self.found]].all()
+                if self.found and not (hint or any(values[at] > 1.5 * self.large)):
+                    spare -= 1.5 * (is_new and left > 1) + 3 * is_unlike
                 # The subtotal of a group of one row repeats that row.
-                is_twin = at == previous + 2 and (behind[-1] == values[at]).mean() > 0.6
-                if not (spare > 0 or (is_twin and self.has_groups)):
+                is_twin = at == previous + 2 and not (abs(behind[-1] - values[at]) > 0).any()
+                if not (spare > 0 or (is_twin and self.has_groups and not is_unlike)):
                     continue
                 self.found[row], whole[:], values[at] = max(spare, 0), whole - own, np.nan
                 self.has_groups |= left > END_ROWS or 1 < int(evidence.argmax()) < len(blocks)
@@ -171,12 +194,11 @@ def _tally(values: Floats) -> Floats:
 
 
 def _statistics(values: Floats) -> Floats:
-    ordered, (sums, counts) = np.sort(values, axis=0), _tally(values)
-    places = np.array([0 * counts, counts - 1, (counts - 1) // 2, counts // 2], dtype=int)
-    low, high, *middle = np.take_along_axis(ordered, places, 0)
+    sums, counts = _tally(values)
+    quartiles = np.nanquantile(np.where(counts > 0, values, 0), [0, 0.25, 0.5, 0.75, 1], axis=0)
     squares = np.nansum((values - sums / counts) ** 2, axis=0)
     spreads = squares / np.array([counts, counts - 1, counts * (counts - 1)])
-    return np.array([low, high, sum(middle) / 2, counts, *spreads[:2], *np.sqrt(spreads)])
+    return np.array([*quartiles, counts, sums, sums / counts, *spreads[:2], *np.sqrt(spreads)])
 
 
 def _last_digit(values: Floats) -> Floats:

@@ -102,6 +102,4 @@ def check_widths(body: Body, layout: Layout) -> None:
         )
     body.leave_out(long, f"for having more than {counted(width, 'cell')}")
     if len(short):
-        body.notes.append(
-            f"There are too few cells in {body.named(short)}; the last ones count as missing."
-        )
+        body.notes.append(f"There are too few cells in {body.named(short)}; the rest are missing.")

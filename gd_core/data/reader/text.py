@@ -80,9 +80,7 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
     if layout.names and not is_spaced:
         layout = replace(layout, may_end_early=_may_end_early(layout, head))
     if encoding == "cp1252" and options.encoding is None:
-        layout.notes.append(
-            "The text was read as Windows-1252. If letters look wrong, set the encoding."
-        )
+        layout.notes.append("It was read as Windows-1252. If letters look wrong, set the encoding.")
     return assemble(columns, layout, reading, options)
 
 
@@ -166,10 +164,8 @@ def _may_end_early(layout: Layout, head: list[list[str]]) -> bool:
     body = head[layout.body_start :]
     widths = [len(row) for row in body if any(row)][:12]
     named = sum(len(row) for row in head[layout.header_row - 1 : layout.body_start] if any(row))
-    is_wrapped = any(
-        widths[n:] == widths[:-n] != [] and sum(widths[:n]) == named for n in (2, 3, 4)
-    )
+    wraps = any(widths[n:] == widths[:-n] != [] and sum(widths[:n]) == named for n in (2, 3, 4))
     # Nor does it speak for most of the rows if they start anew below a gap.
     gap = max((n for n, row in enumerate(body[:-1]) if not any(row)), default=0)
     is_cut = 0 < gap < len(body) / 2 and max(map(len, body[gap:])) < max(map(len, body))
-    return not (is_wrapped or is_cut)
+    return not (wraps or is_cut)

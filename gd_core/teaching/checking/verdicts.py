@@ -52,7 +52,9 @@ def of_blocks(judge: Judge, blocks: Sequence[Block]) -> Diagnosis:
     if is_printed and (follows or found.first_wrong is None):
         return other
     moves = len({claim.written.text for claim in betas}) > len(own.right.plan.start)
-    return withheld(other, Doubt.START) if follows and moves else found
+    first = max(betas[0].iteration, 1)  # her own numbers stay until she says where she started
+    hers = [replace(claim, updates=claim.updates + first) for claim in other.read]
+    return withheld(replace(other, read=hers), Doubt.START) if follows and moves else found
 
 
 def withheld(found: Diagnosis, doubt: Doubt) -> Diagnosis:

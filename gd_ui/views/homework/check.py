@@ -10,6 +10,7 @@ from gd_core.phrases import counted, listed, short
 from gd_core.problem.formulas import inputs_of
 from gd_core.running.plan import Plan
 from gd_core.teaching.checking.diagnosis import check_paste
+from gd_core.teaching.checking.findings import Doubt
 from gd_core.teaching.checking.judge import Judge
 from gd_core.teaching.checking.printout import MOST_CHARACTERS
 from gd_core.teaching.checking.verdicts import of_table
@@ -18,7 +19,7 @@ from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session.lab import Lab
-from gd_ui.views.homework.grid import grid_of
+from gd_ui.views.homework.grid import Grid, grid_of
 from gd_ui.views.step_by_step import BY_HAND, EXAM
 from gd_view.charts.checked import checked_show
 from gd_view.wording import labels
@@ -120,12 +121,8 @@ def _checked(lab: Lab, plan: Plan, pasted: str, above: Any) -> gd.Diagnosis | No
         with above:
             text.notice(str(error))
     grid = grid_of(lab, pasted if found else "", found)
-    if not grid.is_hers and (
-        grid.is_edited or (found and found.doubt in SETTLED_BY_THE_GRID and found.read)
-    ):
-        st.button(
-            "Yes, this is what I printed", key="confirm", type="primary", on_click=grid.confirm
-        )
+    if found and not grid.is_hers:
+        _ask_to_confirm(grid, found)
     text.aside(
         "Iteration counts the updates made, so 0 is the start. If it is blank, it keeps the "
         "spacing of the two above. J is the cost at that row's coefficients."
@@ -148,6 +145,15 @@ def _checked(lab: Lab, plan: Plan, pasted: str, above: Any) -> gd.Diagnosis | No
                 "the sidebar."
             )
     return None
+
+
+def _ask_to_confirm(grid: Grid, found: gd.Diagnosis) -> None:
+    if found.doubt is Doubt.START and not grid.is_edited:
+        with st.container(horizontal=True):
+            st.button("I started as the question says", "confirm", on_click=grid.confirm)
+            st.button("My first row is my start", "own_start", on_click=grid.start_from_first_row)
+    elif grid.is_edited or (found.doubt in SETTLED_BY_THE_GRID and found.read):
+        st.button("Yes, this is what I printed", "confirm", type="primary", on_click=grid.confirm)
 
 
 def _show_verdict(lab: Lab, plan: Plan, found: gd.Diagnosis) -> None:

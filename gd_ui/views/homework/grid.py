@@ -1,6 +1,7 @@
 """The one grid of Check my work: typed into, or filled from a paste and then confirmed."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import pandas as pd
@@ -39,6 +40,21 @@ class Grid:
     def confirm(self) -> None:
         self.is_confirmed = True
 
+    def start_from_first_row(self) -> None:
+        """Counts the iterations from her first row."""
+        with suppress(DataError):
+            first = min((claim.updates for claim in self.claims()), default=0)
+            rows = [
+                [said and str(int(said) - first), *rest]
+                for said, *rest in _texts(self.cells)
+                if any(rest)
+            ]
+            self.cells, self.number = (
+                pd.DataFrame(rows, columns=self.cells.columns),
+                self.number + 1,
+            )
+        self.confirm()
+
     def claims(self) -> list[Claim]:
         """A blank iteration keeps the spacing of the two above it."""
         found, counts = [], list[int]()
@@ -62,7 +78,7 @@ def grid_of(lab: Lab, pasted: str, found: Diagnosis | None) -> Grid:
     roles = {
         role_name(role, lab.problem, lab.symbol): role for role in usual + [c.role for c in read]
     }
-    filled = _filled(roles, read, found is not None and found.doubt in (Doubt.COUNT, Doubt.TABLE))
+    filled = _filled(roles, read, found.doubt if found else None)
     grid: Grid | None = st.session_state.get("grid")
     is_same = (
         grid is not None
@@ -91,10 +107,13 @@ def grid_of(lab: Lab, pasted: str, found: Diagnosis | None) -> Grid:
     return grid
 
 
-def _filled(roles: dict[str, Role], read: Sequence[Claim], is_unsure: bool) -> pd.DataFrame:
+def _filled(roles: dict[str, Role], read: Sequence[Claim], doubt: Doubt | None) -> pd.DataFrame:
     """An iteration that the lab could only guess is left for her to give."""
     names = {role: name for name, role in roles.items()}
     rows: dict[tuple[int, bool, int], dict[str, str]] = {}
+    is_unsure = doubt in (Doubt.COUNT, Doubt.TABLE)
+    if doubt is Doubt.START:
+        rows[0, True, 0] = {}
     for claim in read:
         place = claim.updates, claim.is_counted or not is_unsure, 0
         while rows.get(place, {}).get(names[claim.role], claim.written.text) != claim.written.text:

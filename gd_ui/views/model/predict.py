@@ -83,6 +83,9 @@ def _typed_row(lab: Lab, run: gd.Run) -> None:
             )
         elif reason := why_no_intervals(problem):
             text.aside(reason)
+        if run.arrival is None:
+            exact = zero_if_rounding(gd.solve(problem).apply(raw), problem.summary.rms[-1])
+            text.say(f"The exact fit predicts {number(float(exact), 5)}.")
         if lasso := chosen_lasso(lab):
             text.say(f"Your lasso predicts {number(float(lasso.apply(raw)), 5)} instead.")
         if outside := [
