@@ -106,7 +106,11 @@ def feedback(question: Question, found: Mark) -> tuple[str, str, str]:
         )
     iteration, stage = found.first_wrong
     if found.is_turned:
-        return "unknown", "Is the intercept last?", "Give it first, and then each slope in turn."
+        return (
+            "unknown",
+            "Right numbers, wrong places",
+            "Give the intercept first, then the slopes.",
+        )
     if found.lacks_digits:
         return (
             "unknown",

@@ -393,4 +393,4 @@ def test_an_answer_that_is_right_with_its_intercept_last_is_neither_marked_nor_w
     assert (hers.mark, "intercept" in hers.remark) == (None, True)
     question = practice_question(1, Course())
     found = mark(question, attempt([one[::-1] for one in student(question)]))
-    assert feedback(question, found)[1] == "Is the intercept last?"
+    assert feedback(question, found)[1] == "Right numbers, wrong places"

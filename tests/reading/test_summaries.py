@@ -121,3 +121,12 @@ def test_a_summary_whose_formula_misses_the_last_row_goes(label, measure):
     data = marks(1, 12)
     rows = [["name", "q1", "q2", "exam"], *named(data), [label, *measure(data[:-1], 0).round(2)]]
     assert np.array_equal(gd.read_table(csv(rows)).frame.iloc[:, 1:], data)
+
+
+def test_two_students_with_the_same_marks_both_stay_under_an_unlabelled_grand_total():
+    groups, rows = [marks([9, g], 7) for g in range(3)], [["name", "q1", "q2", "exam"]]
+    for g, group in enumerate(groups):
+        group[1] = group[0]
+        rows += [*named(group, "ABC"[g]), ["Total", *group.sum(0)]]
+    rows.append(["Overall", *np.vstack(groups).sum(0)])
+    assert np.array_equal(gd.read_table(csv(rows)).frame.iloc[:, 1:], np.vstack(groups))

@@ -163,6 +163,7 @@ def test_a_first_row_is_her_start_only_if_she_says_so(button, said):
     assert "Where did you start?" in words(app.text_area(key="pasted").set_value(slipped).run())
     assert app.session_state["grid"].cells.Iteration.tolist() == ["0", "1", "2"]
     assert said in words(app.button(key=button).click().run())
+    assert ("0.3075 0.2979778 ✓ follows from yours" in words(app)) == (button == "confirm")
 
 
 def test_an_unfinished_descents_prediction_stands_beside_the_exact_fits():

@@ -20,9 +20,8 @@ UNIT = re.compile(
     r"|sq\.? ?(ft|m)|ft2?|lbs?|mph|hp|deg ?[cf]?|min|h|years?|days?|count|units?|dollars|percent",
     re.IGNORECASE,
 )
-NO_NAME = re.compile(
-    r"(?i)^(int|float|double|numer|number|str|text|real$|contin|discr|categ)|( .+){3}"
-)
+_TYPES = "int|float|double|numer|number|str|text|real$|contin|discr|categ"
+NO_NAME = re.compile(rf"(?i)^({_TYPES})|( .+){{3}}")
 YEAR = re.compile(r"(1[89]|20)\d\d|2100")
 REMARK = re.compile(r"#.*|.*:")
 

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from gd_core.data.reader.spelling import is_number
 from gd_core.errors import DataError
@@ -25,10 +26,8 @@ class Dialect:
         """Each row, and how many lines have been used so far: a quoted cell can span several."""
         if self.separator == WHITESPACE:
             lines = (line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines)
-        reader = csv.reader(
-            lines, delimiter=self.separator, quotechar=self.quote, skipinitialspace=True
-        )
-        number = first_row
+        read = partial(csv.reader, delimiter=self.separator, quotechar=self.quote)
+        reader, number = read(lines, skipinitialspace=True), first_row
         try:
             for row in reader:
                 yield row, reader.line_num

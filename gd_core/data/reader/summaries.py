@@ -63,6 +63,7 @@ class _Search:
         self.found: dict[int, float] = {}  # by place among `rows`, with the evidence to spare
         self.closes = {0: False}  # for each that ends a group, whether that is all the rows above
         self.has_groups = False
+        self._find_statistics()
         # Full marks are no sum of anything: they stand at an end, are round and are seldom passed.
         for at in () if is_label_needed else (int(np.isfinite(sample).any(1).argmax()), -1):
             top, rest = self.values[at][has := np.isfinite(self.values[at])], sample[:, has]
@@ -73,7 +74,6 @@ class _Search:
 
     def run(self) -> Ints:
         """First among a few likely rows, so that a table without subtotals costs little."""
-        self._find_statistics()
         self.whole = _tally(self.values)
         large, count = np.where(self.large > 0, self.large, np.inf), len(self.rows)
         near: list[int] = []  # to the sums or means of the rows before them, or to the means of all
@@ -100,7 +100,7 @@ class _Search:
         """Several at one end spoil each other's evidence, so they are tried together."""
         for step, count in product((1, -1), range(END_ROWS, 1, -1)):
             rows, rest = np.split(np.arange(len(self.rows))[::step][: SAMPLE_ROWS + 1], [count])
-            if 2 < len(rest) <= SAMPLE_ROWS - count and self.is_labelled[rows].any():
+            if 2 < len(rest) <= SAMPLE_ROWS - count and self.is_labelled[rows[-1]]:
                 block = self.values[rows, None]
                 off = abs(block - _statistics(self.values[rest])) / _last_digit(block).clip(max=1)
                 fits = ~(off > 0.501).any(2) & np.isfinite(block).any(2)
@@ -142,12 +142,14 @@ class _Search:
                 evidence[1] -= np.log10(len(values) / left)
                 spare = evidence.max() + hint - np.log10(left if is_new else 1) - NEEDED_BY_A_ROW
                 # Others' evidence must not carry a row that looks like data, and not like them.
-                is_unlike = self.is_labelled[row] < self.is_labelled[[*self.found]].all()
+                labelled = self.is_labelled[[*self.found]]
                 if self.found and not (hint or any(values[at] > 1.5 * self.large)):
-                    spare -= 1.5 * (is_new and left > 1) + 3 * is_unlike
+                    spare -= 1.5 * (is_new and left > 1) + 3 * labelled.all()
                 # The subtotal of a group of one row repeats that row.
                 is_twin = at == previous + 2 and not (abs(behind[-1] - values[at]) > 0).any()
-                if not (spare > 0 or (is_twin and self.has_groups and not is_unlike)):
+                if not (
+                    spare > 0 or (is_twin and self.has_groups and (hint or not labelled.any()))
+                ):
                     continue
                 self.found[row], whole[:], values[at] = max(spare, 0), whole - own, np.nan
                 self.has_groups |= left > END_ROWS or 1 < int(evidence.argmax()) < len(blocks)
@@ -189,16 +191,16 @@ class _Search:
 
 def _tally(values: Floats) -> Floats:
     """Each column's sum, and how many numbers it has."""
-    is_number = np.isfinite(values)
-    return np.array([values.sum(0, where=is_number.all() or is_number), is_number.sum(0)])
+    return np.array([values.sum(0, where=(has := np.isfinite(values)).all() or has), has.sum(0)])
 
 
 def _statistics(values: Floats) -> Floats:
-    sums, counts = _tally(values)
-    quartiles = np.nanquantile(np.where(counts > 0, values, 0), [0, 0.25, 0.5, 0.75, 1], axis=0)
-    squares = np.nansum((values - sums / counts) ** 2, axis=0)
-    spreads = squares / np.array([counts, counts - 1, counts * (counts - 1)])
-    return np.array([*quartiles, counts, sums, sums / counts, *spreads[:2], *np.sqrt(spreads)])
+    (sums, counts), shares = _tally(values), np.arange(5) / 4
+    some = np.where(counts > 0, values, 0)  # the two ways are a sheet's QUARTILE and QUARTILE.EXC
+    ranks = [np.nanquantile(some, shares, 0, method=way) for way in ("linear", "weibull")]
+    divisors = np.array([counts, counts - 1, counts * (counts - 1)])
+    spreads = np.nansum((values - sums / counts) ** 2, axis=0) / divisors
+    return np.vstack([*ranks, counts, sums, sums / counts, spreads[:2], spreads**0.5])
 
 
 def _last_digit(values: Floats) -> Floats:
