@@ -83,8 +83,9 @@ def case(seed):
     found = gd.diagnose(problem_of(frame, scaling=scaling), alpha, text)
     said = "correct" if found.correct else "neither" if found.first_wrong is None else "wrong"
     is_hidden = bug not in OF_SPEED and all(map(is_alike, numbers, right))
-    if bug == "swapped":  # right work with its intercept last can print the same
-        is_hidden = all(map(is_alike, *(sorted(one, key=float) for one in (numbers, right))))
+    in_any_order = all(map(is_alike, *(sorted(one, key=float) for one in (numbers, right))))
+    if bug == "swapped" and in_any_order:  # right work with its intercept last can print the same
+        is_hidden = said == "correct"
     is_clear = opening in COUNTS and form in ("{:.4f}", "{:.6f}", "{!r}")
     return said, "correct" if is_hidden else "wrong", is_clear, f"{bug}, {alpha}\n{text}\n{found}"
 

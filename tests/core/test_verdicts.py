@@ -254,3 +254,8 @@ def test_a_methods_option_chooses_it_as_in_descend():
     betas = gd.descend(PROBLEM, 0.01, 5, momentum=0.5).betas
     assert gd.diagnose(PROBLEM, 0.01, betas, momentum=0.5).correct
     assert not gd.diagnose(PROBLEM, 0.01, betas).correct
+
+
+def test_evenly_spaced_rows_are_followed_past_where_single_rows_are_looked_for():
+    betas = gd.descend(PROBLEM, 0.001, 3000, "iterations", method="stochastic", shuffle=False).betas
+    assert gd.diagnose(PROBLEM, 0.001, betas[::35], method="stochastic").correct

@@ -75,14 +75,14 @@ class Sheet:
         return np.array(steps[1:])
 
     def look_for_rows(self, run: Floats) -> None:
-        """Offers the iterations at which the run gives them, and an even spacing like those."""
+        """Offers the even spacing that the first two rows suggest, and then each row's place."""
         rows = np.arange(len(self.block))
         for placing in (one for one in self.placings if not self._is_other(one)):
-            if (steps := self.locate(run, placing, rows)) is not None:
-                strides = np.diff(steps, prepend=-1)
-                spent = math.log10(strides[0] * strides[1:].max(initial=1))
-                self._offer(Numbering(steps[0] + strides[:2][-1] * rows, spent))
-                self._offer(Numbering(steps, spent + 0.5))
+            if (first := self.locate(run, placing, rows[:2])) is not None:
+                spent = math.log10((first[0] + 1) * (stride := max(first[-1] - first[0], 1)))
+                self._offer(Numbering(first[0] + stride * rows, spent))
+                if (steps := self.locate(run, placing, rows)) is not None:
+                    self._offer(Numbering(steps, spent + 1))
 
     def _is_other(self, placing: Placing) -> bool:
         hints = (self.block.columns[j].label.hint for j in placing.columns)

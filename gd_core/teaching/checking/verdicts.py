@@ -39,7 +39,7 @@ def of_blocks(judge: Judge, blocks: Sequence[Block]) -> Diagnosis:
     for block in blocks:
         judge.check_length(block.counts[0].cells[-1].value if block.is_numbered else len(block))
     found = _as_read(judge, blocks)
-    rows = [claim for claim in found.read if not (found.correct and claim.updates)]
+    rows = [claim for claim in found.read if not claim.updates] if found.correct else found.read
     own = _from_first_row(judge, rows, found.read)
     if own is None:
         return found
