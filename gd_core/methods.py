@@ -95,7 +95,7 @@ class Method(ABC):
 
     @property
     def velocity_share(self) -> float | None:
-        """μ, if its step is v ← μv + ∇J and β ← β − αv; else None. Step by step needs it."""
+        """μ, if its step is v ← μv + ∇J and β ← β − αv; else None. Worked steps need it."""
         return 0.0 if self.rule is rules.plain else None
 
     def rows_per_step(self, problem: Problem) -> int:

@@ -1,4 +1,4 @@
-"""The Learning rate page. Its views are in gd_ui/views."""
+"""A page of released links. The shell sends its visitors on to where its views are now."""
 
 from gd_ui.shell.app import show_page
 

@@ -1,4 +1,4 @@
-"""The Step by step page. Its views are in gd_ui/views."""
+"""The page of the algorithm. Its views are in gd_ui/views."""
 
 from gd_ui.shell.app import show_page
 

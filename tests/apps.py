@@ -16,6 +16,10 @@ from gd_ui.layout import widgets
 from gd_ui.layout.site_map import views
 from tests.driving import ROOT
 
+SWITCHES = {
+    "scaling": [{"all_scalings": 1}, {"all_scalings": 1, "same_alpha": 1}],
+    "normal-equation": [{"copied_column": 1}],
+}
 # The lab uses no packaged component, and searching for them would be most of each test's time.
 BidiComponentManager.discover_and_register_components = lambda *args, **options: None
 
@@ -96,8 +100,9 @@ def go_back(app, link):
 
 
 def every_view():
+    """A link to each view, each of its folds and each of its switches."""
     for page, offered in views().items():
         for name, view in offered.items() if page != "lessons" else ():
-            named = {"view": name} if len(offered) > 1 else {}
-            for race in [*(view.variants or [None]), *view.folds]:
-                yield page, named | ({"race": race} if race else {})
+            named = {"tab": name} if name else {}
+            for more in [{}, *({"fold": fold} for fold in view.folds), *SWITCHES.get(name, [])]:
+                yield page, named | more

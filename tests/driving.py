@@ -1,6 +1,7 @@
 """A real server and a real Chromium, for tests, benchmarks and the README's picture."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -11,11 +12,13 @@ import urllib.request
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import parse_qs
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from gd_ui.layout.site_map import IN_THE_MENU, PAGES
+from gd_ui.layout.site_map import HOME, PAGES
+from gd_ui.links.released import translated
 
 ROOT = Path(__file__).parents[1]
 # The headless shell opens a page in half the time of the whole browser.
@@ -135,7 +138,7 @@ SETTLED = """() => {
     const ready = document.querySelector('[data-test-script-state=notRunning] .st-key-top_bar')
         && !document.querySelector('[data-testid=stSkeleton]')
         && players.every((player) => player.dataset.frame)
-        && players.length === document.querySelectorAll('.st-key-player').length;
+        && players.length === document.querySelectorAll('[class*=st-key-player]').length;
     const now = document.querySelector('.stMain')?.innerHTML.length;
     window.steady = ready && now === window.before ? window.steady + 1 : 0;
     window.before = now;
@@ -168,7 +171,10 @@ def follow(page, link, root):
     )
     page.wait_for_function("window.hasRun")
     settle(page)
-    assert page.url.split("?")[0].rstrip("/") == f"{root}/{link.split('?')[0]}".rstrip("/")
+    name, _, query = link.partition("?")
+    now = translated(name or HOME, parse_qs(query or "seed=0"))[0]
+    page.wait_for_url(re.compile(rf"{root}/({now})?\?" if now == HOME else rf"{root}/{now}\?"))
+    settle(page)
 
 
 def saved(page, label, folder):
@@ -180,9 +186,6 @@ def saved(page, label, folder):
 
 
 def turn_to(page, name):
-    """By the top bar, or its menu."""
+    """By the top bar, or by the sidebar's link for lecturers."""
     settle(page)
-    if name in IN_THE_MENU:
-        page.get_by_test_id("stTopNavSection").locator("visible=true").click()
-    role = "menuitem" if name in IN_THE_MENU else "link"
-    page.get_by_role(role, name=PAGES[name], exact=True).click()
+    page.get_by_role("link", name=PAGES[name], exact=True).click()

@@ -8,4 +8,3 @@ VIEWS = {
     for page, offered in views().items()
     if len(offered) > 1
 }
-RACES = {v.name: v.variants for page in views().values() for v in page.values() if v.variants}

@@ -83,7 +83,7 @@ def name_what_acts(lab: Lab) -> None:
 
 
 def _name_an_idle_lasso(lab: Lab) -> None:
-    """She has chosen a model that only Choosing a model can fit, so every other view says so."""
+    """She has chosen a model that only four views can fit, so every other view says so."""
     if lab.settings.lasso and lab.uses("features") and not acts(lab, "lasso"):
         with st.container(horizontal=True, vertical_alignment="center"):
             text.aside(
@@ -102,7 +102,7 @@ def _name_a_borrowed_alpha(lab: Lab) -> None:
         run = METHODS[own.method].title + (" with a decay" if own.decay else "")
         text.notice(
             f"This view tries α = {exact(own.alpha)} with plain batch descent. What it says does "
-            f"not hold for your run on Watch, which is {run}."
+            f"not hold for your own run, which is {run}."
         )
 
 

@@ -17,6 +17,8 @@ from gd_view.charts.figure import Json
 from gd_view.charts.show import Show
 from gd_view.picture import Picture
 
+FOLDED_HEIGHT = 380
+
 
 def play(
     show: Show | Json,
@@ -74,11 +76,23 @@ def _packed(show: Json) -> bytes:
 
 
 def present(
-    lab: Lab, picture: Picture, on_pick: Callable[[str, float, float], None] | None = None
+    lab: Lab,
+    picture: Picture,
+    on_pick: Callable[[str, float, float], None] | None = None,
+    key: str = "",
+    height: int | None = None,
 ) -> None:
-    """The charts, then their sentence."""
+    """The charts, then their sentence. One with a `key` is beside the page's own."""
     caption = picture.full_caption(caption_of(lab))
-    play(picture.show, caption, on_pick=on_pick, offers_planes=lab.uses("axes"))
+    play(
+        picture.show,
+        caption,
+        key=f"player_{key}" if key else "player",
+        height=FOLDED_HEIGHT if key else height,
+        page_keys=not key,
+        on_pick=on_pick,
+        offers_planes=lab.uses("axes"),
+    )
     text.say(picture.sentence)
     if picture.table:
         text.table(picture.table[0], picture.table[1:], picture.words)

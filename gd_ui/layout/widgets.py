@@ -37,6 +37,10 @@ def choice(
     st.selectbox(label, list(options), format_func=options.__getitem__, **binding, **more)
 
 
+def toggle(label: str, name: str, **more: Any) -> None:
+    st.toggle(label, **bound(name, getattr(state.settings(), name)), **more)
+
+
 def integer(label: str, name: str, low: int, high: int, **more: Any) -> None:
     binding = bound(name, getattr(state.settings(), name), key=more.pop("key", ""))
     st.number_input(label, low, high, step=1, **binding, **more)
@@ -63,7 +67,7 @@ def typed(
 
 def switch(label: str, name: str, options: Mapping[Any, str], apply: Apply | None = None) -> str:
     """A row of buttons, one of them always down. Returns the chosen value."""
-    chosen = getattr(state.settings(), name)
+    chosen = getattr(state.settings(), name) or ""
     chosen = chosen if chosen in options else next(iter(options))
     st.segmented_control(
         label,

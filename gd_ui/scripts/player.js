@@ -83,7 +83,7 @@ function fitToWindow({ root, stage, controls, look }, { height: most, fills, sel
  * @param {number} by
  */
 function turnView(player, by) {
-  const views = [...document.querySelectorAll(".st-key-view button")];
+  const views = [...document.querySelectorAll(".st-key-tab button")];
   const next = views[views.findIndex((view) => view.ariaChecked === "true") + by];
   if (next) next.click();
   else if (by > 0 && !player.show.dials.length) player.play(0);

@@ -113,16 +113,16 @@ class Lab:
         key = slot, self._keys[stage], more
         return self.remember(slot, stage, lambda: shared_results.get(key, build), *more)
 
-    def remember_view(self, build: Callable[[], T], *more: Hashable, name: str = "") -> T:
+    def remember_view(
+        self, build: Callable[[], T], *more: Hashable, name: str = "", slot: str = "view"
+    ) -> T:
         """The page's own result, kept until any setting or `more` changes.
 
         `more` and a lesson may be the visitor's own, so only a result without them is shared.
         """
         settings = replace(self.settings, table="")  # if a typed table is in use, the key has it
         keep = self.remember if more or settings.lesson else self.share
-        return keep(
-            "view", "run", build, settings, build.__module__, build.__qualname__, name, *more
-        )
+        return keep(slot, "run", build, settings, build.__module__, build.__qualname__, name, *more)
 
     def pinned(self) -> Settings:
         """The page's settings for a link, with α spelt out so that no default decides it."""

@@ -4,7 +4,7 @@ A link leaves out most defaults, so changing a default changes what old links sh
 """
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -18,8 +18,7 @@ from gd_core.methods import (
     every_option,
     make_method,
 )
-from gd_core.phrases import short
-from gd_core.problem.design import MAX_COLUMNS, SPLITS
+from gd_core.problem.design import SPLITS
 from gd_core.problem.scaling import SCALINGS
 from gd_core.problem.spec import ProblemSpec
 from gd_core.running.plan import Plan
@@ -46,10 +45,10 @@ SOURCES = (*PRESETS, *SAMPLES, "typed", "upload")
 # A fixed list, because some of Python's codecs take quadratic time.
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 MOST_FOLDS, MOST_LEFT_OUT = 500, 50
+MOST_SYNTHETIC = 200  # features
 PASTED = "pasted table"  # its name, where it is too long for a link
 EXAM_TABLE = "x1 x2 y\n1 2 6\n2 1 5\n3 3 10"
 DIALS = tuple(dial.name for dial in fields(Dials))
-_ALWAYS_IN_LINKS = ("data", "seed", "scaling")
 _LEARNING_RATE = real(1e-200, 1e150)
 
 
@@ -68,7 +67,7 @@ class Settings:
     seed: int = field(default=0, metadata=_owned(TABLE, whole(0, 2**32 - 1)))
     # Dials of synthetic data
     rows: int | None = field(default=None, metadata=_owned(TABLE, whole(3, 1_000_000)))
-    columns: int | None = field(default=None, metadata=_owned(TABLE, whole(1, 200)))
+    columns: int | None = field(default=None, metadata=_owned(TABLE, whole(1, MOST_SYNTHETIC)))
     noise: float | None = field(default=None, metadata=_owned(TABLE, real(0, 2)))
     ratio: float | None = field(default=None, metadata=_owned(TABLE, real(1, 1e6)))
     offset: float | None = field(default=None, metadata=_owned(TABLE, real(0, 100)))
@@ -122,9 +121,13 @@ class Settings:
     stop: str = field(default="auto", metadata=_owned(VISITOR, one_of(STOPS)))
     tol: float = field(default=1e-6, metadata=_owned(VISITOR, real(1e-100, 1e100)))
     max_iter: int | None = field(default=None, metadata=_owned(TABLE, whole(0, MAX_ITERATIONS)))
-    # What is shown. `view`, `race` and `scene` are checked later, against those that there are.
-    view: str | None = field(default=None, metadata=_owned(VIEW, words(40)))
-    race: str | None = field(default=None, metadata=_owned(VIEW, words(40)))
+    # What is shown. `tab`, `fold` and `scene` are checked later, against those that there are.
+    tab: str | None = field(default=None, metadata=_owned(VIEW, words(40)))
+    fold: str | None = field(default=None, metadata=_owned(VIEW, words(40)))
+    all_scalings: bool = field(default=False, metadata=_owned(VIEW, switch))
+    same_alpha: bool = field(default=False, metadata=_owned(VIEW, switch))
+    copied_column: bool = field(default=False, metadata=_owned(VIEW, switch))
+    correlations: bool = field(default=False, metadata=_owned(VIEW, switch))
     alphas: tuple[float, ...] | None = field(
         default=None, metadata=_owned(VIEW, several(_LEARNING_RATE, 8))
     )
@@ -153,14 +156,11 @@ class Settings:
 
 
 DEFAULTS = Settings()
-_FIELDS = {entry.name: entry for entry in fields(Settings)}
-
-
-LINK_NAMES = frozenset(_FIELDS).union(every_option()) - {"options"}
+FIELDS = {entry.name: entry for entry in fields(Settings)}
 
 
 def owned_by(owner: str) -> frozenset[str]:
-    return frozenset(name for name, entry in _FIELDS.items() if entry.metadata["owner"] == owner)
+    return frozenset(name for name, entry in FIELDS.items() if entry.metadata["owner"] == owner)
 
 
 def defaults(names: Iterable[str]) -> dict[str, Any]:
@@ -213,58 +213,11 @@ def parse(name: str, text: str) -> Any:
         return (
             whole(int(option.low), int(option.high)) if is_whole else real(option.low, option.high)
         )(text)
-    return _FIELDS[name].metadata["parser"](text)
-
-
-def from_link(parameters: Mapping[str, Sequence[str]]) -> tuple[Settings, list[str]]:
-    """The settings in a link, and a notice for each value that could not be used."""
-    values: dict[str, Any] = {}
-    notices = []
-    for name, texts in parameters.items():
-        if name not in LINK_NAMES:
-            continue  # mail and chat programs add parameters of their own
-        try:
-            if name not in _FIELDS:
-                values["options"] = with_option(Settings(**values), name, parse(name, texts[-1]))
-            elif not _FIELDS[name].metadata["repeats"]:
-                values[name] = parse(name, texts[-1])
-            elif len(texts) > MAX_COLUMNS:
-                raise ValueError(f"at most {MAX_COLUMNS} names")
-            else:
-                values[name] = tuple(dict.fromkeys(parse(name, text) for text in texts if text))
-        except ValueError as expected:
-            notices.append(ignored(name, texts[-1], str(expected)))
-    return Settings(**values), notices
-
-
-def ignored(name: str, value: object, expected: str) -> str:
-    return f"The link's {name}={short(value)} was ignored: it must be {expected}."
-
-
-def as_it_travels(settings: Settings) -> Settings:
-    """A typed table that is too long for a link is asked for like a file."""
-    if settings.data != "typed" or len(settings.table) <= MAX_TYPED:
-        return settings
-    return replace(settings, data="upload", file=PASTED, digest=digest_of(settings.table.encode()))
+    return FIELDS[name].metadata["parser"](text)
 
 
 def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
-
-
-def to_link(settings: Settings) -> dict[str, list[str]]:
-    link, settings = dict[str, list[str]](), as_it_travels(settings)
-    for name, entry in _FIELDS.items():
-        value = getattr(settings, name)
-        if name == "options":
-            link |= {option: [as_text(chosen)] for option, chosen in value}
-        elif (
-            settings.data == "typed"
-            if name == "table"
-            else value != entry.default or name in _ALWAYS_IN_LINKS
-        ):
-            link[name] = (list(value) or [""]) if entry.metadata["repeats"] else [as_text(value)]
-    return link
 
 
 def as_text(value: object) -> str:

@@ -1,7 +1,7 @@
 """Who owns each setting. A page's `Settings` are put together from three owners.
 
 The visitor owns the conventions, the method and the stopping rule. Each table owns how it is read,
-modelled and descended. Each view owns its tab, stage and race, and perhaps an example.
+modelled and descended. Each view owns its stage and its racers, and perhaps an example.
 """
 
 from collections.abc import Callable, Mapping
@@ -23,7 +23,7 @@ from gd_ui.session.settings import (
 
 Values = dict[str, Any]
 _OF_TABLE, _OF_VISITOR = owned_by(TABLE), owned_by(VISITOR)
-_OF_VIEW = owned_by(VIEW) - {"view", "example", "with_table"}
+_OF_VIEW = owned_by(VIEW) - {"tab", "example", "with_table"}
 # A link that names one of these brings its own table, and so does not open on an example.
 _CHOICES = {"table", "seed", "target", "features", "scaling", "alpha", "start", *DIALS}
 _CHOICES |= {"left_out"}
@@ -65,7 +65,7 @@ class Workspace:
 
     @property
     def settings(self) -> Settings:
-        shown: Values = {"view": self.tabs.get(self.page), "example": self.example is not None}
+        shown: Values = {"tab": self._tab or None, "example": self.example is not None}
         if not self.example:
             shown["with_table"] = tuple(sorted(_OF_VISITOR.intersection(self.table)))
         return Settings(**self.visitor | self._view | shown | self.table)
@@ -90,13 +90,16 @@ class Workspace:
         return self.tables[self.current].values
 
     @property
+    def _tab(self) -> str:
+        return self.view_at(self.page, self.tabs.get(self.page))[0]
+
+    @property
     def _view(self) -> Values:
-        name = self.view_at(self.page, self.tabs.get(self.page))[0]
-        return self.views.setdefault((self.page, name), {})
+        return self.views.setdefault((self.page, self._tab), {})
 
     def change(self, **changes: Any) -> None:
-        if "view" in changes:
-            self.tabs[self.page] = changes.pop("view")
+        if "tab" in changes:
+            self.tabs[self.page] = changes.pop("tab")
         table, now = self.table, Settings(**self.table)
         rows = _MAKE_THE_ROWS | ({"seed"} if now.data in PRESETS else set())
         if now.left_out and any(changes[n] != getattr(now, n) for n in rows.intersection(changes)):
@@ -122,7 +125,7 @@ class Workspace:
 
     def open(self, page: str, link: Settings, names_data: bool) -> None:
         """A link from elsewhere. With no data or run named, it opens on the view's example."""
-        self.page, self.tabs[page] = page, link.view
+        self.page, self.tabs[page] = page, link.tab
         named, example = differences(link), self.offered_example
         if example and not (link.example or names_data or _CHOICES.intersection(named)):
             self.restore(
@@ -137,7 +140,7 @@ class Workspace:
 
     def restore(self, page: str, settings: Settings, key: str) -> None:
         """Makes these the page's settings, with the table `key` as the chosen one."""
-        self.page, self.tabs[page] = page, settings.view
+        self.page, self.tabs[page] = page, settings.tab
         self.tables.setdefault(key, OwnTable({}))
         if key != self.current:
             self.choose(key)

@@ -13,24 +13,18 @@ from gd_ui import static_files, streamlit_internals
 from gd_ui.layout import text, widgets
 from gd_ui.layout.in_effect import name_what_acts
 from gd_ui.layout.offers import offer_powers_that_hold
+from gd_ui.layout.player import present
 from gd_ui.layout.sidebar import show_sidebar
 from gd_ui.layout.sidebar.alpha import Control
 from gd_ui.layout.sidebar.data import take_new_upload
-from gd_ui.layout.site_map import (
-    HOME,
-    IN_THE_MENU,
-    MENU,
-    PAGES,
-    after_mergers,
-    name_and_example,
-    view_shown,
-    views,
-)
+from gd_ui.layout.site_map import HOME, PAGES, TOP_BAR, View, name_and_example, view_shown, views
+from gd_ui.links import address_bar
+from gd_ui.links.format import ignored
+from gd_ui.links.released import LEADS
 from gd_ui.session import state
 from gd_ui.session.absent_visitors import release_on_leaving, rerun_on_return
 from gd_ui.session.heavy_jobs import SCHEDULER
 from gd_ui.session.lab import Lab, reconciled
-from gd_ui.session.settings import DEFAULTS, ignored
 from gd_ui.session.workspace import Workspace
 from gd_ui.shell.top_bar import embedded_alpha, show_top_bar
 from gd_view.player import assets
@@ -51,7 +45,7 @@ def run_app() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state="auto")
     static_files.register()
     page = _navigation()
-    state.enter(name := page.url_path or HOME, after_mergers)
+    address_bar.enter(name := page.url_path or HOME)
     if destination := st.session_state.pop("go_to", None):
         st.switch_page(f"pages/{destination}.py")
     release_on_leaving(state.visit())
@@ -63,9 +57,9 @@ def run_app() -> None:
     messages = st.container(key="messages")
     with messages:
         take_new_upload()
-        _drop_what_does_not_exist()
+        _drop_what_does_not_exist(name)
         lab = reconciled(view_shown(name, state.settings()).scope_for(state.settings()))
-    state.write_link(lab.pinned())
+    address_bar.write_link(lab.pinned())
     controls = [] if mode else show_sidebar(lab)
     with st.container(key="chrome"):
         controls += (embedded_alpha if mode == "embedded" else show_top_bar)(lab, name)
@@ -86,7 +80,7 @@ def show_page(page: str) -> None:
         # Where app.py is run as a plain script, a deep link can run the page without it.
         _navigation()
         st.rerun()
-    if page == HOME:
+    if page == HOME and not around.lab.settings.tab:
         _show_home(around)
     else:
         _show_what_follows_alpha(page, around.lab, around.controls)
@@ -104,7 +98,7 @@ def _show_home(around: Surroundings) -> None:
         st.rerun()
     with SCHEDULER.turn():
         lab = Lab(state.settings(), state.visit())
-        state.write_link(lab.pinned(), is_by_hand=True)
+        address_bar.write_link(lab.pinned(), is_by_hand=True)
         _show_what_follows_alpha(HOME, lab, around.controls)
 
 
@@ -121,44 +115,47 @@ def _show_what_follows_alpha(page: str, lab: Lab, controls: list[Control]) -> No
 
 
 def _show_view(page: str, lab: Lab) -> None:
-    offered = views()[page]
-    shown = view_shown(page, lab.settings)
-    if len(offered) > 1 or shown.variants:
+    offered, shown = views()[page], view_shown(page, lab.settings)
+    if len(offered) > 1:
         with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-            if page in IN_THE_MENU:
-                with st.container(key="page_title", width="content"):
-                    text.aside(PAGES[page])
-            if len(offered) > 1:
-                widgets.switch("View", "view", {name: one.title for name, one in offered.items()})
-                st.space("stretch")
+            widgets.switch("View", "tab", {name: one.title for name, one in offered.items()})
             if shown.controls:
+                st.space("stretch")
                 shown.controls(lab)
-            if shown.variants:
-                chosen = widgets.bound("race", shown.variant(state.settings()))
-                title = shown.variants.__getitem__
-                st.selectbox("Show", list(shown.variants), format_func=title, width=300, **chosen)
     name_what_acts(lab)
+    # A picture that the link asks for must not lie below the screen.
+    asked = [n for n, fold in shown.folds.items() if fold.picture and n == lab.settings.fold]
+    for name in asked:
+        _show_fold(shown, name, lab)
     shown.draw(lab)
-    for name, fold in shown.folds.items():
-        with widgets.fold(fold.title, f"view_fold_{name}", lab.settings.race == name) as is_open:
-            if is_open:
+    for name in shown.folds:
+        if name not in asked:
+            _show_fold(shown, name, lab)
+
+
+def _show_fold(shown: View, name: str, lab: Lab) -> None:
+    fold = shown.folds[name]
+    with widgets.fold(fold.title, f"view_fold_{name}", lab.settings.fold == name) as is_open:
+        if not is_open:
+            return
+        lab = Lab(state.settings(), lab.visit, shown.scope_for(state.settings(), name))
+        try:
+            if fold.draw:
                 fold.draw(lab)
+            elif make := fold.picture:
+                present(lab, lab.remember_view(lambda: make(lab), name=name, slot=name), key=name)
+        except DataError as error:
+            text.notice(str(error))
 
 
-def _drop_what_does_not_exist() -> None:
-    for name, known in _known_values().items():
-        if (value := getattr(state.settings(), name)) not in (None, *known):
-            state.notify(ignored(name, value, f"one of {', '.join(map(str, known))}"))
-            state.change(**{name: getattr(DEFAULTS, name)})
-
-
-@cache
-def _known_values() -> dict[str, list[str]]:
-    every = [one for page in views().values() for one in page.values()]
-    return {
-        "view": [one.name for one in every],
-        "race": [name for one in every for name in (*one.variants, *one.folds)],
-    }
+def _drop_what_does_not_exist(page: str) -> None:
+    space, settings = state.workspace(), state.settings()
+    given = {"tab": space.tabs.get(page), "fold": settings.fold}
+    for name, known in (("tab", views()[page]), ("fold", view_shown(page, settings).folds)):
+        if given[name] and given[name] not in known:
+            choice = ", ".join(filter(None, known))
+            state.notify(ignored(name, given[name], f"one of {choice}" if choice else "left out"))
+            state.change(**{name: None})
 
 
 @cache
@@ -170,14 +167,16 @@ def _styles(mode: str | None) -> str:
 def _navigation() -> st.Page:
     if "workspace" not in st.session_state:
         st.session_state["workspace"] = Workspace(name_and_example, HOME)
-    state.note_link()  # before the navigation appears, since a click on it empties the address
-    pages = {
-        name: st.Page(f"pages/{name}.py", title=title, url_path=name)
-        for name, title in PAGES.items()
-        if name != HOME
-    }
-    in_the_menu = [pages.pop(name) for name in IN_THE_MENU]
+    address_bar.note_link()  # first, since a click on the navigation empties the address
     # Streamlit serves the default page at the root alone, so its own name needs a second entry.
     home = st.Page(f"pages/{HOME}.py", title=PAGES[HOME], url_path="home", default=True)
-    by_name = st.Page(f"pages/{HOME}.py", title=PAGES[HOME], url_path=HOME, visibility="hidden")
-    return st.navigation({"": [home, *pages.values(), by_name], MENU: in_the_menu}, position="top")
+    others = [
+        st.Page(
+            f"pages/{name}.py",
+            title=PAGES.get(name, PAGES[HOME]),
+            url_path=name,
+            visibility="visible" if name in TOP_BAR and name != HOME else "hidden",
+        )
+        for name in dict.fromkeys([*PAGES, *LEADS])
+    ]
+    return st.navigation([home, *others], position="top")

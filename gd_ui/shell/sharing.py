@@ -11,10 +11,12 @@ from gd_core.phrases import quoted
 from gd_ui import addresses, static_files
 from gd_ui.layout import text
 from gd_ui.layout.qr_code import show_qr_code
-from gd_ui.layout.site_map import HOME, PAGES, view_shown
+from gd_ui.layout.site_map import HOME, LECTURERS, PAGES, view_shown
+from gd_ui.links.format import as_it_travels, to_link
+from gd_ui.links.released import LEADS
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings, as_it_travels, to_link
+from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings
 from gd_ui.views.lessons.asking import ask_the_class
 from gd_ui.views.lessons.lesson_file import packed
 from gd_ui.views.lessons.own_lesson import scenes_of
@@ -27,7 +29,7 @@ def link_to(here: str, page: str, settings: Settings) -> str:
     """`here` is the address of any page of this app, under whatever base path it is served."""
     parts = urlsplit(here)
     base, _, last = parts.path.rstrip("/").rpartition("/")
-    root = base if last in PAGES else parts.path.rstrip("/")
+    root = base if last in PAGES or last in LEADS else parts.path.rstrip("/")
     query = urlencode(to_link(settings), doseq=True, safe=",")
     return f"{parts.scheme}://{parts.netloc}{root}/{'' if page == HOME else page}?{query}"
 
@@ -35,6 +37,7 @@ def link_to(here: str, page: str, settings: Settings) -> str:
 @st.dialog("Share this view", width="medium")
 def share(page: str, lab: Lab) -> None:
     settings = lab.pinned()
+    page = "lessons" if page == LECTURERS and settings.lesson else page
     if page != "lessons":
         settings = as_it_travels(replace(settings, lesson=None))
     elif shared := _of_the_lesson(settings):

@@ -8,7 +8,7 @@ import streamlit as st
 from gd_core import DataError
 from gd_ui.layout import text, widgets
 from gd_ui.layout.sidebar import alpha, data
-from gd_ui.layout.site_map import HOME, PAGES
+from gd_ui.layout.site_map import HOME, PAGES, view_shown
 from gd_ui.session import state, tables
 from gd_ui.session.lab import Lab
 from gd_ui.shell.sharing import share
@@ -29,7 +29,8 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
                 for name, title in PAGES.items():
                     st.page_link(f"pages/{name}.py", label=title)
         with st.popover("Symbols", type="tertiary"):
-            text.table(["Symbol", "Meaning"], explained(ON_PAGE[page], lab.symbol), words=2)
+            symbols = dict.fromkeys([*ON_PAGE[page], *view_shown(page, lab.settings).symbols])
+            text.table(["Symbol", "Meaning"], explained(symbols, lab.symbol), words=2)
         opening = {"is sharing": True}
         st.button(
             "Share", "share", type="tertiary", on_click=st.session_state.update, args=[opening]
@@ -53,7 +54,7 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
                 data.scaling(lab)
             if lab.uses("alpha"):
                 controls.append((st.container(), alpha.slider))
-    elif page == HOME:
+    elif page == HOME and lab.uses("alpha"):
         # Shown only on a phone, where the open sidebar would hide what α does.
         controls.append((st.container(key="pocket"), partial(alpha.slider, key="alpha_pocket")))
     if st.session_state.pop("is sharing", False):

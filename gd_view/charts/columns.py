@@ -86,7 +86,7 @@ def scatter_show(problem: Problem, sample: Floats) -> Show:
     return Show([figures[first::count] for first in range(count)], arrangement=arrangement)
 
 
-def correlation_show(problem: Problem) -> Show:
+def correlation_chart(problem: Problem) -> Figure:
     matrix = correlations(problem)
     names = [*problem.design.names, str(problem.design.target)]
     shown = np.sort(np.argsort(-abs(matrix[-1]))[: MOST_BARS + 1])
@@ -111,4 +111,4 @@ def correlation_show(problem: Problem) -> Show:
         xgap=2,
         ygap=2,
     )
-    return Show([[figure]])
+    return figure

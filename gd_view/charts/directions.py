@@ -31,8 +31,8 @@ def why_show(run: Run, cliff: Figure | None, symbol: str) -> Show:
         [[*filter(None, [cliff]), _factors(run)], [_errors(runner), parabola(runner, symbol)]],
         [
             race.readout,
-            Readout("steepest slope", [number(slope) for slope in slopes]),
-            Readout("next step, −α × slope", [number(-run.alpha * slope) for slope in slopes]),
+            Readout("steepest gradient", [number(slope) for slope in slopes]),
+            Readout("next step, −α × gradient", [number(-run.alpha * slope) for slope in slopes]),
         ],
         **race.timing,
     )
@@ -44,7 +44,7 @@ def _factors(run: Run) -> Figure:
     right = 1.15 * max(limit, min(run.alpha, 2 * limit))
     top = max(1.35, 2 * right / limit - 1)
     layout = {"xaxis": axis("α", [0, right], nticks=4), "yaxis": axis("|1 − αc|", [-0.03, top])}
-    figure = Figure("Factor", "Above 1 the error grows.", layout).rule("y", 1, RED)
+    figure = Figure("Factor", "Above 1 the distance grows.", layout).rule("y", 1, RED)
     if run.alpha < right:
         figure.rule("x", run.alpha, INK, "solid")
     text = f"α = {exact(run.alpha)}" + (" →" if run.alpha >= right else "")

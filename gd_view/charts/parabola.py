@@ -36,7 +36,7 @@ def parabola(runner: Runner, symbol: str) -> Figure:
     reaches = np.maximum.accumulate(np.where(early > near, early, near))
     reach = reaches[-1]
     positions = positions.clip(best - 100 * reach, best + 100 * reach)
-    figure = Figure("Side view", "Each step goes against the slope.", stage(reach))
+    figure = Figure("Side view", "Each step goes against the gradient.", stage(reach))
     widened = np.flatnonzero(np.diff(reaches))
     figure.stages = [{"until": int(frame) + 1, **stage(reaches[frame])} for frame in widened]
     curves = best + np.outer(reaches if len(widened) else [reach], np.linspace(-1, 1, 41))

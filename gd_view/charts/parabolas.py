@@ -170,7 +170,7 @@ def _note(run: Run, shown: int, blamed: Blame | None, zooms: bool) -> str:
     if is_diverged and run.is_forecastable and run.alpha * own_curvatures.max() < 2:
         note += " Alone each step would be safe, but together they overshoot."
     if blamed and blamed.trouble in (Trouble.CRAWL, Trouble.LAG) and not run.method.rescales_steps:
-        note += " Near its bottom a dot has little slope to follow, however far off its star is."
+        note += " Near its bottom a dot has little gradient to follow, however far off its star is."
     return note + " Panels zoom out to keep up." * zooms
 
 

@@ -28,7 +28,9 @@ def gap_chart(runner: Runner) -> Figure:
     gaps = run.problem.gap(runner.betas).clip(1e-16)
     extent = [10**end for end in padded(np.log10([*gaps, CONVERGED_GAP]))]
     layout = {"xaxis": iteration_axis(max(steps[-1], 1)), "yaxis": axis("gap", extent, log=True)}
-    figure = Figure("Gap to the exact answer", "The largest error, in standard deviations.", layout)
+    figure = Figure(
+        "Gap to the exact answer", "The furthest coefficient's, in standard deviations.", layout
+    )
     figure.rule("y", CONVERGED_GAP, GREEN)
     figure.label(
         0.01,

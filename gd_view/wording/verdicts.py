@@ -255,7 +255,9 @@ def _why_diverged(run: gd.Run, limit: float | None) -> list[str]:
     past = f"α = {alpha} is past this data's limit of {told_apart(limit, run.alpha)}"
     if run.is_forecastable:
         growth = told_apart(2 * run.alpha / limit - 1, 1)
-        past += f": each step overshoots, and the error along {_steepest(problem)} grows {growth}×"
+        past += (
+            f": each step overshoots, and the distance along {_steepest(problem)} grows {growth}×"
+        )
     scales = valley_sentence(problem) if isinstance(valley_cause(problem), UnequalScales) else ""
     so_far = "The cost has not risen yet, but it will." if _still_falls(run) else ""
     return [f"{past}. {so_far}".strip(), scales, _overflow(run)]

@@ -138,7 +138,9 @@ def _sums(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
 def _gradient(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     factor = tex.gradient_factor(str(len(step.rows)))
     times = rf"{factor} \cdot" if factor else ""
-    sentence = "The gradient ∇J holds the cost's slope along each coefficient. It points uphill."
+    sentence = (
+        "The gradient ∇J says how steeply the cost rises with each coefficient. It points uphill."
+    )
     formula, sums = rf"X^\top (X{tex.beta} - y)", tex.coefficients(step.error_sums)
     entries = [tex.factor(value) for value in step.error_sums[:MOST_COLUMNS]]
     if step.ridge:

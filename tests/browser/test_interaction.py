@@ -38,7 +38,7 @@ def test_users_text_shows_literally_everywhere(visit):
     for name, views in VIEWS.items():
         turn_to(page, name)
         for title in views.values():
-            page.locator(".st-key-view").get_by_text(title, exact=True).click()
+            page.locator(".st-key-tab").get_by_text(title, exact=True).click()
             settle(page)
             seen += page.locator(".stMain").text_content()
             markup = ".stMain :is(b, u, img, .stException), .gd-chart tspan[style*=bold]"

@@ -30,8 +30,8 @@ def test_kept_models_travel_in_a_link_and_follow_a_new_split():
     )
     assert "chooses degree 2" in words(app)
     press(app.number_input(key="degree").set_value(2).run(), "keep_exact")
-    link = dict(app.query_params) | {"view": "compare"}
-    again = open_app("overfitting", **link)
+    link = dict(app.query_params) | {"tab": "compare"}
+    again = open_app("model", **link)
     assert table_of(again)["CV MSE"] == ["24.23151", "19.24821"]
     assert "Model 2 has the lowest" in words(again)
     assert (

@@ -217,15 +217,13 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
     truth, alpha, link = run_of(data, scaling, kind)
     visit = Visit()
     for page, view in every_view():
-        if view.get("race") == "valley" and kind != "converging":
-            continue  # it brings its own table and run
         app = open_app(page, visit, **link, **view)
         # The sidebar is the same on every page, so once is enough.
         monkeypatch.setattr(shell, "show_sidebar", lambda lab: [])
         assert (
             shows(app)
             or app.latex
-            or page in ("model", "step_by_step", "homework")
+            or page in ("model", "step_by_step", "homework", "lecturers")
             or app.dataframe
         )
         hold_to_the_run(app, truth, alpha, link)

@@ -75,7 +75,7 @@ def test_two_analysts_files():
     assert table_of(app)["State=Florida"][-1] == "−6,595 to 6,993"
     assert re.search("“State=Florida”.* cannot be told from zero", words(app))
     upload(app, "b.csv", (FOLDER / "files" / "Advertising.csv").read_bytes())
-    app.segmented_control(key="view").set_value("assumptions").run()
+    app.segmented_control(key="tab").set_value("assumptions").run()
     assert re.search(r"(?i)“TV\*Radio” helps most: it lifts R² from 0.897 to 0.968", words(app))
     assert settings_of(app.button(key="bend").click().run()).features[-1].lower() == "tv*radio"
 

@@ -122,7 +122,7 @@ def test_rows_keep_their_numbers_when_others_are_left_out():
     assert "left_out=99 was ignored: there are 8 rows" in words(app)
     assert "Row 5 of the table (50, 13.1)" in words(app)
     app.button(key="leave_out").click().run()
-    app = open_app("data", **app.query_params | {"view": "table"})
+    app = open_app("data", **app.query_params | {"tab": "table"})
     assert app.dataframe[0].value.index.tolist() == [1, 3, 4, 6, 7, 8]
     written = cells_as_written(settings_of(app), app.session_state["visit"])()
     assert written["x"].tolist() == list("134678")

@@ -73,9 +73,9 @@ def test_back_pins_no_alpha_and_keeps_a_typed_table():
 
 def test_each_view_has_its_own_stage():
     app = open_app("step_by_step", stage=6, present=1)
-    app.segmented_control(key="view").set_value("solve").run()
+    app.segmented_control(key="tab").set_value("normal-equation").run()
     assert "Multiply out" in words(app)
-    app.segmented_control(key="view").set_value("iteration").run()
+    app.segmented_control(key="tab").set_value("iteration").run()
     assert settings_of(app).stage == 6
 
 

@@ -5,12 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gd_ui.layout.site_map import IN_THE_MENU, MERGED, PAGES, views
-from gd_ui.session.settings import LINK_NAMES, Settings, from_link, to_link
+from gd_ui.layout.site_map import PAGES, TOP_BAR, views
+from gd_ui.links.format import LINK_NAMES, from_link, to_link
+from gd_ui.links.released import LEADS
+from gd_ui.session.settings import Settings
 from gd_ui.shell.sharing import link_to
 from tests.apps import open_app, settings_of, shows, upload, words
 from tests.driving import ROOT
-from tests.site import RACES, VIEWS
+from tests.site import VIEWS
 from tests.tables import H, random_frame
 
 # Links that people may have stored. Add to this list; never change an entry.
@@ -152,7 +154,8 @@ def test_the_work_of_a_link_is_bounded_and_says_so():
 
 def test_every_parameter_and_value_is_documented():
     manual = (ROOT / "docs" / "links.md").read_text(encoding="utf-8")
-    values = [name for group in (*VIEWS.values(), *RACES.values(), PAGES) for name in group]
+    folds = [view.folds for page in views().values() for view in page.values()]
+    values = [name for group in (*VIEWS.values(), *folds, PAGES) for name in group if name]
     for name in (*LINK_NAMES, *values):
         assert f"`{name}`" in manual
     assert to_link(Settings()).keys() == {"data", "seed", "scaling"}
@@ -174,13 +177,56 @@ def test_share_says_when_a_code_or_a_link_would_not_work(table, said, has_link):
 
 
 def test_the_site_stays_small():
-    assert len(PAGES) - len(IN_THE_MENU) + 1 <= 6
-    assert sum(map(len, views().values())) <= 20
+    assert len(TOP_BAR) <= 6
+    assert sum(map(len, views().values())) <= 25
 
 
-@pytest.mark.parametrize(("was", "now"), MERGED.items(), ids=str)
-def test_a_merged_view_opens_the_one_that_took_it_over(was, now):
-    app = open_app(was[0], view=was[1], data="houses")
-    assert app.session_state["workspace"].page == now[0]
-    assert all(getattr(settings_of(app), name) == value for name, value in now[1].items())
+RELEASED_VIEWS = [
+    (page, *key.partition("/")[::2]) for page, leads in LEADS.items() for key in leads
+]
+
+
+@pytest.mark.parametrize(("page", "view", "race"), RELEASED_VIEWS)
+def test_every_released_view_opens_without_a_notice(page, view, race):
+    app = open_app(page, data="penguins", view=view, **{"race": race} if race else {})
+    assert app.session_state["workspace"].page in PAGES
     assert "ignored" not in words(app)
+
+
+@pytest.mark.parametrize(
+    ("link", "page", "shown"),
+    [
+        ("homework?", "homework", {"tab": "practice"}),
+        ("homework?data=typed&alpha=0.01", "homework", {"tab": "check", "alpha": 0.01}),
+        ("homework?view=class", "lecturers", {"tab": "class"}),
+        ("step_by_step?view=practice&race=class", "lecturers", {"tab": "class"}),
+        ("descend?view=methods&race=passes", "descend", {"tab": None}),
+        ("learning_rate?", "descend", {"tab": "learning-rate"}),
+        ("learning_rate?alphas=1,2&race=fates", "descend", {"alphas": None}),
+        ("scaling?race=same&alpha=0.3", "descend", {"same_alpha": True, "alpha": 0.3}),
+        ("methods?data=houses&seed=0&scaling=standard", "descend", {"data": "valley", "ratio": 15}),
+        ("methods?race=iterations", "descend", {"tab": "methods", "data": "houses"}),
+        ("methods?method=adam", "descend", {"tab": "methods", "data": "houses"}),
+        ("methods?view=normal", "step_by_step", {"tab": "normal-equation", "data": "houses"}),
+        ("step_by_step?view=solve", "step_by_step", {"tab": "normal-equation", "data": "typed"}),
+        ("overfitting?race=split", "model", {"tab": "early-stopping", "data": "curve"}),
+    ],
+)
+def test_a_released_link_opens_the_view_that_took_its_own_over(link, page, shown):
+    was, _, query = link.partition("?")
+    app = open_app(was, **parse_qs(query))
+    assert app.session_state["workspace"].page == page
+    assert {name: getattr(settings_of(app), name) for name in shown} == shown
+
+
+def test_changing_the_momentum_leaves_the_example_of_methods_in_place():
+    app = open_app(tab="methods")
+    app.text_input(key="momentum").set_value("0.5").run()
+    assert (settings_of(app).data, settings_of(app).options) == ("valley", (("momentum", 0.5),))
+
+
+def test_the_number_of_synthetic_features_is_set_beside_the_datas_name():
+    app = open_app()
+    app.sidebar.number_input(key="columns").set_value(6).run()
+    assert len(app.multiselect(key="features").value) == 6
+    assert "columns" not in [box.key for box in open_app(data="penguins").sidebar.number_input]

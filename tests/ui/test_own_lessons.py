@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gd_core import DataError
+from gd_ui.layout.site_map import views
 from gd_ui.session.lab import Lab
 from gd_ui.views.lessons.asking import picture_fields
 from gd_ui.views.lessons.lesson_file import (
@@ -64,7 +65,7 @@ def load(app, text):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_stored_lesson_is_presented_and_its_text_stays_text(encoding):
-    app = open_app("lessons")
+    app = open_app("lecturers")
     assert "Question 1 of 2" in load(app, STORED.replace("\n", "\r\n").encode(encoding))
     assert RED not in str(shows(app)[0]["panels"]), "the colour would give the answer away"
     assert "You guessed “Converges”. The answer is “Diverges”. Diverged. α = 1.5 is past" in words(
@@ -85,11 +86,11 @@ def test_a_stored_link_asks_and_reveals():
     assert "Diverged" not in words(app)
     assert "You were right “Diverges”" in words(app.button(key="guess_1").click().run())
     assert "cut short" in words(open_app("lessons", lesson=STORED_LINK[:-9]))
-    assert "Load it below" in words(open_app("lessons", lesson="mine"))
+    assert "Load it under For lecturers" in words(open_app("lessons", lesson="mine"))
 
 
 def test_scenes_are_reordered_and_a_bad_file_loses_none():
-    app = open_app("lessons")
+    app = open_app("lecturers")
     load(app, STORED.encode())
     app.button(key="Down_0").click().run()
     assert "Scene 2, answer: it must be" in load(
@@ -110,7 +111,7 @@ def test_scenes_are_reordered_and_a_bad_file_loses_none():
         ("alpha=1.5", "alpha=fast", "Scene 1, link: alpha=fast is wrong"),
         ("alpha=1.5", "alhpa=1.5", "Scene 1, link: “alhpa” is no setting"),
         ("data=houses", "data=upload", "Scene 1, link: an upload does not travel"),
-        ("view=cliff", "view=predict", "Scene 2, link: learning_rate has no view"),
+        ("data=houses", "tab=predict", "Scene 1, link: descend has no tab"),
         ('"learning_rate"', '"lessons"', "Scene 2, page: choose from"),
         ("{a_lowest}", "{b_lowest}", "Scene 2, reveal: there is no run"),
         ("{a_lowest}", "{a___class__}", "Scene 2, reveal: .* is none of"),
@@ -130,7 +131,7 @@ def test_a_mistake_is_named_by_scene_and_field(old, new, said):
 
 
 def test_a_scene_that_cannot_run_says_so_and_the_lesson_goes_on():
-    app = open_app("lessons")
+    app = open_app("lecturers")
     text = load(app, STORED.replace("data=houses", "features=nothing").encode())
     assert "Scene 1, link: The table has no column named “nothing”" in text
     app.button(key="next").click().run().button(key="next").click().run()
@@ -176,11 +177,7 @@ def test_a_scene_on_an_upload_is_the_same_run():
 def test_every_picture_can_be_asked_about_and_waits_for_the_reveal():
     asked = 0
     for page, link in every_view():
-        if page not in ("step_by_step", "homework") and link.get("view") not in (
-            "table",
-            "predict",
-            "compare",
-        ):
+        if views()[page][link.get("tab", "")].picture:
             query = "&".join(f"{name}={value}" for name, value in link.items())
             ready = stage(scene_of(ASKED | {"page": page, "link": query}))
             assert len(ready.before["holds"]) == 1
@@ -190,7 +187,7 @@ def test_every_picture_can_be_asked_about_and_waits_for_the_reveal():
 
 
 def test_an_edited_file_replaces_the_lesson_and_the_old_one_can_be_brought_back():
-    app = open_app("lessons")
+    app = open_app("lecturers")
     load(app, STORED.encode())
     shorter = STORED.partition('[[scene]]\ntitle = "Our')[0].replace("What does", "So what does")
     assert "Question 1 of 1" in load(app, shorter.encode())
@@ -198,7 +195,7 @@ def test_an_edited_file_replaces_the_lesson_and_the_old_one_can_be_brought_back(
 
 
 def test_a_scene_is_edited_in_place():
-    app = open_app("lessons")
+    app = open_app("lecturers")
     load(app, STORED.encode())
     app.button(key="edit_1").click().run()
     next(box for box in app.text_input if box.label == "Title").set_value("Mended")
@@ -215,13 +212,14 @@ def test_a_scene_is_edited_in_place():
         ("data=houses", "target=prize", "Scene 1, target: .*“prize”"),
         ("data=houses", "features=sise", "Scene 1, features: .*“sise”"),
         ("data=houses", "start=1,2", "Scene 1, start: The start needs 3"),
-        ("view=cliff", "race=laddr", "Scene 2, race: .*“laddr”. It has none"),
+        ("view=cliff", "race=laddr", "Scene 2, race: .*“laddr”. Choose from"),
+        ("view=cliff", "view=predict", "Scene 2, view: learning_rate has no view"),
     ],
 )
 def test_a_mistake_in_a_scenes_data_is_shown_beside_the_uploader_on_loading(old, new, said):
-    app = open_app("lessons")
+    app = open_app("lecturers")
     load(app, STORED.replace(old, new).encode())
-    assert re.search(said, words(app.main.expander[0]))
+    assert re.search(said, words(app))
 
 
 def test_the_built_in_lessons_have_no_such_mistake():
@@ -229,7 +227,7 @@ def test_the_built_in_lessons_have_no_such_mistake():
 
 
 def test_sharing_her_lesson_gives_her_question_unanswered():
-    app = open_app("lessons")
+    app = open_app("lecturers")
     load(app, STORED.encode())
     app.button(key="next").click().run().button(key="share").click().run()
     text = words(open_app("lessons", **parse_qs(urlsplit(app.code[0].value).query)))

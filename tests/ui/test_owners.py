@@ -147,21 +147,18 @@ def test_one_click_undoes_a_named_setting():
 def test_an_example_is_the_pages_own_until_she_asks_for_it():
     app = open_app()
     app.text_input(key="alpha").set_value("0.3").run()
-    app.switch_page("pages/overfitting.py").run()
+    app.switch_page("pages/model.py").run().segmented_control(key="tab").set_value("degree").run()
     app.text_input(key="ridge").set_value("300").run()
     link = dict(app.query_params)
     assert settings_of(app).data == "curve"
-    assert (
-        settings_of(open_app("overfitting", **link).switch_page("pages/descend.py").run())
-        == DEFAULTS
-    )
+    assert settings_of(open_app("model", **link).switch_page("pages/descend.py").run()) == DEFAULTS
     app.switch_page("pages/descend.py").run()
     assert (settings_of(app).data, settings_of(app).ridge, settings_of(app).alpha) == (
         "houses",
         0,
         0.3,
     )
-    app.switch_page("pages/overfitting.py").run()
+    app.switch_page("pages/model.py").run()
     press(app, "keep_example")
     app.switch_page("pages/descend.py").run()
     assert (settings_of(app).data, settings_of(app).ridge) == ("curve", 300)

@@ -102,7 +102,7 @@ def test_her_inputs_outlive_a_change_of_view():
     app = predicting(H.to_csv(index=False), "size,beds\n2000,3")
     type_in(app, "1800", "3")
     for view in ("equation", "predict"):
-        app.segmented_control(key="view").set_value(view).run()
+        app.segmented_control(key="tab").set_value(view).run()
     assert "price ≈ 260" in words(app)
     assert predicted(app) == pytest.approx([280], rel=1e-5)
 
@@ -110,7 +110,7 @@ def test_her_inputs_outlive_a_change_of_view():
 def test_an_unfinished_runs_predictions_say_so_on_the_page_and_in_the_file():
     app = open_app("model", **TABLE_H, view="downloads", max_iter=3)
     assert "The descent is unfinished" in words(app)
-    app.segmented_control(key="view").set_value("predict").run()
+    app.segmented_control(key="tab").set_value("predict").run()
     app.main.file_uploader[0].set_value(("n.csv", b"size,beds\n1,2", "text/csv")).run()
     assert "predicted price (unfinished descent)" in app.dataframe[0].value
 

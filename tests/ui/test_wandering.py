@@ -11,7 +11,7 @@ from gd_core.methods import METHODS
 from gd_ui.layout.site_map import PAGES
 from gd_ui.views.lessons.asking import KINDS
 from tests.apps import every_view, open_app, shows, unpack, upload, words
-from tests.site import RACES, VIEWS
+from tests.site import VIEWS
 from tests.tables import H, random_frame
 
 WALKS = int(os.environ.get("GD_WALKS", 8))
@@ -61,7 +61,7 @@ def act(app, chance):
         return app.switch_page(f"pages/{chance.choice(list(PAGES))}.py")
     if kind == "view" and app.segmented_control:
         control = chance.choice(list(app.segmented_control))
-        groups = [*VIEWS.values(), *RACES.values(), KINDS, ["Paste", "Grid"]]
+        groups = [*VIEWS.values(), KINDS]
         if control.key == "racers":
             return control.set_value(chance.sample(list(METHODS), chance.randint(0, 5)))
         group = next(g for g in groups if control.value in g)
@@ -123,10 +123,11 @@ def test_every_view_draws_figures_that_plotly_accepts(page, link, data):
         "check": app.text_area,
         "practice": app.main.text_input,
         "class": app.main.text_area,
+        "lesson": app.main.file_uploader,
     }
-    if page == "step_by_step" or link.get("view") in drawn:
-        assert drawn.get(link["view"], app.latex)
-    elif not (is_diverged and link.get("view") == "predict"):
+    if link.get("tab") in (*drawn, "iteration"):
+        assert drawn.get(link["tab"], app.latex)
+    elif not (is_diverged and link.get("tab") == "predict"):
         assert shows(app)
     for show in shows(app):
         for view in (view for panel in show["panels"] for view in panel["views"]):

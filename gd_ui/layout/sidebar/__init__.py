@@ -6,6 +6,7 @@ import streamlit as st
 
 from gd_core import DataError
 from gd_ui.layout.sidebar import alpha, curves, data, rare_options
+from gd_ui.layout.site_map import LECTURERS, PAGES
 from gd_ui.session.lab import Lab
 
 
@@ -26,4 +27,5 @@ def show_sidebar(lab: Lab) -> list[alpha.Control]:
         rare_options.method_and_stopping(lab)
         curves.curves_and_overfitting(lab)
         rare_options.conventions(lab)
+        st.page_link(f"pages/{LECTURERS}.py", label=PAGES[LECTURERS])
     return controls

@@ -60,7 +60,7 @@ def _box_and_slider(lab: Lab) -> None:
             "alpha",
             lab.alpha,
             help=(
-                f"Each step is α times the slope: {lab.symbol} ← {lab.symbol} − α∇J. Type any "
+                f"Each step is α times the gradient: {lab.symbol} ← {lab.symbol} − α∇J. Type any "
                 "value, such as 9.9e-7. Past half the limit, steps cross the bottom but still "
                 "close in, and the fastest α lies among those."
             ),
@@ -155,7 +155,7 @@ def _legend(lab: Lab) -> dict[str, str]:
     is_at_the_edge = found.alpha_best > 0.9 * limit
     return {
         "crawls": f"crawls < {number(_crawl(found))}",
-        "overshoots": f"zigzags in > {number(found.alpha_overshoot)}",
+        "overshoots": f"zigzags > {number(found.alpha_overshoot)}",
         "best": "fastest: near limit"
         if is_at_the_edge
         else f"fastest ≈ {number(found.alpha_best)}",

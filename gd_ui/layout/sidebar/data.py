@@ -5,12 +5,14 @@ import contextlib
 import streamlit as st
 
 from gd_core import DataError
+from gd_core.data.synthetic import PRESETS
 from gd_core.phrases import raised
 from gd_core.problem.formulas import inputs_of
 from gd_ui.layout import widgets
 from gd_ui.layout.text import aside, notice
 from gd_ui.session import state, tables
 from gd_ui.session.lab import Lab
+from gd_ui.session.settings import MOST_SYNTHETIC, defaults, dials_of
 from gd_view.wording import labels
 from gd_view.wording.columns import rows_used
 
@@ -29,12 +31,20 @@ def take_new_upload() -> None:
 def source(lab: Lab) -> None:
     titles = tables.titles()
     binding = widgets.bound("data", tables.on_show(), tables.choose)
-    st.selectbox("Data", list(titles), format_func=titles.__getitem__, **binding)
+    with st.container(horizontal=True, wrap=False, gap="xsmall", key="source"):
+        st.selectbox("Data", list(titles), format_func=titles.__getitem__, **binding)
+        if lab.settings.data in PRESETS:
+            count = widgets.bound("columns", dials_of(lab.settings).columns, _set_columns)
+            st.number_input("Features", 1, MOST_SYNTHETIC, step=1, width=64, **count)
     if lab.settings.data == "typed":
         typed_table(lab)
     elif lab.settings.example:
         st.button("Add to my tables", key="keep_example", on_click=tables.keep_example)
     widgets.uploader("Upload a table", "uploader", label_visibility="collapsed")
+
+
+def _set_columns(count: int) -> None:
+    state.change(columns=count, categories=(), **defaults(tables.TIED_TO_COLUMNS))
 
 
 def typed_table(lab: Lab) -> None:

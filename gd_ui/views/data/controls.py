@@ -11,14 +11,13 @@ from gd_core.phrases import quoted, short
 from gd_ui.layout import text, widgets
 from gd_ui.session import sources, state, tables
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import ENCODINGS, defaults, dials_of
+from gd_ui.session.settings import ENCODINGS, dials_of
 from gd_view.documents.sheet_excerpt import sheet_html
 from gd_view.wording.numbers import number
 
 _TENTHS = [step / 10 for step in range(11)]
 DIALS: dict[str, tuple[str, list[float]]] = {
     "rows": ("Rows", [3, 5, 10, 20, 40, 100, 300, 1000, 10_000, 100_000, 1_000_000]),
-    "columns": ("Features", [1, 2, 3, 4, 5, 10, 20, 50, 100, 200]),
     "noise": ("Noise", [0, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2]),
     "ratio": ("Ratio of scales", [1, 2, 3, 6, 10, 30, 100, 600, 10_000, 1e6]),
     "offset": ("Offset, in σ", [0, 0.5, 1, 2, 3.5, 10, 30, 100]),
@@ -39,23 +38,19 @@ DECIMALS = {".": "point", ",": "comma"}
 def dials(lab: Lab) -> None:
     turned = dials_of(lab.settings)
 
-    def set_columns(count: int) -> None:
-        fresh = defaults(tables.TIED_TO_COLUMNS)
-        state.change(columns=count, categories=(), **fresh)
-
     def dial(name: str) -> None:
         (label, stops), value = DIALS[name], getattr(turned, name)
         st.select_slider(
             label,
             sorted({*stops, value}),
             format_func=lambda stop: number(stop, 6),
-            **widgets.bound(name, value, set_columns if name == "columns" else None),
+            **widgets.bound(name, value),
         )
 
-    for name in list(DIALS)[:3]:
+    for name in list(DIALS)[:2]:
         dial(name)
     with widgets.fold("Make it awkward", "dials_fold") as is_open:
-        for name in list(DIALS)[3:] if is_open else ():
+        for name in list(DIALS)[2:] if is_open else ():
             dial(name)
 
 

@@ -20,7 +20,7 @@ from gd_ui.session.lab import Lab
 from gd_ui.session.scope import BOWL, MAP, RUN, ignoring
 from gd_ui.session.sources import is_bundled, row_numbers
 from gd_ui.views.data import controls
-from gd_view.charts.columns import correlation_show, scatter_show
+from gd_view.charts.columns import correlation_chart, scatter_show
 from gd_view.picture import Picture
 from gd_view.wording import columns
 from gd_view.wording.model import equation
@@ -49,20 +49,15 @@ def _beside_its_origin(lab: Lab, is_sheet_shown: bool = False) -> Iterator[None]
 
 def _picture(lab: Lab) -> Picture:
     problem = lab.problem
-    if lab.settings.race == "correlations":
-        return Picture(correlation_show(problem).to_json(), columns.correlation_sentence(problem))
-    return Picture(scatter_show(problem, lab.sample).to_json(), columns.target_sentence(problem))
+    show = scatter_show(problem, lab.sample)
+    first, *others = show.panels
+    show.panels = [[*first, correlation_chart(problem)], *others]
+    show.selected = {0: len(first)} if lab.settings.correlations else {}
+    sentences = columns.target_sentence(problem), columns.correlation_sentence(problem)
+    return Picture(show.to_json(), " ".join(sentences))
 
 
-@view(
-    "data",
-    "target",
-    "Picture",
-    1,
-    variants={"target": "Against the target", "correlations": "Against each other"},
-    picture=_picture,
-    scope=_COLUMNS,
-)
+@view("data", "picture", "Picture", 1, picture=_picture, scope=_COLUMNS)
 def columns_drawn(lab: Lab) -> None:
     with _beside_its_origin(lab):
         offer_to_leave_a_row_out(lab)

@@ -19,8 +19,8 @@ from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session.lab import Lab
+from gd_ui.views.algorithm.iteration import BY_HAND, EXAM
 from gd_ui.views.homework.grid import Grid, grid_of
-from gd_ui.views.step_by_step import BY_HAND, EXAM
 from gd_view.charts.checked import checked_show
 from gd_view.wording import labels
 from gd_view.wording.checking import (
@@ -37,7 +37,7 @@ from gd_view.wording.numbers import exact
 ROWS_IN_FULL, COLUMNS_IN_FULL, MOST_ROWS, MOST_COLUMNS = 10, 8, 1_000, 50
 
 
-@view("homework", "check", "Check my work", 1, example=EXAM, scope=BY_HAND)
+@view("homework", "check", "Check my work", 2, example=EXAM, scope=BY_HAND)
 def check_my_work(lab: Lab) -> None:
     entry, result = st.columns([2, 3], gap="large")
     with entry:
@@ -169,7 +169,7 @@ def _show_verdict(lab: Lab, plan: Plan, found: gd.Diagnosis) -> None:
         order = " The rows are taken in order, unshuffled." * plan.method.samples_rows(problem)
         text.say(
             f"No known mistake gives these numbers.{order} Make sure the sidebar matches your "
-            "exercise, its start too, then compare that step under Explore, Step by step."
+            "exercise, its start too, then compare that step under The algorithm."
         )
     if sentence := where_it_leads(found, plan, problem, lab.symbol):
         text.say(sentence)

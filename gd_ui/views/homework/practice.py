@@ -11,9 +11,9 @@ from gd_ui.layout import text
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
+from gd_ui.session.scope import DATA, STOPPING, ignoring
 from gd_ui.session.settings import MOST_QUESTIONS, course_of
-from gd_ui.views.homework.class_set import OF_THE_COURSE
-from gd_ui.views.step_by_step import show_stages
+from gd_ui.views.algorithm.iteration import show_stages
 from gd_view.wording.questions import (
     STAGE_NAMES,
     answer_table,
@@ -26,8 +26,10 @@ from gd_view.wording.questions import (
 from gd_view.worked.iteration import iteration_stages
 from gd_view.worked.tex import Tex
 
+OF_THE_COURSE = ignoring(DATA, STOPPING, "shuffle", "ddof")
 
-@view("homework", "practice", "Practice", 2, scope=OF_THE_COURSE)
+
+@view("homework", "practice", "Practice", 1, scope=OF_THE_COURSE)
 def practice(lab: Lab) -> None:
     number = lab.settings.question
     question = practice_question(number, course_of(lab.settings))

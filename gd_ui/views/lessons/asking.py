@@ -13,15 +13,14 @@ from gd_core import DataError
 from gd_core.phrases import counted
 from gd_core.problem.formulas import inputs_of
 from gd_ui.layout import text
-from gd_ui.layout.site_map import HOME, view_shown, views
-from gd_ui.session import state
+from gd_ui.layout.site_map import HOME, view_shown
+from gd_ui.links.format import to_link
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import METHOD, STOPPING
-from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings, defaults, to_link
+from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings, defaults
 from gd_ui.session.sources import READING
-from gd_ui.views.lessons.editor import lines_of
 from gd_ui.views.lessons.lesson_file import MOST_TABLE, packed, scene_of
-from gd_ui.views.lessons.own_lesson import MINE, collect, own_scenes, show_lesson
+from gd_ui.views.lessons.own_lesson import MINE, collect, lines_of, own_scenes, turn_to_lesson
 from gd_ui.views.lessons.polls import QUESTIONS, poll_for
 from gd_ui.views.lessons.scene import Scene
 
@@ -67,17 +66,15 @@ def ask_the_class(page: str, lab: Lab, show_link: Callable[[str, Settings], None
                 collect(scene)
             if st.button("Ask it now", key="ask_now"):
                 collect(scene)
-                state.workspace().page = "lessons"
-                show_lesson(MINE, own_scenes().index(scene) + 1)
-                state.go_to("lessons")
+                turn_to_lesson(MINE, own_scenes().index(scene) + 1)
                 st.rerun()
     except DataError as error:
         text.notice(f"That cannot be asked yet. {error}")
         return
     if scene in own_scenes():
         text.aside(
-            f"Your lesson has {counted(len(own_scenes()), 'scene')}. Order and save them on "
-            "Learn, under “My own lesson”: they do not outlast a reload."
+            f"Your lesson has {counted(len(own_scenes()), 'scene')}. Order and save them "
+            "under For lecturers, in the sidebar: they do not outlast a reload."
         )
     _link(scene, show_link)
 
@@ -100,7 +97,7 @@ def _by_a_choice(page: str, lab: Lab) -> dict[str, Any] | None:
 
 def _by_a_picture(kind: str, lab: Lab) -> dict[str, Any]:
     """On the visitor's table, by plain batch descent, and on a sample if the table is long."""
-    settings = replace(lab.settings, **defaults(METHOD | STOPPING | {"alpha"}))
+    settings = replace(lab.settings, **defaults(METHOD | STOPPING | {"alpha", "tab", "fold"}))
     fields: dict[str, Any] = {"ask": kind, "question": QUESTIONS[kind], "picture": ["path", "cost"]}
     if kind == "line":
         numeric = [name for name in lab.features if name in lab.dataset.numeric]
@@ -179,8 +176,4 @@ def picture_fields(page: str, lab: Lab, may_sample: bool = False) -> dict[str, s
     }
     if table:
         del link["data"]
-    if settings.view not in views()[page]:
-        link.pop("view", None)
-    if not view_shown(page, settings).variants:
-        link.pop("race", None)
     return {"page": page, "link": urlencode(link, doseq=True, safe=",^*()"), "table": table}

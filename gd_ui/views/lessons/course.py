@@ -67,7 +67,6 @@ def show_recap() -> None:
 
 def offer_practice(kind: Literal["primary", "tertiary"]) -> None:
     def go() -> None:
-        state.workspace().tabs["homework"] = "practice"
-        state.go_to("homework")
+        state.go_to("homework", tab="practice")
 
     st.button("Try one yourself, in Practice", key="to_practice", type=kind, on_click=go)

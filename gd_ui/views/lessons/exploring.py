@@ -9,7 +9,7 @@ from gd_ui.views.lessons.scene import Scene
 
 def explore(scene: Scene) -> None:
     """The scene becomes another table, which keeps to itself whatever it needs to be different."""
-    own, space = state.settings(), state.workspace()
+    own = state.settings()
     page, settings = scene.to_explore(own)
     of_table = {
         n: v for n, v in differences(settings).items() if n not in owned_by(VIEW) | {"present"}
@@ -18,9 +18,6 @@ def explore(scene: Scene) -> None:
     of_table |= {
         name: getattr(settings, name) for name in (METHOD | STOPPING) & differences(own).keys()
     }
-    space.page = page
-    space.change(
-        **{name: getattr(settings, name) for name in owned_by(VIEW) - {"example", "with_table"}}
-    )
+    of_view = owned_by(VIEW) - {"example", "with_table"}
+    state.go_to(page, **{name: getattr(settings, name) for name in of_view})
     tables.keep(f"Lesson: {short(scene.title or scene.question)}", of_table)
-    state.go_to(page)

@@ -6,7 +6,7 @@ import tomllib
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import MISSING, asdict, fields
+from dataclasses import MISSING, asdict, fields, replace
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from pathlib import Path
@@ -18,10 +18,12 @@ import tomli_w
 from gd_core import DataError
 from gd_core.data.reader.decoding import to_utf8
 from gd_core.phrases import quoted
-from gd_ui.layout.site_map import PAGES, view_shown, views
-from gd_ui.session.settings import LINK_NAMES, MOST_SCENES, from_link
+from gd_ui.layout.site_map import view_shown, views
+from gd_ui.links import released
+from gd_ui.links.format import LINK_NAMES, from_link
+from gd_ui.links.old_lessons import migrated
+from gd_ui.session.settings import MOST_SCENES
 from gd_ui.views.lessons.figures import FIGURES, QUOTED
-from gd_ui.views.lessons.migration import migrated
 from gd_ui.views.lessons.scene import Destination, Scene, SceneRun
 from gd_view.wording.symbols import MEANINGS
 
@@ -80,7 +82,9 @@ def read_lesson(content: bytes) -> tuple[Scene, ...]:
     checked = []
     for number, scene in enumerate(scenes, 1):
         with _within(f"Scene {number}", ", "):
-            checked.append(migrated(scene_of(scene), int(version)))
+            made = scene_of(scene)
+            link = migrated(made.page, made.link, int(version), bool(made.picture))
+            checked.append(replace(made, link=link))
     return tuple(checked)
 
 
@@ -171,7 +175,7 @@ def scene_of(written: Any) -> Scene:
     with _within("link"):
         page, settings = scene.opened(scene.page)
         _require(
-            settings.view in (None, *views()[page]), f"{page} has no view {quoted(settings.view)}"
+            settings.tab in (None, *views()[page]), f"{page} has no tab {quoted(settings.tab)}"
         )
         _require(
             bool(scene.picture or view_shown(page, settings).picture), "that view has no picture"
@@ -216,10 +220,8 @@ def _value(name: str, value: Any) -> Any:
     _require(isinstance(value, str), "it must be text, in quotes")
     _require(len(value) <= most, f"it may have {most:,} characters, not {len(value):,}")
     if name == "page":
-        _require(
-            value in PAGES and value != "lessons",
-            f"choose from {', '.join(filter('lessons'.__ne__, PAGES))}",
-        )
+        pages = [page for page in released.LEADS if page != "lessons"]
+        _require(value in pages, f"choose from {', '.join(pages)}")
     if name == "link":
         _check_link(value)
     return value
@@ -227,7 +229,7 @@ def _value(name: str, value: Any) -> Any:
 
 def _check_link(link: str) -> None:
     parameters = parse_qs(link, keep_blank_values=True)
-    names = LINK_NAMES - {"lesson"}
+    names = LINK_NAMES - {"lesson"} | set(released.NAMES)
     for name in parameters:
         _require(
             name in names, f"{quoted(name)} is no setting; give the part of a link after its ?"

@@ -42,8 +42,21 @@ def show_lesson(lesson: str | None, scene: int = 1) -> None:
     state.change(lesson=lesson, scene=scene, reveal=False, recap=False)
 
 
+def turn_to_lesson(lesson: str | None, scene: int = 1) -> None:
+    """On Learn, from any page."""
+    state.go_to("lessons")
+    show_lesson(lesson, scene)
+
+
+def lines_of(typed: str) -> list[str]:
+    return [line.strip() for line in typed.splitlines() if line.strip()]
+
+
 def scenes_of(lesson: str | None) -> tuple[Scene, ...]:
     """Those that a link's `lesson` stands for. Raises DataError if they cannot be had."""
     if lesson == MINE and not own_scenes():
-        raise DataError("It was loaded from a file, which a link does not carry. Load it below.")
+        raise DataError(
+            "It was loaded from a file, which a link does not carry. Load it under For lecturers, "
+            "in the sidebar."
+        )
     return tuple(own_scenes()) if lesson == MINE else unpacked(lesson) if lesson else built_in()

@@ -6,17 +6,16 @@ from gd_core import DataError
 from gd_ui.layout import text
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
+from gd_ui.links.format import ignored
 from gd_ui.live.room import Refused
 from gd_ui.session import shared_results, state
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import EVERYTHING, ignoring
-from gd_ui.session.settings import ignored
 from gd_ui.views.lessons import course
-from gd_ui.views.lessons.editor import show_editor, take_lesson_file
 from gd_ui.views.lessons.exploring import explore
 from gd_ui.views.lessons.hosting import own_room
 from gd_ui.views.lessons.lesson_file import built_in
-from gd_ui.views.lessons.own_lesson import MINE, scenes_of
+from gd_ui.views.lessons.own_lesson import MINE, scenes_of, show_lesson
 from gd_ui.views.lessons.question import ask_a_reader, ask_a_room, guesses
 from gd_ui.views.lessons.scene import Scene
 from gd_ui.views.lessons.staging import Staged, Start, picked, stage
@@ -25,10 +24,9 @@ from gd_view.picture import Picture
 from gd_view.wording.symbols import explained
 
 
-@view("lessons", "lessons", "Lessons", 1, scope=ignoring(EVERYTHING))
+@view("lessons", "", "Lessons", 1, scope=ignoring(EVERYTHING))
 def lessons(lab: Lab) -> None:
-    refusal = take_lesson_file()
-    with st.container():  # so that the editor keeps its place, and stays open
+    with st.container():
         try:
             scenes = scenes_of(state.settings().lesson)
         except DataError as error:
@@ -38,13 +36,20 @@ def lessons(lab: Lab) -> None:
             _pause_the_room()
             course.show_recap()
         elif scenes:
-            _show_scene(lab, scenes)
+            show_scene(lab, scenes)
     if scenes is built_in() and not state.settings().present:
         course.show_contents()
-    show_editor(refusal, is_needed=not scenes)
+    if state.settings().lesson and not (state.settings().present or st.context.is_embedded):
+        st.button(
+            "Show the lab's lessons",
+            "show_built_in",
+            on_click=show_lesson,
+            args=(None,),
+            type="tertiary",
+        )
 
 
-def _show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
+def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
     with st.container():  # so that a notice does not move the player
         if (number := state.settings().scene) > len(scenes):
             text.notice(ignored("scene", number, f"from 1 to {len(scenes)}"))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from gd_core import DataError
 from gd_core.data.synthetic import PRESETS
 from gd_core.phrases import counted, quoted
-from gd_ui.layout.site_map import view_shown
+from gd_ui.links import released
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import Settings, dials_of
@@ -28,16 +28,13 @@ def faults_of(scenes: Sequence[Scene]) -> list[str]:
 
 
 def _faults(scene: Scene, visit: Visit) -> Iterator[str]:
-    opened = [scene.opened(scene.page), *(scene.opened(scene.page, run.link) for run in scene.runs)]
+    links = [(scene.page, ""), *((scene.page, run.link) for run in scene.runs)]
     if scene.explore:
-        opened.append(scene.opened(scene.explore.page, scene.explore.link))
+        links.append((scene.explore.page, scene.explore.link))
     # With charts of its runs, the scene's own link is only a part of each run's.
-    for page, settings in dict.fromkeys(opened[1:] if scene.picture else opened):
-        variants = view_shown(page, settings).variants
-        if settings.race is not None and settings.race not in variants:
-            choice = f"Choose from {', '.join(variants)}." if variants else "It has none."
-            yield f"race: this view has no {quoted(settings.race)}. {choice}"
-        yield from _faults_of_data(Lab(_shortened(settings), visit))
+    for page, more in dict.fromkeys(links[1:] if scene.picture else links):
+        yield from released.idle(page, scene.parameters(more))
+        yield from _faults_of_data(Lab(_shortened(scene.opened(page, more)[1]), visit))
 
 
 def _shortened(settings: Settings) -> Settings:

@@ -5,10 +5,12 @@ from urllib.parse import parse_qs
 
 import gd_core as gd
 from gd_core.cost import weight
-from gd_ui.layout.site_map import HOME, after_mergers
+from gd_ui.layout.site_map import HOME
+from gd_ui.links.format import Link, from_link
+from gd_ui.links.released import translated
 from gd_ui.session.heavy_jobs import run_within_bounds
 from gd_ui.session.lab import Lab
-from gd_ui.session.settings import DEFAULTS, Settings, from_link
+from gd_ui.session.settings import DEFAULTS, Settings
 from gd_ui.session.visit import Visit
 
 
@@ -48,14 +50,19 @@ class Scene:
     explore: Destination | None = None
 
     def settings(self, more: str = "") -> Settings:
-        return self.opened(self.page, more)[1]
+        return self.opened(HOME if self.picture else self.page, more)[1]
+
+    def parameters(self, more: str = "") -> Link:
+        """Its link's, with `more` in place of its own."""
+        typed = {"data": ["typed"]} if self.table else {}
+        return parse_qs(self.link) | parse_qs(more) | typed
 
     def opened(self, page: str, more: str = "") -> tuple[str, Settings]:
-        """The page and settings that the scene's link leads to, with `more` in place of its own."""
-        settings = from_link(parse_qs(self.link) | parse_qs(more))[0]
-        if self.table:
-            settings = replace(settings, data="typed", table=self.table)
-        return after_mergers(page, replace(settings, example=False))
+        """The page and the settings that the scene's link leads to."""
+        page, link = translated(page, self.parameters(more))
+        settings = replace(from_link(link)[0], example=False)
+        is_its_own = self.table and settings.data == "typed"
+        return page, replace(settings, table=self.table) if is_its_own else settings
 
     def play(self, start: tuple[float, ...] | None = None) -> list[gd.Run]:
         """Together they may cost what one run may."""

@@ -67,7 +67,10 @@ def stage(scene: Scene, start: Start = None) -> Staged:
             " ".join(dict.fromkeys(each)),
         )
     shown = view_shown(page, settings)
-    lab, make = Lab(settings, Visit(), shown.scope_for(settings)), shown.picture
+    lab, make = (
+        Lab(settings, Visit(), shown.scope_for(settings, settings.fold)),
+        shown.picture_for(settings),
+    )
     assert make is not None  # checked when the scene was read
     picture, data_caption = make(lab), caption_of(lab)
     shows = first_frame_of(picture.show), picture.show
@@ -106,7 +109,7 @@ def _before(scene: Scene, first: gd.Run, others: list[gd.Run]) -> Show:
     name = scene.picture[0]
     figure = _chart("path" if name == "gap" else name, race)
     if name == "parabola":
-        figure.note = "The dashed line is the slope."  # the usual note is the answer
+        figure.note = "The dashed line shows the gradient."  # the usual note is the answer
     return Show([[figure]], **race.timing)
 
 

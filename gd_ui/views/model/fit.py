@@ -19,9 +19,9 @@ from gd_ui.session import state
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, RUN, ignoring
+from gd_ui.views.algorithm.iteration import show_stages, tex_for
 from gd_ui.views.model.downloads import downloads
 from gd_ui.views.model.lasso import chosen_lasso, lasso_equation
-from gd_ui.views.step_by_step import show_stages, tex_for
 from gd_view.charts.model import assumptions_show, fit_show
 from gd_view.picture import Picture
 from gd_view.wording.assumptions import Finding, findings

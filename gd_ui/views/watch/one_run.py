@@ -24,8 +24,8 @@ def _picture(lab: Lab, by_hand: bool = False) -> Picture:
     return Picture(show, f"{account.headline}. {account.text}", caption=caption_of_the_run(lab))
 
 
-@view("descend", "run", "Descend", 1, picture=_picture)
-def descend(lab: Lab) -> None:
+@view("descend", "", "One run", 1, picture=_picture)
+def one_run(lab: Lab) -> None:
     def start_at(handle: str, first: float, second: float) -> None:
         axes = lab.settings.axes
         state.change(

@@ -1,4 +1,4 @@
-"""The Scaling page's views."""
+"""Scaling: the same table descended raw and scaled."""
 
 from collections.abc import Sequence
 
@@ -12,8 +12,9 @@ from gd_core.problem.scaling import SCALINGS
 from gd_core.problem.variations import OUTLIER_RANGES, same_model, with_outlier, with_twin
 from gd_core.theory.causes import correlations
 from gd_core.theory.rounding import shown_coefficients, shown_optimum
+from gd_ui.layout import widgets
 from gd_ui.layout.captions import caption_of
-from gd_ui.layout.site_map import picture
+from gd_ui.layout.site_map import Fold, picture
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, METHOD, RUN, STOPPING, Scope, ignoring
 from gd_ui.session.settings import Settings
@@ -33,13 +34,6 @@ from gd_view.wording.verdicts import valley_sentence
 SHORTEST_RACE, LONGEST_RACE = 50, 2_000
 LONGEST_WAIT = 150_000  # iterations, for the standardised run to arrive
 MOST_LISTED = 12  # coefficients
-VARIANTS = {
-    "two": "Raw and standardised",
-    "best": "All four scalings",
-    "same": "All four, at my α",
-    "formulas": "Before and after",
-    "limits": "What it cannot cure",
-}
 VALLEY = Example(
     "two unequal features",
     {"data": "valley", "ratio": 4.0, "scaling": "none", "start": (4.0, 1.6, 0.6)},
@@ -52,25 +46,30 @@ KAPPA = (
 
 def _scope(settings: Settings) -> Scope:
     """The chosen scaling matters only as the one in which a start or a default α is meant."""
-    plane = frozenset() if settings.axes == "map" and settings.race != "formulas" else MAP
-    if settings.race == "limits":
-        return ignoring(RUN, plane, "scaling", "symbol", always=("seed", "ddof"))
-    has_alpha = settings.race == "same"
-    idle = [] if has_alpha else ["alpha", *(["scaling"] if settings.start == "zeros" else [])]
-    return ignoring(METHOD, STOPPING, plane, *idle, always=("ddof",))
+    idle = ["alpha", *(["scaling"] if settings.start == "zeros" else [])]
+    idle = [] if settings.same_alpha else idle
+    return ignoring(METHOD, STOPPING, _plane(settings), *idle, always=("ddof",))
 
 
-@picture("scaling", "bowls", "Scaling", 1, variants=VARIANTS, scope=_scope, example=VALLEY)
-def scaling(lab: Lab) -> Picture:
-    return {"formulas": _formulas, "limits": _limits}.get(lab.settings.race or "", _bowls)(lab)
+def _of_the_limits(settings: Settings) -> Scope:
+    return ignoring(RUN, _plane(settings), "scaling", "symbol", always=("seed", "ddof"))
+
+
+def _plane(settings: Settings) -> frozenset[str]:
+    return frozenset() if settings.axes == "map" else MAP
+
+
+def _racers(lab: Lab) -> None:
+    widgets.toggle("All four scalings", "all_scalings")
+    widgets.toggle("One α for all", "same_alpha")
 
 
 def _bowls(lab: Lab) -> Picture:
     problems, starts = _four_scalings(lab)
-    is_a_pair, has_bowls = lab.settings.race not in ("best", "same"), _has_bowls(lab, problems[0])
+    is_a_pair, has_bowls = not lab.settings.all_scalings, _has_bowls(lab, problems[0])
     names = ["Raw", "Standardised"] if is_a_pair else [labels.SCALINGS[one] for one in SCALINGS]
     problems, starts = problems[: len(names)], starts[: len(names)]
-    if lab.settings.race == "same":
+    if lab.settings.same_alpha:
         when, alphas = f"At α = {exact(lab.alpha)}", [lab.alpha] * len(names)
     elif is_a_pair and not has_bowls:  # a zigzag here would pass for the fault of scaling
         when = "Each at its largest α that never overshoots"
@@ -82,7 +81,8 @@ def _bowls(lab: Lab) -> Picture:
         "never arrives" if count == "never" else f"needs {count} iteration{'s' * (count != '1')}"
         for count in map(needed, problems[:2], alphas, starts)
     ]
-    why = _slower_than_unscaled(entrants) if lab.settings.race == "best" else _why(problems[0])
+    is_fair = lab.settings.all_scalings and not lab.settings.same_alpha
+    why = _slower_than_unscaled(entrants) if is_fair else _why(problems[0])
     sentence = f"{when}, unscaled {fates[0]}; standardised {fates[1]}. {why}".strip()
     if lab.settings.example and is_a_pair:
         sentence += " It can be far worse: choose Auto MPG under Data."
@@ -201,6 +201,26 @@ def _limits(lab: Lab) -> Picture:
         small_print,
         caption=f"{_caption(lab)} {small_print}",
     )
+
+
+@picture(
+    "descend",
+    "scaling",
+    "Scaling",
+    4,
+    controls=_racers,
+    folds={
+        "before-and-after": Fold(
+            "The columns and coefficients, before and after", picture=_formulas
+        ),
+        "limits": Fold("What scaling cannot cure", picture=_limits, scope=_of_the_limits),
+    },
+    scope=_scope,
+    example=VALLEY,
+    symbols=("κ",),
+)
+def scaling(lab: Lab) -> Picture:
+    return _bowls(lab)
 
 
 def _caption(lab: Lab) -> str:

@@ -15,8 +15,8 @@ from gd_ui.layout import text, widgets
 from gd_ui.layout.site_map import view
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
-from gd_ui.session.scope import DATA, STOPPING, ignoring
 from gd_ui.session.settings import course_of
+from gd_ui.views.homework.practice import OF_THE_COURSE
 from gd_view.documents.problem_set import Questions, answer_key, blank_answers, marks_table, sheet
 from gd_view.documents.spreadsheet import to_csv
 from gd_view.wording.class_marks import (
@@ -29,10 +29,9 @@ from gd_view.wording.class_marks import (
 
 MOST_BYTES = 2_000_000
 NOT_ASKED = "Not asked"
-OF_THE_COURSE = ignoring(DATA, STOPPING, "shuffle", "ddof")
 
 
-@view("homework", "class", "Set a class", 3, scope=OF_THE_COURSE)
+@view("lecturers", "class", "Set a class", 2, scope=OF_THE_COURSE)
 def for_a_class(lab: Lab) -> None:
     entry, result = st.columns([1, 2], gap="large")
     with entry:

@@ -1,4 +1,7 @@
-"""The view in which a model's degree and penalty are chosen."""
+"""The views in which a model is chosen: its degree, its penalty, its rows and its length."""
+
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -10,30 +13,20 @@ from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, METHOD, RUN, STOPPING, Scope, ignoring
-from gd_ui.session.settings import MOST_FOLDS, Settings
+from gd_ui.session.settings import MOST_FOLDS
 from gd_ui.session.workspace import Example
-from gd_ui.views.overfitting.early_stopping import stopping_early
-from gd_ui.views.overfitting.kept import keep_button
-from gd_ui.views.overfitting.validated import Choice, by_degree, by_penalty, by_rows
+from gd_ui.views.model.choosing.early_stopping import stopping_early
+from gd_ui.views.model.choosing.kept import keep_button
+from gd_ui.views.model.choosing.validated import Choice, by_degree, by_penalty, by_rows
 from gd_view.wording import labels
 
 CURVE = Example(
     "a small curve",
     {"data": "curve", "features": ("x", *(f"x^{k}" for k in range(2, 10))), "test_share": 0.4},
 )
-VARIANTS = {
-    "degree": "Which degree?",
-    "penalty": "Ridge and lasso",
-    "rows": "Would more rows help?",
-    "split": "Stopping early",
-}
 VALIDATING = "lasso", "folds", "seed", "split"
-
-
-def _scope(settings: Settings) -> Scope:
-    if settings.race == "split":
-        return ignoring(METHOD, STOPPING, MAP, "start", "symbol", always=("seed", "split"))
-    return ignoring(RUN, MAP, "symbol", "cost", always=VALIDATING)
+_VALIDATED = ignoring(RUN, MAP, "symbol", "cost", always=VALIDATING)
+_DESCENDED = ignoring(METHOD, STOPPING, MAP, "start", "symbol", always=("seed", "split"))
 
 
 def how_it_is_scored(lab: Lab) -> None:
@@ -49,25 +42,12 @@ def how_it_is_scored(lab: Lab) -> None:
         widgets.typed("Lasso λ", "lasso")
 
 
-def _choice(lab: Lab) -> Choice:
-    if lab.settings.race == "split":
-        return Choice(stopping_early(lab), {}, {})
-    return {"penalty": by_penalty, "rows": by_rows}.get(lab.settings.race or "", by_degree)(lab)
+def _stopping_early(lab: Lab) -> Choice:
+    return Choice(stopping_early(lab), {}, {})
 
 
-@view(
-    "overfitting",
-    "overfitting",
-    "Choose",
-    1,
-    variants=VARIANTS,
-    controls=how_it_is_scored,
-    picture=lambda lab: _choice(lab).picture,
-    example=CURVE,
-    scope=_scope,
-)
-def choose(lab: Lab) -> None:
-    picture, stops, offers = lab.remember_view(lambda: _choice(lab))
+def _choose(make: Callable[[Lab], Choice], lab: Lab) -> None:
+    picture, stops, offers = lab.remember_view(lambda: make(lab))
 
     def turned(dial: str, place: float, _: float) -> None:
         if place in range(len(stops.get(dial, ()))):
@@ -81,3 +61,23 @@ def choose(lab: Lab) -> None:
         keep_button(lab)
         for place, (label, changes) in enumerate(offers.items()):
             st.button(label, f"offer_{place}", on_click=state.change, kwargs=changes)
+
+
+def _offer(name: str, title: str, place: int, make: Callable[[Lab], Choice], scope: Scope) -> None:
+    view(
+        "model",
+        name,
+        title,
+        place,
+        controls=how_it_is_scored,
+        picture=lambda lab: make(lab).picture,
+        example=CURVE,
+        scope=scope,
+        symbols=("λ (ridge)",),
+    )(partial(_choose, make))
+
+
+_offer("degree", "Degree", 4, by_degree, _VALIDATED)
+_offer("penalty", "Ridge and lasso", 5, by_penalty, _VALIDATED)
+_offer("more-rows", "More rows", 6, by_rows, _VALIDATED)
+_offer("early-stopping", "Stopping early", 7, _stopping_early, _DESCENDED)

@@ -1,4 +1,6 @@
-"""Descent against the normal equation: their answers, and which is quicker."""
+"""The normal equation: worked in numbers, beside descent's answer, and which is quicker."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import streamlit as st
@@ -10,67 +12,68 @@ from gd_core.methods import Batch
 from gd_core.phrases import counted
 from gd_core.problem.variations import with_copied_term
 from gd_core.theory.rounding import zero_if_rounding
+from gd_ui.layout import widgets
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import present
-from gd_ui.layout.site_map import view
+from gd_ui.layout.site_map import Fold, view
+from gd_ui.session import state
 from gd_ui.session.heavy_jobs import progress, run_within_bounds
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, METHOD, RUN, STOPPING, Scope, ignoring
 from gd_ui.session.settings import Settings
+from gd_ui.views.algorithm.iteration import EXAM, decimals, show_stages, tex_for
 from gd_view.charts.versus import gap_show, operations_show, timing_show
 from gd_view.picture import Picture
 from gd_view.wording import captions, labels
 from gd_view.wording.model import coefficient_texts
 from gd_view.wording.numbers import exact, number, roughly
 from gd_view.wording.verdicts import cut_short_note, valley_sentence
+from gd_view.worked.normal_equation import normal_equation_stages
+from gd_view.worked.tex import Stage
 
 TIMING_SECONDS = 8.0  # for each of the two charts
 MOST_COEFFICIENTS = 12
-VARIANTS = {
-    "plain": "Same answer",
-    "singular": "With a copied column",
-    "quicker": "Which is quicker",
-}
 
 
-def _timing_switch(lab: Lab) -> None:
-    if lab.settings.race == "quicker":
-        st.toggle("Time both", key="time")
+def _controls(lab: Lab) -> None:
+    widgets.toggle("Copy a column", "copied_column", help="Then XᵀX has no inverse.")
+    decimals(lab)
 
 
 def _scope(settings: Settings) -> Scope:
-    if settings.race == "quicker":
-        return ignoring(METHOD, STOPPING, MAP, "symbol")
-    return ignoring(RUN, MAP, always=("seed",)) if settings.race == "singular" else ignoring(MAP)
+    return ignoring(RUN, MAP, always=("seed",)) if settings.copied_column else ignoring(MAP)
 
 
-def _shown(lab: Lab) -> Picture:
-    return _counted_operations(lab) if lab.settings.race == "quicker" else _same_answer(lab)
+def _which_is_quicker(lab: Lab) -> None:
+    if not st.toggle("Time both", key="time"):
+        shown = lab.remember_view(lambda: _counted_operations(lab), slot="quicker")
+    else:
+        shown = st.session_state["timings"] = st.session_state.get("timings") or _timed()
+    present(lab, shown, key="quicker")
 
 
-@view(
-    "methods",
-    "normal",
-    "The normal equation",
-    2,
-    variants=VARIANTS,
-    controls=_timing_switch,
-    picture=_shown,
-    scope=_scope,
-)
-def normal_equation(lab: Lab) -> None:
-    if lab.settings.race != "quicker" or not st.session_state["time"]:
-        present(lab, lab.remember_view(lambda: _shown(lab)))
-        return
-    if "timings" not in st.session_state:
-        st.session_state["timings"] = _timed()
-    present(lab, st.session_state["timings"])
+def _worked(lab: Lab, stages: Sequence[Stage]) -> None:
+    """All the stages or, on a projector, one at a time."""
+    if lab.settings.present and stages:
+        now = min(lab.settings.stage, len(stages))
+        with st.container(horizontal=True):
+            for label, stage in (("Back", now - 1), ("Next", now + 1)):
+                is_past = not 1 <= stage <= len(stages)
+                st.button(
+                    label,
+                    label.lower(),
+                    on_click=state.change,
+                    kwargs={"stage": stage},
+                    disabled=is_past,
+                )
+        stages = stages[now - 1 : now]
+    show_stages(stages)
 
 
 def _same_answer(lab: Lab) -> Picture:
     problem = lab.problem
     to_the_end = lab.plan.but(method=Batch(), start="zeros", stop="auto", max_iter=None, decay=None)
-    if lab.settings.race == "singular":
+    if lab.settings.copied_column:
         problem = with_copied_term(problem)
         run = run_within_bounds(to_the_end.but(alpha=suggested_alpha(problem)), problem)
     else:
@@ -180,3 +183,34 @@ def _timed() -> Picture:
     return Picture(
         timing_show(by_rows, by_features).to_json(), sentence, [], small_print, caption=small_print
     )
+
+
+@view(
+    "step_by_step",
+    "normal-equation",
+    "The normal equation",
+    2,
+    controls=_controls,
+    picture=_same_answer,
+    folds={
+        "quicker": Fold(
+            "Which is quicker",
+            _which_is_quicker,
+            _counted_operations,
+            ignoring(METHOD, STOPPING, MAP, "symbol"),
+        )
+    },
+    example=EXAM,
+    scope=_scope,
+    symbols=("p", "gap"),
+)
+def normal_equation(lab: Lab) -> None:
+    picture = lab.remember_view(lambda: _same_answer(lab))
+    if lab.settings.copied_column:  # with no inverse there is nothing to work out
+        present(lab, picture)
+        return
+    worked, compared = st.columns([3, 2], gap="medium")
+    with worked:
+        _worked(lab, normal_equation_stages(tex_for(lab)))
+    with compared:
+        present(lab, picture, height=300)

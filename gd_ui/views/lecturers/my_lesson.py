@@ -1,11 +1,14 @@
-"""The fold in which a lecturer loads, edits, orders and saves a lesson."""
+"""The view in which a lecturer loads, edits, orders and saves a lesson."""
 
 import streamlit as st
 
 from gd_core import DataError
 from gd_core.phrases import counted, quoted, short
 from gd_ui.layout import text, widgets
+from gd_ui.layout.site_map import view
 from gd_ui.session import state
+from gd_ui.session.lab import Lab
+from gd_ui.session.scope import EVERYTHING, ignoring
 from gd_ui.views.lessons.lesson_file import (
     MOST_BYTES,
     lesson_text,
@@ -15,11 +18,14 @@ from gd_ui.views.lessons.lesson_file import (
 )
 from gd_ui.views.lessons.own_lesson import (
     MINE,
+    lines_of,
     own_scenes,
     replace_with,
     replaced_scenes,
     show_lesson,
+    turn_to_lesson,
 )
+from gd_ui.views.lessons.page import show_scene
 from gd_ui.views.lessons.proofing import faults_of
 
 _FIELDS = {
@@ -34,7 +40,7 @@ _FIELDS = {
 }
 
 
-def take_lesson_file() -> str:
+def _take_lesson_file() -> str:
     """Makes a file that has just arrived the visitor's lesson. Returns why not, if it fails."""
     if file := widgets.take_file("lesson_file"):
         try:
@@ -44,40 +50,33 @@ def take_lesson_file() -> str:
     return ""
 
 
-def show_editor(refusal: str, is_needed: bool) -> None:
-    scenes, lesson = own_scenes(), state.settings().lesson
-    with st.container():  # a progress bar must not move the fold, which would shut it
+@view("lecturers", "lesson", "My own lesson", 1, scope=ignoring(EVERYTHING))
+def my_lesson(lab: Lab) -> None:
+    refusal, scenes = _take_lesson_file(), own_scenes()
+    with st.container():  # a progress bar or a notice must not move what follows
         key = tuple(scenes)
         faults = state.visit().remember("faults", key, lambda: faults_of(scenes)) if key else []
-    with st.expander("My own lesson", expanded=is_needed or bool(refusal or faults)):
-        with st.container():
-            for message in filter(None, [refusal, *faults]):
-                text.notice(message)
-        widgets.uploader("Load a lesson file", "lesson_file", max_upload_size=MOST_BYTES // 10**6)
-        text.aside("Or collect scenes from any picture with Share, then “Ask the class”.")
-        for place in range(len(scenes)):
-            _scene_row(place)
-        with st.container(horizontal=True):
-            if scenes:
-                saved = lesson_text(scenes)
-                st.download_button(
-                    "Save as a file", saved, "lesson.toml", "text/plain", on_click="ignore"
-                )
-            if scenes and lesson != MINE:
-                st.button(
-                    "Show my lesson",
-                    "show_mine",
-                    on_click=show_lesson,
-                    args=(MINE,),
-                    type="primary",
-                )
-            if lesson:
-                st.button(
-                    "Show the lab's lessons", "show_built_in", on_click=show_lesson, args=(None,)
-                )
-            if before := replaced_scenes():
-                label = f"Bring back the {counted(len(before), 'scene')} from before"
-                st.button(label, "bring_back", on_click=replace_with, args=(before,))
+        for message in filter(None, [refusal, *faults]):
+            text.notice(message)
+    text.say("Collect scenes from any picture with Share, then “Ask the class”, or load a file.")
+    widgets.uploader("Load a lesson file", "lesson_file", max_upload_size=MOST_BYTES // 10**6)
+    for place in range(len(scenes)):
+        _scene_row(place)
+    with st.container(horizontal=True):
+        if scenes:
+            st.button(
+                "Teach it", "show_mine", on_click=turn_to_lesson, args=(MINE,), type="primary"
+            )
+            saved = lesson_text(scenes)
+            st.download_button(
+                "Save as a file", saved, "lesson.toml", "text/plain", on_click="ignore"
+            )
+        if before := replaced_scenes():
+            label = f"Bring back the {counted(len(before), 'scene')} from before"
+            st.button(label, "bring_back", on_click=replace_with, args=(before,))
+    if scenes:
+        state.change(lesson=MINE)
+        show_scene(lab, tuple(scenes))
 
 
 def _scene_row(place: int) -> None:
@@ -125,10 +124,6 @@ def _form(place: int) -> None:
         if message := st.session_state.pop("editing error", ""):
             text.notice(message)
         st.form_submit_button("Keep the changes", key="keep_scene", type="primary", on_click=keep)
-
-
-def lines_of(typed: str) -> list[str]:
-    return [line.strip() for line in typed.splitlines() if line.strip()]
 
 
 def _edit(place: int) -> None:

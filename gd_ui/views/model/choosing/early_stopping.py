@@ -24,7 +24,7 @@ def stopping_early(lab: Lab) -> Picture:
         f"Batch descent from zeros at α = {exact(learnt.alpha)}{whose}, on "
         f"{counted(problem.n_rows, 'row')}, with {len(problem.test_rows or ()):,} held out. "
         f"{'Neither cost includes the penalty. ' * bool(problem.ridge)}One set of test rows can be "
-        "lucky, so choose the degree and λ by cross-validation, under Show."
+        "lucky, so choose the degree and λ by cross-validation, on their own tabs."
     )
     show = overfitting_show(problem, learnt)
     return Picture(

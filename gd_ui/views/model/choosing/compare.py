@@ -16,9 +16,9 @@ from gd_ui.session import state
 from gd_ui.session.heavy_jobs import progress, run_within_bounds
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, ignoring
-from gd_ui.views.overfitting import kept
-from gd_ui.views.overfitting.candidates import folds_of
-from gd_ui.views.overfitting.choose import CURVE, VALIDATING, how_it_is_scored
+from gd_ui.views.model.choosing import kept
+from gd_ui.views.model.choosing.candidates import folds_of
+from gd_ui.views.model.choosing.choose import CURVE, VALIDATING, how_it_is_scored
 from gd_view.charts.choosing import ranking_chart
 from gd_view.charts.curve import curve_input, model_curves
 from gd_view.charts.palette import PENS
@@ -39,10 +39,11 @@ from gd_view.wording.numbers import exact, number
 
 
 @view(
-    "overfitting",
+    "model",
     "compare",
     "Compare",
-    2,
+    8,
+    symbols=("λ (ridge)",),
     controls=how_it_is_scored,
     example=CURVE,
     scope=ignoring(MAP, "symbol", always=VALIDATING),

@@ -1,7 +1,7 @@
-"""Every method in one race."""
+"""The methods raced: step by step, epoch by epoch, and with and without a decay."""
 
 import math
-from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -25,9 +25,9 @@ from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import picture
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
-from gd_ui.session.scope import EVERYTHING, Scope, ignoring
-from gd_ui.session.settings import Settings, differences, method_of
-from gd_ui.session.visit import Visit
+from gd_ui.session.scope import Scope, ignoring
+from gd_ui.session.settings import Settings, method_of
+from gd_ui.session.workspace import Example
 from gd_view.charts.palette import PENS
 from gd_view.charts.race import race_show
 from gd_view.picture import Picture
@@ -37,58 +37,40 @@ from gd_view.wording.standings import cut_short, outcome_of, standings
 from gd_view.wording.verdicts import valley_sentence
 
 SHORTEST_RACE, LONGEST_RACE, PASSES = 100, 1_000, 15
-RACES = {
-    "valley": "In a valley",
-    "iterations": "On my data",
-    "passes": "By epochs",
-    "decay": "With a decay",
-}
 DECAY_RACE = 3_000
 RULES, SAMPLERS = (Batch, Momentum, Adam), (Batch, Stochastic, MiniBatch)  # the usual racers
-NARROW_VALLEY = Settings(data="valley", ratio=15.0, scaling="none")
+# The houses' bowl is so round that no method could gain on another.
+NARROW_VALLEY = Example("a narrow valley", {"data": "valley", "ratio": 15.0, "scaling": "none"})
+Usual = tuple[type[Method], ...]
 
 
-def _first_race(settings: Settings) -> str:
-    """The houses' bowl is so round that no method could gain on another."""
-    chosen = differences(settings).keys() & EVERYTHING - {"alpha", "symbol", "decimals", "axes"}
-    return "iterations" if chosen else "valley"
-
-
-def _variant(settings: Settings) -> str:
-    return settings.race if settings.race in RACES else _first_race(settings)
-
-
-def _scope(settings: Settings) -> Scope:
-    variant, racers = _variant(settings), _racers(settings)
-    if variant == "decay":
-        is_hers = issubclass(METHODS[settings.method], Stochastic)
-        idle = [] if is_hers else ["method", "options", "alpha"]
-        return ignoring("stop", "tol", *idle, always=("seed", "shuffle"))
+def _scope(usual: Usual, settings: Settings) -> Scope:
+    racers = _racers(usual, settings)
     of_racers = [option for name in racers for option in METHODS[name].declared_options()]
     if any(issubclass(METHODS[name], Stochastic) for name in racers):
         of_racers += ["seed", "shuffle"]
-    if variant == "valley":
-        return ignoring(EVERYTHING - {"options", "symbol"}, always=tuple(of_racers))
     idle = [] if settings.method in racers else ["method", "alpha"]
-    budget = ["max_iter"] if variant == "passes" else []
+    budget = ["max_iter"] if usual is SAMPLERS else []
     # A decay would handicap one runner.
     return ignoring("stop", "tol", "decay", *idle, *budget, always=tuple(of_racers))
 
 
-def _racers(settings: Settings) -> tuple[str, ...]:
+def _of_the_decay(settings: Settings) -> Scope:
+    is_hers = issubclass(METHODS[settings.method], Stochastic)
+    idle = [] if is_hers else ["method", "options", "alpha"]
+    return ignoring("stop", "tol", *idle, always=("seed", "shuffle"))
+
+
+def _racers(usual: Usual, settings: Settings) -> tuple[str, ...]:
     """Unless they were chosen: three that suit the race, and the visitor's own method."""
-    usual = SAMPLERS if settings.race == "passes" else RULES
-    own = () if _variant(settings) == "valley" else (settings.method,)
-    chosen = settings.racers or (*(kind.name for kind in usual), *own)
+    chosen = settings.racers or (*(kind.name for kind in usual), settings.method)
     return tuple(name for name in METHODS if name in chosen)
 
 
-def _choose_racers(lab: Lab) -> None:
-    if _variant(lab.settings) == "decay":
-        return
-    with widgets.menu("Methods", "racers_menu") as is_open:
+def _choose_racers(usual: Usual, lab: Lab) -> None:
+    with widgets.menu("Who races", "racers_menu") as is_open:
         if is_open:
-            bound = widgets.bound("racers", list(_racers(lab.settings)), _race_these)
+            bound = widgets.bound("racers", list(_racers(usual, lab.settings)), _race_these)
             titles = {name: method.title for name, method in METHODS.items()}
             st.pills(
                 "Race",
@@ -104,25 +86,34 @@ def _race_these(names: list[str]) -> None:
 
 
 @picture(
+    "descend",
     "methods",
-    "methods",
-    "Side by side",
-    1,
-    variants=RACES,
-    controls=_choose_racers,
-    first_variant=_first_race,
-    scope=_scope,
+    "Methods",
+    5,
+    controls=partial(_choose_racers, RULES),
+    scope=partial(_scope, RULES),
+    example=NARROW_VALLEY,
+    symbols=("μ",),
 )
-def side_by_side(lab: Lab) -> Picture:
-    variant = _variant(lab.settings)
-    if variant == "decay":
-        return _with_and_without_decay(lab)
-    if variant == "valley":
-        kept = {n: getattr(lab.settings, n) for n in ("symbol", "options", "racers")}
-        lab = Lab(replace(NARROW_VALLEY, race="valley", **kept), Visit(), ignoring("alpha"))
-    problem, settings = lab.problem, lab.settings
-    by_passes = variant == "passes"
-    methods, note = _with_rows_to_sample(lab, _racers(settings))
+def by_iterations(lab: Lab) -> Picture:
+    return _side_by_side(RULES, lab)
+
+
+@picture(
+    "descend",
+    "epochs",
+    "Epochs",
+    6,
+    controls=partial(_choose_racers, SAMPLERS),
+    scope=partial(_scope, SAMPLERS),
+)
+def by_epochs(lab: Lab) -> Picture:
+    return _side_by_side(SAMPLERS, lab)
+
+
+def _side_by_side(usual: Usual, lab: Lab) -> Picture:
+    problem, settings, by_passes = lab.problem, lab.settings, usual is SAMPLERS
+    methods, note = _with_rows_to_sample(lab, _racers(usual, settings))
 
     def race(method: Method, budget: int) -> gd.Run:
         is_driven = lab.uses("alpha") and method.name == settings.method
@@ -145,11 +136,6 @@ def side_by_side(lab: Lab) -> Picture:
     driven = f"The sidebar's α drives {lab.plan.method.title}; the others get a safe one."
     if not lab.uses("alpha"):
         driven = "Each method has a safe α."
-    if variant == "valley":
-        driven = (
-            f"On data of its own: two unscaled features, one {NARROW_VALLEY.ratio:g} times as wide "
-            "as the other. Each method has a safe α."
-        )
     ideas = (f"{method.title} {method.idea}." for method in methods if method.idea)
     small_print = " ".join([*ideas, driven, note, cut_short(entrants)])
     table = standings(entrants, after=counted(PASSES, "epoch") if by_passes else "")
@@ -170,7 +156,8 @@ def _with_rows_to_sample(lab: Lab, names: tuple[str, ...]) -> tuple[list[Method]
     return [make_method(name, **options) for name in names], note
 
 
-def _with_and_without_decay(lab: Lab) -> Picture:
+@picture("descend", "decay", "Decay", 7, scope=_of_the_decay, symbols=("τ",))
+def with_and_without_decay(lab: Lab) -> Picture:
     problem, settings, is_hers = lab.problem, lab.settings, lab.uses("method")
     (method,), note = _with_rows_to_sample(lab, (settings.method if is_hers else Stochastic.name,))
     plan = lab.plan.but(method=method, alpha=lab.alpha if is_hers else _safe_alpha(lab, method))

@@ -18,7 +18,7 @@ from gd_ui.layout.captions import caption_of
 from gd_ui.layout.sidebar import curves
 from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
-from gd_ui.views.overfitting.candidates import RIDGES, folds_of, of_each_degree
+from gd_ui.views.model.choosing.candidates import RIDGES, folds_of, of_each_degree
 from gd_view.charts import choosing
 from gd_view.charts.figure import axis, padded
 from gd_view.charts.overfitting import moving_fit

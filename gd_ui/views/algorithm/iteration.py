@@ -1,4 +1,4 @@
-"""The Step by step page's worked views."""
+"""One iteration, worked in numbers."""
 
 import inspect
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from gd_ui.layout.site_map import Fold, view
 from gd_ui.session import state, tables
 from gd_ui.session.heavy_jobs import run_within_bounds
 from gd_ui.session.lab import Lab
-from gd_ui.session.scope import MAP, RUN, STOPPING, ignoring
+from gd_ui.session.scope import MAP, STOPPING, ignoring
 from gd_ui.session.workspace import Example
 from gd_view.documents.solution import history_table, worked_solution
 from gd_view.wording import labels
@@ -22,7 +22,6 @@ from gd_view.wording.numbers import number
 from gd_view.wording.verdicts import cut_short_note
 from gd_view.worked.derivation import derivation_stages
 from gd_view.worked.iteration import STAGE_NAMES, iteration_stages
-from gd_view.worked.normal_equation import normal_equation_stages
 from gd_view.worked.scaling import scaling_stages
 from gd_view.worked.tex import Stage, Tex
 
@@ -48,13 +47,13 @@ def show_stages(stages: Sequence[Stage], titled: bool = True) -> None:
             st.latex(formula, width="content")
 
 
-def _decimals(lab: Lab) -> None:
+def decimals(lab: Lab) -> None:
     widgets.integer("Decimals", "decimals", 0, 10, width=165)
 
 
 def _iteration_and_decimals(lab: Lab) -> None:
     widgets.integer("Iteration", "iteration", 1, MAX_ITERATIONS, width=175)
-    _decimals(lab)
+    decimals(lab)
 
 
 def _scaling(lab: Lab) -> None:
@@ -144,37 +143,6 @@ def iteration(lab: Lab) -> None:
             else ""
         )
         text.aside(f"{labels.method_by_hand(plan, lab.problem)}.{instead}")
-
-
-@view(
-    "step_by_step",
-    "solve",
-    "Normal equation",
-    3,
-    controls=_decimals,
-    example=EXAM,
-    scope=ignoring(RUN, MAP, "cost"),
-)
-def normal_equation(lab: Lab) -> None:
-    _fitted(lab, normal_equation_stages(tex_for(lab)))
-
-
-def _fitted(lab: Lab, stages: Sequence[Stage]) -> None:
-    """All the stages or, on a projector, one at a time."""
-    if lab.settings.present and stages:
-        now = min(lab.settings.stage, len(stages))
-        with st.container(horizontal=True):
-            for label, stage in (("Back", now - 1), ("Next", now + 1)):
-                is_past = not 1 <= stage <= len(stages)
-                st.button(
-                    label,
-                    label.lower(),
-                    on_click=state.change,
-                    kwargs={"stage": stage},
-                    disabled=is_past,
-                )
-        stages = stages[now - 1 : now]
-    show_stages(stages)
 
 
 def _run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:

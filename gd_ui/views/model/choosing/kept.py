@@ -6,10 +6,11 @@ from urllib.parse import parse_qs, urlencode
 import streamlit as st
 
 from gd_core import DataError
+from gd_ui.links.format import from_link, to_link
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import RUN
-from gd_ui.session.settings import DEFAULTS, Settings, from_link, to_link
+from gd_ui.session.settings import DEFAULTS, Settings
 
 VERSION, MOST_KEPT, LONGEST = "1", 8, 3_000
 _OF_A_MODEL = frozenset({"target", "features", "scaling", "ddof", "intercept", "ridge", "lasso"})

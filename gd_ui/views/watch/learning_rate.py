@@ -1,4 +1,4 @@
-"""The Learning rate page's views. All are about batch descent, whose fate can be known exactly."""
+"""The learning rate and stopping, for batch descent, whose fate can be known exactly."""
 
 import math
 from contextlib import suppress
@@ -56,7 +56,7 @@ FOOLED = Example(
 def _rates(lab: Lab) -> None:
     with suppress(gd.DataError):
         shown = lab.settings.alphas or _four_fates(lab).alphas
-        widgets.typed("Rates α to race", "alphas", shown, width=400)
+        widgets.typed("Rates α", "alphas", shown, width=330)
 
 
 def _four_fates(lab: Lab) -> FourFates:
@@ -65,9 +65,9 @@ def _four_fates(lab: Lab) -> FourFates:
 
 
 def _limits(lab: Lab) -> None:
-    widgets.typed("Tolerance", "tol", key="page_tol", width=170)
+    widgets.typed("Tolerance", "tol", key="page_tol", width=160)
     shown = lab.settings.max_iter is None and DEFAULT_ITERATIONS
-    widgets.typed("Fixed number", "max_iter", shown or None, key="page_max_iter", width=190)
+    widgets.typed("Fixed number", "max_iter", shown or None, key="page_max_iter", width=175)
 
 
 def _caption(lab: Lab) -> str:
@@ -93,7 +93,9 @@ def _race(lab: Lab) -> Picture:
     return Picture(show.to_json(), _race_sentence(runs), table, f"{FLOOR} {cut_short(entrants)}")
 
 
-@view("learning_rate", "race", "Race", 1, controls=_rates, scope=_of_race, picture=_race)
+@view(
+    "descend", "learning-rate", "Learning rate", 2, controls=_rates, scope=_of_race, picture=_race
+)
 def race(lab: Lab) -> None:
     present(lab, lab.remember_view(lambda: _race(lab)))
     own = state.settings()  # Methods will follow these, though this view does not
@@ -114,9 +116,8 @@ def _wobbles(lab: Lab, method: Method, alpha: float | None, most: int | None) ->
 
 
 def _race_momentum() -> None:
-    state.workspace().page = "methods"
-    state.change(view=None, race="iterations", racers=(Batch.name, Momentum.name))
-    state.go_to("methods")
+    state.change(tab="methods", racers=(Batch.name, Momentum.name))
+    state.workspace().show_example(False)
 
 
 def _fate_names(good: gd.Run) -> list[str]:
@@ -140,8 +141,8 @@ def _race_sentence(runs: list[gd.Run]) -> str:
     return f"None of these converges in {counted(ran, 'iteration')}. {why}"
 
 
-@picture("learning_rate", "why", "The cliff, and why", 2, scope=ignoring(METHOD, STOPPING, MAP))
-def why(lab: Lab) -> Picture:
+@picture("descend", "cliff", "The cliff", 3, scope=ignoring(METHOD, STOPPING, MAP), symbols=("c",))
+def the_cliff(lab: Lab) -> Picture:
     problem, alpha = lab.problem, lab.alpha
     with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
         cliff = cliff_chart(problem, alpha, lab.start, report)
@@ -154,7 +155,7 @@ def why(lab: Lab) -> Picture:
         table.append([name, features, _fate(shrink), number(curvature), _factor(shrink)])
     steepest, flattest = alpha * problem.bowl.curvatures[[0, -1]]
     sentence = (
-        "Along a direction of curvature c, each step multiplies the error by 1 − αc: by "
+        "Along a direction of curvature c, each step multiplies the distance left by 1 − αc: by "
         f"{_factor(steepest)} along the steepest, which {_fate(steepest)}"
     )
     if len(problem.bowl.curvatures) > 1:
@@ -191,10 +192,11 @@ def _fate(shrink: float) -> str:
 
 
 @picture(
-    "learning_rate",
+    "descend",
     "stopping",
     "When to stop",
-    5,
+    8,
+    symbols=("Δβ", "ΔJ"),
     controls=_limits,
     example=FOOLED,
     scope=ignoring(METHOD, MAP, "stop", always=("tol",)),
@@ -205,7 +207,7 @@ def stopping(lab: Lab) -> Picture:
     stops = rule_stops(problem, lab.alpha, lab.start, settings.tol, fixed)
     show = stopping_show(problem, lab.alpha, lab.start, stops, lab.symbol).to_json()
     rules = labels.stops(lab.symbol)
-    table = [["Rule", "Verdict", "Stops at", "J − J* there", "Largest error, in σ"]] + [
+    table = [["Rule", "Verdict", "Stops at", "J − J* there", "Gap, in σ"]] + [
         [
             rules[stop.rule],
             labels.verdict(stop.outcome),

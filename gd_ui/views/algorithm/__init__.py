@@ -1,0 +1,1 @@
+"""The algorithm: an iteration in numbers, and the normal equation."""

@@ -1,0 +1,1 @@
+"""For lecturers: a lesson of her own, and a problem set for a class."""

@@ -1,1 +1,0 @@
-"""Other ways down the bowl, and the one that skips the walk."""

@@ -1,0 +1,1 @@
+"""Watch: one run, and the comparisons beside it."""
