@@ -3,8 +3,9 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+import gd_ui.views  # noqa: F401 (it registers the views)
 from gd_ui import server, static_files
-from gd_ui.live.routes import serving_phones
+from gd_ui.classroom.routes import serving_phones
 from gd_ui.shell.app import run_app
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 
 from benchmarks.visitors import Visitor
-from gd_ui.views.lessons.lesson_file import built_in, packed
+from gd_ui.lessons.lesson_file import built_in, packed
 from tests.driving import Server, serve
 
 VISITORS, ARRIVING, EVERY, ACTIONS = 200, 20.0, 5.0, 5  # the middle two in seconds

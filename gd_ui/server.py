@@ -14,8 +14,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from gd_ui import addresses, static_files, streamlit_internals
-from gd_ui.live.room import ROOMS
-from gd_ui.session import memory
+from gd_ui.classroom.room import ROOMS
+from gd_ui.resources import memory
 
 
 @cache

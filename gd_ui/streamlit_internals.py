@@ -85,6 +85,15 @@ def has_disconnected(session: str) -> bool:
 
 
 @_unless_moved
+def state_of(session: str) -> dict[str, Any] | None:
+    """Another session's state, whether or not its tab is still connected."""
+    from streamlit import runtime
+
+    info = runtime.get_instance()._session_mgr.get_session_info(session)
+    return info.session.session_state.filtered_state if info else None
+
+
+@_unless_moved
 def close_session(session: str) -> None:
     from streamlit import runtime
 

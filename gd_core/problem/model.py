@@ -18,7 +18,10 @@ _MOST_PRINTED = 10
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """Held as its prediction at one point, since an intercept far from the rows rounds badly."""
+    """A fitted equation in original units: `intercept`, `coef`, and `predict` for new rows.
+
+    It is stored as its prediction at one point, since an intercept far from the rows rounds badly.
+    """
 
     coef: "pd.Series[float]"
     origin: Floats

@@ -1,6 +1,5 @@
 """A history of coefficients from someone's own program, as a run that can be drawn."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,13 @@ from gd_core.theory.start import Start, starting_point
 _TOO_LARGE = 1e60
 
 
+class Recorded(Batch):
+    """Steps from another program. They need not be right, so no formula may stand in for them."""
+
+    def is_batch(self, problem: Problem) -> bool:
+        return False
+
+
 def recorded_run(problem: Problem, history: Any, start: Start = None) -> Run:
     """The start is put in front unless it is there. The run's α best explains the first step."""
     require_problem(problem, "play")
@@ -29,8 +35,7 @@ def recorded_run(problem: Problem, history: Any, start: Start = None) -> Run:
     slope = gradient(*problem.reduced, first, problem.cost, problem.n_rows)
     fitted = abs(float((first - kept[1]) @ slope)) / (float(slope @ slope) or 1.0)
     alpha = float(f"{fitted:.3g}") or Batch().suggested_alpha(problem, first)
-    # An endless decay leaves α as it is, and keeps the closed form from standing in for the steps.
-    plan = Plan(alpha=alpha, decay=math.inf, start=tuple(first), stop="iterations")
+    plan = Plan(Recorded(), alpha=alpha, start=tuple(first), stop="iterations")
     ending = Ending.EXHAUSTED if len(kept) == len(betas) else Ending.BLEW_UP
     return Run(problem, plan, np.arange(len(kept)), problem.costs(kept), kept, ending)
 

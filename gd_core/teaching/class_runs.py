@@ -6,6 +6,7 @@ import numpy as np
 
 from gd_core.arrays import Floats
 from gd_core.problem.problem import Problem
+from gd_core.theory.closed_form import share_left
 from gd_core.theory.stability import stability
 
 _DIGITS = (10, 11, 12, 14, 16, 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90)
@@ -22,7 +23,6 @@ def rates_to_pick_from(problem: Problem) -> list[float]:
 def class_runs(problem: Problem, alphas: Floats, starts: Floats, iterations: int) -> Floats:
     """β by iteration and then by student. Either the rates or the starts may be a single one."""
     bowl, steps = problem.bowl, np.arange(iterations + 1)[:, None, None]
-    with np.errstate(over="ignore"):
-        left = (1 - np.outer(alphas, bowl.curvatures)) ** steps
-    moved = (left.clip(-_LARGEST_GROWTH, _LARGEST_GROWTH) - 1) * bowl.coordinates(starts)
+    left = share_left(np.outer(alphas, bowl.curvatures), steps, _LARGEST_GROWTH)
+    moved = (left - 1) * bowl.coordinates(starts)
     return np.asarray(starts + moved @ bowl.directions.T)

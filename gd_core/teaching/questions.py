@@ -19,7 +19,7 @@ from gd_core.methods import Batch, Method, make_method
 from gd_core.problem.problem import Problem
 from gd_core.problem.spec import ProblemSpec
 from gd_core.running.plan import Plan
-from gd_core.teaching.worked import WorkedStep, by_hand, worked_steps
+from gd_core.teaching.worked import WorkedStep, on_paper, worked_steps
 
 VERSION = 1
 ITERATIONS = 2
@@ -136,4 +136,4 @@ def _question(draws: _Draws, size: int, features: int, course: Course) -> Questi
         make_method(course.method, batch_size=2), alpha=alpha, start=tuple(map(float, start))
     )
     rows = np.column_stack([X[:, -features:], y]).tolist()
-    return Question(tuple(map(tuple, rows)), spec, by_hand(plan))
+    return Question(tuple(map(tuple, rows)), spec, on_paper(plan))

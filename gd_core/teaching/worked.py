@@ -44,7 +44,7 @@ class WorkedStep:
     next_cost: float
 
 
-def by_hand(plan: Plan) -> Plan:
+def on_paper(plan: Plan) -> Plan:
     """The plan as it is worked on paper: rows in order, and batch descent in place of Adam."""
     method = Batch() if plan.method.velocity_share is None else plan.method
     return plan.but(method=method, shuffle=False, stop="iterations")
@@ -75,7 +75,7 @@ def work_step(
     plan: Plan, problem: Problem, iteration: int, beta: Floats, before: Floats
 ) -> WorkedStep:
     """The step from `beta`. The β `before` that one gives momentum its velocity."""
-    method, first_alpha = by_hand(plan).method, plan.alpha_on(problem)
+    method, first_alpha = on_paper(plan).method, plan.alpha_on(problem)
     alpha, earlier = (decayed(first_alpha, plan.decay, max(iteration - t, 0)) for t in (1, 2))
     size = method.rows_per_step(problem)
     first = (iteration - 1) % math.ceil(problem.n_rows / size) * size

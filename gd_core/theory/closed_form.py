@@ -12,6 +12,7 @@ from gd_core.theory.start import Start, is_random, starting_point
 from gd_core.theory.stopping import DEFAULT_TOL, GAP, auto_gap, check_rule, rule_asked_for
 
 _FOREVER = 1e300
+_OFF_CHART = math.exp(100)  # far off any chart, yet finite
 _BRANCHES = 24
 _SEARCH_BUDGET = 200
 
@@ -60,18 +61,26 @@ def stops_at(
     return None if before is None else before + 1
 
 
-def iterates(problem: Problem, alpha: float, steps: Floats | Ints, start: Floats) -> Floats:
-    """β at each of the given iterations of batch descent. For drawing: growth is capped."""
+def share_left(shrink: Floats, steps: Floats | Ints | float, largest: float = math.inf) -> Floats:
+    """(1 − αλ)ᵗ, given αλ: the share of a direction's distance that is left after t steps."""
+    with np.errstate(over="ignore"):
+        size = np.minimum(np.exp(steps * _log_factor(shrink)), largest)
+    return np.where((shrink > 1) & (steps % 2 == 1), -size, size)
+
+
+def iterates(
+    problem: Problem, alpha: float, steps: Floats | Ints, start: Floats, largest: float = _OFF_CHART
+) -> Floats:
+    """β at each of the given iterations of batch descent. Growth stops at `largest` times."""
     bowl = problem.bowl
-    shrink = alpha * bowl.curvatures
-    t = np.asarray(steps, dtype=np.float64)[:, None]
-    size = np.exp(np.minimum(t * _log_factor(shrink), 100))  # far off any chart, yet finite
-    factor = np.where((shrink > 1) & (t % 2 == 1), -size, size)
-    left = bowl.coordinates(start) * factor
+    shrink, t = alpha * bowl.curvatures, np.asarray(steps, dtype=np.float64)[:, None]
+    share = share_left(shrink, t, largest)
+    left = bowl.coordinates(start) * share
     # Each is measured from whichever end is nearer, where it keeps its digits.
-    from_start = start + (left - bowl.coordinates(start)) @ bowl.directions.T
+    moved = np.where(shrink < 0.5, np.expm1(t * _log_factor(shrink.clip(max=0.5))), share - 1)
+    from_start = start + (moved * bowl.coordinates(start)) @ bowl.directions.T
     from_end = bowl.nearest_optimum(start) + left @ bowl.directions.T
-    return np.where((size > 0.5).any(axis=1, keepdims=True), from_start, from_end)
+    return np.where((abs(share) > 0.5).any(axis=1, keepdims=True), from_start, from_end)
 
 
 def excess_after(
@@ -79,10 +88,9 @@ def excess_after(
 ) -> tuple[float, float]:
     """J − J* and the gap after this many steps; infinite where a program would overflow."""
     bowl = problem.bowl
-    shrink = alpha * bowl.curvatures
-    error = bowl.coordinates(start) * np.where(shrink > 1, (-1) ** (steps % 2), 1)
+    error = bowl.coordinates(start)
     with np.errstate(over="ignore", invalid="ignore"):
-        left = np.where(error == 0, 0, error * np.exp(steps * _log_factor(shrink)))
+        left = np.where(error == 0, 0, error * share_left(alpha * bowl.curvatures, steps))
         excess = float(0.5 * bowl.curvatures @ left**2)
         gap = float(abs(problem.standard_units @ bowl.directions @ left).max())
     return (excess, gap) if math.isfinite(excess) else (math.inf, math.inf)

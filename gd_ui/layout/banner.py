@@ -7,8 +7,8 @@ import streamlit as st
 from gd_core import Run
 from gd_core.analysis.cure import COMFORTABLE, Cure, find_cure
 from gd_ui.layout import text
+from gd_ui.resources.heavy_jobs import UNASKED_SECONDS
 from gd_ui.session import state
-from gd_ui.session.heavy_jobs import UNASKED_SECONDS
 from gd_ui.session.lab import Lab
 from gd_view.wording.verdicts import Account, account_of, cure_label
 

@@ -30,7 +30,7 @@ def acts(lab: Lab, name: str) -> bool:
     if name in every_option():
         return name in method_of(settings).options
     match name:
-        case "lasso" | "folds":
+        case "lasso" | "folds" | "alphas":
             return False
         case "split":
             return bool(settings.test_share) and lab.uses("test_share")
@@ -46,16 +46,6 @@ def acts(lab: Lab, name: str) -> bool:
             is_drawn = settings.data in PRESETS or settings.test_share or settings.start == "random"
             return bool(is_drawn or (settings.shuffle and acts(lab, "shuffle")))
     return True
-
-
-def choose_method(name: str) -> None:
-    """Where α is a distance, as Adam's is, no α carries over to or from the method."""
-    space = state.workspace()
-    if METHODS[name].rescales_steps != METHODS[space.settings.method].rescales_steps:
-        for table in space.tables.values():
-            if "method" not in space.table or table.values is space.table:
-                table.values["alpha"] = None
-    state.change(method=name)
 
 
 def name_what_acts(lab: Lab) -> None:
@@ -111,9 +101,7 @@ def _chip(key: str, label: str, undo: Any, argument: Any) -> None:
 
 
 def _undo(changes: dict[str, Any]) -> None:
-    if "method" in changes:
-        choose_method(changes["method"])
-    elif changes.keys() & set(READING):
+    if changes.keys() & set(READING):
         tables.reread(**changes)
     else:
         if changes.keys() & {"features", "columns"}:

@@ -4,8 +4,8 @@ import streamlit as st
 
 from gd_core.analysis.influence import influential_row
 from gd_ui.layout import text
+from gd_ui.resources.heavy_jobs import progress
 from gd_ui.session import state
-from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import MOST_LEFT_OUT
 from gd_ui.session.sources import row_numbers

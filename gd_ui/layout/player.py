@@ -10,7 +10,8 @@ import streamlit as st
 from gd_ui import static_files, streamlit_internals
 from gd_ui.layout import text
 from gd_ui.layout.captions import caption_of
-from gd_ui.session import shared_results, state
+from gd_ui.resources import shared_results
+from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import parse
 from gd_view.charts.figure import Json

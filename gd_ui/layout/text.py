@@ -6,6 +6,7 @@ from html import escape
 import streamlit as st
 
 from gd_view.documents.table import table_html
+from gd_view.wording.labels import Tone
 
 
 def say(text: str, kind: str = "say") -> None:
@@ -26,11 +27,10 @@ def heading(text: str) -> None:
     st.html(f'<h2 class="gd-heading">{escape(text)}</h2>')
 
 
-def verdict(kind: str, headline: str, text: str, folded: str = "") -> None:
-    """`kind` is a verdict's name, and sets the colour."""
+def verdict(tone: Tone, headline: str, text: str, folded: str = "") -> None:
     more = f"<details><summary>More</summary>{escape(folded)}</details>" if folded else ""
     st.html(
-        f'<div class="gd-verdict gd-is-{kind}" role="status">'
+        f'<div class="gd-verdict gd-is-{tone}" role="status">'
         f"<strong>{escape(headline)}</strong> <span>{escape(text)}</span> {more}</div>"
     )
 

@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from gd_core.phrases import quoted
+from gd_ui.resources.visit import File
 from gd_ui.session import state
 from gd_ui.session.settings import DEFAULTS, as_text, parse
-from gd_ui.session.visit import File
 from gd_ui.streamlit_internals import discard_uploaded_file
 
 Apply = Callable[[Any], None]

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from gd_core.phrases import quoted
 from gd_ui.links.format import Link, from_link, to_link
 from gd_ui.links.released import translated, unknown
 from gd_ui.session.settings import Settings
@@ -28,8 +29,12 @@ def enter(page: str) -> None:
     workspace().page = destination
     if link is None and destination == page:
         return
+    st.session_state.setdefault("arrived by", link if destination == page else today)
     # A link spells α out, though the visitor may have left it to the lab.
     if earlier := st.session_state.get("links", {}).get((page, repr(link))):
+        was, table = workspace().tables.get(earlier[1]), earlier[0]
+        if was and table.digest and was.values.get("digest") not in (None, table.digest):
+            notify(f"This is {quoted(table.file)} as it was before you updated it.")
         workspace().restore(page, *earlier)
         return
     linked, notices = from_link(today)
@@ -42,6 +47,11 @@ def enter(page: str) -> None:
     if destination != page:
         go_to(destination)
         st.session_state["written"] = link, settings()
+
+
+def arrive_again() -> None:
+    """Opens the session's first link once more, now in a workspace that was brought back."""
+    st.session_state["new link"] = st.session_state.get("arrived by") or {}
 
 
 def write_link(shown: Settings, is_by_hand: bool = False) -> None:

@@ -86,6 +86,7 @@ _KNOWN = {
     "view": {key for leads in LEADS.values() for key in leads if "/" not in key},
     "race": {key.split("/")[1] for leads in LEADS.values() for key in leads if "/" in key},
 }
+_LEFT_THE_VALLEY = {"alpha", "alphas", "symbol", "decimals", "axes"}
 _ACTED_ON_THE_VALLEY = {"symbol", "racers", "present", *every_option()}
 
 
@@ -98,7 +99,7 @@ def translated(page: str, link: Link) -> tuple[str, Link]:
         return page, rest
     view, race = _view_and_race(page, link)
     if page == "methods":  # it had no example, but a valley of its own while nothing was chosen
-        chosen = differences(from_link(rest)[0]).keys() - {"alpha", "symbol", "decimals", "axes"}
+        chosen = differences(from_link(rest)[0]).keys() - _LEFT_THE_VALLEY
         if view == "methods" and f"{view}/{race}" not in leads and not chosen & EVERYTHING:
             race = "valley"
         if (view, race) == ("methods", "valley"):

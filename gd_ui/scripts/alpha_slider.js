@@ -39,7 +39,7 @@ class AlphaSlider {
       this.announce(); // an earlier answer's picture has just replaced the trial
       return;
     }
-    if (this.wanted !== null) document.querySelector(".gd-tried.gd-is-unknown")?.remove();
+    if (this.wanted !== null) document.querySelector(".gd-tried.gd-is-plain")?.remove();
     this.wanted = null;
     this.data = data;
     this.input.max = data.stops.length - 1;
@@ -55,7 +55,7 @@ class AlphaSlider {
     this.describe();
   }
 
-  /** @returns {{alpha: number, word?: string, verdict?: string, colour?: string}} */
+  /** @returns {{alpha: number, word?: string, tone?: string, colour?: string}} */
   get chosen() {
     const place = Number(this.input.value);
     const outlook = this.data.outlooks.findLast(({ from }) => from <= place);

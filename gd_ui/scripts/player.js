@@ -93,7 +93,7 @@ function turnView(player, by) {
  * While α is dragged, a picture that can be tried by hand follows it, and so does the verdict.
  * Any other fades, and says that it is waiting.
  * @param {Player} player
- * @param {{alpha: number, word: string, verdict: string, colour: string} | null} tried
+ * @param {{alpha: number, word: string, tone: string, colour: string} | null} tried
  */
 function followAlpha(player, tried) {
   const canFollow =
@@ -107,12 +107,12 @@ function followAlpha(player, tried) {
     });
 }
 
-/** @param {{alpha: number, word: string, verdict: string} | null} tried */
+/** @param {{alpha: number, word: string, tone: string} | null} tried */
 function showTriedVerdict(tried) {
   document.querySelector(".gd-tried")?.remove();
   if (!tried || !document.querySelector(".st-key-banner")) return;
   const verdict = document.createElement("div");
-  verdict.className = `gd-verdict gd-tried gd-is-${tried.verdict ?? "unknown"}`;
+  verdict.className = `gd-verdict gd-tried gd-is-${tried.tone ?? "plain"}`;
   verdict.append(
     Object.assign(document.createElement("strong"), {
       textContent: tried.word ?? `Waiting at α = ${tried.alpha}`,

@@ -14,15 +14,16 @@ from gd_core.phrases import counted, listed, quoted, short
 from gd_core.problem.formulas import formula_of, inputs_of
 from gd_core.problem.spec import ProblemSpec
 from gd_core.running.plan import Plan
-from gd_ui.session import shared_results, sources, state
-from gd_ui.session.heavy_jobs import progress, run_within_bounds
+from gd_ui.resources import shared_results
+from gd_ui.resources.heavy_jobs import progress, run_within_bounds
+from gd_ui.resources.visit import Visit
+from gd_ui.session import sources, state
 from gd_ui.session.scope import WHOLE, Scope
 from gd_ui.session.settings import Settings, plan_of, spec_of
-from gd_ui.session.visit import Visit
 from gd_view.wording import labels
 
 T = TypeVar("T")
-Stage = Literal["rows", "problem", "run"]  # a later stage's choices leave its results good
+Depth = Literal["rows", "problem", "run"]  # what a result depends on; later choices leave it good
 SAMPLE_ROWS = 1_000
 RACE_SHARE = 0.08  # of what one run may cost, for each run of a race
 
@@ -94,24 +95,24 @@ class Lab:
     def run(self) -> gd.Run:
         return self.remember("run", "run", lambda: run_within_bounds(self.plan, self.problem))
 
-    def race(self, problem: gd.Problem | None = None, **changes: Any) -> gd.Run:
+    def racer(self, problem: gd.Problem | None = None, **changes: Any) -> gd.Run:
         """One of several runs: batch descent to the optimum, unless `changes` say otherwise."""
         plan = self.plan.but(**{"method": Batch(), "stop": "auto", "decay": None} | changes)
         return run_within_bounds(plan, problem or self.problem, RACE_SHARE)
 
-    def remember(self, slot: str, stage: Stage, build: Callable[[], T], *more: Hashable) -> T:
-        """A result, kept until the table, the choices up to that stage, or `more` changes."""
-        return self.visit.remember(slot, (self._keys[stage], more), build)
+    def remember(self, slot: str, depth: Depth, build: Callable[[], T], *more: Hashable) -> T:
+        """A result, kept until the table, the choices down to that depth, or `more` changes."""
+        return self.visit.remember(slot, (self._keys[depth], more), build)
 
-    def share(self, slot: str, stage: Stage, build: Callable[[], T], *more: Hashable) -> T:
+    def share(self, slot: str, depth: Depth, build: Callable[[], T], *more: Hashable) -> T:
         """Like `remember`, but on bundled data one visitor's result serves all.
 
         It must be small, and follow from the table and the settings alone.
         """
         if not sources.is_bundled(self.settings):
-            return self.remember(slot, stage, build, *more)
-        key = slot, self._keys[stage], more
-        return self.remember(slot, stage, lambda: shared_results.get(key, build), *more)
+            return self.remember(slot, depth, build, *more)
+        key = slot, self._keys[depth], more
+        return self.remember(slot, depth, lambda: shared_results.get(key, build), *more)
 
     def remember_view(
         self, build: Callable[[], T], *more: Hashable, name: str = "", slot: str = "view"
@@ -141,7 +142,7 @@ class Lab:
         return plan_of(self.settings)
 
     @lazy
-    def _keys(self) -> dict[Stage, Hashable]:
+    def _keys(self) -> dict[Depth, Hashable]:
         table, spec = self.dataset.key, self.spec
         return {
             "rows": (table, spec.of_rows),

@@ -129,7 +129,7 @@ class Settings:
     copied_column: bool = field(default=False, metadata=_owned(VIEW, switch))
     correlations: bool = field(default=False, metadata=_owned(VIEW, switch))
     alphas: tuple[float, ...] | None = field(
-        default=None, metadata=_owned(VIEW, several(_LEARNING_RATE, 8))
+        default=None, metadata=_owned(TABLE, several(_LEARNING_RATE, 8))
     )
     racers: tuple[str, ...] = field(default=(), metadata=_owned(VIEW, one_of(METHODS), True))
     iteration: int = field(default=1, metadata=_owned(VIEW, whole(1, MAX_ITERATIONS)))

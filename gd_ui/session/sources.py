@@ -17,9 +17,9 @@ from gd_core.data.samples import SAMPLES, load_sample
 from gd_core.data.synthetic import PRESETS, Dials, Synthetic, synthesise
 from gd_core.data.table import Table
 from gd_core.phrases import quoted
-from gd_ui.session.heavy_jobs import progress
+from gd_ui.resources.heavy_jobs import progress
+from gd_ui.resources.visit import Upload, Visit
 from gd_ui.session.settings import PASTED, Settings, dials_of
-from gd_ui.session.visit import Upload, Visit
 
 _HEAVY_BYTES = 100_000
 _MOST_CELLS_MADE_LEVELS = 200_000
@@ -136,8 +136,8 @@ def _own_table(settings: Settings, visit: Visit) -> tuple[str, str, bytes]:
     where = f"{'Press Leave and upload' if settings.present else 'Upload'} it in the sidebar"
     raise DataError(
         f"This view was made with {wanted}. Uploads do not travel in links, and do not outlast a "
-        f"reload, a long break or a restart of the server. {where} to see the same run, or choose "
-        "other data."
+        f"closed tab, a long break or a restart of the server. {where} to see the same run, or "
+        "choose other data."
     )
 
 

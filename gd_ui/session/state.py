@@ -4,8 +4,8 @@ from typing import Any, cast
 
 import streamlit as st
 
+from gd_ui.resources.visit import Visit
 from gd_ui.session.settings import Settings
-from gd_ui.session.visit import Visit
 from gd_ui.session.workspace import Workspace
 
 

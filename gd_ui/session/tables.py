@@ -4,13 +4,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from gd_core import DataError
 from gd_core.data.samples import SAMPLES
 from gd_core.phrases import quoted
+from gd_core.problem.formulas import formula_of
+from gd_ui.resources.visit import Upload
 from gd_ui.session import sources, state
 from gd_ui.session.settings import EXAM_TABLE, Settings, defaults, digest_of
 from gd_ui.session.sources import READING, Dataset
-from gd_ui.session.visit import Upload
 from gd_ui.session.workspace import OwnTable, Values
 
 EXAMPLE = "example"  # in the list, on a page that has one
@@ -27,6 +30,7 @@ CATALOGUE: dict[str, tuple[str, Values]] = {
 }
 TIED_TO_COLUMNS = ("target", "features", "alpha", "start", "axes", "kept")
 MOST_UPLOADS = 3
+_OF_THE_BYTES = "first_row", "last_row", "left_out"  # in an updated file they mean other rows
 
 
 def titles() -> dict[str, str]:
@@ -96,8 +100,12 @@ def accept_upload(name: str, content: bytes, reading: Values | None = None) -> N
     table = space.tables[space.current]
     if table.values.get("digest") != upload.digest:  # a row more must not change the model
         table.values |= {n: v for n, v in table.suggested.items() if table.values.get(n) is None}
-        if table.values.get("digest") and table.values.pop("left_out", None):
-            state.notify("This file is not the same as before, so no row is left out by hand.")
+        if table.values.get("digest"):
+            dropped = [name for name in _OF_THE_BYTES if table.values.pop(name, None)]
+            was_cut = " No row is cut off or left out by hand now." * bool(dropped)
+            state.notify(
+                f"This file has changed, and keeps the settings of the earlier one.{was_cut}"
+            )
     table.values |= file | (reading or {})
     _note_columns(dataset)
     _keep_file(upload)
@@ -129,13 +137,25 @@ def _recognised(upload: Upload, reading: Values | None) -> tuple[str | None, Dat
             return key, read_like(table.values)
     for key, table in files.items():
         with suppress(DataError):
-            if table.columns and _columns_of(dataset := read_like(table.values)) == table.columns:
+            dataset = read_like(table.values | defaults(_OF_THE_BYTES))
+            is_awaited = key == space.current and not table.columns
+            is_linked = is_awaited and _fits(Settings(**table.values), dataset, upload.name)
+            if is_linked or _columns_of(dataset) == table.columns:
                 return key, dataset
     return None, read_like({})
 
 
+def _fits(link: Settings, dataset: Dataset, name: str) -> bool:
+    """Whether a file has every column that a link names or, if it names none, its file's name."""
+    columns = dataset.table.frame.columns
+    named = [*(link.features or ()), *filter(None, [link.target])]
+    return (
+        all(n in columns or formula_of(n, columns) for n in named) if named else name == link.file
+    )
+
+
 def accept_typed(text: str) -> None:
-    before, was_stock = _columns_now(), state.settings().table == EXAM_TABLE
+    earlier, before, was_stock = _frame_now(), _columns_now(), state.settings().table == EXAM_TABLE
     try:
         dataset = sources.try_loading(replace(state.settings(), table=text), state.visit())
     except DataError as error:
@@ -143,6 +163,10 @@ def accept_typed(text: str) -> None:
         return
     keep_example()  # once typed over, it is the visitor's
     state.change(table=text)
+    frame = dataset.table.frame
+    if earlier.shape == frame.shape and earlier.set_axis(frame.columns, axis=1).equals(frame):
+        _rename(dict(zip(earlier, frame, strict=True)))
+        return
     if not (was_stock or set(before) & set(_columns_of(dataset))):  # another table altogether
         state.change(**defaults({"alpha", "scaling", "ridge", "test_share"}))
     table, notes = dataset.table, dataset.table.notes[:3]
@@ -158,6 +182,15 @@ def accept_typed(text: str) -> None:
     if _columns_of(dataset) != before:
         # α may stay: it usually comes from the same exam question as the table.
         state.change(**defaults(set(TIED_TO_COLUMNS) - {"alpha"}))
+
+
+def _rename(names: dict[Any, Any]) -> None:
+    """Only the header has changed, so the model stays, as far as it is made of plain columns."""
+    settings = state.settings()
+    if all(old == new for old, new in names.items()):
+        return
+    features = settings.features and tuple(names.get(name, name) for name in settings.features)
+    state.change(target=names.get(settings.target), features=features, kept=())
 
 
 def reread(**overrides: Any) -> None:
@@ -204,7 +237,11 @@ def _columns_of(dataset: Dataset) -> tuple[str, ...]:
 
 
 def _columns_now() -> tuple[str, ...]:
+    return tuple(sorted(_frame_now().columns))
+
+
+def _frame_now() -> pd.DataFrame:
     try:
-        return _columns_of(sources.load(state.settings(), state.visit()))
+        return sources.load_whole(state.settings(), state.visit()).table.frame
     except DataError:
-        return ()
+        return pd.DataFrame()

@@ -5,11 +5,13 @@ modelled and descended. Each view owns its stage and its racers, and perhaps an 
 """
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
 from gd_core.data.synthetic import PRESETS
+from gd_core.methods import METHODS
 from gd_ui.session.settings import (
     DEFAULTS,
     DIALS,
@@ -39,6 +41,9 @@ class Example:
     title: str
     values: Mapping[str, Any]
 
+    def __deepcopy__(self, _: object) -> "Example":
+        return self  # it is known by its identity
+
 
 @dataclass
 class OwnTable:
@@ -48,6 +53,13 @@ class OwnTable:
     title: str = ""
     columns: tuple[str, ...] = ()  # of a file, by which a newer copy of it is known
     suggested: Values = field(default_factory=dict)  # a file's target and features
+    alphas: dict[str, float | None] = field(default_factory=dict)  # with the methods not in use
+
+    def change_method(self, old: str, new: str, is_on_show: bool) -> None:
+        """α belongs with a table and a method. Only the one on show is tried with the new."""
+        self.alphas[old] = alpha = self.values.get("alpha")
+        is_alike = METHODS[old].rescales_steps == METHODS[new].rescales_steps
+        self.values["alpha"] = alpha if is_on_show and is_alike else self.alphas.get(new)
 
 
 @dataclass
@@ -62,6 +74,9 @@ class Workspace:
     views: dict[tuple[str, str], Values] = field(default_factory=dict)
     examples: dict[Example, Values] = field(default_factory=dict)  # as they were changed
     wanted: dict[Example, bool] = field(default_factory=dict)  # where the visitor has chosen
+
+    def __copy__(self) -> "Workspace":
+        return deepcopy(self)
 
     @property
     def settings(self) -> Settings:
@@ -104,6 +119,10 @@ class Workspace:
         rows = _MAKE_THE_ROWS | ({"seed"} if now.data in PRESETS else set())
         if now.left_out and any(changes[n] != getattr(now, n) for n in rows.intersection(changes)):
             changes.setdefault("left_out", ())
+        if changes.get("method", old := self.settings.method) != old:
+            for one in self.tables.values():
+                if one.values is table or "method" not in (*one.values, *table):
+                    one.change_method(old, changes["method"], one.values is table)
         for name, value in changes.items():
             is_tables = name in _OF_TABLE or name in table
             (table if is_tables else self._view if name in _OF_VIEW else self.visitor)[name] = value
@@ -145,7 +164,8 @@ class Workspace:
         if key != self.current:
             self.choose(key)
         self.show_example(settings.example)
-        self.table.update(dict.fromkeys(_OF_VISITOR.intersection(settings.with_table)))
+        for name in _OF_VISITOR.intersection(settings.with_table):
+            self.table[name] = getattr(settings, name)
         self.change(
             **{name: getattr(settings, name) for name in _OF_TABLE | _OF_VISITOR | _OF_VIEW}
         )

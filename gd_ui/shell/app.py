@@ -7,7 +7,6 @@ from pathlib import Path
 
 import streamlit as st
 
-import gd_ui.views  # noqa: F401 (it registers the views)
 from gd_core import DataError
 from gd_ui import static_files, streamlit_internals
 from gd_ui.layout import text, widgets
@@ -21,11 +20,12 @@ from gd_ui.layout.site_map import HOME, PAGES, TOP_BAR, View, name_and_example, 
 from gd_ui.links import address_bar
 from gd_ui.links.format import ignored
 from gd_ui.links.released import LEADS
+from gd_ui.resources.absent_visitors import release_on_leaving, rerun_on_return
+from gd_ui.resources.heavy_jobs import SCHEDULER
 from gd_ui.session import state
-from gd_ui.session.absent_visitors import release_on_leaving, rerun_on_return
-from gd_ui.session.heavy_jobs import SCHEDULER
 from gd_ui.session.lab import Lab, reconciled
 from gd_ui.session.workspace import Workspace
+from gd_ui.shell.reloading import keep_key_in_the_tab, tab_key
 from gd_ui.shell.top_bar import embedded_alpha, show_top_bar
 from gd_view.player import assets
 
@@ -48,7 +48,7 @@ def run_app() -> None:
     address_bar.enter(name := page.url_path or HOME)
     if destination := st.session_state.pop("go_to", None):
         st.switch_page(f"pages/{destination}.py")
-    release_on_leaving(state.visit())
+    release_on_leaving(state.visit(), tab_key())
     mode = (
         "embedded" if st.context.is_embedded else "presenting" if state.settings().present else None
     )
@@ -64,6 +64,7 @@ def run_app() -> None:
     with st.container(key="chrome"):
         controls += (embedded_alpha if mode == "embedded" else show_top_bar)(lab, name)
         rerun_on_return()
+        keep_key_in_the_tab()
         static_files.component("page")(key="page_script", data=streamlit_internals.SELECTORS)
     notices = state.take_notices()
     with messages:

@@ -12,14 +12,14 @@ from gd_ui import addresses, static_files
 from gd_ui.layout import text
 from gd_ui.layout.qr_code import show_qr_code
 from gd_ui.layout.site_map import HOME, LECTURERS, PAGES, view_shown
+from gd_ui.lessons.lesson_file import packed
+from gd_ui.lessons.own_lesson import scenes_of
 from gd_ui.links.format import as_it_travels, to_link
 from gd_ui.links.released import LEADS
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings
-from gd_ui.views.lessons.asking import ask_the_class
-from gd_ui.views.lessons.lesson_file import packed
-from gd_ui.views.lessons.own_lesson import scenes_of
+from gd_ui.shell.asking import ask_the_class
 
 MOST_IN_A_QR_CODE = 520  # bytes: 77 squares a side, which is four pixels each on a small projector
 LONGEST_LINK = 8_000  # proxies commonly refuse a request line of 8 kB

@@ -6,13 +6,13 @@ from functools import partial
 import streamlit as st
 
 from gd_core import DataError
+from gd_ui.classroom.hosting import room_button
 from gd_ui.layout import text, widgets
 from gd_ui.layout.sidebar import alpha, data
 from gd_ui.layout.site_map import HOME, PAGES, view_shown
 from gd_ui.session import state, tables
 from gd_ui.session.lab import Lab
 from gd_ui.shell.sharing import share
-from gd_ui.views.lessons.hosting import room_button
 from gd_view.wording.symbols import ON_PAGE, explained
 
 

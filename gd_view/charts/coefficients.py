@@ -11,7 +11,7 @@ from gd_view.charts.figure import Figure, axis, head, line, literal, padded
 from gd_view.charts.fit import room_for
 from gd_view.charts.motion import STEP
 from gd_view.charts.palette import PENS, Pen
-from gd_view.charts.runner import Race, Runner
+from gd_view.charts.runner import Runner, Runners
 from gd_view.charts.time_axis import SHORTEST, TimeAxis, hovering
 from gd_view.wording import labels
 
@@ -59,7 +59,7 @@ def coefficient_chart(runner: Runner, symbol: str) -> Figure:
     return figure
 
 
-def raced_coefficient(race: Race, symbol: str) -> Figure:
+def raced_coefficient(race: Runners, symbol: str) -> Figure:
     """The coefficient in which an overshoot shows most, for runs on one problem."""
     run, problem = race.runners[0].run, race.runners[0].run.problem
     error, steepest = problem.bowl.error(run.betas[0]), problem.bowl.directions[:, 0]

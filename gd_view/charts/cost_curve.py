@@ -10,7 +10,7 @@ from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line
 from gd_view.charts.line_labels import label_lines
 from gd_view.charts.motion import STEP, TRIAL_STEPS
 from gd_view.charts.palette import TEST
-from gd_view.charts.runner import Race, Runner
+from gd_view.charts.runner import Runner, Runners
 from gd_view.charts.time_axis import TimeAxis, hovering
 from gd_view.wording.numbers import number
 
@@ -21,7 +21,7 @@ SCALES = {
 }
 
 
-def cost_curves(race: Race, scale: str) -> Figure:
+def cost_curves(race: Runners, scale: str) -> Figure:
     tab, title, note = SCALES[scale]
     runners, is_log = race.runners, scale != "linear"
     times = [race.times(runner) for runner in runners]

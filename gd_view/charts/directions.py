@@ -3,6 +3,7 @@
 import numpy as np
 
 from gd_core import Problem, Run, stability
+from gd_core.theory.closed_form import share_left
 from gd_core.theory.rounding import zero_if_rounding
 from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line
 from gd_view.charts.line_labels import label_lines
@@ -69,11 +70,10 @@ def _errors(runner: Runner) -> Figure:
     top = 3.0 if factors[0] < -1 else 1.1
     extent = [-top if factors[0] < -0.1 else -0.15, top]
     layout = {"xaxis": iteration_axis(max(steps[-1], 1)), "yaxis": axis("(1 − αc)ᵗ", extent)}
-    figure = Figure("Error left", "As a share of the first.", layout).rule("y", 0)
+    figure = Figure("Distance left", "As a share of the first.", layout).rule("y", 0)
     lines = []
     for (name, k), pen in zip(named_directions(run.problem).items(), PENS, strict=False):
-        with np.errstate(over="ignore"):
-            left = (factors[k] ** steps).clip(-1e4, 1e4)
+        left = share_left(run.alpha * run.problem.bowl.curvatures[[k]], steps, 1e4)
         # Once a line has left for good, more strokes would only blot out the others.
         shown = int(np.flatnonzero(abs(left) <= top).max()) + 2
         x, y = steps[:shown], left[:shown]

@@ -1,6 +1,6 @@
 """A show before its reveal: the start alone, which gives away as little as it can."""
 
-import json
+from typing import Any
 
 from gd_view.charts.packing import Json
 from gd_view.charts.palette import BLUE, RED
@@ -25,7 +25,16 @@ def first_frame_of(show: Json) -> Json:
         "arrangement": "row",
         "motions": show["motions"] and show["motions"] | {"steps": [0]},
     }
-    return json.loads(json.dumps(still).replace(f'"{RED}"', f'"{BLUE}"'))
+    return dict(_without_red(still))
+
+
+def _without_red(part: Any) -> Any:
+    """Red would tell that the run diverges."""
+    if isinstance(part, dict):
+        return {name: _without_red(value) for name, value in part.items()}
+    if isinstance(part, list | tuple):
+        return [_without_red(value) for value in part]
+    return BLUE if part == RED else part
 
 
 def _at_the_start(view: Json) -> Json:

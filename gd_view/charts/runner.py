@@ -49,8 +49,8 @@ class Runner:
 
 
 @dataclass(frozen=True, eq=False)
-class Race:
-    """Runs on one clock."""
+class Runners:
+    """One run or several, drawn on one clock."""
 
     runners: list[Runner]
     clock: Floats  # each frame's iteration, or its passes over the data
@@ -84,11 +84,11 @@ class Race:
         }
 
 
-def alone(run: Run) -> Race:
+def alone(run: Run) -> Runners:
     return on_one_clock([("", PENS[0], run)])
 
 
-def on_one_clock(entrants: Sequence[Entrant], by_passes: bool = False) -> Race:
+def on_one_clock(entrants: Sequence[Entrant], by_passes: bool = False) -> Runners:
     """Gives the runs one timeline. The first run that diverges is drawn red, whatever its pen."""
     times = [run.passes if by_passes else run.steps.astype(np.float64) for _, _, run in entrants]
     longest = max(times, key=lambda moments: moments[-1])
@@ -104,4 +104,4 @@ def on_one_clock(entrants: Sequence[Entrant], by_passes: bool = False) -> Race:
         if len(entrants) <= 3:  # colours and heads tell so few apart, and dashes blur a zigzag
             pen = replace(pen, dash="solid")
         runners.append(Runner(run, timeline, pen, name, place))
-    return Race(runners, clock, by_passes)
+    return Runners(runners, clock, by_passes)

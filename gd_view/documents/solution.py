@@ -28,7 +28,7 @@ def worked_solution(tex: Tex, plan: Plan, last: WorkedStep) -> str:
     parts = [
         tag(
             "p",
-            f"{labels.method_by_hand(plan, problem)} and J = {labels.COSTS[problem.cost]}. "
+            f"{labels.method_on_paper(plan, problem)} and J = {labels.COSTS[problem.cost]}. "
             f"Numbers are shown to {tex.decimals} decimals and carried in full.",
         ),
         table_html(*history_table(tex, symbol, results)),

@@ -1,9 +1,10 @@
 // Figures as files. All of it is done in the browser, so no other visitor waits.
 import { element } from "./dom.js";
 import * as gifenc from "./gifenc/gifenc.js";
-import { Player } from "./player.js";
 import { cameraOf } from "./plotly_internals.js";
 import { SHEET_FONT, snapshot } from "./snapshot.js";
+
+/** @typedef {import("./player.js").Player} Player */
 
 const SHEET_WIDTH = 1040;
 const MOST_GIF_FRAMES = 60;
@@ -38,7 +39,7 @@ export function showAsSeen({ show, panels }) {
 async function withDouble(player, use) {
   const host = element("div", { class: "gd-double", inert: "", style: `width: ${SHEET_WIDTH}px` });
   document.body.append(host);
-  const double = new Player(host, player.plotly, { isDouble: true });
+  const double = new player.constructor(host, player.plotly, { isDouble: true });
   const themed = (colour) => player.look.colours[colour] ?? colour;
   const [paper, ink, muted] = ["#ffffff", "#1f2933", "#5b6573"].map(themed);
   const { captions } = player;

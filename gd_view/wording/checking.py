@@ -22,7 +22,7 @@ LINES_TO_COPY = {
     "Julia": 'println("iteration $t beta = $(join(Float64.(beta), " ")) cost = $(Float64(cost))")',
 }
 SETTLED_BY_THE_GRID = Doubt.TABLE, Doubt.UNREAD, Doubt.COUNT
-_BY_HAND = 3  # iterations: with no more, nobody expects the final answer
+_ON_PAPER = 3  # iterations: with no more, nobody expects the final answer
 _SCALED = (
     " Your coefficients are for scaled features, so a library that is given the raw ones shows "
     "others. Use the model has both."
@@ -42,19 +42,21 @@ def quantity(one: Checked, problem: Problem, symbol: str) -> str:
     return role_name(Role(one.kind, one.parameter), problem, symbol)
 
 
-def judgement(found: Diagnosis, plan: Plan, problem: Problem, symbol: str) -> tuple[str, str, str]:
-    """A verdict's name for the colour, a headline and a sentence."""
+def judgement(
+    found: Diagnosis, plan: Plan, problem: Problem, symbol: str
+) -> tuple[labels.Tone, str, str]:
+    """A tone, a headline and a sentence."""
     if found.doubt:
-        return "unknown", *_what_would_settle_it(found, plan, problem)
+        return "plain", *_what_would_settle_it(found, plan, problem)
     start = f"Iteration 0, {labels.start(problem, np.array(found.start))}," if found.start else ""
     start = start and f" {start} was taken as your start, in place of the question's."
     if wrong := next((one for one in found.checked if not one.is_right), None):
         said = f"You have {quantity(wrong, problem, symbol)} = {short(wrong.text)}"
         headline = f"First wrong at iteration {wrong.updates:,}"
-        return "diverged", headline, f"{said}; it should be {number(wrong.right_value, 6)}.{start}"
+        return "bad", headline, f"{said}; it should be {number(wrong.right_value, 6)}.{start}"
     updates = {one.updates for one in found.checked}
     which = f" That is iteration {max(updates):,}." if len(updates) == 1 else ""
-    return "converged", "Correct", f"{_tally(found)} checked, to the digits you gave.{which}{start}"
+    return "good", "Correct", f"{_tally(found)} checked, to the digits you gave.{which}{start}"
 
 
 def _tally(found: Diagnosis) -> str:
@@ -131,7 +133,7 @@ def _what_would_settle_it(found: Diagnosis, plan: Plan, problem: Problem) -> tup
 def where_it_leads(found: Diagnosis, plan: Plan, problem: Problem, symbol: str) -> str:
     """For right work: why it is not the answer that a library gives, if it is not."""
     last = max((one.updates for one in found.checked), default=0)
-    if not (found.correct or found.doubt in (Doubt.EARLIER, Doubt.UNREAD)) or last <= _BY_HAND:
+    if not (found.correct or found.doubt in (Doubt.EARLIER, Doubt.UNREAD)) or last <= _ON_PAPER:
         return ""
     judge = Judge(plan.but(start=found.start or plan.start), problem)
     if judge.blows_up:

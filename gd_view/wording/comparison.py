@@ -15,7 +15,7 @@ from gd_core.lazy import lazy
 from gd_core.phrases import listed, short
 from gd_core.problem.formulas import degree_of, with_degree
 from gd_view.wording import labels
-from gd_view.wording.choosing import penalty_named
+from gd_view.wording.cross_validation import penalty_named
 from gd_view.wording.numbers import number
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Literal
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from gd_core.running.plan import Plan
 from gd_core.running.verdict import Outcome
 from gd_view.wording.numbers import exact, number, subscript
 
+Tone = Literal["good", "near", "caution", "bad", "plain"]  # green, blue, amber, red and grey
 SCALINGS = {
     "none": "None",
     "standard": "Standard",
@@ -45,9 +47,9 @@ def verdict(outcome: Outcome) -> str:
     return "Nearly there" if outcome.is_nearly_there else VERDICTS[outcome.verdict]
 
 
-def tone(outcome: Outcome) -> str:
-    """The name of its colour."""
-    return "near" if outcome.is_nearly_there else outcome.verdict
+def tone(outcome: Outcome) -> Tone:
+    tones: dict[Verdict, Tone] = {Verdict.CONVERGED: "good", Verdict.DIVERGED: "bad"}
+    return "near" if outcome.is_nearly_there else tones.get(outcome.verdict, "caution")
 
 
 def verdict_of(run: Run) -> str:
@@ -61,7 +63,7 @@ def options_of(method: Method) -> str:
     return "".join(f", {symbol} = {exact(value)}" for symbol, value in named if symbol)
 
 
-def method_by_hand(plan: Plan, problem: Problem) -> str:
+def method_on_paper(plan: Plan, problem: Problem) -> str:
     """The run that worked steps and Check my work follow."""
     method = plan.method
     told = method.label if method.rescales_steps else f"{method.title} descent"

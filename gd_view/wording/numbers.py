@@ -11,7 +11,7 @@ def number(value: float, digits: int = 3) -> str:
         return "∞" if value > 0 else "−∞" if value < 0 else "–"
     if value == 0:
         return "0"
-    size = abs(value)
+    size = abs(value) * (1 + 2**-52)  # so that a half rounds up, as on paper and in numbers.js
     if 1e-3 <= size < 1e7:
         text = f"{size:,.{max(0, digits - 1 - math.floor(math.log10(size)))}f}"
         text = text.rstrip("0").rstrip(".") if "." in text else text

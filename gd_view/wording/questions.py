@@ -63,7 +63,7 @@ def statement(question: Question, symbol: str) -> str:
     return (
         f"Fit the prediction ŷ = {model} to these rows, unscaled, with the cost J = "
         f"{labels.COSTS[question.spec.cost]}{own}. "
-        f"{labels.method_by_hand(plan, problem)} starts from {start}.{coasting} Find the "
+        f"{labels.method_on_paper(plan, problem)} starts from {start}.{coasting} Find the "
         "coefficients "
         f"after each of {ITERATIONS} iterations, to {MOST_DECIMALS} decimals."
     )
@@ -94,26 +94,26 @@ def answer_table(question: Question) -> tuple[list[str], list[list[str]]]:
     return ["Answer", *(f"Iteration {step.iteration}" for step in question.steps)], rows
 
 
-def feedback(question: Question, found: Mark) -> tuple[str, str, str]:
-    """A verdict's name for the colour, a headline, and a hint that does not give the answer."""
+def feedback(question: Question, found: Mark) -> tuple[labels.Tone, str, str]:
+    """A tone, a headline, and a hint that does not give the answer."""
     if found.first_wrong is None:
         if (ITERATIONS, "next_beta") in found.right:
-            return "converged", "Correct", "Every number that you gave is right."
+            return "good", "Correct", "Every number that you gave is right."
         return (
-            "unknown",
+            "plain",
             "Right so far",
             f"Carry on to the coefficients after iteration {ITERATIONS}.",
         )
     iteration, stage = found.first_wrong
     if found.is_turned:
         return (
-            "unknown",
+            "plain",
             "Right numbers, wrong places",
             "Give the intercept first, then the slopes.",
         )
     if found.lacks_digits:
         return (
-            "unknown",
+            "plain",
             "More digits, please",
             f"So few digits cannot tell right work from a mistake. Give {MOST_DECIMALS} decimals.",
         )
@@ -121,12 +121,12 @@ def feedback(question: Question, found: Mark) -> tuple[str, str, str]:
         (mistake,) = found.mistakes
         made = next((at for at, names in _MADE_AT.items() if mistake.names[0] in names), "Update")
         title, fix = advice(mistake, question.problem)
-        return "diverged", f"Iteration {iteration}: look at the {made.lower()}", f"{title}. {fix}"
+        return "bad", f"Iteration {iteration}: look at the {made.lower()}", f"{title}. {fix}"
     hint = ("Only the signs are reversed. " if found.is_reversed else "") + hints(question)[stage]
     if stage == "next_beta" and (iteration, "gradient") not in found.right:
         hint += " The slip may be earlier: give the errors and the gradient too, to find it."
     return (
-        "diverged",
+        "bad",
         f"First wrong: iteration {iteration}, "
         f"{STAGE_NAMES[stage][0].lower()}{STAGE_NAMES[stage][1:]}",
         hint,

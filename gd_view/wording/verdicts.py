@@ -33,7 +33,7 @@ from gd_view.wording.numbers import exact, number, roughly, told_apart
 
 @dataclass(frozen=True)
 class Account:
-    tone: str
+    tone: labels.Tone
     headline: str
     said: str
     more: str = ""  # folded away on the page

@@ -133,7 +133,7 @@ def test_on_a_phone_no_label_overprints_and_a_race_can_be_scrubbed(visit):
     page = visit("learning_rate?race=ladder", size=(390, 844), reduced_motion="reduce")
     settle(page)
     assert page.get_by_label("Scrub the timeline").bounding_box()["width"] > 120
-    root = page.url.split("/learning_rate")[0]
+    root = "/".join(page.url.split("/")[:3])
     for link in ("learning_rate?race=ladder", "learning_rate?view=stopping", "methods"):
         follow(page, link, root)
         assert page.evaluate(OVERPRINTED) == []

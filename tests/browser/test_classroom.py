@@ -6,7 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from gd_ui.layout.site_map import PAGES
-from gd_ui.views.lessons.lesson_file import packed, scene_of
+from gd_ui.lessons.lesson_file import packed, scene_of
 from tests.driving import follow, new_show, serve, settle, turn_to, wait_for_player
 from tests.site import VIEWS
 

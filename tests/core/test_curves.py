@@ -12,8 +12,8 @@ from sklearn.linear_model import Ridge
 import gd_core as gd
 from gd_core.analysis.bends import best_term
 from gd_core.analysis.cure import find_cure
+from gd_core.analysis.early_stopping import learning
 from gd_core.analysis.inference import prediction_margins
-from gd_core.analysis.overfitting import learning
 from gd_core.data.synthetic import synthesise
 from gd_core.problem.predictions import predict_rows
 from gd_core.running.execute import execute

@@ -16,7 +16,7 @@ import pytest
 from gd_core.data.samples import SAMPLES, load_sample
 from gd_core.data.synthetic import PRESETS, synthesise
 from gd_core.problem.scaling import SCALINGS
-from gd_ui.session.visit import Visit
+from gd_ui.resources.visit import Visit
 from gd_ui.shell import app as shell
 from tests.apps import every_view, open_app, shows, table_of, upload, value, words
 from tests.tables import design_matrix

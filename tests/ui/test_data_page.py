@@ -144,7 +144,7 @@ def test_a_row_is_left_out_of_that_very_table_only():
     assert "7 rows used" in words(other)
     upload(app, "a.csv", SLIPPED.replace("50,", "5,").encode())
     assert "8 rows used" in words(app)
-    assert "no row is left out" in words(app)
+    assert "left out by hand now" in words(app)
 
     app = open_app("data", data="single", left_out=3)
     app.select_slider(key="noise").set_value(1).run()

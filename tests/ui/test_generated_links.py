@@ -15,10 +15,10 @@ import tomli_w
 from gd_core import DataError
 from gd_core.methods import METHODS, Method
 from gd_core.running import execute
-from gd_ui.session import shared_results
-from gd_ui.session.heavy_jobs import MOST_SECONDS
+from gd_ui.lessons.lesson_file import CHARTS, built_in, lesson_text, read_lesson, unpacked
+from gd_ui.resources import shared_results
+from gd_ui.resources.heavy_jobs import MOST_SECONDS
 from gd_ui.session.settings import SOURCES
-from gd_ui.views.lessons.lesson_file import CHARTS, built_in, lesson_text, read_lesson, unpacked
 from tests.apps import every_view, open_app, words
 
 LINKS = int(os.environ.get("GD_LINKS", 60))

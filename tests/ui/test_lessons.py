@@ -3,9 +3,9 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from gd_ui.views.lessons.course import BY_HAND, order_of
-from gd_ui.views.lessons.figures import FIGURES
-from gd_ui.views.lessons.lesson_file import built_in
+from gd_ui.lessons.figures import FIGURES
+from gd_ui.lessons.lesson_file import built_in
+from gd_ui.views.learn.course import READY_FOR_PRACTICE, order_of
 from tests.apps import open_app, settings_of, shows, value, words
 
 SCENES = built_in()
@@ -47,7 +47,7 @@ def test_a_guess_is_called_right_or_wrong_and_a_wrong_one_is_explained():
         assert [not why for why in scene.why] == [one == scene.answer for one in scene.choices]
     wrong = open_app("lessons").button(key="guess_0").click().run()
     assert "Not this time You guessed “To zero”. That would need" in words(wrong)
-    assert "gd-is-converged" not in "".join(n.proto.body for n in wrong.main.get("html")[1:])
+    assert "gd-is-good" not in "".join(n.proto.body for n in wrong.main.get("html")[1:])
     assert "You were right" in words(open_app("lessons").button(key="guess_1").click().run())
 
 
@@ -60,7 +60,7 @@ def test_the_contents_turn_to_a_scene_and_released_numbers_keep_their_scenes():
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("number", sorted(set(order_of(SCENES)) - {BY_HAND}))
+@pytest.mark.parametrize("number", sorted(set(order_of(SCENES)) - {READY_FOR_PRACTICE}))
 def test_explore_from_here_takes_the_scenes_settings_to_a_page(number):
     app = open_app("lessons", scene=number, reveal=1, data="penguins")
     app.button(key="explore").click().run()

@@ -9,9 +9,7 @@ from hypothesis import strategies as st
 
 from gd_core import DataError
 from gd_ui.layout.site_map import views
-from gd_ui.session.lab import Lab
-from gd_ui.views.lessons.asking import picture_fields
-from gd_ui.views.lessons.lesson_file import (
+from gd_ui.lessons.lesson_file import (
     built_in,
     lesson_text,
     packed,
@@ -19,8 +17,10 @@ from gd_ui.views.lessons.lesson_file import (
     scene_of,
     unpacked,
 )
-from gd_ui.views.lessons.proofing import faults_of
-from gd_ui.views.lessons.staging import stage
+from gd_ui.lessons.proofing import faults_of
+from gd_ui.lessons.staging import prepare
+from gd_ui.session.lab import Lab
+from gd_ui.shell.asking import picture_fields
 from gd_view.charts.palette import RED
 from tests.apps import every_view, open_app, settings_of, shows, upload, words
 from tests.tables import random_frame
@@ -179,7 +179,7 @@ def test_every_picture_can_be_asked_about_and_waits_for_the_reveal():
     for page, link in every_view():
         if views()[page][link.get("tab", "")].picture:
             query = "&".join(f"{name}={value}" for name, value in link.items())
-            ready = stage(scene_of(ASKED | {"page": page, "link": query}))
+            ready = prepare(scene_of(ASKED | {"page": page, "link": query}))
             assert len(ready.before["holds"]) == 1
             assert ready.reveal
             asked += 1
@@ -260,7 +260,7 @@ def test_the_next_question_does_not_inherit_the_last_reveal():
 def test_a_lesson_of_version_1_keeps_its_picture(page, link, panels, runs):
     written = 'version = 1\n[[scene]]\nquestion = "?"\nchoices = ["a", "b"]\nanswer = "a"\n'
     (scene,) = read_lesson(f'{written}page = "{page}"\nlink = "{link}"'.encode())
-    show = stage(scene).after
+    show = prepare(scene).after
     assert (len(show["panels"]), len((show["motions"] or {}).get("runs", []))) == (panels, runs)
     assert page != "overfitting" or show["readout"][0][0] == "iteration"
     assert read_lesson(lesson_text([scene]).encode()) == (scene,)
@@ -282,7 +282,7 @@ def test_a_lesson_of_version_2_still_leads_with_its_map(page, link, then, now):
     for version, expected in ((2, then), (3, now)):
         text = f'version = {version}\n{written}page = "{page}"\nlink = "{link}"'
         (scene,) = read_lesson(text.encode())
-        view = stage(scene).after["panels"][page == "learning_rate"]["views"][0]
+        view = prepare(scene).after["panels"][page == "learning_rate"]["views"][0]
         kind = "parabolas" if view["parabolas"] else "rings"
         assert (kind if page == "scaling" else view["name"]) == expected
         assert read_lesson(lesson_text([scene]).encode()) == (scene,)

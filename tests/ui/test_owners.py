@@ -40,6 +40,7 @@ class Model:
 
     def __init__(self):
         self.visitor, self.tables, self.shown = {}, {"valley": {"scaling": "none"}}, "houses"
+        self.alphas = {}
 
     def expected(self):
         usual = {name: getattr(DEFAULTS, name) for name in (*OF_VISITOR, *OF_TABLE)}
@@ -47,6 +48,12 @@ class Model:
 
     def note(self, name, value):
         table = self.tables.setdefault(self.shown, {})
+        if name == "method" and name not in table and value != (old := self.expected()[name]):
+            for key, other in self.tables.items():  # each has an α for each method
+                if name not in other:
+                    self.alphas[key, old] = other.get("alpha")
+                    if other is not table:
+                        other["alpha"] = self.alphas.get((key, value))
         (table if name in OF_TABLE or name in table else self.visitor)[name] = value
 
 
@@ -189,6 +196,62 @@ def test_a_file_with_the_same_columns_is_the_same_table_updated():
     assert [title for title in app.selectbox(key="data").options if "Upload" in title] == [
         "Upload: h (1).csv"
     ]
+
+
+def test_each_table_keeps_an_alpha_for_each_method():
+    app = open_app(alpha=0.7)
+    widget(app, "data").set_value("penguins").run()
+    widget(app, "method").set_value("adam").run()
+    assert settings_of(widget(app, "data").set_value("houses").run()).alpha is None
+    assert settings_of(widget(app, "method").set_value("batch").run()).alpha == 0.7
+
+
+def test_a_change_of_method_on_one_table_leaves_no_other_diverging():
+    app = open_app(method="momentum", alpha=2)  # past batch descent's limit of 1.31
+    assert "Converged" in words(app)
+    widget(app, "data").set_value("penguins").run()
+    widget(app, "method").set_value("batch").run()
+    assert "Converged" in words(widget(app, "data").set_value("houses").run())
+
+
+def test_a_lessons_rates_leave_hers_alone():
+    app = open_app(tab="learning-rate", alphas="0.2,0.3")
+    app.switch_page("pages/lessons.py").run()
+    app.session_state["workspace"].change(scene=3, reveal=True)
+    press(app.run(), "explore")
+    assert settings_of(app).alphas == (0.01, 0.6, 1.45)
+    app.switch_page("pages/descend.py").run()
+    assert settings_of(widget(app, "data").set_value("houses").run()).alphas == (0.2, 0.3)
+
+
+def test_an_updated_file_keeps_its_model_after_a_restart_and_all_its_rows():
+    first = H.to_csv(index=False)
+    app = open_app()
+    upload(app, "h.csv", first.encode())
+    app.multiselect(key="features").set_value(["beds"]).run()
+    link = dict(app.query_params) | {"last_row": "5", "kept": "1:features=beds"}
+    again = open_app(**link)
+    upload(again, "h (2).csv", (first + "1200,2,200\n").encode())
+    now = settings_of(again)
+    assert (now.features, now.kept, now.last_row) == (("beds",), ("1:features=beds",), None)
+    assert "No row is cut off" in words(again)
+    assert Lab(now, again.session_state["visit"]).problem.n_rows == 6
+
+
+def test_going_back_to_an_earlier_copy_of_a_file_says_so():
+    app = open_app()
+    upload(app, "h.csv", H.to_csv(index=False).encode())
+    earlier = dict(app.query_params)
+    upload(app, "h.csv", (H.to_csv(index=False) + "1200,2,200\n").encode())
+    go_back(app, earlier)
+    assert "“h.csv” as it was before you updated it" in words(app)
+
+
+def test_renaming_a_typed_header_changes_nothing_else():
+    link = {"scaling": "none", "alpha": 0.02, "start": "1,2", "features": "b"}
+    app = open_app(data="typed", table="a b c\n1 2 6\n2 1 5\n3 4 9", **link)
+    now = settings_of(app.text_area(key="table").set_value("p q r\n1 2 6\n2 1 5\n3 4 9").run())
+    assert (now.scaling, now.alpha, now.start, now.features) == ("none", 0.02, (1, 2), ("q",))
 
 
 def test_a_long_paste_stays_in_its_box_and_travels_as_a_file():

@@ -9,11 +9,11 @@ import pytest
 
 import gd_core as gd
 from gd_core.teaching.class_runs import class_runs
-from gd_ui.live import room as rooms
-from gd_ui.live.room import Refused, Room, Rooms
-from gd_ui.views.lessons.hosting import counts_of
-from gd_ui.views.lessons.lesson_file import built_in, lesson_text, read_lesson, scene_of
-from gd_ui.views.lessons.polls import poll_for
+from gd_ui.classroom import room as rooms
+from gd_ui.classroom.hosting import counts_of
+from gd_ui.classroom.polls import poll_for
+from gd_ui.classroom.room import Refused, Room, Rooms
+from gd_ui.lessons.lesson_file import built_in, lesson_text, read_lesson, scene_of
 from tests.apps import open_app, shows, unpack, upload, words
 from tests.tables import H, problem_of, random_frame
 

@@ -12,9 +12,10 @@ from streamlit.runtime.memory_session_storage import MemorySessionStorage
 
 from gd_core.lazy import lazy
 from gd_ui import server, streamlit_internals
-from gd_ui.session import absent_visitors, lab, shared_results
-from gd_ui.session.scheduler import Scheduler
-from gd_ui.session.visit import Visit
+from gd_ui.resources import absent_visitors, shared_results
+from gd_ui.resources.scheduler import Scheduler
+from gd_ui.resources.visit import Visit
+from gd_ui.session import lab
 from tests.apps import every_view, open_app, settings_of, shows, upload, words
 from tests.tables import H
 

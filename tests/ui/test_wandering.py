@@ -9,7 +9,7 @@ import pytest
 
 from gd_core.methods import METHODS
 from gd_ui.layout.site_map import PAGES
-from gd_ui.views.lessons.asking import KINDS
+from gd_ui.shell.asking import KINDS
 from tests.apps import every_view, open_app, shows, unpack, upload, words
 from tests.site import VIEWS
 from tests.tables import H, random_frame

@@ -10,6 +10,7 @@ from gd_core.arrays import Floats, Ints
 from gd_core.teaching.checking.claims import Kind, Role
 from gd_core.teaching.checking.mistakes import Mistake, Suspect
 from gd_core.teaching.checking.recipes import Recipe
+from gd_core.theory.closed_form import share_left
 
 _GRID = np.geomspace(1e-5, 1e5, 500)
 _SUMS = ("half-sse", "sse")
@@ -113,7 +114,7 @@ def _misfits(
     problem, bowl = right.problem, right.problem.bowl
     start, places = right.plan.first_beta(problem), [role.place for role in roles]
     shrink = right.plan.alpha_on(problem) * factors[:, None, None] * bowl.curvatures
-    left = bowl.coordinates(start) * (1 - shrink) ** steps[:, None]
+    left = bowl.coordinates(start) * share_left(shrink, steps[:, None])
     if roles[0].kind is Kind.COST:
         fitted = (bowl.lowest + 0.5 * left**2 @ bowl.curvatures) * factors[:, None] ** scales_cost
     else:

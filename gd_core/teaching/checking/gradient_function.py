@@ -20,7 +20,7 @@ from gd_core.running.plan import Plan
 from gd_core.teaching.checking.claims import Kind
 from gd_core.teaching.checking.factors import named_factors
 from gd_core.teaching.checking.findings import Checked, Diagnosis
-from gd_core.teaching.checking.mistakes import Mistake
+from gd_core.teaching.checking.mistakes import Mistake, wrong_gradients
 from gd_core.teaching.checking.recipes import Recipe
 
 GradientFunction = Callable[..., Any]
@@ -35,14 +35,10 @@ class _Probe:
     betas: Floats  # the start, and points that have no zeros to hide behind
     problem: Problem
 
-    def gradients(
-        self, errors: Floats | None = None, X: Floats | None = None, penalty: Any = None
-    ) -> Floats:
-        """The gradient at each β, with any of its parts replaced."""
-        problem = self.problem
-        errors = self.betas @ self.X.T - self.y if errors is None else errors
-        pulled = self.betas * (problem.is_slope if penalty is None else penalty)
-        return (errors @ (self.X if X is None else X) + problem.ridge * pulled) * problem.weight
+    def gradients(self, y: Floats | float | None = None) -> Floats:
+        """At each β, perhaps for other targets."""
+        problem, errors = self.problem, self.betas @ self.X.T - (self.y if y is None else y)
+        return (errors @ self.X + problem.ridge * self.betas * problem.is_slope) * problem.weight
 
 
 def _probe_of(plan: Plan, problem: Problem) -> _Probe:
@@ -192,25 +188,19 @@ def _agree(given: Floats, right: Floats) -> Floats:
 
 
 def _explaining(readings: list[Floats], probe: _Probe, plan: Plan) -> Iterator[Mistake]:
-    problem, X, y, betas, right = probe.problem, probe.X, probe.y, probe.betas, probe.gradients()
-    predicted = betas @ X.T
-    shapes = {
-        (): right,
-        ("missing-x",): probe.gradients(X=np.ones_like(X)),
-        ("no-intercept",): right * problem.is_slope,
-        ("swapped-gradients",): right[:, ::-1],
-        ("uneven-steps",): right * np.where(problem.is_slope, 1, len(y)),
-        ("broadcast",): probe.gradients(predicted - y.mean()),
-        ("no-penalty",): probe.gradients(penalty=0),
-        ("penalty-not-divided",): probe.gradients(penalty=len(y) * problem.is_slope),
-        ("penalty-subtracted",): probe.gradients(penalty=-problem.is_slope),
-        ("penalised-intercept",): probe.gradients(penalty=1),
-        ("stale-gradient",): right[[0] * len(right)],
-        ("returns-new-beta",): betas - plan.alpha_on(problem) * right,
-    }
-    factors = named_factors(Recipe(plan.but(method=Batch()), problem))
+    problem, betas, right = probe.problem, probe.betas, probe.gradients()
+    recipe = Recipe(plan.but(method=Batch()), problem)
+    rows, factors = (*recipe.whole[:2], problem.n_rows), named_factors(recipe)
+    shapes: list[tuple[tuple[str, ...], Floats]] = [((), right)]
+    for name, change in wrong_gradients(recipe):
+        shapes.append(((name,), np.array([change(b, right[j], rows) for j, b in enumerate(betas)])))
+    shapes += [
+        (("broadcast",), probe.gradients(probe.y.mean())),
+        (("stale-gradient",), right[[0] * len(right)]),
+        (("returns-new-beta",), betas - plan.alpha_on(problem) * right),
+    ]
     for given in readings:
-        for names, shape in shapes.items():
+        for names, shape in shapes:
             with np.errstate(all="ignore"):
                 unit = abs(shape).max(axis=0).clip(1e-300)
                 factor = float((given * shape / unit**2).sum() / ((shape / unit) ** 2).sum())

@@ -16,6 +16,8 @@ from gd_core.problem.scaling import SCALINGS, learn_scaler
 from gd_core.teaching.checking.claims import Kind, Role
 from gd_core.teaching.checking.recipes import Recipe, Update
 
+Change = Callable[[Floats, Floats, RowsOfStep], Floats]  # from β, the right gradient and the rows
+
 
 @dataclass(frozen=True)
 class Mistake:
@@ -53,6 +55,34 @@ class Suspect(NamedTuple):
         return self.printed(table, np.arange(len(table))) if self.printed else table
 
 
+def wrong_gradients(right: Recipe) -> Iterator[tuple[str, Change]]:
+    """The mistakes that lie in the gradient alone, and so in a gradient function too."""
+    problem, is_slope = right.problem, right.problem.is_slope
+    n = right.plan.method.rows_per_step(problem)
+
+    def times(factors: Any, order: Any = ...) -> Change:
+        return lambda beta, gradient, rows: gradient[order] * factors
+
+    def pulled(more: Floats) -> Change:
+        """With this many more of the penalty's pull on each coefficient."""
+        share = problem.ridge / problem.n_rows
+        return lambda b, g, rows: g + weight(problem.cost, rows[2]) * rows[2] * share * b * more
+
+    yield "wrong-sign", times(-1)
+    yield "missing-x", partial(_without_x, right)
+    yield "swapped-gradients", times(1, np.s_[::-1])
+    if problem.intercept:
+        for own, others in {(n, 1), (1, n), (2, 1), (1, 2), (10, 1), (0.1, 1)} - {(1, 1)}:
+            yield "uneven-steps", times(np.where(is_slope, others, own))
+        yield "no-intercept", times(is_slope)
+    if problem.ridge:
+        yield "no-penalty", pulled(-is_slope)
+        yield "penalty-not-divided", pulled((problem.n_rows - 1) * is_slope)
+        yield "penalty-subtracted", pulled(-2 * is_slope)
+        if problem.intercept:
+            yield "penalised-intercept", pulled(1 - is_slope)
+
+
 def suspects(right: Recipe) -> Iterator[Suspect]:
     """All but the wrong factors, which factors.py has."""
     plan, problem, rule = right.plan, right.problem, right.plan.method.rule
@@ -60,21 +90,11 @@ def suspects(right: Recipe) -> Iterator[Suspect]:
     def updating(name: str, update: Update) -> Suspect:
         return Suspect(Mistake((name,)), replace(right, update=update))
 
-    def with_slope(name: str, change: Callable[[Floats, Floats, RowsOfStep], Floats]) -> Suspect:
-        return updating(name, lambda b, slope, a, m, rows: rule(b, change(b, slope, rows), a, m))
-
-    def times(name: str, factors: Any, order: Any = ...) -> Suspect:
-        return with_slope(name, lambda beta, slope, rows: slope[order] * factors)
-
-    def pulled(more: Floats) -> Callable[[Floats, Floats, RowsOfStep], Floats]:
-        """With this many more of the penalty's pull on each coefficient."""
-        share = problem.ridge / problem.n_rows
-        return lambda b, slope, rows: (
-            slope + weight(problem.cost, rows[2]) * rows[2] * share * b * more
-        )
+    def with_gradient(name: str, change: Change) -> Suspect:
+        return updating(name, lambda b, g, a, m, rows: rule(b, change(b, g, rows), a, m))
 
     yield updating("never-moves", lambda beta, *_: (beta, None))
-    yield times("wrong-sign", -1)
+    yield from (with_gradient(*one) for one in wrong_gradients(right))
     yield updating("stale-gradient", _first_gradient)
     for kept in (1, 1 / problem.n_rows):  # the old sum may be divided by n again
         yield updating("gradient-not-reset", partial(_piling_up, kept))
@@ -85,20 +105,13 @@ def suspects(right: Recipe) -> Iterator[Suspect]:
         right,
         lambda table, t: _with_costs(right, table, right.at(np.maximum(t - 1, 0))),
     )
-    yield with_slope("missing-x", partial(_without_x, right))
-    yield times("swapped-gradients", 1, np.s_[::-1])
-    if problem.intercept:
-        n, is_slope = plan.method.rows_per_step(problem), problem.is_slope
-        for own, others in {(n, 1), (1, n), (2, 1), (1, 2), (10, 1), (0.1, 1)} - {(1, 1)}:
-            yield times("uneven-steps", np.where(is_slope, others, own))
-        yield times("no-intercept", is_slope)
-        if problem.scaling != "none":  # and then the features are not shifted either
-            bare = right.but(intercept=False, start=plan.first_beta(problem)[1:])
-            yield Suspect(
-                Mistake(("no-intercept",)),
-                bare,
-                lambda table, _: np.insert(table, [0, len(problem.design.terms)], 0, axis=1),
-            )
+    if problem.intercept and problem.scaling != "none":  # the features are then not shifted either
+        bare = right.but(intercept=False, start=plan.first_beta(problem)[1:])
+        yield Suspect(
+            Mistake(("no-intercept",)),
+            bare,
+            lambda table, _: np.insert(table, [0, len(problem.design.terms)], 0, axis=1),
+        )
     for scaling in (one for one in SCALINGS if one != problem.scaling):
         mistake = Mistake(("unscaled" if scaling == "none" else "other-scaling",), scaling=scaling)
         for ddof in (0, 1) if scaling == "standard" else (problem.ddof,):
@@ -111,11 +124,7 @@ def suspects(right: Recipe) -> Iterator[Suspect]:
             Mistake(("penalty-not-divided",)),
             right.but(ridge=min(problem.ridge * problem.n_rows, 1e70)),
         )
-        yield with_slope("penalty-not-divided", pulled((problem.n_rows - 1) * problem.is_slope))
-        yield with_slope("penalty-subtracted", pulled(-2 * problem.is_slope))
         yield Suspect(Mistake(("cost-without-penalty",)), right, partial(_unpenalised_costs, right))
-        if problem.intercept:
-            yield with_slope("penalised-intercept", pulled(1 - problem.is_slope))
     if plan.decay:
         yield Suspect(Mistake(("no-decay",)), right.but(decay=None))
     if not plan.method.is_batch(problem):

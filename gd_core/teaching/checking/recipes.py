@@ -14,6 +14,7 @@ from gd_core.lazy import lazy
 from gd_core.problem.problem import Problem
 from gd_core.running.plan import Plan
 from gd_core.teaching.checking.claims import Kind, Role, Written
+from gd_core.theory.closed_form import iterates
 
 LOOPED, BY_CLOSED_FORM = 10_001, 100_001  # the most iterations that are checked
 SEARCHED = {False: 1_201, True: 20_001}  # for rows with no count: looped, and by closed form
@@ -74,7 +75,8 @@ class Recipe:
         """A row of numbers for each step. They may overflow, as a student's do."""
         problem, (X, y, _) = self.problem, self.whole
         if self.has_closed_form and steps.max() > 2 * HAND_STEPS:
-            betas, of_step = self._by_formula(steps), None
+            alpha, start = self.plan.alpha_on(problem), self.plan.first_beta(problem)
+            betas, of_step = iterates(problem, alpha, steps, start, np.inf), None
         else:
             made, loop = self._loop
             made.extend(itertools.islice(loop, max(steps.max() + 1 - len(made), 0)))
@@ -104,12 +106,6 @@ class Recipe:
     def long_run(self) -> Floats:
         most = min(SEARCHED[self.has_closed_form], 100_000 // self.problem.n_parameters)
         return self.at(np.arange(min(most, self.most_iterations) + 1))
-
-    def _by_formula(self, steps: Ints) -> Floats:
-        bowl, start = self.problem.bowl, self.plan.first_beta(self.problem)
-        shrink, t = self.plan.alpha_on(self.problem) * bowl.curvatures, steps[:, None]
-        moved = np.where(shrink < 0.5, np.expm1(t * np.log1p(-shrink)), (1 - shrink) ** t - 1)
-        return start + (moved * bowl.coordinates(start)) @ bowl.directions.T
 
     def _carried(self, step: int, kind: Kind | None, values: Floats) -> Floats:
         return self.carry(step, kind, values) if self.carry else values

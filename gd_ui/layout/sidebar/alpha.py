@@ -18,8 +18,8 @@ from gd_core.running.verdict import Outcome
 from gd_core.theory.stability import CRAWL
 from gd_ui import static_files
 from gd_ui.layout import widgets
+from gd_ui.resources.heavy_jobs import MOST_SECONDS, UNASKED_SECONDS, progress
 from gd_ui.session import state
-from gd_ui.session.heavy_jobs import MOST_SECONDS, UNASKED_SECONDS, progress
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import parse
 from gd_view.charts.palette import BLUE, RED
@@ -118,7 +118,7 @@ def _stretches(seen: list[Outcome]) -> list[dict[str, Any]]:
     return [
         {
             "from": first,
-            "verdict": labels.tone(outcome),
+            "tone": labels.tone(outcome),
             "word": labels.verdict(outcome),
             "colour": RED if outcome.verdict is gd.Verdict.DIVERGED else BLUE,
         }

@@ -8,7 +8,7 @@ from gd_core import DataError
 from gd_core.methods import MAX_ITERATIONS, METHODS, Option, every_option
 from gd_core.phrases import listed, short
 from gd_ui.layout import text, widgets
-from gd_ui.layout.in_effect import acts, choose_method
+from gd_ui.layout.in_effect import acts
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import RUN
@@ -27,7 +27,7 @@ def method_and_stopping(lab: Lab) -> None:
             return
         if acts(lab, "method"):
             titles = {name: method.title for name, method in METHODS.items()}
-            widgets.choice("Method", "method", titles, choose_method)
+            widgets.choice("Method", "method", titles)
         for name, option in every_option().items():
             if acts(lab, name):
                 _option(lab, name, option)

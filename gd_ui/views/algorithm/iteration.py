@@ -8,11 +8,11 @@ import streamlit as st
 from gd_core import DataError, Run
 from gd_core.cost import gradient
 from gd_core.methods import MAX_ITERATIONS
-from gd_core.teaching.worked import by_hand, check_gradient, work_step
+from gd_core.teaching.worked import check_gradient, on_paper, work_step
 from gd_ui.layout import text, widgets
 from gd_ui.layout.site_map import Fold, view
+from gd_ui.resources.heavy_jobs import run_within_bounds
 from gd_ui.session import state, tables
-from gd_ui.session.heavy_jobs import run_within_bounds
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, STOPPING, ignoring
 from gd_ui.session.workspace import Example
@@ -29,7 +29,7 @@ from gd_view.worked.tex import Stage, Tex
 EXAM = Example(
     "an exam question", {"data": "typed", "scaling": "none", "alpha": 0.01, "decimals": 6}
 )
-BY_HAND = ignoring(STOPPING, MAP, "shuffle")
+ON_PAPER = ignoring(STOPPING, MAP, "shuffle")
 EVERY_STAGE = len(STAGE_NAMES) + 1
 
 
@@ -100,7 +100,7 @@ def _derivation(lab: Lab) -> None:
         "derivation": Fold("Where the gradient's formula comes from", _derivation),
     },
     example=EXAM,
-    scope=BY_HAND,
+    scope=ON_PAPER,
 )
 def iteration(lab: Lab) -> None:
     run, tex = _run_up_to_the_iteration(lab), tex_for(lab)
@@ -142,13 +142,13 @@ def iteration(lab: Lab) -> None:
             if plan.method != lab.plan.method
             else ""
         )
-        text.aside(f"{labels.method_by_hand(plan, lab.problem)}.{instead}")
+        text.aside(f"{labels.method_on_paper(plan, lab.problem)}.{instead}")
 
 
 def _run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:
     """The run that ends where the chosen iteration begins, or `further` on."""
     count = lab.settings.iteration - 1 + further
-    plan = by_hand(lab.plan).but(max_iter=count)
+    plan = on_paper(lab.plan).but(max_iter=count)
     share = 0.5 if plan.method.coasts else 1.0  # a velocity takes two runs
     run = lab.remember(
         f"worked {further}", "problem", lambda: run_within_bounds(plan, lab.problem, share), plan

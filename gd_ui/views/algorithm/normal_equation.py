@@ -16,8 +16,8 @@ from gd_ui.layout import widgets
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import present
 from gd_ui.layout.site_map import Fold, view
+from gd_ui.resources.heavy_jobs import progress, run_within_bounds
 from gd_ui.session import state
-from gd_ui.session.heavy_jobs import progress, run_within_bounds
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, METHOD, RUN, STOPPING, Scope, ignoring
 from gd_ui.session.settings import Settings

@@ -19,7 +19,7 @@ from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session.lab import Lab
-from gd_ui.views.algorithm.iteration import BY_HAND, EXAM
+from gd_ui.views.algorithm.iteration import EXAM, ON_PAPER
 from gd_ui.views.homework.grid import Grid, grid_of
 from gd_view.charts.checked import checked_show
 from gd_view.wording import labels
@@ -37,7 +37,7 @@ from gd_view.wording.numbers import exact
 ROWS_IN_FULL, COLUMNS_IN_FULL, MOST_ROWS, MOST_COLUMNS = 10, 8, 1_000, 50
 
 
-@view("homework", "check", "Check my work", 2, example=EXAM, scope=BY_HAND)
+@view("homework", "check", "Check my work", 2, example=EXAM, scope=ON_PAPER)
 def check_my_work(lab: Lab) -> None:
     entry, result = st.columns([2, 3], gap="large")
     with entry:
@@ -84,7 +84,7 @@ def _assumed(lab: Lab) -> str:
     scaling = labels.scaling_formula(settings.scaling, settings.intercept)
     features = "unscaled features" if settings.scaling == "none" else f"features as {scaling}"
     return (
-        f"{labels.method_by_hand(lab.plan, lab.problem)}, {features}, "
+        f"{labels.method_on_paper(lab.plan, lab.problem)}, {features}, "
         f"J = {labels.COSTS[settings.cost]}, from {labels.start(lab.problem, lab.start)}."
     )
 

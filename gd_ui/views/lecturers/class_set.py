@@ -13,7 +13,7 @@ from gd_core.teaching.class_answers import Answer, Answers, Field, Marked
 from gd_core.teaching.questions import ITERATIONS, LONGEST_NAME, MOST_STUDENTS, class_set
 from gd_ui.layout import text, widgets
 from gd_ui.layout.site_map import view
-from gd_ui.session.heavy_jobs import progress
+from gd_ui.resources.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import course_of
 from gd_ui.views.homework.practice import OF_THE_COURSE

@@ -6,17 +6,14 @@ from gd_core import DataError
 from gd_core.phrases import counted, quoted, short
 from gd_ui.layout import text, widgets
 from gd_ui.layout.site_map import view
-from gd_ui.session import state
-from gd_ui.session.lab import Lab
-from gd_ui.session.scope import EVERYTHING, ignoring
-from gd_ui.views.lessons.lesson_file import (
+from gd_ui.lessons.lesson_file import (
     MOST_BYTES,
     lesson_text,
     read_lesson,
     scene_of,
     written_fields,
 )
-from gd_ui.views.lessons.own_lesson import (
+from gd_ui.lessons.own_lesson import (
     MINE,
     lines_of,
     own_scenes,
@@ -25,8 +22,11 @@ from gd_ui.views.lessons.own_lesson import (
     show_lesson,
     turn_to_lesson,
 )
-from gd_ui.views.lessons.page import show_scene
-from gd_ui.views.lessons.proofing import faults_of
+from gd_ui.lessons.proofing import faults_of
+from gd_ui.session import state
+from gd_ui.session.lab import Lab
+from gd_ui.session.scope import EVERYTHING, ignoring
+from gd_ui.views.learn.page import show_scene
 
 _FIELDS = {
     "title": "Title",

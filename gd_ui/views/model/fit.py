@@ -15,8 +15,8 @@ from gd_ui.layout.offers import offer_centring, offer_ridge
 from gd_ui.layout.player import play
 from gd_ui.layout.sidebar.data import choose_features
 from gd_ui.layout.site_map import Fold, view
+from gd_ui.resources.heavy_jobs import progress
 from gd_ui.session import state
-from gd_ui.session.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, RUN, ignoring
 from gd_ui.views.algorithm.iteration import show_stages, tex_for
@@ -24,6 +24,7 @@ from gd_ui.views.model.downloads import downloads
 from gd_ui.views.model.lasso import chosen_lasso, lasso_equation
 from gd_view.charts.model import assumptions_show, fit_show
 from gd_view.picture import Picture
+from gd_view.wording import labels
 from gd_view.wording.assumptions import Finding, findings
 from gd_view.wording.model import results_of
 from gd_view.worked.normal_equation import conversion_stages
@@ -111,8 +112,8 @@ def assumptions(lab: Lab) -> None:
     checks = _checked(lab)[1]
     for column, finding in zip(st.columns(len(checks), gap="medium"), checks, strict=True):
         with column:
-            kind = {True: "converged", False: "slow", None: "unknown"}[finding.holds]
-            text.verdict(kind, finding.title, finding.sentence)
+            tones: dict[bool | None, labels.Tone] = {True: "good", False: "caution", None: "plain"}
+            text.verdict(tones[finding.holds], finding.title, finding.sentence)
     if checks[0].holds is False:
         _offer_a_term(lab)
     if checks[-1].holds is False:

@@ -19,8 +19,8 @@ from gd_ui.layout import text, widgets
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import present
 from gd_ui.layout.site_map import picture, view
+from gd_ui.resources.heavy_jobs import MOST_SECONDS, progress
 from gd_ui.session import state
-from gd_ui.session.heavy_jobs import MOST_SECONDS, progress
 from gd_ui.session.lab import RACE_SHARE, Lab
 from gd_ui.session.scope import MAP, METHOD, STOPPING, Scope, ignoring
 from gd_ui.session.settings import Settings, method_of
@@ -75,7 +75,14 @@ def _caption(lab: Lab) -> str:
 
 
 def _of_race(settings: Settings) -> Scope:
-    return ignoring(METHOD, "alpha", "stop", "tol", *(() if settings.alphas else ("max_iter",)))
+    return ignoring(
+        METHOD,
+        "alpha",
+        "stop",
+        "tol",
+        *(() if settings.alphas else ("max_iter",)),
+        always=("alphas",),
+    )
 
 
 def _race(lab: Lab) -> Picture:
@@ -85,7 +92,7 @@ def _race(lab: Lab) -> Picture:
     counts = [gd.forecast(problem, alpha, lab.start) for alpha in alphas]
     soonest = min((n for n in counts if n is not None and n <= LONGEST_OPEN_RACE), default=0)
     budget = fates.budget if is_first else settings.max_iter or max(OPEN_RACE, soonest)
-    runs = [lab.race(alpha=alpha, max_iter=budget) for alpha in alphas]
+    runs = [lab.racer(alpha=alpha, max_iter=budget) for alpha in alphas]
     names = _fate_names(runs[1]) if is_first else [f"α = {exact(alpha)}" for alpha in alphas]
     entrants = list(zip(names, FATES.values() if is_first else PENS, runs, strict=False))
     show = race_show(entrants, lab.symbol, settings.axes, shows_a_coefficient=True)
@@ -111,7 +118,7 @@ def race(lab: Lab) -> None:
 
 def _wobbles(lab: Lab, method: Method, alpha: float | None, most: int | None) -> bool:
     alpha, most = alpha or gentle_alpha(lab.problem), min(most or OPEN_RACE, OPEN_RACE)
-    costs = lab.race(method=method, alpha=alpha, max_iter=most).costs
+    costs = lab.racer(method=method, alpha=alpha, max_iter=most).costs
     return bool((costs - np.minimum.accumulate(costs)).max() > WOBBLE * np.ptp(costs))
 
 
@@ -146,7 +153,7 @@ def the_cliff(lab: Lab) -> Picture:
     problem, alpha = lab.problem, lab.alpha
     with progress("Trying every α…", heavy=problem.n_parameters > 50) as report:
         cliff = cliff_chart(problem, alpha, lab.start, report)
-    run = lab.race(max_iter=WHY_ITERATIONS, stop="iterations")
+    run = lab.racer(max_iter=WHY_ITERATIONS, stop="iterations")
     table = [["Direction", "Mostly", "Fate", "Curvature c", "1 − αc"]]
     for name, k in named_directions(problem).items():
         curvature = float(problem.bowl.curvatures[k])

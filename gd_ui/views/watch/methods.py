@@ -121,7 +121,7 @@ def _side_by_side(usual: Usual, lab: Lab) -> Picture:
         if by_passes:
             budget = PASSES * _steps_in_an_epoch(method, problem)
         budget = min(budget, MAX_ITERATIONS)
-        return lab.race(method=method, alpha=alpha, max_iter=budget)
+        return lab.racer(method=method, alpha=alpha, max_iter=budget)
 
     # Long enough for those that can arrive to do so.
     trials = (race(method, LONGEST_RACE) for method in methods if not method.samples_rows(problem))
@@ -165,7 +165,7 @@ def with_and_without_decay(lab: Lab) -> Picture:
     # In a narrow valley, the τ that settles would not act within the race.
     decay = settings.decay or min(settling_decay(plan, problem), round_down(max(count / 10, 1), 1))
     steady, decaying = (
-        lab.race(method=plan.method, alpha=plan.alpha, max_iter=count, decay=tau)
+        lab.racer(method=plan.method, alpha=plan.alpha, max_iter=count, decay=tau)
         for tau in (None, decay)
     )
     entrants = [("steady α", PENS[0], steady), ("decaying α", PENS[1], decaying)]

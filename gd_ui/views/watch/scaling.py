@@ -245,6 +245,8 @@ def _race(
     standard = counts[[one.scaling for one in problems].index("standard")]
     quick = (count for count in counts if count <= LONGEST_RACE)
     budget = max(SHORTEST_RACE, min(standard, LONGEST_WAIT), *quick)
-    raced = [lab.race(one, alpha=alpha, max_iter=budget, start=start) for one, alpha, start in runs]
+    raced = [
+        lab.racer(one, alpha=alpha, max_iter=budget, start=start) for one, alpha, start in runs
+    ]
     entrants = list(zip(names, PENS, raced, strict=False))
     return entrants, cut_short(entrants)

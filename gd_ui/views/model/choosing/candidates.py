@@ -9,7 +9,7 @@ import gd_core as gd
 from gd_core.analysis.cross_validation import Folds
 from gd_core.problem.design import LARGEST
 from gd_ui.layout.sidebar import curves
-from gd_ui.session.heavy_jobs import progress
+from gd_ui.resources.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 
 MOST_TERMS = 60  # that higher degrees may bring a model to

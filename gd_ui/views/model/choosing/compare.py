@@ -12,14 +12,14 @@ from gd_ui.layout import text
 from gd_ui.layout.captions import source_of
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
+from gd_ui.resources.heavy_jobs import progress, run_within_bounds
 from gd_ui.session import state
-from gd_ui.session.heavy_jobs import progress, run_within_bounds
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, ignoring
 from gd_ui.views.model.choosing import kept
 from gd_ui.views.model.choosing.candidates import folds_of
 from gd_ui.views.model.choosing.choose import CURVE, VALIDATING, how_it_is_scored
-from gd_view.charts.choosing import ranking_chart
+from gd_view.charts.cross_validation import ranking_chart
 from gd_view.charts.curve import curve_input, model_curves
 from gd_view.charts.palette import PENS
 from gd_view.charts.show import Show

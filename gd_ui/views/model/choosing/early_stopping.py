@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from gd_core.analysis.overfitting import learning
+from gd_core.analysis.early_stopping import learning
 from gd_core.phrases import counted
 from gd_ui.layout.captions import caption_of
 from gd_ui.session.lab import Lab
-from gd_view.charts.overfitting import overfitting_show
+from gd_view.charts.early_stopping import early_stopping_show
 from gd_view.picture import Picture
+from gd_view.wording.early_stopping import judgement
 from gd_view.wording.numbers import exact
-from gd_view.wording.overfitting import judgement
 
 TEST_SHARE = 0.3  # if none was chosen
 
@@ -26,7 +26,7 @@ def stopping_early(lab: Lab) -> Picture:
         f"{'Neither cost includes the penalty. ' * bool(problem.ridge)}One set of test rows can be "
         "lucky, so choose the degree and λ by cross-validation, on their own tabs."
     )
-    show = overfitting_show(problem, learnt)
+    show = early_stopping_show(problem, learnt)
     return Picture(
         show.to_json(),
         judgement(learnt),

@@ -16,15 +16,15 @@ from gd_core.arrays import Floats
 from gd_core.errors import LostDigits
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.sidebar import curves
-from gd_ui.session.heavy_jobs import progress
+from gd_ui.resources.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.views.model.choosing.candidates import RIDGES, folds_of, of_each_degree
-from gd_view.charts import choosing
+from gd_view.charts import cross_validation
+from gd_view.charts.early_stopping import moving_fit
 from gd_view.charts.figure import axis, padded
-from gd_view.charts.overfitting import moving_fit
 from gd_view.charts.show import Dial, Readout, Show
 from gd_view.picture import Picture
-from gd_view.wording.choosing import on_degrees, on_more_rows, on_penalties, on_penalty
+from gd_view.wording.cross_validation import on_degrees, on_more_rows, on_penalties, on_penalty
 from gd_view.wording.numbers import exact, number
 
 Changes = dict[str, Any]
@@ -100,20 +100,22 @@ def by_degree(lab: Lab) -> Choice:
     degrees, frames = np.arange(1.0, len(models) + 1), _joined([of_degree, of_ridge])
     across = axis("degree", padded(degrees, 0.04), dtick=1 + (len(models) > 9), tick0=1)
     charts = [
-        choosing.errors_chart("By degree", across, degrees, of_degree.training, of_degree.results),
-        choosing.errors_chart(
+        cross_validation.errors_chart(
+            "By degree", across, degrees, of_degree.training, of_degree.results
+        ),
+        cross_validation.errors_chart(
             "By λ",
-            choosing.log_axis("ridge λ", ridges[1:]),
+            cross_validation.log_axis("ridge λ", ridges[1:]),
             ridges[1:],
             of_ridge.training[1:],
             of_ridge.results[1:],
         ),
     ]
-    choosing.mark_the_choice(charts[0], degrees, of_degree.results, 0)
-    choosing.mark_the_choice(charts[1], ridges[1:], of_ridge.results[1:], -1)
-    choosing.with_cursor(charts[0], np.append(degrees, 0 * ridges + degree))
+    cross_validation.mark_the_choice(charts[0], degrees, of_degree.results, 0)
+    cross_validation.mark_the_choice(charts[1], ridges[1:], of_ridge.results[1:], -1)
+    cross_validation.with_cursor(charts[0], np.append(degrees, 0 * ridges + degree))
     cursor = np.append(0 * degrees + penalty.ridge, ridges)
-    choosing.with_cursor(charts[1], np.where(cursor > 0, cursor, np.nan))
+    cross_validation.with_cursor(charts[1], np.where(cursor > 0, cursor, np.nan))
     dials = [
         Dial("degree", "Degree", 0, [str(k + 1) for k in range(len(models))], degree - 1),
         Dial(
@@ -124,7 +126,7 @@ def by_degree(lab: Lab) -> Choice:
             int(ridges.searchsorted(penalty.ridge)),
         ),
     ]
-    folds = choosing.folds_chart(len(of_degree.results[0].fold_mse))
+    folds = cross_validation.folds_chart(len(of_degree.results[0].fold_mse))
     show = Show(
         [[moving_fit(whole, frames.models)], charts, [folds]],
         _readout(frames),
@@ -160,17 +162,21 @@ def by_penalty(lab: Lab) -> Choice:
         title, along, (_, training, _, results, _) = name.title(), grid[1:], sweeps[name]
         cursor = np.full(len(frames.models), np.nan)
         cursor[first + 1 : first + len(grid)], cursor[-1] = along, getattr(now, name) or np.nan
-        path = choosing.paths_chart(title, problem, along, _slopes(problem, sweeps[name])[1:], top)
-        paths.append([choosing.with_cursor(path, cursor)])
-        chart = choosing.errors_chart(
+        path = cross_validation.paths_chart(
+            title, problem, along, _slopes(problem, sweeps[name])[1:], top
+        )
+        paths.append([cross_validation.with_cursor(path, cursor)])
+        chart = cross_validation.errors_chart(
             f"{title}'s errors",
-            choosing.log_axis(f"{name} λ", along),
+            cross_validation.log_axis(f"{name} λ", along),
             along,
             training[1:],
             results[1:],
         )
         errors.append(
-            choosing.with_cursor(choosing.mark_the_choice(chart, along, results[1:], -1), cursor)
+            cross_validation.with_cursor(
+                cross_validation.mark_the_choice(chart, along, results[1:], -1), cursor
+            )
         )
         at = int(grid.searchsorted(getattr(now, name)))
         dials.append(Dial(name, f"{title} λ", first, list(map(exact, grid)), at))
@@ -212,7 +218,7 @@ def by_rows(lab: Lab) -> Choice:
     problem, penalty = lab.problem, Penalty(lab.settings.ridge, lab.settings.lasso)
     rows, training, results = folds_of(lab, problem, 10).learning_curve(problem, penalty)
     across = axis("rows learnt from", padded(rows, 0.04))
-    show = Show([[choosing.errors_chart("By rows", across, rows, training, results)]])
+    show = Show([[cross_validation.errors_chart("By rows", across, rows, training, results)]])
     note = f"Exact fits on one, two and more of {len(rows) + 1} folds, scored on another."
     sentence = on_more_rows(rows, training, results)
     return Choice(_picture(lab, show, sentence, note), {}, {})

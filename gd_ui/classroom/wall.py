@@ -8,13 +8,13 @@ from string import ascii_uppercase
 import streamlit as st
 
 from gd_core.phrases import counted
+from gd_ui.classroom.hosting import join_address, spaced
+from gd_ui.classroom.polls import Poll, poll_for
+from gd_ui.classroom.room import Refused, Room, Round
 from gd_ui.layout import text
-from gd_ui.live.room import Refused, Room, Round
+from gd_ui.lessons.own_lesson import own_scenes
+from gd_ui.lessons.scene import Scene
 from gd_ui.session import state
-from gd_ui.views.lessons.hosting import join_address, spaced
-from gd_ui.views.lessons.own_lesson import own_scenes
-from gd_ui.views.lessons.polls import Poll, poll_for
-from gd_ui.views.lessons.scene import Scene
 from gd_view.picture import Picture
 
 ROUNDS_SHOWN = 2

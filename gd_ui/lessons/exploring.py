@@ -1,10 +1,10 @@
 """From a scene to the page where its run can be changed."""
 
 from gd_core.phrases import short
+from gd_ui.lessons.scene import Scene
 from gd_ui.session import state, tables
 from gd_ui.session.scope import METHOD, STOPPING
 from gd_ui.session.settings import VIEW, differences, owned_by
-from gd_ui.views.lessons.scene import Scene
 
 
 def explore(scene: Scene) -> None:

@@ -12,10 +12,10 @@ from gd_core.arrays import Floats
 from gd_core.lazy import lazy
 from gd_core.phrases import counted
 from gd_core.teaching.class_runs import rates_to_pick_from
-from gd_ui.live.room import Answer
+from gd_ui.classroom.room import Answer
+from gd_ui.lessons.scene import Scene
+from gd_ui.resources.visit import Visit
 from gd_ui.session.lab import Lab
-from gd_ui.session.visit import Visit
-from gd_ui.views.lessons.scene import Scene
 from gd_view.charts.class_answers import lines_show, rates_show
 from gd_view.charts.figure import padded
 from gd_view.picture import Picture

@@ -19,12 +19,12 @@ from gd_core import DataError
 from gd_core.data.reader.decoding import to_utf8
 from gd_core.phrases import quoted
 from gd_ui.layout.site_map import view_shown, views
+from gd_ui.lessons.figures import FIGURES, QUOTED
+from gd_ui.lessons.scene import Destination, Scene, SceneRun
 from gd_ui.links import released
 from gd_ui.links.format import LINK_NAMES, from_link
 from gd_ui.links.old_lessons import migrated
 from gd_ui.session.settings import MOST_SCENES
-from gd_ui.views.lessons.figures import FIGURES, QUOTED
-from gd_ui.views.lessons.scene import Destination, Scene, SceneRun
 from gd_view.wording.symbols import MEANINGS
 
 T = TypeVar("T")

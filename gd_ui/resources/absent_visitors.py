@@ -8,12 +8,13 @@ import asyncio
 import time
 from dataclasses import dataclass
 from functools import cache
+from hmac import compare_digest
 
 import streamlit as st
 
 from gd_ui import streamlit_internals
-from gd_ui.session import memory
-from gd_ui.session.visit import Visit
+from gd_ui.resources import memory
+from gd_ui.resources.visit import Visit
 
 RESULTS_KEPT = 1 / 40  # of the time for which files are kept: results can be made again
 
@@ -21,16 +22,24 @@ RESULTS_KEPT = 1 / 40  # of the time for which files are kept: results can be ma
 @dataclass
 class _Watched:
     visit: Visit
+    key: str  # the tab's secret
     last_seen: float
 
 
 _watched: dict[str, _Watched] = {}
 
 
-def release_on_leaving(visit: Visit) -> None:
+def release_on_leaving(visit: Visit, key: str) -> None:
     if session := streamlit_internals.session_id():
-        _watched[session] = _Watched(visit, time.monotonic())
+        _watched[session] = _Watched(visit, key, time.monotonic())
         _start_sweeping()
+
+
+def session_with(key: str) -> str | None:
+    """The session of the tab that holds this key, while the server still has it."""
+    given = key.encode(errors="replace")
+    own = (s for s, one in list(_watched.items()) if compare_digest(one.key.encode(), given))
+    return next(own, None)
 
 
 def rerun_on_return() -> None:

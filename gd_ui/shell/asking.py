@@ -12,17 +12,17 @@ import streamlit as st
 from gd_core import DataError
 from gd_core.phrases import counted
 from gd_core.problem.formulas import inputs_of
+from gd_ui.classroom.polls import QUESTIONS, poll_for
 from gd_ui.layout import text
 from gd_ui.layout.site_map import HOME, view_shown
+from gd_ui.lessons.lesson_file import MOST_TABLE, packed, scene_of
+from gd_ui.lessons.own_lesson import MINE, collect, lines_of, own_scenes, turn_to_lesson
+from gd_ui.lessons.scene import Scene
 from gd_ui.links.format import to_link
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import METHOD, STOPPING
 from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings, defaults
 from gd_ui.session.sources import READING
-from gd_ui.views.lessons.lesson_file import MOST_TABLE, packed, scene_of
-from gd_ui.views.lessons.own_lesson import MINE, collect, lines_of, own_scenes, turn_to_lesson
-from gd_ui.views.lessons.polls import QUESTIONS, poll_for
-from gd_ui.views.lessons.scene import Scene
 
 KINDS = {"": "A choice", "alpha": "Picking an α", "line": "Drawing the line"}
 _KEPT: dict[str, Any] = {"persist_state": "session"}
@@ -74,7 +74,7 @@ def ask_the_class(page: str, lab: Lab, show_link: Callable[[str, Settings], None
     if scene in own_scenes():
         text.aside(
             f"Your lesson has {counted(len(own_scenes()), 'scene')}. Order and save them "
-            "under For lecturers, in the sidebar: they do not outlast a reload."
+            "under For lecturers, in the sidebar: they do not outlast this tab."
         )
     _link(scene, show_link)
 

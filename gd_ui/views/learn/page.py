@@ -3,23 +3,24 @@
 import streamlit as st
 
 from gd_core import DataError
+from gd_ui.classroom.hosting import own_room
+from gd_ui.classroom.room import Refused
+from gd_ui.classroom.wall import Wall, wall_for
 from gd_ui.layout import text
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
+from gd_ui.lessons.exploring import explore
+from gd_ui.lessons.lesson_file import built_in
+from gd_ui.lessons.own_lesson import MINE, scenes_of, show_lesson
+from gd_ui.lessons.scene import Scene
+from gd_ui.lessons.staging import Prepared, Start, picked, prepare
 from gd_ui.links.format import ignored
-from gd_ui.live.room import Refused
-from gd_ui.session import shared_results, state
+from gd_ui.resources import shared_results
+from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import EVERYTHING, ignoring
-from gd_ui.views.lessons import course
-from gd_ui.views.lessons.exploring import explore
-from gd_ui.views.lessons.hosting import own_room
-from gd_ui.views.lessons.lesson_file import built_in
-from gd_ui.views.lessons.own_lesson import MINE, scenes_of, show_lesson
-from gd_ui.views.lessons.question import ask_a_reader, ask_a_room, guesses
-from gd_ui.views.lessons.scene import Scene
-from gd_ui.views.lessons.staging import Staged, Start, picked, stage
-from gd_ui.views.lessons.wall import Wall, wall_for
+from gd_ui.views.learn import course
+from gd_ui.views.learn.question import ask_a_reader, ask_a_room, guesses
 from gd_view.picture import Picture
 from gd_view.wording.symbols import explained
 
@@ -64,7 +65,7 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
                 f"Lesson {told} · {course.chapter_of(number)}" if is_ours else f"Question {told}"
             )
             try:
-                ready = _staged(lab, scene)
+                ready = _prepared(lab, scene)
                 if room := own_room():
                     wall = wall_for(room, scene, is_revealed)
                     answered = ask_a_room(wall, ready, is_revealed)
@@ -96,14 +97,14 @@ def _starts() -> dict[Scene, Start]:
     return starts
 
 
-def _staged(lab: Lab, scene: Scene) -> Staged:
+def _prepared(lab: Lab, scene: Scene) -> Prepared:
     if (start := _starts().get(scene)) or state.settings().lesson == MINE:
-        return lab.visit.remember("view", (scene, start), lambda: stage(scene, start))
+        return lab.visit.remember("view", (scene, start), lambda: prepare(scene, start))
     # The scene is the key, so a scene from a link is shared only by those who hold that link.
-    return shared_results.get(("scene", scene), lambda: stage(scene))
+    return shared_results.get(("scene", scene), lambda: prepare(scene))
 
 
-def _charts(scene: Scene, ready: Staged, answered: Picture | None, is_revealed: bool) -> None:
+def _charts(scene: Scene, ready: Prepared, answered: Picture | None, is_revealed: bool) -> None:
     def start_at(handle: str, first: float, second: float) -> None:
         _starts()[scene] = picked(scene, _starts().get(scene), handle, (first, second))
 
@@ -137,7 +138,7 @@ def _buttons(scenes: tuple[Scene, ...], number: int, wall: Wall | None, can_expl
             st.button("Ask again", key="ask_again", on_click=wall.ask_again)
         elif not (can_explore and is_revealed) or st.context.is_embedded:
             return
-        elif is_ours and number == course.BY_HAND:
+        elif is_ours and number == course.READY_FOR_PRACTICE:
             course.offer_practice("tertiary")
         else:
             scene = scenes[number - 1]

@@ -8,10 +8,10 @@ from gd_core.problem.model import Model
 from gd_core.running.run import Ending
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import view_shown
+from gd_ui.lessons.figures import QUOTED, filled
+from gd_ui.lessons.scene import Scene
+from gd_ui.resources.visit import Visit
 from gd_ui.session.lab import Lab
-from gd_ui.session.visit import Visit
-from gd_ui.views.lessons.figures import QUOTED, filled
-from gd_ui.views.lessons.scene import Scene
 from gd_view.charts.coefficients import coefficient_chart
 from gd_view.charts.columns import ranges_chart
 from gd_view.charts.cost_curve import cost_curves
@@ -26,7 +26,7 @@ from gd_view.charts.path_map import draggable, path_map
 from gd_view.charts.picking import picked_start
 from gd_view.charts.planes import plane_for
 from gd_view.charts.race import bowl_of
-from gd_view.charts.runner import Race, Runner, alone, on_one_clock
+from gd_view.charts.runner import Runner, Runners, alone, on_one_clock
 from gd_view.charts.show import Show
 from gd_view.charts.three_d import plane_chart
 from gd_view.charts.versus import gap_chart
@@ -36,7 +36,7 @@ Start = tuple[float, ...] | None  # where a visitor's hand has put it
 
 
 @dataclass(frozen=True)
-class Staged:
+class Prepared:
     text: str
     reveal: str
     before: Json  # the start alone, which gives nothing away
@@ -49,7 +49,7 @@ class Staged:
         return self.before, self.after
 
 
-def stage(scene: Scene, start: Start = None) -> Staged:
+def prepare(scene: Scene, start: Start = None) -> Prepared:
     runs = scene.play(start) if scene.picture or QUOTED.search(scene.text + scene.reveal) else []
     text, reveal = filled(scene.text, runs), filled(scene.reveal, runs)
     page, settings = scene.opened(scene.page)
@@ -58,7 +58,7 @@ def stage(scene: Scene, start: Start = None) -> Staged:
         data = [caption_of(lab, run.problem) for lab, run in zip(labs, runs, strict=True)]
         each = (part for one, run in zip(data, runs, strict=True) for part in (one, of_run(run)))
         before, after = _before(scene, runs[0], runs[1:]).to_json(), _after(scene, runs).to_json()
-        return Staged(
+        return Prepared(
             text,
             reveal,
             before,
@@ -74,7 +74,7 @@ def stage(scene: Scene, start: Start = None) -> Staged:
     assert make is not None  # checked when the scene was read
     picture, data_caption = make(lab), caption_of(lab)
     shows = first_frame_of(picture.show), picture.show
-    return Staged(
+    return Prepared(
         text, reveal or picture.sentence, *shows, data_caption, picture.full_caption(data_caption)
     )
 
@@ -85,9 +85,9 @@ def picked(scene: Scene, start: Start, handle: str, at: tuple[float, float]) -> 
 
 
 def _at_start(run: gd.Run) -> gd.Run:
-    """With an α too small to move it, so that a dragged start gives no path away."""
+    """With α = 0 it stays where it is, so a dragged start gives no path away."""
     first = {name: getattr(run, name)[:1] for name in ("steps", "costs", "betas")}
-    return replace(run, **first, plan=run.plan.but(alpha=1e-200), ending=Ending.EXHAUSTED)
+    return replace(run, **first, plan=run.plan.but(alpha=0.0), ending=Ending.EXHAUSTED)
 
 
 def _before(scene: Scene, first: gd.Run, others: list[gd.Run]) -> Show:
@@ -132,7 +132,7 @@ def _after(scene: Scene, runs: list[gd.Run]) -> Show:
     )
 
 
-def _race(scene: Scene, runs: list[gd.Run]) -> Race:
+def _race(scene: Scene, runs: list[gd.Run]) -> Runners:
     names = [written.name for written in scene.runs]
     return on_one_clock(list(zip(names, PENS, runs, strict=False)))
 
@@ -149,7 +149,7 @@ def _sample(run: gd.Run) -> Floats:
     return run.problem.require_rows("A chart").sample(MOST_POINTS)
 
 
-def _chart(name: str, race: Race, by_hand: bool = False) -> Figure:
+def _chart(name: str, race: Runners, by_hand: bool = False) -> Figure:
     runner = race.runners[0]
     plane = plane_for(runner.run.problem, runner.run.betas[0])
     if name in ("path", "paths") and plane is not None:

@@ -10,9 +10,9 @@ import streamlit as st
 from gd_core import Problem, Run
 from gd_core.running.execute import Allowance, execute
 from gd_core.running.plan import Plan
-from gd_ui.session import absent_visitors, memory, shared_results
-from gd_ui.session.scheduler import Scheduler
-from gd_ui.session.visit import ServerFull
+from gd_ui.resources import absent_visitors, memory, shared_results
+from gd_ui.resources.scheduler import Scheduler
+from gd_ui.resources.visit import ServerFull
 
 UNASKED_SECONDS = 2.0  # for a run whose length the lab chose
 MOST_SECONDS = 10.0  # for any run

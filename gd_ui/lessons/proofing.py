@@ -6,12 +6,12 @@ from dataclasses import replace
 from gd_core import DataError
 from gd_core.data.synthetic import PRESETS
 from gd_core.phrases import counted, quoted
+from gd_ui.lessons.scene import Scene
 from gd_ui.links import released
-from gd_ui.session.heavy_jobs import progress
+from gd_ui.resources.heavy_jobs import progress
+from gd_ui.resources.visit import Visit
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import Settings, dials_of
-from gd_ui.session.visit import Visit
-from gd_ui.views.lessons.scene import Scene
 
 _ROWS_TRIED = 300  # of synthetic data, whose columns do not depend on its length
 

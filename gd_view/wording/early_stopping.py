@@ -1,6 +1,6 @@
 """What the training and test costs show along a descent."""
 
-from gd_core.analysis.overfitting import Learning
+from gd_core.analysis.early_stopping import Learning
 from gd_view.wording.numbers import number, roughly
 
 CLEARLY = 1.05  # times the lowest test cost

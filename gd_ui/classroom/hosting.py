@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from gd_ui import addresses, static_files
+from gd_ui.classroom.counts import counts_of
+from gd_ui.classroom.room import ROOMS, Refused, Room
 from gd_ui.layout import text
 from gd_ui.layout.qr_code import show_qr_code
-from gd_ui.live.room import ROOMS, Refused, Room
+from gd_ui.lessons.own_lesson import own_scenes
 from gd_ui.session import state
-from gd_ui.views.lessons.counts import counts_of
-from gd_ui.views.lessons.own_lesson import own_scenes
 
 _UNSERVED = (
     "This host does not pass the phones' requests on to the lab, so no one could join. Start the "

@@ -6,10 +6,10 @@ from typing import cast
 import streamlit as st
 
 from gd_core import DataError
+from gd_ui.lessons.lesson_file import built_in, unpacked
+from gd_ui.lessons.scene import Scene
 from gd_ui.session import state
 from gd_ui.session.settings import MOST_SCENES
-from gd_ui.views.lessons.lesson_file import built_in, unpacked
-from gd_ui.views.lessons.scene import Scene
 
 MINE = "mine"  # in a link, in place of a packed lesson
 

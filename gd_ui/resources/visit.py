@@ -32,6 +32,10 @@ class Visit:
     other_files: dict[str, File] = field(default_factory=dict)  # by their uploader
     results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
+    def __copy__(self) -> "Visit":
+        """For another tab of hers. The files and results are shared, so it takes no more memory."""
+        return Visit(dict(self.uploads), self.refused, dict(self.other_files), dict(self.results))
+
     def remember(self, slot: str, key: Hashable, build: Callable[[], T]) -> T:
         """The slot's value, built anew only when `key` changes.
 

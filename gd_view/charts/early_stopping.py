@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_core import Model, Problem
-from gd_core.analysis.overfitting import Costs, Learning
+from gd_core.analysis.early_stopping import Costs, Learning
 from gd_core.arrays import Floats
 from gd_core.phrases import short
 from gd_view.charts.curve import TEST_ROWS, curve_input, raw_points_along, rows_and_curve
@@ -20,7 +20,7 @@ FRAMES = 90
 _WORST_SHOWN = 100  # times the lowest test cost
 
 
-def overfitting_show(problem: Problem, learnt: Learning) -> Show:
+def early_stopping_show(problem: Problem, learnt: Learning) -> Show:
     costs = learnt.costs
     even = np.searchsorted(costs.along, np.geomspace(1, costs.along[-1], FRAMES) * (1 - 1e-9))
     frames = np.unique([*even, costs.best])

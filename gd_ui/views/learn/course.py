@@ -5,9 +5,9 @@ from typing import Literal
 import streamlit as st
 
 from gd_ui.layout import text
+from gd_ui.lessons.lesson_file import built_in
+from gd_ui.lessons.scene import Scene
 from gd_ui.session import state
-from gd_ui.views.lessons.lesson_file import built_in
-from gd_ui.views.lessons.scene import Scene
 
 # A scene's number is its place in scenes.toml. Links hold it, so new scenes go at the file's end.
 CHAPTERS = {
@@ -17,7 +17,7 @@ CHAPTERS = {
     "Other ways down": (8, 9),
     "Choosing a model": (10, 11, 12, 18, 19),
 }
-BY_HAND = 16  # after this scene, a student can do a Practice question
+READY_FOR_PRACTICE = 16  # after this scene, a student can do a Practice question
 RECAP = (
     "A model predicts with coefficients β. Its cost J grows with its squared errors.",
     "Over all choices of β the cost is a bowl, and the gradient points straight up its side.",

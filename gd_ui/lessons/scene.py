@@ -8,10 +8,10 @@ from gd_core.cost import weight
 from gd_ui.layout.site_map import HOME
 from gd_ui.links.format import Link, from_link
 from gd_ui.links.released import translated
-from gd_ui.session.heavy_jobs import run_within_bounds
+from gd_ui.resources.heavy_jobs import run_within_bounds
+from gd_ui.resources.visit import Visit
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import DEFAULTS, Settings
-from gd_ui.session.visit import Visit
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from typing import cast
 
 import pandas as pd
 
-from gd_ui.live.room import Room
-from gd_ui.views.lessons.polls import poll_for
-from gd_ui.views.lessons.scene import Scene
+from gd_ui.classroom.polls import poll_for
+from gd_ui.classroom.room import Room
+from gd_ui.lessons.scene import Scene
 from gd_view.documents.spreadsheet import to_csv
 
 _COLUMNS = ["Asked", "Title", "Question", "Round", "Answer", "Right", "Phones"]

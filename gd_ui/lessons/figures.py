@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import gd_core as gd
-from gd_core.analysis.overfitting import learning
+from gd_core.analysis.early_stopping import learning
 from gd_core.cost import gradient
 from gd_view.wording import labels
 from gd_view.wording.numbers import number, roughly

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from gd_ui.live.room import ROOMS, Refused
+from gd_ui.classroom.room import ROOMS, Refused
 from gd_view.player import assets
 
 MOST_BYTES = 300  # of a message

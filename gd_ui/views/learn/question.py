@@ -4,12 +4,12 @@ from string import ascii_uppercase
 
 import streamlit as st
 
+from gd_ui.classroom.polls import Rate, poll_for
+from gd_ui.classroom.wall import Wall, show_bars, show_count
 from gd_ui.layout import text, widgets
+from gd_ui.lessons.scene import Scene
+from gd_ui.lessons.staging import Prepared
 from gd_ui.session import state
-from gd_ui.views.lessons.polls import Rate, poll_for
-from gd_ui.views.lessons.scene import Scene
-from gd_ui.views.lessons.staging import Staged
-from gd_ui.views.lessons.wall import Wall, show_bars, show_count
 from gd_view.picture import Picture
 from gd_view.wording.numbers import exact
 
@@ -20,7 +20,7 @@ def guesses() -> dict[Scene, int]:
     return found
 
 
-def ask_a_reader(scene: Scene, ready: Staged, is_revealed: bool) -> Picture | None:
+def ask_a_reader(scene: Scene, ready: Prepared, is_revealed: bool) -> Picture | None:
     """Returns the picture of the reader's own answer, if there is one."""
     _introduce(scene, "" if is_revealed else ready.text, scene.question)
     own = None
@@ -40,7 +40,7 @@ def ask_a_reader(scene: Scene, ready: Staged, is_revealed: bool) -> Picture | No
     return own
 
 
-def ask_a_room(wall: Wall, ready: Staged, is_revealed: bool) -> Picture | None:
+def ask_a_room(wall: Wall, ready: Prepared, is_revealed: bool) -> Picture | None:
     scene = wall.poll.scene
     _introduce(scene, "" if wall.asked.is_closed else ready.text, wall.poll.text)
     if wall.has_bars:
@@ -68,13 +68,13 @@ def _introduce(scene: Scene, said: str, question: str) -> None:
 def _judge(scene: Scene) -> None:
     place = guesses().get(scene)
     if place is None:
-        text.verdict("unknown", "The answer", f"“{scene.answer}”.")
+        text.verdict("plain", "The answer", f"“{scene.answer}”.")
     elif (guess := scene.choices[place]) == scene.answer:
-        text.verdict("converged", "You were right", f"“{scene.answer}”.")
+        text.verdict("good", "You were right", f"“{scene.answer}”.")
     else:
         why = scene.why[place] if scene.why else ""
         told = f"You guessed “{guess}”. {why} The answer is “{scene.answer}”."
-        text.verdict("diverged", "Not this time", told)
+        text.verdict("bad", "Not this time", told)
 
 
 def _pick_a_rate(scene: Scene, is_revealed: bool) -> Picture | None:

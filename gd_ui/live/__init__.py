@@ -1,1 +1,0 @@
-"""A live class. Phones talk to a room in memory, and hold no Streamlit session."""

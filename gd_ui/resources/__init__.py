@@ -1,0 +1,1 @@
+"""The server's time and memory, shared among its visitors."""
