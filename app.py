@@ -6,6 +6,7 @@ from starlette.middleware import Middleware
 import gd_ui.views  # noqa: F401 (it registers the views)
 from gd_ui import server, static_files
 from gd_ui.classroom.routes import serving_phones
+from gd_ui.links.redirects import redirecting
 from gd_ui.shell.app import run_app
 
 
@@ -17,5 +18,10 @@ server.prepare()
 if __name__ == "__main__":  # as a plain script, which is how some hosts and AppTest run it
     main()
 else:
-    middleware = serving_phones, static_files.serving_quickly, server.accepting_framed_uploads
+    middleware = (
+        serving_phones,
+        static_files.serving_quickly,
+        redirecting,
+        server.accepting_framed_uploads,
+    )
     app = st.App(main, lifespan=server.lifespan, middleware=[Middleware(m) for m in middleware])

@@ -62,7 +62,7 @@ def main(*only: str) -> None:
     crowds = {
         "lessons": ("lessons", "", turn),
         "link": ("lessons", f"lesson={packed(built_in()[2:7])}", turn),
-        "practice": ("homework", "view=practice", answer),
+        "practice": ("homework", "tab=practice", answer),
     }
     for name in only or [*crowds, "pastes"]:
         print(f"{name}: ", end="", flush=True)

@@ -104,5 +104,5 @@ def every_view():
     for page, offered in views().items():
         for name, view in offered.items() if page != "lessons" else ():
             named = {"tab": name} if name else {}
-            for more in [{}, *({"fold": fold} for fold in view.folds), *SWITCHES.get(name, [])]:
+            for more in [{}, *({"section": fold} for fold in view.folds), *SWITCHES.get(name, [])]:
                 yield page, named | more

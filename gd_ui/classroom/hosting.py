@@ -29,7 +29,8 @@ def own_room() -> Room | None:
     if room and room.is_over:
         del st.session_state["room"]
         st.session_state["counts"] = counts_of(room)
-        state.notify("The room is over. Its counts can still be downloaded, under “Open a room”.")
+        kept = " Its counts can still be downloaded, under “Open a room”."
+        state.notify(f"The room is over.{kept if st.session_state['counts'] else ''}")
         return None
     return room
 

@@ -133,7 +133,7 @@ def _named(lab: Lab) -> Iterator[tuple[str, str, tuple[str, ...]]]:
         "ddof": "σ over n − 1",
         "intercept": "No intercept",
         "axes": "The map first" if settings.axes == "map" else "Other axes",
-        "alphas": "My own rates",
+        "alphas": "Other rates",
         "seed": f"Seed {settings.seed}",
     }
     yield from ((name, label, (name,)) for name, label in words.items())

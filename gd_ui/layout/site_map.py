@@ -55,7 +55,7 @@ class View:
 
     def picture_for(self, settings: Settings) -> Callable[[Lab], Picture] | None:
         """A fold that the link names stands in for the view, if it has a picture."""
-        fold = self.folds.get(settings.fold or "")
+        fold = self.folds.get(settings.section or "")
         return (fold.picture if fold else None) or self.picture
 
 

@@ -68,7 +68,7 @@ def prepare(scene: Scene, start: Start = None) -> Prepared:
         )
     shown = view_shown(page, settings)
     lab, make = (
-        Lab(settings, Visit(), shown.scope_for(settings, settings.fold)),
+        Lab(settings, Visit(), shown.scope_for(settings, settings.section)),
         shown.picture_for(settings),
     )
     assert make is not None  # checked when the scene was read

@@ -34,7 +34,7 @@ def enter(page: str) -> None:
     if earlier := st.session_state.get("links", {}).get((page, repr(link))):
         was, table = workspace().tables.get(earlier[1]), earlier[0]
         if was and table.digest and was.values.get("digest") not in (None, table.digest):
-            notify(f"This is {quoted(table.file)} as it was before you updated it.")
+            notify(f"Now showing {quoted(table.file)}, another copy of the file than a moment ago.")
         workspace().restore(page, *earlier)
         return
     linked, notices = from_link(today)

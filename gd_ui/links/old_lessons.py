@@ -30,7 +30,7 @@ def _from_version_2(page: str, link: str, has_own_charts: bool) -> str:
         link = urlencode([pair for pair in parse_qsl(link) if pair[0] != "racers"])
     had_a_map = page == "descend" and settings.tab in (None, "learning-rate", "scaling")
     has_a_plane = settings.axes and settings.tab != "scaling"
-    if has_own_charts or not had_a_map or has_a_plane or settings.fold == "before-and-after":
+    if has_own_charts or not had_a_map or has_a_plane or settings.section == "before-and-after":
         return link
     return _with(link, {"axes": ["map"]})
 
@@ -40,7 +40,7 @@ def _from_version_1(page: str, link: str) -> str:
     unsaid = {
         name: values
         for name, values in _IN_VERSION_1.get(settings.tab or "", {}).items()
-        if said.get(name, ["0"]) == ["0"] and not (name == "race" and settings.fold)
+        if said.get(name, ["0"]) == ["0"] and not (name == "race" and settings.section)
     }
     if settings.tab == "learning-rate" and "race" not in said and "alphas" in said:
         unsaid = {"race": ["fates"]}  # they did not act

@@ -78,6 +78,16 @@ function fitLesson() {
   words.gdFitted = `${words.textContent} ${words.scrollHeight} ${innerWidth} ${innerHeight}`;
 }
 
+/** On a phone the tabs scroll sideways, and a link may open one that lies past the edge. */
+function showChosenTab() {
+  const chosen = document.querySelector(".st-key-tab [aria-checked=true]");
+  const row = chosen?.closest("[role=radiogroup]");
+  if (!row || row.gdShown === chosen.textContent) return;
+  row.gdShown = chosen.textContent;
+  const past = chosen.getBoundingClientRect().right - row.getBoundingClientRect().right;
+  if (past > 0) row.scrollLeft += past + chosen.clientWidth / 2;
+}
+
 /** One action is one step in the browser's history, however often it rewrites the address. */
 function keepHistoryShort() {
   let hasActed = false;
@@ -103,6 +113,7 @@ export default function mount({ data: selectors }) {
   new MutationObserver(() => markTheme(app)).observe(app, { attributeFilter: ["class"] });
   markTheme(app);
   setInterval(fitLesson, 150);
+  setInterval(showChosenTab, 300);
   keepHistoryShort();
   watchReruns();
   window.addEventListener("keydown", turnPage, true);

@@ -121,9 +121,9 @@ class Settings:
     stop: str = field(default="auto", metadata=_owned(VISITOR, one_of(STOPS)))
     tol: float = field(default=1e-6, metadata=_owned(VISITOR, real(1e-100, 1e100)))
     max_iter: int | None = field(default=None, metadata=_owned(TABLE, whole(0, MAX_ITERATIONS)))
-    # What is shown. `tab`, `fold` and `scene` are checked later, against those that there are.
+    # What is shown. `tab`, `section` and `scene` are checked later, against those that there are.
     tab: str | None = field(default=None, metadata=_owned(VIEW, words(40)))
-    fold: str | None = field(default=None, metadata=_owned(VIEW, words(40)))
+    section: str | None = field(default=None, metadata=_owned(VIEW, words(40)))
     all_scalings: bool = field(default=False, metadata=_owned(VIEW, switch))
     same_alpha: bool = field(default=False, metadata=_owned(VIEW, switch))
     copied_column: bool = field(default=False, metadata=_owned(VIEW, switch))

@@ -56,10 +56,10 @@ class OwnTable:
     alphas: dict[str, float | None] = field(default_factory=dict)  # with the methods not in use
 
     def change_method(self, old: str, new: str, is_on_show: bool) -> None:
-        """α belongs with a table and a method. Only the one on show is tried with the new."""
+        """α belongs with a table and a method. The one on show is tried with a new method."""
         self.alphas[old] = alpha = self.values.get("alpha")
         is_alike = METHODS[old].rescales_steps == METHODS[new].rescales_steps
-        self.values["alpha"] = alpha if is_on_show and is_alike else self.alphas.get(new)
+        self.values["alpha"] = self.alphas.get(new) or (alpha if is_on_show and is_alike else None)
 
 
 @dataclass

@@ -125,7 +125,7 @@ def _show_view(page: str, lab: Lab) -> None:
                 shown.controls(lab)
     name_what_acts(lab)
     # A picture that the link asks for must not lie below the screen.
-    asked = [n for n, fold in shown.folds.items() if fold.picture and n == lab.settings.fold]
+    asked = [n for n, fold in shown.folds.items() if fold.picture and n == lab.settings.section]
     for name in asked:
         _show_fold(shown, name, lab)
     shown.draw(lab)
@@ -136,7 +136,7 @@ def _show_view(page: str, lab: Lab) -> None:
 
 def _show_fold(shown: View, name: str, lab: Lab) -> None:
     fold = shown.folds[name]
-    with widgets.fold(fold.title, f"view_fold_{name}", lab.settings.fold == name) as is_open:
+    with widgets.fold(fold.title, f"view_fold_{name}", lab.settings.section == name) as is_open:
         if not is_open:
             return
         lab = Lab(state.settings(), lab.visit, shown.scope_for(state.settings(), name))
@@ -151,8 +151,8 @@ def _show_fold(shown: View, name: str, lab: Lab) -> None:
 
 def _drop_what_does_not_exist(page: str) -> None:
     space, settings = state.workspace(), state.settings()
-    given = {"tab": space.tabs.get(page), "fold": settings.fold}
-    for name, known in (("tab", views()[page]), ("fold", view_shown(page, settings).folds)):
+    given = {"tab": space.tabs.get(page), "section": settings.section}
+    for name, known in (("tab", views()[page]), ("section", view_shown(page, settings).folds)):
         if given[name] and given[name] not in known:
             choice = ", ".join(filter(None, known))
             state.notify(ignored(name, given[name], f"one of {choice}" if choice else "left out"))

@@ -97,7 +97,7 @@ def _by_a_choice(page: str, lab: Lab) -> dict[str, Any] | None:
 
 def _by_a_picture(kind: str, lab: Lab) -> dict[str, Any]:
     """On the visitor's table, by plain batch descent, and on a sample if the table is long."""
-    settings = replace(lab.settings, **defaults(METHOD | STOPPING | {"alpha", "tab", "fold"}))
+    settings = replace(lab.settings, **defaults(METHOD | STOPPING | {"alpha", "tab", "section"}))
     fields: dict[str, Any] = {"ask": kind, "question": QUESTIONS[kind], "picture": ["path", "cost"]}
     if kind == "line":
         numeric = [name for name in lab.features if name in lab.dataset.numeric]

@@ -13,7 +13,7 @@ from gd_ui.resources.absent_visitors import session_with
 _WORK = {
     *("workspace", "visit", "links"),
     *("own scenes", "replaced scenes", "guesses", "starts by hand", "room", "counts"),
-    *("pasted", "grid", "set_name", "class_list"),
+    *("pasted", "grid", "set_name", "class_list", "entered"),
 }
 _BOXES = "attempt ", "column "  # of Practice, and of a class's answers
 

@@ -105,10 +105,15 @@ def correlation_chart(problem: Problem) -> Figure:
         zmax=1.8,
         colorscale=[[0, RED], [0.5, PAPER], [1, BLUE]],
         showscale=False,
-        text=[[f"{value:.2f}".replace("-", "−") for value in row] for row in matrix.round(2) + 0.0],
+        text=[[_short(value) for value in row] for row in matrix.round(2) + 0.0],
         texttemplate="%{text}",
-        textfont={"color": INK, "size": 14 if len(names) < 9 else 11},
+        textfont={"color": INK, "size": 14 if len(names) < 7 else 10},
         xgap=2,
         ygap=2,
     )
     return figure
+
+
+def _short(correlation: float) -> str:
+    """Such as −.38, which fits a narrow cell."""
+    return f"{correlation:.2f}".replace("0.", ".").replace("1.00", "1").replace("-", "−")

@@ -124,7 +124,7 @@ def ranking_chart(named: Sequence[tuple[str, CrossValidation, Pen]]) -> Figure:
         "xaxis": axis("cross-validated MSE", padded(ends)),
         "yaxis": axis("", [len(named) - 0.5, -0.5], showgrid=False) | names,
     }
-    figure = Figure("Errors", "Each bar is one standard error either way.", layout)
+    figure = Figure("MSE", "Each bar is one standard error either way.", layout)
     for place, (_, one, pen) in enumerate(named):
         x, y = one.mse + one.std_error * np.array([-1.0, 1.0]), np.full(2, float(place))
         figure.add(x=x, y=y, mode="lines", line=line(Pen(pen.colour)), meta=place)

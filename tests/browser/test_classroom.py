@@ -39,8 +39,8 @@ def test_a_deep_link_is_a_fresh_servers_first_request_and_every_page_knows_its_b
 
 def test_settings_stay_in_the_address_across_a_page_switch(visit):
     page = visit("?alpha=0.25&scaling=minmax")
-    turn_to(page, "methods")
-    expect(page).to_have_url(re.compile(r"/methods\?.*scaling=minmax&alpha=0.25"))
+    turn_to(page, "model")
+    expect(page).to_have_url(re.compile(r"/model\?.*scaling=minmax&alpha=0.25"))
 
 
 def test_back_undoes_a_change(visit):
@@ -93,7 +93,7 @@ def test_when_presenting_the_clicker_goes_on_to_the_next_view(visit):
     page = visit("learning_rate?present=1", reduced_motion="reduce")
     settle(page)
     page.keyboard.press("PageDown")
-    expect(page.locator(".gd-readout")).to_contain_text("steepest slope")
+    expect(page.locator(".gd-readout")).to_contain_text("steepest gradient")
     page.get_by_role("button", name="Share").click()
     expect(page.locator(".gd-qr")).to_be_in_viewport(ratio=1)
 
@@ -149,8 +149,8 @@ def test_space_plays_while_presenting_and_the_menu_closes_over_its_page(visit):
     page.keyboard.press("Space")
     expect(page.locator(".gd-player")).to_have_attribute("data-playing", "true")
     page.get_by_role("button", name="Pages").click()
-    page.get_by_role("link", name="Methods").last.click()
-    expect(page).to_have_url(re.compile("/methods.*present=1"))
+    page.get_by_role("link", name="Use the model").last.click()
+    expect(page).to_have_url(re.compile("/model.*present=1"))
     expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
 
 
@@ -158,8 +158,8 @@ def test_on_a_phone_the_menu_closes_over_the_chosen_page(visit):
     page = visit(size=(390, 844), reduced_motion="reduce")
     settle(page)
     page.get_by_test_id("stExpandSidebarButton").click()
-    page.get_by_role("link", name="Methods").click()
-    expect(page).to_have_url(re.compile("/methods"))
+    page.get_by_role("link", name="Use the model").click()
+    expect(page).to_have_url(re.compile("/model"))
     expect(page.locator(".stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
@@ -223,7 +223,7 @@ def test_the_degree_follows_the_hand_and_a_line_can_be_picked_out(visit):
     expect(page.locator(".gd-player")).to_have_attribute("data-frame", "0")
     page.mouse.up()
     expect(page.locator(".gd-say")).to_contain_text("Degree 1 underfits")
-    follow(page, "methods", page.url.split("/over")[0])
+    follow(page, "methods", "/".join(page.url.split("/")[:3]))
     page.locator(".legendtoggle").nth(1).click()
     dimmed = (
         "[...document.querySelectorAll('.gd-chart')[1].data].filter((t) => t.opacity < 1).length"

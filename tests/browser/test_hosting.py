@@ -164,7 +164,7 @@ def test_as_a_plain_script_charts_are_drawn_and_saved_through_streamlits_address
         page = visit("learning_rate", url=server.url, reduced_motion="reduce")
         settle(page)
         assert page.evaluate(ANNOUNCED) is None, "none of the lab's middleware runs"
-        page.get_by_role("link", name="Watch", exact=True).click()
+        page.get_by_role("radio", name="One run").click()
         settle(page)
         page.get_by_role("slider", name="Learning rate α").first.press("End")
         expect(page.locator(".gd-verdict").first).to_contain_text("Diverged")

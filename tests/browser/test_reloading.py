@@ -1,5 +1,8 @@
 """A reload, or a duplicate of the tab, gets her work back. Nobody else does."""
 
+import http.client
+from urllib.parse import urlsplit
+
 from playwright.sync_api import expect
 
 from tests.driving import settle, turn_to
@@ -59,3 +62,28 @@ def test_a_duplicated_tab_gets_a_copy_and_the_link_alone_gets_nothing(visit, tmp
     assert "alpha=0.123" not in page.url
     stranger = visit("?" + page.url.partition("?")[2])
     expect(stranger.get_by_text("made with the file “mine.csv”")).to_be_visible(timeout=60_000)
+
+
+def test_a_reload_keeps_what_was_typed_into_the_grid_and_for_a_prediction(visit):
+    page = visit("homework?tab=check")
+    settle(page)
+    grid = page.locator(".st-key-grid_place canvas").first.bounding_box()
+    page.mouse.dblclick(grid["x"] + 0.33 * grid["width"], grid["y"] + 84, delay=100)
+    page.locator("#portal textarea").fill("0.07")
+    page.keyboard.press("Enter")
+    expect(page.locator(".gd-verdict")).to_contain_text("1 coefficient")
+    reload(page)
+    expect(page.locator(".gd-verdict")).to_contain_text("1 coefficient")
+    page.goto(page.url.split("/homework")[0] + "/model?data=houses&tab=predict")
+    settle(page)
+    page.get_by_label("size").fill("1234")
+    page.keyboard.press("Enter")
+    settle(page)
+    reload(page)
+    expect(page.get_by_label("size")).to_have_value("1234")
+
+
+def test_a_released_page_is_sent_on_before_it_enters_the_history(server):
+    connection = http.client.HTTPConnection(urlsplit(server.url).netloc)
+    connection.request("GET", "/learning_rate?view=why&alpha=1.25&embed=true")
+    assert connection.getresponse().headers["Location"] == "./?alpha=1.25&embed=true&tab=cliff"

@@ -11,7 +11,7 @@ from tests.tables import H
 pytestmark = pytest.mark.thorough
 
 DRAWN = """document.querySelector('[data-test-script-state=notRunning] .st-key-top_bar')
-    && document.querySelector('.gd-player[data-frame], .katex, .stMain .gd-table')"""
+    && document.querySelector('.gd-player[data-frame], .katex, .stMain .gd-table, .gd-heading')"""
 FAULTS = """const main = document.querySelector('.stMain');
 return [
     ...faults,
@@ -66,6 +66,7 @@ def test_a_parabolas_dot_is_dragged_and_descent_goes_on(phone, server):
     phone.until("document.querySelector('.gd-player')?.dataset.frame === '3'")
     phone.shows(".gd-chart", "β₀ = 79.94")
     chart = phone.find(".gd-chart")
+    phone.run("arguments[0].scrollIntoView({ block: 'center' })", chart)
     x, y = phone.run("const { x, y } = arguments[0].data.at(-1); return [x[0], y[0]]", chart)
     from_middle = int(x - chart.size["width"] / 2), int(chart.size["height"] / 2 - y)
     hand = ActionChains(phone.driver).move_to_element_with_offset(chart, *from_middle)

@@ -52,8 +52,8 @@ class Model:
             for key, other in self.tables.items():  # each has an α for each method
                 if name not in other:
                     self.alphas[key, old] = other.get("alpha")
-                    if other is not table:
-                        other["alpha"] = self.alphas.get((key, value))
+                    tried = other.get("alpha") if other is table else None
+                    other["alpha"] = self.alphas.get((key, value)) or tried
         (table if name in OF_TABLE or name in table else self.visitor)[name] = value
 
 
@@ -198,10 +198,11 @@ def test_a_file_with_the_same_columns_is_the_same_table_updated():
     ]
 
 
-def test_each_table_keeps_an_alpha_for_each_method():
+@pytest.mark.parametrize("method", ["adam", "momentum"])
+def test_each_table_keeps_an_alpha_for_each_method(method):
     app = open_app(alpha=0.7)
     widget(app, "data").set_value("penguins").run()
-    widget(app, "method").set_value("adam").run()
+    widget(app, "method").set_value(method).run()
     assert settings_of(widget(app, "data").set_value("houses").run()).alpha is None
     assert settings_of(widget(app, "method").set_value("batch").run()).alpha == 0.7
 
@@ -244,7 +245,7 @@ def test_going_back_to_an_earlier_copy_of_a_file_says_so():
     earlier = dict(app.query_params)
     upload(app, "h.csv", (H.to_csv(index=False) + "1200,2,200\n").encode())
     go_back(app, earlier)
-    assert "“h.csv” as it was before you updated it" in words(app)
+    assert "“h.csv”, another copy of" in words(app)
 
 
 def test_renaming_a_typed_header_changes_nothing_else():

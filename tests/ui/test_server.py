@@ -48,7 +48,8 @@ def test_results_go_soon_and_files_after_a_quarter_of_an_hour_also_after_a_retur
     monkeypatch.setattr(streamlit_internals, "close_session", closed.append)
     monkeypatch.setattr(absent_visitors.time, "monotonic", lambda: 0)
     visit = Visit(uploads={"digest": "a file"}, results={"run": ("key", "a run")})
-    absent_visitors.release_on_leaving(visit)
+    absent_visitors.release_on_leaving(visit, "her key")
+    assert [*map(absent_visitors.session_with, ["her key", "her kéy", ""])] == ["her", None, None]
 
     def at(minutes, is_there):
         (connected.add if is_there else connected.discard)("her")
@@ -58,6 +59,7 @@ def test_results_go_soon_and_files_after_a_quarter_of_an_hour_also_after_a_retur
     assert at(0.1, False) == at(30, True) == {"uploads", "results"}
     assert at(31, False) == at(45.5, False) == {"uploads"}
     assert (at(49, False), closed) == (set(), ["her"])
+    assert absent_visitors.session_with("her key") is None
 
 
 @pytest.mark.parametrize(("head_start", "order"), [(60, [1, 2]), (0.001, [2, 1])])

@@ -33,9 +33,9 @@ def source(lab: Lab) -> None:
     binding = widgets.bound("data", tables.on_show(), tables.choose)
     with st.container(horizontal=True, wrap=False, gap="xsmall", key="source"):
         st.selectbox("Data", list(titles), format_func=titles.__getitem__, **binding)
-        if lab.settings.data in PRESETS:
+        if lab.settings.data in PRESETS and not lab.settings.example:
             count = widgets.bound("columns", dials_of(lab.settings).columns, _set_columns)
-            st.number_input("Features", 1, MOST_SYNTHETIC, step=1, width=64, **count)
+            st.number_input("x columns", 1, MOST_SYNTHETIC, step=1, width=64, **count)
     if lab.settings.data == "typed":
         typed_table(lab)
     elif lab.settings.example:

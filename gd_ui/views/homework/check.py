@@ -44,10 +44,16 @@ def check_my_work(lab: Lab) -> None:
         _question(lab)
         pasted = _pasted().strip()
     with result:
-        plan, above = lab.plan.but(shuffle=False), st.container()
-        found = _checked(lab, plan, pasted, above)
-        if found:
+        plan = lab.plan.but(shuffle=False)
+        above, middle, below = (st.container() for _ in range(3))
+        said = above if pasted else below  # a verdict must not move the grid under her hand
+        if not pasted:
             with above:
+                text.say("Paste your numbers for this question, or type them here.")
+        with middle:
+            found = _checked(lab, plan, pasted, said)
+        if found:
+            with said:
                 _show_verdict(lab, plan, found)
             _show_numbers(lab, found)
 
@@ -111,14 +117,14 @@ def _pasted() -> str:
     return pasted
 
 
-def _checked(lab: Lab, plan: Plan, pasted: str, above: Any) -> gd.Diagnosis | None:
+def _checked(lab: Lab, plan: Plan, pasted: str, said: Any) -> gd.Diagnosis | None:
     """Draws the grid. The diagnosis is of the paste, until she makes the table hers."""
     found = None
     try:
         if pasted:
             found = lab.remember_view(lambda: check_paste(plan, lab.problem, pasted), pasted)
     except gd.DataError as error:
-        with above:
+        with said:
             text.notice(str(error))
     grid = grid_of(lab, pasted if found else "", found)
     if found and not grid.is_hers:
@@ -127,7 +133,7 @@ def _checked(lab: Lab, plan: Plan, pasted: str, above: Any) -> gd.Diagnosis | No
         "Iteration counts the updates made, so 0 is the start. If it is blank, it keeps the "
         "spacing of the two above. J is the cost at that row's coefficients."
     )
-    with above:
+    with said:
         if not grid.is_hers:
             if grid.is_edited:
                 text.say("You have changed the table. Confirm it, and it will be checked.")
@@ -139,10 +145,9 @@ def _checked(lab: Lab, plan: Plan, pasted: str, above: Any) -> gd.Diagnosis | No
         except gd.DataError as error:
             text.notice(str(error))
         else:
-            text.say(
-                "Paste your numbers for this question, or type them here. If they are wrong, the "
-                "lab looks for the mistake that gives exactly those. For another question, use "
-                "the sidebar."
+            text.aside(
+                "If they are wrong, the lab looks for the mistake that gives exactly those. For "
+                "another question, use the sidebar."
             )
     return None
 

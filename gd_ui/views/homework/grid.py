@@ -1,8 +1,9 @@
 """The one grid of Check my work: typed into, or filled from a paste and then confirmed."""
 
+import itertools
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 import streamlit as st
@@ -14,6 +15,7 @@ from gd_ui.session.lab import Lab
 from gd_view.wording.checking import role_name
 
 ITERATION = "Iteration"
+_NUMBERS = itertools.count()
 BLANK_ROWS, ROWS_IN_VIEW, ROW_HEIGHT = 5, 6, 32
 
 
@@ -26,8 +28,11 @@ class Grid:
     filled: pd.DataFrame  # by the lab
     cells: pd.DataFrame  # as she left them. They are text, since digits say how precise they are
     shown: pd.DataFrame  # what the editor began from
-    number: int
     is_confirmed: bool = False
+    number: int = field(default_factory=_NUMBERS.__next__)  # a new one starts the editor afresh
+
+    def __copy__(self) -> "Grid":
+        return replace(self, number=next(_NUMBERS))
 
     @property
     def is_edited(self) -> bool:
@@ -51,7 +56,7 @@ class Grid:
             ]
             self.cells, self.number = (
                 pd.DataFrame(rows, columns=self.cells.columns),
-                self.number + 1,
+                next(_NUMBERS),
             )
         self.confirm()
 
@@ -86,7 +91,7 @@ def grid_of(lab: Lab, pasted: str, found: Diagnosis | None) -> Grid:
         and list(grid.roles.values())[: count + 1] == usual
     )
     if not (grid and is_same and (grid.is_hers or grid.is_edited or grid.filled.equals(filled))):
-        grid = Grid(pasted, roles, filled, filled, filled, grid.number + 1 if grid else 0)
+        grid = Grid(pasted, roles, filled, filled, filled)
         st.session_state["grid"] = grid
     key = f"grid {grid.number}"
     if key not in st.session_state:  # the editor forgets its edits once it is out of view

@@ -58,6 +58,7 @@ def my_lesson(lab: Lab) -> None:
         faults = state.visit().remember("faults", key, lambda: faults_of(scenes)) if key else []
         for message in filter(None, [refusal, *faults]):
             text.notice(message)
+    text.heading("Your scenes")
     text.say("Collect scenes from any picture with Share, then “Ask the class”, or load a file.")
     widgets.uploader("Load a lesson file", "lesson_file", max_upload_size=MOST_BYTES // 10**6)
     for place in range(len(scenes)):

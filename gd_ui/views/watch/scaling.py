@@ -67,7 +67,9 @@ def _racers(lab: Lab) -> None:
 def _bowls(lab: Lab) -> Picture:
     problems, starts = _four_scalings(lab)
     is_a_pair, has_bowls = not lab.settings.all_scalings, _has_bowls(lab, problems[0])
-    names = ["Raw", "Standardised"] if is_a_pair else [labels.SCALINGS[one] for one in SCALINGS]
+    names = (
+        ["Unscaled", "Standardised"] if is_a_pair else [labels.SCALINGS[one] for one in SCALINGS]
+    )
     problems, starts = problems[: len(names)], starts[: len(names)]
     if lab.settings.same_alpha:
         when, alphas = f"At α = {exact(lab.alpha)}", [lab.alpha] * len(names)

@@ -167,7 +167,7 @@ def by_penalty(lab: Lab) -> Choice:
         )
         paths.append([cross_validation.with_cursor(path, cursor)])
         chart = cross_validation.errors_chart(
-            f"{title}'s errors",
+            f"{title}'s MSE",
             cross_validation.log_axis(f"{name} λ", along),
             along,
             training[1:],
