@@ -76,11 +76,11 @@ def test_a_reload_keeps_what_was_typed_into_the_grid_and_for_a_prediction(visit)
     expect(page.locator(".gd-verdict")).to_contain_text("1 coefficient")
     page.goto(page.url.split("/homework")[0] + "/model?data=houses&tab=predict")
     settle(page)
-    page.get_by_label("size").fill("1234")
+    page.get_by_role("textbox", name="size").fill("1234")
     page.keyboard.press("Enter")
     settle(page)
     reload(page)
-    expect(page.get_by_label("size")).to_have_value("1234")
+    expect(page.get_by_role("textbox", name="size")).to_have_value("1234")
 
 
 def test_a_released_page_is_sent_on_before_it_enters_the_history(server):
