@@ -8,6 +8,7 @@ import time
 import numpy as np
 import psutil
 
+import gd_ui.views  # noqa: F401 (lessons name the views)
 from benchmarks.visitors import Visitor
 from gd_ui.lessons.lesson_file import built_in, packed
 from tests.driving import Server, serve
@@ -49,7 +50,8 @@ async def crowd(server: Server, path: str, query: str, act) -> None:
 
 
 async def wrong_pastes(server: Server) -> None:
-    visitors, chance = [Visitor(server.url, path="homework") for _ in range(30)], random.Random(0)
+    visitors = [Visitor(server.url, "tab=check", "homework") for _ in range(30)]
+    chance = random.Random(0)
     for visitor in visitors:
         await visitor.arrive()
     began = time.perf_counter()
