@@ -6,7 +6,7 @@ from gd_core.phrases import quoted
 from gd_ui.links.format import Link, from_link, to_link
 from gd_ui.links.released import translated, unknown
 from gd_ui.session.settings import Settings
-from gd_ui.session.state import go_to, notify, settings, workspace
+from gd_ui.session.state import go_to, notify, settings, visit, workspace
 
 MOST_LINKS = 100  # that Back can return to exactly
 
@@ -32,9 +32,7 @@ def enter(page: str) -> None:
     st.session_state.setdefault("arrived by", link if destination == page else today)
     # A link spells α out, though the visitor may have left it to the lab.
     if earlier := st.session_state.get("links", {}).get((page, repr(link))):
-        was, table = workspace().tables.get(earlier[1]), earlier[0]
-        if was and table.digest and was.values.get("digest") not in (None, table.digest):
-            notify(f"Now showing {quoted(table.file)}, another copy of the file than a moment ago.")
+        _name_another_copy(*earlier)
         workspace().restore(page, *earlier)
         return
     linked, notices = from_link(today)
@@ -47,6 +45,15 @@ def enter(page: str) -> None:
     if destination != page:
         go_to(destination)
         st.session_state["written"] = link, settings()
+
+
+def _name_another_copy(wanted: Settings, key: str) -> None:
+    """Back and Forward can lead from a file to the copy that it updated, and back again."""
+    table = workspace().tables.get(key)
+    if table and wanted.digest and (now := table.values.get("digest")) not in (None, wanted.digest):
+        held = list(visit().uploads)  # the latest last
+        is_newer = now in held and wanted.digest in held[held.index(now) :]
+        notify(f"Now showing the {'newer' if is_newer else 'older'} copy, {quoted(wanted.file)}.")
 
 
 def arrive_again() -> None:

@@ -92,7 +92,7 @@ def correlation_chart(problem: Problem) -> Figure:
     shown = np.sort(np.argsort(-abs(matrix[-1]))[: MOST_BARS + 1])
     names, matrix = [names[j] for j in shown], matrix[np.ix_(shown, shown)]
     down = names_axis(names) | {"showgrid": False, "range": [len(names) - 0.5, -0.5]}
-    layout = {"xaxis": down | {"range": [-0.5, len(names) - 0.5]}, "yaxis": down}
+    layout = {"xaxis": down | {"range": [-0.5, len(names) - 0.5], "tickangle": -90}, "yaxis": down}
     note = "1 moves together, −1 opposite, 0 unrelated."
     if len(shown) <= len(problem.design.terms):
         note += f" The {MOST_BARS} features nearest the target."

@@ -244,8 +244,11 @@ def test_going_back_to_an_earlier_copy_of_a_file_says_so():
     upload(app, "h.csv", H.to_csv(index=False).encode())
     earlier = dict(app.query_params)
     upload(app, "h.csv", (H.to_csv(index=False) + "1200,2,200\n").encode())
+    later = dict(app.query_params)
     go_back(app, earlier)
-    assert "“h.csv”, another copy of" in words(app)
+    assert "the older copy, “h.csv”" in words(app)
+    go_back(app, later)
+    assert "the newer copy, “h.csv”" in words(app)
 
 
 def test_renaming_a_typed_header_changes_nothing_else():

@@ -45,7 +45,7 @@ def check_my_work(lab: Lab) -> None:
         pasted = _pasted().strip()
     with result:
         plan = lab.plan.but(shuffle=False)
-        above, middle, below = (st.container() for _ in range(3))
+        above, middle, below = st.container(key="above_the_grid"), st.container(), st.container()
         said = above if pasted else below  # a verdict must not move the grid under her hand
         if not pasted:
             with above:
@@ -146,7 +146,7 @@ def _checked(lab: Lab, plan: Plan, pasted: str, said: Any) -> gd.Diagnosis | Non
             text.notice(str(error))
         else:
             text.aside(
-                "If they are wrong, the lab looks for the mistake that gives exactly those. For "
+                "If a number is wrong, the lab looks for the mistake that gives it. For "
                 "another question, use the sidebar."
             )
     return None
