@@ -70,9 +70,9 @@ LEADS = {
         "methods/valley": "descend?tab=methods&example=1&data=valley&ratio=15&scaling=none",
         "methods/passes": "descend?tab=epochs",
         "methods/decay": "descend?tab=decay",
-        **dict.fromkeys(["normal", "normal/plain"], _NORMAL),
+        **dict.fromkeys(["normal", "normal/plain"], f"{_NORMAL}&stage=8"),
         "normal/singular": f"{_NORMAL}&copied_column=1",
-        **dict.fromkeys(["normal/quicker", "timing"], f"{_NORMAL}&section=quicker"),
+        **dict.fromkeys(["normal/quicker", "timing"], f"{_NORMAL}&stage=8&section=quicker"),
     },
     "overfitting": {
         **dict.fromkeys(["overfitting", "overfitting/degree"], "model?tab=degree"),

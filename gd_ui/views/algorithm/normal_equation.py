@@ -1,7 +1,5 @@
 """The normal equation: worked in numbers, beside descent's answer, and which is quicker."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import streamlit as st
 
@@ -29,10 +27,10 @@ from gd_view.wording.model import coefficient_texts
 from gd_view.wording.numbers import exact, number, roughly
 from gd_view.wording.verdicts import cut_short_note, valley_sentence
 from gd_view.worked.normal_equation import normal_equation_stages
-from gd_view.worked.tex import Stage
 
 TIMING_SECONDS = 8.0  # for each of the two charts
 MOST_COEFFICIENTS = 12
+BESIDE_THE_WORKING = 260  # pixels of chart
 
 
 def _controls(lab: Lab) -> None:
@@ -52,22 +50,14 @@ def _which_is_quicker(lab: Lab) -> None:
     present(lab, shown, key="quicker")
 
 
-def _worked(lab: Lab, stages: Sequence[Stage]) -> None:
-    """All the stages or, on a projector, one at a time."""
-    if lab.settings.present and stages:
-        now = min(lab.settings.stage, len(stages))
-        with st.container(horizontal=True):
-            for label, stage in (("Back", now - 1), ("Next", now + 1)):
-                is_past = not 1 <= stage <= len(stages)
-                st.button(
-                    label,
-                    label.lower(),
-                    on_click=state.change,
-                    kwargs={"stage": stage},
-                    disabled=is_past,
-                )
-        stages = stages[now - 1 : now]
-    show_stages(stages)
+def _stage_on_the_wall(lab: Lab, count: int) -> int:
+    """Draws Back and Next, and gives the stage that they have reached, from 1."""
+    now = min(lab.settings.stage, count)
+    with st.container(horizontal=True):
+        for label, stage in (("Back", now - 1), ("Next", now + 1)):
+            is_past, turn = not 1 <= stage <= count, {"stage": stage}
+            st.button(label, label.lower(), on_click=state.change, kwargs=turn, disabled=is_past)
+    return now
 
 
 def _same_answer(lab: Lab) -> Picture:
@@ -205,12 +195,14 @@ def _timed() -> Picture:
     symbols=("p", "gap"),
 )
 def normal_equation(lab: Lab) -> None:
+    """On a projector the stages come one at a time, and descent's answer is the last."""
+    # A copied column leaves no inverse, and so nothing to work out.
+    stages = [] if lab.settings.copied_column else normal_equation_stages(tex_for(lab))
+    if lab.settings.present and stages:
+        now = _stage_on_the_wall(lab, len(stages) + 1)
+        if stages := stages[now - 1 : now]:
+            show_stages(stages)
+            return
     picture = lab.remember_view(lambda: _same_answer(lab))
-    if lab.settings.copied_column:  # with no inverse there is nothing to work out
-        present(lab, picture)
-        return
-    worked, compared = st.columns([3, 2], gap="medium")
-    with worked:
-        _worked(lab, normal_equation_stages(tex_for(lab)))
-    with compared:
-        present(lab, picture, height=300)
+    present(lab, picture, height=BESIDE_THE_WORKING if stages else None)
+    show_stages(stages)

@@ -32,9 +32,10 @@ from gd_view.wording.checking import (
     where_it_leads,
 )
 from gd_view.wording.mistakes import advice
-from gd_view.wording.numbers import exact
+from gd_view.wording.numbers import exact, number
 
 ROWS_IN_FULL, COLUMNS_IN_FULL, MOST_ROWS, MOST_COLUMNS = 10, 8, 1_000, 50
+LONGEST_NUMBER = 12  # characters; a longer one was computed, not typed
 
 
 @view("homework", "check", "Check my work", 2, example=EXAM, scope=ON_PAPER)
@@ -68,10 +69,7 @@ def _question(lab: Lab) -> None:
         text.table([short(name) for name in used], cells, words=0)
     else:
         table = pd.DataFrame(cells, pd.RangeIndex(1, len(cells) + 1), labels.distinct(used))
-        narrow = {str(name): st.column_config.Column(width="small") for name in table}
-        st.dataframe(
-            table, height=170, row_height=26, column_config=narrow, alt="The question's rows"
-        )
+        st.dataframe(table, height=170, row_height=26, alt="The question's rows")
     part = f" (the first {MOST_ROWS:,} are shown)" if len(frame) > MOST_ROWS else ""
     text.aside(
         f"{short(lab.target)} from {listed(map(short, lab.features))}, on {rows}{part}. "
@@ -82,7 +80,9 @@ def _question(lab: Lab) -> None:
 def _as_given(cell: Any) -> str:
     if pd.isna(cell):
         return "missing"
-    return short(cell) if isinstance(cell, str) else exact(float(cell))
+    if isinstance(cell, str):
+        return short(cell)
+    return whole if len(whole := exact(float(cell))) <= LONGEST_NUMBER else number(float(cell), 6)
 
 
 def _assumed(lab: Lab) -> str:

@@ -17,6 +17,7 @@ from gd_view.wording.checking import role_name
 ITERATION = "Iteration"
 _NUMBERS = itertools.count()
 BLANK_ROWS, ROWS_IN_VIEW, ROW_HEIGHT = 5, 6, 32
+COLUMNS_IN_VIEW, COLUMN_WIDTH = 5, 90
 
 
 @dataclass
@@ -94,6 +95,7 @@ def grid_of(lab: Lab, pasted: str, found: Diagnosis | None) -> Grid:
         grid = Grid(pasted, roles, filled, filled, filled)
         st.session_state["grid"] = grid
     key = f"grid {grid.number}"
+    width = COLUMN_WIDTH if len(grid.roles) > COLUMNS_IN_VIEW else None  # then it scrolls
     if key not in st.session_state:  # the editor forgets its edits once it is out of view
         grid.shown = grid.cells.reset_index(drop=True)
     grid.cells = st.container(key="grid_place").data_editor(
@@ -105,7 +107,7 @@ def grid_of(lab: Lab, pasted: str, found: Diagnosis | None) -> Grid:
         row_height=ROW_HEIGHT,
         height=ROW_HEIGHT * (min(len(grid.shown), ROWS_IN_VIEW) + 2) + 6,
         column_config={
-            name: st.column_config.TextColumn(role_name(role, lab.problem, lab.symbol))
+            name: st.column_config.TextColumn(role_name(role, lab.problem, lab.symbol), width=width)
             for name, role in grid.roles.items()
         },
     )
