@@ -7,7 +7,7 @@ import numpy as np
 from gd_core import Diagnosis, Problem, forecast
 from gd_core.phrases import counted, listed, quoted, short
 from gd_core.running.plan import Plan
-from gd_core.teaching.checking.claims import Kind, Role, written_as
+from gd_core.teaching.checking.claims import Kind, Role
 from gd_core.teaching.checking.findings import Checked, Doubt
 from gd_core.teaching.checking.judge import Judge
 from gd_view.wording import labels
@@ -168,15 +168,8 @@ def what_was_read(found: Diagnosis, problem: Problem, symbol: str) -> list[list[
             quantity(one, problem, symbol),
             short(one.text),
             number(one.right_value, 7),
-            _mark(one),
+            "✗ wrong" if not one.is_right else "✓" if one.is_exact else "✓ follows from yours",
         ]
         for one in found.checked[first : first + MOST_READ]
     ]
     return [["Iteration", "Number", "Yours", "Right", "Mark"], *rows]
-
-
-def _mark(one: Checked) -> str:
-    if not one.is_right:
-        return "✗ wrong"
-    is_off = abs(one.value - one.right_value) > written_as(one.text).unit + 1e-5 * abs(one.value)
-    return "✓ follows from yours" if is_off else "✓"

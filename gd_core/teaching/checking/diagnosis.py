@@ -55,13 +55,14 @@ def diagnose(
     blocks = []
     for kind, one in given.items():
         blocks += _printed(one, problem) if isinstance(one, str) else [_array(one, kind, problem)]
-    first = of_blocks(Judge(plan, problem), blocks)
     if shuffle is not None or not plan.method.samples_rows(problem):
-        return first
-    for found in (first, of_blocks(Judge(plan.but(shuffle=True), problem), blocks)):
+        return of_blocks(Judge(plan, problem), blocks)
+    tried = []
+    for is_shuffled in (False, True):
+        tried.append(found := of_blocks(Judge(plan.but(shuffle=is_shuffled), problem), blocks))
         if found.correct or found.explanations or found.rival:
             return found
-    return withheld(first, Doubt.ORDER) if first.first_wrong is not None else first
+    return tried[0] if tried[0].first_wrong is None else withheld(tried[0], Doubt.ORDER)
 
 
 def check_paste(plan: Plan, problem: Problem, text: str) -> Diagnosis:

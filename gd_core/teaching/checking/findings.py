@@ -19,6 +19,7 @@ class Checked:
     value: float
     right_value: float
     is_right: bool
+    is_exact: bool = True  # False for a right number that only follows from her earlier ones
 
 
 class Doubt(Enum):

@@ -117,10 +117,10 @@ class Marks:
 
     @property
     def checked(self) -> list[Checked]:
-        own = zip(self.claims, self.exact.tolist(), self.is_right.tolist(), strict=True)
+        marks = zip(*(a.tolist() for a in (self.exact, self.is_right, self.is_exact)), strict=True)
         return [
-            Checked(c.iteration, c.updates, *c.role, c.written.text, c.written.value, value, mark)
-            for c, value, mark in own
+            Checked(c.iteration, c.updates, *c.role, c.written.text, c.written.value, *mark)
+            for c, mark in zip(self.claims, marks, strict=True)
         ]
 
     def of(self, source: Recipe | Suspect, count: int | None = None) -> Floats:
