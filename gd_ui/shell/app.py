@@ -161,7 +161,8 @@ def _drop_what_does_not_exist(page: str) -> None:
 
 @cache
 def _styles(mode: str | None) -> str:
-    own = Path(__file__).with_name("styles.css").read_text(encoding="utf-8")
+    files = sorted(Path(__file__).parent.glob("*.css"))
+    own = "".join(file.read_text(encoding="utf-8") for file in files)
     return f"<style>{assets.read(assets.PALETTE)}{own}{streamlit_internals.styles(mode)}</style>"
 
 
