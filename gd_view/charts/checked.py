@@ -5,7 +5,6 @@ import numpy as np
 from gd_core import Diagnosis, Problem
 from gd_core.teaching.checking.claims import Kind
 from gd_view.charts.figure import Figure, axis, iteration_axis, line, padded
-from gd_view.charts.line_labels import label_lines
 from gd_view.charts.palette import PENS, RED
 from gd_view.charts.show import Show
 from gd_view.wording import labels
@@ -33,7 +32,6 @@ def checked_show(problem: Problem, found: Diagnosis, symbol: str) -> Show | None
     figure = Figure(
         "Yours and the right ones", "Rings are yours; dots and lines are right.", layout
     )
-    lines = []
     for j, pen in zip(np.unique(table[:, 0])[:MOST_LINES], PENS, strict=False):
         own = table[table[:, 0] == j]
         _, steps, given, right = own[:: -(-len(own) // MOST_MARKS)].T
@@ -41,13 +39,21 @@ def checked_show(problem: Problem, found: Diagnosis, symbol: str) -> Show | None
         ring = dot | {"symbol": "circle-open", "size": 15, "line": {"width": 2}}
         figure.add(
             x=steps, y=right, mode="lines+markers", line=line(pen), marker=dot, hoverinfo="y"
-        )
+        ).name_line("" if is_cost else labels.coefficient(problem, int(j), symbol))
         figure.add(x=steps, y=given, mode="markers", marker=ring, hoverinfo="y")
-        name = "" if is_cost else labels.coefficient(problem, int(j), symbol)
-        lines.append((name, pen.colour, steps, np.nan_to_num(right, nan=extent[1])))
     if not lead.is_right:
         side = "right" if lead.updates > last / 2 else "left"
         figure.rule("x", lead.updates, RED)
         figure.label(lead.updates, 0.97, "first wrong", RED, yref="paper", xanchor=side)
-    label_lines(figure, lines)
+    names = [labels.coefficient(problem, one.parameter, symbol) for one in chosen[:MOST_MARKS]]
+    figure.describe(
+        f"{sum(one.is_right for one in chosen):,} of your {len(chosen):,} "
+        f"{'costs' if is_cost else 'coefficients'} are right."
+        + f" The first wrong one is at iteration {lead.updates:,}."
+        * (not lead.is_right),
+        ("iteration", table[:MOST_MARKS, 1]),
+        ("number", ["cost J"] * len(names) if is_cost else names),
+        ("yours", table[:MOST_MARKS, 2]),
+        ("right", table[:MOST_MARKS, 3]),
+    )
     return Show([[figure]])

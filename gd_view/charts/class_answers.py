@@ -6,7 +6,7 @@ import numpy as np
 
 import gd_core as gd
 from gd_core.arrays import Floats
-from gd_core.phrases import short
+from gd_core.phrases import counted, listed, short
 from gd_core.teaching.class_runs import class_runs
 from gd_view.charts import map_window
 from gd_view.charts.figure import Figure, Json, axis, padded
@@ -15,6 +15,7 @@ from gd_view.charts.path_map import bare_map
 from gd_view.charts.planes import plane_for
 from gd_view.charts.show import Readout, Show
 from gd_view.charts.timeline import holds
+from gd_view.wording.numbers import exact, number
 
 RACE, DESCENT = 40, 25  # iterations
 LINE_STEP = 0.25  # the share of its way that a line goes in each step
@@ -30,6 +31,12 @@ def rates_show(
     sizes = 10 + 16 * np.sqrt(counts / counts.max(initial=1)) * (counts.max(initial=1) > 1)
     figure, places = _bowl(problem, betas, np.array([start, 2 * problem.bowl.optimum - start]))
     figure.note = "One dot for each α, larger if more chose it. Red ones fly off."
+    figure.describe(
+        f"Of {counted(len(alphas), 'learning rate')}, {flies_off.sum():,} fly off.",
+        ("α", alphas),
+        ("chosen by", counts * 1.0),
+        ("fate", ["flies off" if one else "closes in" for one in flies_off]),
+    )
     before = np.vstack([places[:1], places[:-1]])
     strokes = np.stack([before, places, places * np.nan], axis=2)
     for chosen, colour in ((~flies_off, BLUE), (flies_off, RED)):
@@ -66,7 +73,11 @@ def _landings(
             marker=marker,
             hoverinfo="x",
         )
-    return figure
+    texts = ["never" if (count := needed[alpha]) is None else f"{count:,}" for alpha in alphas]
+    each = (f"{text} at α = {exact(alpha)}" for text, alpha in zip(texts, alphas, strict=True))
+    return figure.describe(
+        f"Iterations needed: {listed(each)}.", ("α", alphas), ("iterations needed", texts)
+    )
 
 
 def lines_show(problem: gd.Problem, rows: Floats, window: Floats, starts: Floats) -> Show:
@@ -92,6 +103,14 @@ def lines_show(problem: gd.Problem, rows: Floats, window: Floats, starts: Floats
     bowl.add_moving(
         {"x": places[..., 0], "y": places[..., 1]}, mode="markers", marker=_dots(BLUE, 10)
     )
+    costs = problem.costs(starts)
+    for figure in (fit, bowl):
+        figure.describe(
+            f"{counted(len(starts), 'line')}, which cost from {number(costs.min())} to "
+            f"{number(costs.max())}. The best possible costs {number(problem.bowl.lowest)}.",
+            ("line", np.arange(1.0, len(starts) + 1)),
+            ("cost J", np.sort(costs)),
+        )
     return _played([fit, bowl], DESCENT, first_hold=3000)
 
 

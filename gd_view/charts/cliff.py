@@ -9,7 +9,7 @@ from gd_core.analysis.cure import suggested_alpha
 from gd_core.arrays import Floats
 from gd_view.charts.figure import Figure, axis, head, line
 from gd_view.charts.palette import AMBER, BLUE, GREEN, INK, RED, Pen
-from gd_view.wording.numbers import exact, number
+from gd_view.wording.numbers import exact, number, roughly
 
 Progress = Callable[[float], None]
 
@@ -37,7 +37,7 @@ def cliff_chart(
     figure.shade(limit, right, RED).rule("x", limit, RED, "solid")
     words = {"yref": "paper", "xanchor": "left", "xshift": 6}
     figure.label(limit, 0.95, f"limit {number(limit)}", RED, **words)
-    figure.label(limit, 0.88, "diverges", RED, **words)
+    figure.label(limit, 0.95, "diverges", RED, yshift=-17, **words)
     figure.add(x=alphas, y=needed, mode="lines", line=line(Pen(BLUE), 2.5), hoverinfo="x+y")
     at_best = float(np.interp(best, alphas, needed))
     star = {"symbol": "star", "size": 16, "color": GREEN}
@@ -50,7 +50,14 @@ def cliff_chart(
     figure.add(x=[alpha], y=[here], mode="markers", marker=head(Pen(AMBER, symbol="diamond"), 16))
     side = "left" if alpha < 0.55 * limit else "right" if alpha < limit else "center"
     figure.label(alpha, here, f"α = {exact(alpha)}", INK, xanchor=side, yshift=20)
-    return figure
+    rows = np.union1d(np.flatnonzero(alphas < 0.999 * limit)[::2], alphas.searchsorted([best]))
+    rows = rows[rows < len(alphas)]
+    return figure.describe(
+        f"Iterations needed: {roughly(needed[0])} at α = {number(alphas[0])}, and "
+        f"{roughly(at_best)} at the best safe α, {exact(best)}. Past {number(limit)} it diverges.",
+        ("α", alphas[rows]),
+        ("iterations needed", needed[rows]),
+    )
 
 
 def _needed(problem: gd.Problem, alphas: Floats, start: Floats, progress: Progress) -> Floats:

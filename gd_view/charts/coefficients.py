@@ -7,6 +7,7 @@ import numpy as np
 from gd_core import Problem
 from gd_core.analysis.blame import Blame
 from gd_core.arrays import Floats
+from gd_view.charts.describing import describe_coefficients
 from gd_view.charts.figure import Figure, axis, head, line, literal, padded
 from gd_view.charts.fit import room_for
 from gd_view.charts.motion import STEP
@@ -45,18 +46,16 @@ def coefficient_chart(runner: Runner, symbol: str) -> Figure:
     if len(escaped):
         end = min(end, 1.5 * steps[escaped[0]] + 1)
     across = TimeAxis.fitting([(steps, values) for values in betas.T], extent, end)
-    layout = {
-        "yaxis": axis(symbol + labels.if_scaled(problem), extent),
-        "showlegend": True,
-        "legend": {"itemclick": False, "itemdoubleclick": False, "tracegroupgap": 0},
-    }
+    layout = {"yaxis": axis(symbol + labels.if_scaled(problem), extent)}
     some = f"The {len(shown)} that travel furthest. " if len(shown) < problem.n_parameters else ""
     figure = Figure("Coefficients", f"{some}Thin lines mark the optimum.", layout)
     across.draw_on(figure)
     for j, pen in zip(shown, PENS, strict=False):
         figure.rule("y", run.destination[j], pen.colour, "1px,3px")
-        _add_line(figure, runner, j, pen, labels.coefficient(problem, j, symbol, 16), across)
-    return figure
+        names = [labels.coefficient(problem, j, symbol, most) for most in (16, 9)]
+        names.append(labels.coefficient_symbol(problem, j, symbol))
+        _add_line(figure, runner, j, pen, names, across)
+    return describe_coefficients(figure, [runner], shown, symbol)
 
 
 def raced_coefficient(race: Runners, symbol: str) -> Figure:
@@ -79,12 +78,18 @@ def raced_coefficient(race: Runners, symbol: str) -> Figure:
     figure = Figure("One coefficient", note, {"yaxis": axis(title, extent)}).rule("y", best)
     across.draw_on(figure)
     for runner in race.runners:
-        _add_line(figure, runner, j, runner.pen, runner.name, across, meta=runner.place)
-    return figure.add_key()
+        _add_line(figure, runner, j, runner.pen, [runner.name], across, meta=runner.place)
+    return describe_coefficients(figure, race.runners, [j], symbol)
 
 
 def _add_line(
-    figure: Figure, runner: Runner, j: int, pen: Pen, name: str, across: TimeAxis, **more: Any
+    figure: Figure,
+    runner: Runner,
+    j: int,
+    pen: Pen,
+    names: list[str],
+    across: TimeAxis,
+    **more: Any,
 ) -> None:
     low, high = figure.layout["yaxis"]["range"]
     limits = [low - 100 * (high - low), high + 100 * (high - low)]
@@ -101,15 +106,14 @@ def _add_line(
         follow=runner.motion.follow(x=across.follow, y=own, customdata=STEP),
         mode="lines",
         line=line(Pen(pen.colour), 0.8) if zigzags else line(pen),
-        name=literal(name),
-        **hovering(steps[:shown], name),
+        name=literal(names[0]),
+        **hovering(steps[:shown], names[0]),
         **more,
-    )
+    ).name_line(*names)
     figure.add_moving(
         {"x": x[upto], "y": y[upto]},
         follow=runner.motion.follow(x=across.follow, y=own),
         mode="markers",
         marker=head(pen, 9),
-        showlegend=False,
         **more,
     )

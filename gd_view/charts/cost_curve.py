@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from gd_core import Run, Verdict
-from gd_core.arrays import Floats
+from gd_core.arrays import Floats, Ints
+from gd_core.theory.rounding import shown_costs
+from gd_view.charts.describing import Columns, describe_runs
 from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line, literal, padded
-from gd_view.charts.line_labels import label_lines
 from gd_view.charts.motion import STEP, TRIAL_STEPS
 from gd_view.charts.palette import TEST
 from gd_view.charts.runner import Runner, Runners
@@ -28,6 +29,7 @@ def cost_curves(race: Runners, scale: str) -> Figure:
     ys = [heights(r.run, scale)[r.timeline.points] for r in runners]
     minima = [runner.run.problem.bowl.lowest for runner in runners]
     lowest = min(minima)
+    is_shared = bool(np.allclose(minima, lowest, atol=0))
     tested = runners[0].run.test_costs if len(runners) == 1 and scale != "excess" else None
     beside = (
         [] if tested is None else [tested[runners[0].timeline.points].clip(1e-250 * is_log, 1e290)]
@@ -45,7 +47,7 @@ def cost_curves(race: Runners, scale: str) -> Figure:
     is_off = any(y.max() > extent[1] for y in ys)
     told = " ".join(filter(None, [across.note, "A dot at the top is off the chart." * is_off]))
     figure = Figure(tab, told or note, {"yaxis": axis(title, extent, is_log)})
-    if scale != "excess" and lowest >= extent[0] and np.allclose(minima, lowest, atol=0):
+    if scale != "excess" and lowest >= extent[0] and is_shared:
         place: Json = {"xref": "paper", "xanchor": "right", "yanchor": "bottom", "yshift": 8}
         figure.rule("y", lowest).label(1, lowest, f"minimum J* = {number(lowest, 4)}", **place)
     if len(runners) == 1:
@@ -68,7 +70,7 @@ def cost_curves(race: Runners, scale: str) -> Figure:
             name=literal(runner.name),
             meta=runner.place,
             **hovering(time, runner.name),
-        )
+        ).name_line("training" if beside else runner.name if len(runners) > 1 else "")
         at_most = follow["y"] | {"edges": [float(limits[0]), float(top)]}
         figure.add_moving(
             {"x": x[upto], "y": y[upto].clip(max=top)},
@@ -81,10 +83,16 @@ def cost_curves(race: Runners, scale: str) -> Figure:
     for y in beside:
         x, upto = across.place(times[0]), runners[0].timeline.upto
         look: Json = {"mode": "lines", "line": line(TEST), "name": "test"}
-        figure.add(x=x, y=y, upto=upto, **look, **hovering(times[0], "test"))
-        named = [("training", runners[0].pen.colour, x, ys[0]), ("test", TEST.colour, x, y)]
-        label_lines(figure, named, [upto, upto])
-    return figure if len(runners) == 1 else figure.add_key()
+        figure.add(x=x, y=y, upto=upto, **look, **hovering(times[0], "test")).name_line("test")
+
+    def at(run: Run, entries: Ints) -> Columns:
+        if scale == "excess":
+            return {title: shown_costs(run.problem, run.problem.bowl.excess(run.betas[entries]))}
+        test = {} if tested is None else {"test cost": tested[entries]}
+        return {title: run.shown(entries)[1]} | test
+
+    best = f"The lowest possible is {number(lowest, 4)}." * (is_shared and scale != "excess")
+    return describe_runs(figure, runners, at, best)
 
 
 def _trial_stage(first: float, lowest: float, scale: str) -> Json:

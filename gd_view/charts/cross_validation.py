@@ -7,9 +7,10 @@ import numpy as np
 from gd_core import CrossValidation, Problem
 from gd_core.analysis.cross_validation import within_one_standard_error
 from gd_core.arrays import Floats
-from gd_core.phrases import short
 from gd_view.charts.figure import Figure, Json, axis, head, line, literal, padded
 from gd_view.charts.palette import BLUE, CONTOUR, GREEN, INK, MUTED, PAPER, PENS, TEST, Pen
+from gd_view.wording import labels
+from gd_view.wording.numbers import number
 
 _WORST_SHOWN, MOST_FOLDS_DRAWN, MOST_PATHS = 30, 10, 30  # the first: times the lowest MSE
 
@@ -50,8 +51,16 @@ def errors_chart(
             line=line(Pen(colour)),
             name=label,
             hoverinfo="x+y",
-        )
-    return figure.add_key()
+        ).name_line(label)
+    title = across["title"]["text"]
+    return figure.describe(
+        f"From {title} {number(along[0])} to {number(along[-1])}, the cross-validated MSE is "
+        f"lowest, {number(mse.min(), 4)}, at {number(along[mse.argmin()])}.",
+        (title, along),
+        ("training MSE", training),
+        ("cross-validated MSE", mse),
+        ("standard error", spread),
+    )
 
 
 def mark_the_choice(
@@ -75,7 +84,7 @@ def with_cursor(figure: Figure, places: Floats) -> Figure:
     ends = 10**ends if figure.layout["yaxis"].get("type") == "log" else ends
     look = line(Pen(INK, "2px,3px"), 1.5)
     cursor = {"x": np.repeat(places[:, None], 2, axis=1)}
-    return figure.add_moving(cursor, y=ends, mode="lines", line=look, showlegend=False)
+    return figure.add_moving(cursor, y=ends, mode="lines", line=look)
 
 
 def log_axis(title: str, values: Floats) -> Json:
@@ -96,6 +105,9 @@ def folds_chart(count: int) -> Figure:
         for turn in range(shown)
         for left, right, colour in ((0, count, CONTOUR), (turn, turn + 1, TEST.colour))
     ]
+    turns = np.arange(1.0, shown + 1)
+    told = f"The rows are cut into {count} folds, and each is held out once."
+    figure.describe(told, ("round", turns), ("fold held out", turns))
     return figure.add(x=np.zeros(1), y=np.zeros(1), mode="none")
 
 
@@ -107,14 +119,23 @@ def paths_chart(name: str, problem: Problem, along: Floats, slopes: Floats, top:
             "coefficient" if problem.scaling == "none" else "scaled coefficient", padded([0, *top])
         ),
     }
-    figure = Figure(name, "Each line is one coefficient.", layout).rule("y", 0, MUTED, "solid")
     largest = np.argsort(-abs(top))[:MOST_PATHS]
+    note = "Each line is one coefficient." + " The smallest are grey." * (len(top) > len(PENS))
+    figure = Figure(name, note, layout).rule("y", 0, MUTED, "solid")
+    names = [labels.distinct(problem.design.names, most) for most in (28, 14, 8)]
     for rank, j in reversed(list(enumerate(largest))):
-        colour, term = PENS[rank].colour if rank < 5 else CONTOUR, problem.design.names[j]
-        look: Json = {"line": line(Pen(colour), 2), "meta": rank, "legendrank": rank}
-        look |= {"name": literal(short(term, 14)), "showlegend": rank < 5}
+        colour = PENS[rank].colour if rank < len(PENS) else CONTOUR
+        look: Json = {"line": line(Pen(colour), 2), "meta": rank, "name": literal(names[1][j])}
         figure.add(x=along, y=slopes[:, j], mode="lines", hoverinfo="x+y+name", **look)
-    return figure.add_key()
+        if rank < len(PENS):
+            figure.name_line(*(each[j] for each in names))
+    first, last = np.count_nonzero(slopes[[0, -1]], axis=1)
+    return figure.describe(
+        f"Of {len(top):,} coefficients, {first:,} are not zero at λ = {number(along[0])}, and "
+        f"{last:,} at λ = {number(along[-1])}.",
+        ("λ", along),
+        *((names[0][j], slopes[:, j]) for j in largest),
+    )
 
 
 def ranking_chart(named: Sequence[tuple[str, CrossValidation, Pen]]) -> Figure:
@@ -131,4 +152,10 @@ def ranking_chart(named: Sequence[tuple[str, CrossValidation, Pen]]) -> Figure:
         figure.add(
             x=[one.mse], y=[place], mode="markers", marker=head(pen), hoverinfo="x", meta=place
         )
-    return figure
+    best = min(named, key=lambda entry: entry[1].mse)
+    return figure.describe(
+        f"{best[0]} has the lowest cross-validated MSE, {number(best[1].mse, 4)}.",
+        ("model", [name for name, _, _ in named]),
+        ("MSE", np.array([one.mse for _, one, _ in named])),
+        ("standard error", np.array([one.std_error for _, one, _ in named])),
+    )

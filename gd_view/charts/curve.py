@@ -9,8 +9,10 @@ from gd_core import Model, Problem
 from gd_core.arrays import Floats
 from gd_core.phrases import short
 from gd_core.problem.rows import Rows, sample_positions
+from gd_view.charts.describing import from_to
 from gd_view.charts.figure import Figure, Json, axis, line, literal, padded
 from gd_view.charts.palette import INK, TEST, Pen
+from gd_view.wording.numbers import number
 
 MOST_ROWS, CURVE_POINTS = 100, 90
 TEST_ROWS: Json = {"color": TEST.colour, "size": 8, "symbol": "circle-open", "line": {"width": 2}}
@@ -69,4 +71,16 @@ def model_curves(named: Sequence[tuple[str, Problem, Model, Pen]]) -> Figure:
         y = model.apply(raw).clip(low - 100 * (high - low), high + 100 * (high - low))
         look = line(pen, 2.5)
         figure.add(x=x, y=y, mode="lines", line=look, name=literal(name), meta=place)
-    return figure.add_key()
+        figure.name_line(name)
+    return describe_curves(figure, named[0][1], [(one[0] or "the model", one[2]) for one in named])
+
+
+def describe_curves(figure: Figure, problem: Problem, named: Sequence[tuple[str, Model]]) -> Figure:
+    """Each model's predictions along the problem's input. It may lack some of the terms."""
+    x = raw_points_along(problem)[0][np.linspace(0, CURVE_POINTS - 1, 11).astype(np.int64)]
+    cases = pd.DataFrame({curve_input(problem): x})
+    with np.errstate(all="ignore"):
+        heights = [(name, model.apply(model.design.matrix(cases))) for name, model in named]
+    across, ends = short(curve_input(problem)), f"{number(x[0], 4)} to {number(x[-1], 4)}"
+    told = f"As {across} goes from {ends}, the prediction of {from_to(dict(heights))}."
+    return figure.describe(told, (across, x), *heights)

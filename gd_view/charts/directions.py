@@ -3,15 +3,16 @@
 import numpy as np
 
 from gd_core import Problem, Run, stability
+from gd_core.phrases import counted, listed
 from gd_core.theory.closed_form import share_left
 from gd_core.theory.rounding import zero_if_rounding
+from gd_view.charts.describing import from_to, some_of
 from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line
-from gd_view.charts.line_labels import label_lines
 from gd_view.charts.palette import INK, PENS, RED
 from gd_view.charts.parabola import parabola
 from gd_view.charts.runner import Runner, alone
 from gd_view.charts.show import Readout, Show
-from gd_view.wording.numbers import exact, number
+from gd_view.wording.numbers import exact, number, told_apart
 
 
 def named_directions(problem: Problem) -> dict[str, int]:
@@ -51,16 +52,22 @@ def _factors(run: Run) -> Figure:
     text = f"α = {exact(run.alpha)}" + (" →" if run.alpha >= right else "")
     side = "left" if run.alpha < right / 2 else "right"
     figure.label(min(run.alpha, right), 0.96 * top, text, INK, xanchor=side)
-    lines = []
-    for (name, k), pen in zip(named_directions(problem).items(), PENS, strict=False):
+    named = named_directions(problem)
+    for (name, k), pen in zip(named.items(), PENS, strict=False):
         curvature = problem.bowl.curvatures[k]
         x = np.array([0, min(1 / curvature, right), right])
-        figure.add(x=x, y=abs(1 - x * curvature), mode="lines", line=line(pen))
+        figure.add(x=x, y=abs(1 - x * curvature), mode="lines", line=line(pen)).name_line(name)
         now: Json = {"x": [run.alpha], "y": [float(abs(1 - run.alpha * curvature))]}
         figure.add(mode="markers", marker=head(pen), hoverinfo="y", **now)
-        lines.append((name, pen.colour, x, abs(1 - x * curvature)))
-    label_lines(figure, lines)
-    return figure
+    curvatures = problem.bowl.curvatures[list(named.values())]
+    factors = zero_if_rounding(abs(1 - run.alpha * curvatures), 1.0)
+    each = (f"{told_apart(float(f), 1)} ({n})" for n, f in zip(named, factors, strict=True))
+    return figure.describe(
+        f"At α = {exact(run.alpha)}, |1 − αc| is {listed(each)}.",
+        ("direction", list(named)),
+        ("curvature c", curvatures),
+        ("|1 − αc|", factors),
+    )
 
 
 def _errors(runner: Runner) -> Figure:
@@ -71,13 +78,15 @@ def _errors(runner: Runner) -> Figure:
     extent = [-top if factors[0] < -0.1 else -0.15, top]
     layout = {"xaxis": iteration_axis(max(steps[-1], 1)), "yaxis": axis("(1 − αc)ᵗ", extent)}
     figure = Figure("Distance left", "As a share of the first.", layout).rule("y", 0)
-    lines = []
+    rows, shares = steps[some_of(len(steps))], {}
     for (name, k), pen in zip(named_directions(run.problem).items(), PENS, strict=False):
         left = share_left(run.alpha * run.problem.bowl.curvatures[[k]], steps, 1e4)
         # Once a line has left for good, more strokes would only blot out the others.
         shown = int(np.flatnonzero(abs(left) <= top).max()) + 2
         x, y = steps[:shown], left[:shown]
         figure.add(x=x, y=y, upto=runner.timeline.upto, mode="lines", line=line(pen))
-        lines.append((name, pen.colour, x, y))
-    label_lines(figure, lines, uptos=[runner.timeline.upto] * len(lines))
-    return figure
+        figure.name_line(name)
+        with np.errstate(over="ignore"):
+            shares[name] = zero_if_rounding(factors[k] ** rows, 1.0)
+    told = f"In {counted(run.iterations, 'iteration')}, {from_to(shares)}."
+    return figure.describe(told, ("iteration", rows), *shares.items())

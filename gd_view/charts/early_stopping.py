@@ -8,10 +8,16 @@ from gd_core import Model, Problem
 from gd_core.analysis.early_stopping import Costs, Learning
 from gd_core.arrays import Floats
 from gd_core.phrases import short
-from gd_view.charts.curve import TEST_ROWS, curve_input, raw_points_along, rows_and_curve
+from gd_view.charts.curve import (
+    TEST_ROWS,
+    curve_input,
+    describe_curves,
+    raw_points_along,
+    rows_and_curve,
+)
+from gd_view.charts.describing import describe_fit, from_to, some_of
 from gd_view.charts.figure import Figure, Json, axis, head, line, padded
 from gd_view.charts.fit import MOST_POINTS, sample_note
-from gd_view.charts.line_labels import label_lines
 from gd_view.charts.palette import BLUE, GREEN, MUTED, TEST, Pen
 from gd_view.charts.show import Readout, Show
 from gd_view.wording.numbers import number
@@ -37,18 +43,23 @@ def early_stopping_show(problem: Problem, learnt: Learning) -> Show:
     )
 
 
-def moving_fit(problem: Problem, models: Sequence[Model]) -> Figure:
-    """A frame for each model, which may have only some of the problem's terms."""
+def moving_fit(problem: Problem, models: Sequence[Model], told: int = -1) -> Figure:
+    """A frame for each model, which may have only some of the problem's terms.
+
+    The one at `told` is described.
+    """
     places = {term: j for j, term in enumerate(problem.design.terms)}
 
     def predictions(raw: Floats) -> Floats:
         return np.array([m.apply(raw[:, [places[t] for t in m.design.terms]]) for m in models])
 
+    name = "the last model" if told < 0 else "the chosen model"
     if curve_input(problem) is not None:
         figure, extent = rows_and_curve(problem)
         x, raw = raw_points_along(problem)
         far = 100 * (extent[1] - extent[0])
         heights = predictions(raw).clip(extent[0] - far, extent[1] + far)
+        describe_curves(figure, problem, [(name, models[told])])
         return figure.add_moving({"y": heights}, x=x, mode="lines", line=line(Pen(BLUE), 2.5))
     parts = [rows.sample(MOST_POINTS // 2) for rows in (problem.rows, problem.test_rows) if rows]
     ends = np.array(padded(np.concatenate([rows[:, -1] for rows in parts]), 0.25))
@@ -62,7 +73,8 @@ def moving_fit(problem: Problem, models: Sequence[Model]) -> Figure:
     for rows, look in zip(parts, looks, strict=False):
         predicted = predictions(rows).clip(ends[0], ends[1])
         figure.add_moving({"y": predicted}, x=rows[:, -1], mode="markers", marker=look)
-    return figure
+    rows = np.vstack(parts)
+    return describe_fit(figure, problem, rows[:, -1], predictions(rows)[told], name)
 
 
 def _costs(costs: Costs) -> Figure:
@@ -72,17 +84,22 @@ def _costs(costs: Costs) -> Figure:
     across = axis("iteration", 10 ** np.array(padded(np.log10(costs.along), 0.04)), log=True)
     figure = Figure("By iteration", "", {"xaxis": across, "yaxis": axis("cost", extent, log=True)})
     upto = np.arange(len(costs.along))
-    lines = []
     for label, values, pen in (("training", costs.training, Pen(BLUE)), ("test", costs.test, TEST)):
         y = values.clip(bottom / 1e3, top * 1e3)
         figure.add(x=costs.along, y=y, upto=upto, mode="lines", line=line(pen), hoverinfo="x+y")
+        figure.name_line(label)
         figure.add_moving({"x": costs.along, "y": y}, mode="markers", marker=head(pen))
-        lines.append((label, pen.colour, costs.along, y))
     arrow: Json = {"showarrow": True, "arrowcolor": GREEN, "arrowhead": 2, "ax": 0, "ay": -34}
     if costs.best < len(costs.along) / 5:  # or its words would lie over the axis
         arrow["xanchor"] = "left"
     lowest = max(costs.test[costs.best], bottom)
     figure.label(costs.along[costs.best], lowest, "lowest test cost", GREEN, **arrow)
     figure.show_label_during(costs.best)
-    label_lines(figure, lines, uptos=[upto, upto])
-    return figure
+    rows = np.union1d(some_of(len(upto)), [costs.best])
+    both = {"the training cost": costs.training[rows], "the test cost": costs.test[rows]}
+    return figure.describe(
+        f"From iteration {costs.along[0]:,.0f} to {costs.along[-1]:,.0f}, {from_to(both)}. The "
+        f"test cost is lowest at iteration {costs.along[costs.best]:,.0f}.",
+        ("iteration", costs.along[rows]),
+        *both.items(),
+    )

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from gd_core.arrays import Floats
 from gd_view.charts.packing import Json as Json
 from gd_view.charts.packing import pack
 from gd_view.charts.palette import CLEAR, GRID, INK, MUTED, PAPER, Pen
+
+_SHORT_TABLE = 150  # rows; it may span more than single precision can hold
 
 
 def literal(text: object) -> str:
@@ -39,8 +41,11 @@ def axis(
         "exponentformat": "power",
         "minexponent": 5,
         "nticks": 7,
+        "tickangle": 0,  # the player thins out numbers that would collide
         "hoverformat": ".5~g",
     }
+    if not title:  # it would still take room
+        del result["title"]
     if extent is not None:
         result["range"] = [float(np.log10(end) if log else end) for end in extent]
     if log:
@@ -62,7 +67,7 @@ def iteration_axis(end: float) -> Json:
 @dataclass
 class Figure:
     name: str  # on its tab
-    note: str  # what it shows: its caption, and its text for screen readers
+    note: str  # how to read it
     layout: Json = field(default_factory=dict)
     data: list[Json] = field(default_factory=list)
     tracks: list[Json] = field(default_factory=list)
@@ -75,6 +80,10 @@ class Figure:
     handle: Json | None = None  # what can be dragged, to set the start
     planes: Json | None = None  # a map's other planes, for its menu
     parabolas: Json | None = None  # a grid of them, which the browser lays out
+    names: list[Json] = field(default_factory=list)  # of lines; the browser finds room for them
+    row_names: list[list[str]] = field(default_factory=list)  # from long to short; likewise
+    summary: str = ""  # what it shows for this run, for screen readers
+    numbers: list[tuple[str, Json | list[str]]] = field(default_factory=list)  # a table's columns
 
     def add(
         self,
@@ -146,12 +155,21 @@ class Figure:
         self.layout.setdefault("shapes", []).append({"type": "rect"} | band | style)
         return self
 
-    def add_key(self) -> "Figure":
-        """Names the traces that have a name. A click on one picks out all with its `meta`."""
-        for trace in self.data:
-            trace.setdefault("showlegend", "name" in trace)
-        place = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemwidth": 30}
-        self.layout |= {"showlegend": True, "legend": place | {"itemdoubleclick": False}}
+    def name_line(self, *texts: str) -> "Figure":
+        """Names the trace that was added last, by the first of `texts` that there is room for.
+
+        A click on the name picks out all traces with its `meta`.
+        """
+        if any(texts):
+            self.names.append({"trace": len(self.data) - 1, "texts": list(map(literal, texts))})
+        return self
+
+    def describe(self, summary: str, *columns: tuple[str, NDArray[Any] | list[str]]) -> "Figure":
+        self.summary = summary.strip()
+        self.numbers = [
+            (name, one if isinstance(one, list) else pack(one, in_full=len(one) < _SHORT_TABLE))
+            for name, one in columns
+        ]
         return self
 
     def to_json(self) -> Json:

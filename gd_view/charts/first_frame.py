@@ -5,7 +5,10 @@ from typing import Any
 from gd_view.charts.packing import Json
 from gd_view.charts.palette import BLUE, RED
 
+_MARKS = "annotations", "shapes"
 _NEVER = [10**6, 10**6]
+_SILENT: Json = {"note": "", "handle": None, "trial": None, "planes": None, "numbers": []}
+_SILENT["summary"] = "The start, before the run is played."
 
 
 def first_frame_of(show: Json) -> Json:
@@ -28,6 +31,17 @@ def first_frame_of(show: Json) -> Json:
     return dict(_without_red(still))
 
 
+def held_back(show: Json) -> Json:
+    """As `first_frame_of`, but of a show that does not move it leaves only the axes."""
+    if (first := first_frame_of(show)) is not show:
+        return first
+    view = show["panels"][0]["views"][0]
+    bare = {name: one for name, one in view["layout"].items() if name not in _MARKS}
+    empty = {"layout": bare, "data": [{"x": [], "y": []}], "tracks": [], "names": [], "stages": []}
+    panel = {"views": [view | _SILENT | empty | {"parabolas": None}], "selected": 0}
+    return show | {"id": f"{show['id']} before", "panels": [panel], "readout": [], "holds": [0]}
+
+
 def _without_red(part: Any) -> Any:
     """Red would tell that the run diverges."""
     if isinstance(part, dict):
@@ -48,7 +62,7 @@ def _at_the_start(view: Json) -> Json:
             for panel, (middle, span) in zip(grid["panels"], grid["opening"], strict=True)
         ]
         view = view | {"parabolas": grid | {"panels": panels, "zooms": False, "hidesSteps": True}}
-    return view | {"note": "", "handle": None, "trial": None, "shown_during": telling}
+    return view | _SILENT | {"shown_during": telling}
 
 
 def _has_rings(view: Json) -> bool:

@@ -7,7 +7,7 @@ from gd_core.cost import gradient
 from gd_core.theory.landscape import Plane
 from gd_view.charts.figure import Figure, Json, axis, head, line
 from gd_view.charts.palette import AMBER, CONTOUR, INK, Pen
-from gd_view.charts.path_map import path_map
+from gd_view.charts.path_map import describe_paths, path_map
 from gd_view.charts.runner import Runner
 
 _LEVELS, _HEIGHT = 7, 1.7  # of the bowl, in its rim's radius
@@ -40,6 +40,7 @@ def tipping_bowl(runner: Runner, plane: Plane) -> Figure:
     figure = Figure(
         "The cost of every line", "β₀ runs across, β₁ into the page, and the cost up.", layout
     )
+    describe_paths(figure, [runner], plane, "β")
     figure.add_moving(seen(*mesh), mode="lines", line={"color": CONTOUR, "width": 1.5})
     star = {"symbol": "star", "size": 15, "color": INK}
     figure.add_moving(seen(np.zeros((1, 2)), np.zeros(1)), mode="markers", marker=star)

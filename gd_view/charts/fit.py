@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from gd_core import Model
 from gd_core.arrays import Floats
-from gd_core.phrases import short
-from gd_view.charts.curve import curve_input, points_along, rows_and_curve
+from gd_core.phrases import counted, short
+from gd_view.charts.curve import curve_input, describe_curves, points_along, rows_and_curve
+from gd_view.charts.describing import describe_fit
 from gd_view.charts.figure import Figure, axis, head, line, padded
 from gd_view.charts.packing import Json, pack
 from gd_view.charts.palette import AMBER, CONTOUR, INK, MUTED, SHADE, Pen
@@ -34,7 +36,11 @@ def fit_chart(runner: Runner, sample: Floats, by_hand: bool = False) -> Figure:
     else:
         figure = _through_the_rows(runner, rows, extent, line_ends(sample) if by_hand else None)
     figure.note += sample_note(len(rows), problem.n_rows)
-    return figure
+    return describe_fit(figure, problem, y, predicted[-1], _at_the_end(runner))
+
+
+def _at_the_end(runner: Runner) -> str:
+    return f"the model after {counted(runner.run.iterations, 'iteration')}"
 
 
 def squares_chart(runner: Runner, sample: Floats, by_hand: bool = False) -> Figure:
@@ -58,7 +64,8 @@ def curve_chart(runner: Runner) -> Figure:
     x, X = points_along(runner.run.problem)
     limits, figure.trial = [low - 100 * (high - low), high + 100 * (high - low)], {}
     _add_predictions(figure, runner, X, limits, x=x, mode="lines", line=line(runner.pen, 2.5))
-    return figure
+    model = Model.from_beta(runner.run.problem, runner.run.betas[-1])
+    return describe_curves(figure, runner.run.problem, [(_at_the_end(runner), model)])
 
 
 def line_ends(sample: Floats) -> Floats:

@@ -9,10 +9,11 @@ from gd_core.analysis.assumptions import Assumptions
 from gd_core.analysis.inference import why_no_intervals
 from gd_core.analysis.scores import residuals
 from gd_core.arrays import Floats
-from gd_core.phrases import short
+from gd_core.phrases import listed, short
 from gd_core.problem.predictions import outside_training
 from gd_core.theory.causes import HIGH_VIF
-from gd_view.charts.columns import MOST_BARS, names_axis
+from gd_view.charts.columns import MOST_BARS, name_rows
+from gd_view.charts.describing import describe_dots, describe_fit
 from gd_view.charts.figure import Figure, axis, line, padded
 from gd_view.charts.fit import sample_note
 from gd_view.charts.palette import AMBER, BLUE, CONTOUR, MUTED, PAPER, Pen
@@ -28,6 +29,7 @@ def fit_show(problem: Problem, model: Model, sample: Floats, name: str) -> Show:
     titles = f"actual {short(problem.design.target)}", "predicted"
     note = "Perfect is on the dashed line." + sample_note(len(sample), problem.n_rows)
     fit = _scatter(name, note, titles, actual, predicted, slope=1)
+    describe_fit(fit, problem, actual, predicted, name.lower())
     has_intervals = not why_no_intervals(problem) and problem.fit.squared_error > 0
     return Show([[_intervals(problem), fit] if has_intervals else [fit]])
 
@@ -39,10 +41,10 @@ def _intervals(problem: Problem) -> Figure:
     sizes = abs(found[["low", "high"]].to_numpy()).max(axis=1)
     low, middle, high = (found[name].to_numpy() / sizes for name in ("low", "estimate", "high"))
     across = axis("each on its own scale", [-1.1, 1.1], tickvals=[0], ticktext=["0"])
-    down = names_axis(list(found.index)) | {"showgrid": False}
     some = f" The {len(found)} least sure." if len(found) < problem.n_parameters else ""
     note = f"A hollow dot's interval holds zero.{some}"
-    figure = Figure("95% intervals", note, {"xaxis": across, "yaxis": down}).rule("x", 0)
+    figure = Figure("95% intervals", note, {"xaxis": across}).rule("x", 0)
+    name_rows(figure, list(found.index))
     places, is_unsure = np.arange(len(found), dtype=np.float64), (low <= 0) & (high >= 0)
     for chosen, colour, inside in ((~is_unsure, BLUE, BLUE), (is_unsure, MUTED, PAPER)):
         bars = np.column_stack([low, high, low * np.nan])[chosen].ravel()
@@ -58,7 +60,12 @@ def _intervals(problem: Problem) -> Figure:
             textposition="top center",
             cliponaxis=False,
         )
-    return figure
+    unsure = listed(map(short, found.index[is_unsure]), MOST_BARS) or "none"
+    return figure.describe(
+        f"Of these {len(found)} intervals, those that hold zero are: {unsure}.",
+        ("coefficient", list(map(str, found.index))),
+        *((name, found[name].to_numpy()) for name in ("estimate", "low", "high")),
+    )
 
 
 def assumptions_show(problem: Problem, exact: Model, found: Assumptions, sample: Floats) -> Show:
@@ -87,11 +94,10 @@ def new_row_show(problem: Problem, raw: Floats) -> Show:
     is_outside = outside_training(problem, raw)
     shown = np.sort(np.argsort(~is_outside, kind="stable")[:MOST_BARS])
     places = ((raw - low) / np.where(high > low, high - low, 1.0))[shown].clip(-0.4, 1.4)
-    across = axis("training range", [-0.5, 1.5], tickvals=[0, 1], ticktext=["lowest", "highest"])
-    down = names_axis([problem.design.names[j] for j in shown]) | {"showgrid": False}
-    figure = Figure(
-        "Your row", "A cross is outside what the model has seen.", {"xaxis": across, "yaxis": down}
-    )
+    across = axis("", [-0.5, 1.5], tickvals=[0, 1], ticktext=["lowest seen", "highest seen"])
+    names = [problem.design.names[j] for j in shown]
+    figure = Figure("Your row", "A cross is outside what the model has seen.", {"xaxis": across})
+    name_rows(figure, names)
     lines = np.arange(len(shown), dtype=np.float64)
     bars = np.tile([0, 1, np.nan], len(shown))
     figure.add(x=bars, y=np.repeat(lines, 3), mode="lines", line={"color": CONTOUR, "width": 7})
@@ -100,6 +106,14 @@ def new_row_show(problem: Problem, raw: Floats) -> Show:
         "symbol": ["x" if outside else "circle" for outside in is_outside[shown]],
         "color": [AMBER if outside else BLUE for outside in is_outside[shown]],
     }
+    outside = [short(name) for name, one in zip(names, is_outside[shown], strict=True) if one]
+    figure.describe(
+        f"Outside the training range: {listed(outside) or 'none'}.",
+        ("feature", names),
+        ("yours", raw[shown]),
+        ("lowest", low[shown]),
+        ("highest", high[shown]),
+    )
     return Show([[figure.add(x=places, y=lines, mode="markers", marker=marks)]])
 
 
@@ -112,7 +126,7 @@ def _scatter(
         "xaxis": axis(titles[0], ends, nticks=5),
         "yaxis": axis(titles[1], padded([*y, *slope * ends])),
     }
-    figure = Figure(name, note.strip(), layout)
+    figure = describe_dots(Figure(name, note.strip(), layout), (titles[0], x), (titles[1], y))
     figure.add(x=ends, y=slope * ends, mode="lines", line=line(Pen(MUTED, "dash"), 1.2))
     dots = {"color": BLUE, "size": 6 if len(x) < 300 else 4, "opacity": 0.65}
     return figure.add(x=x, y=y, mode="markers", marker=dots, hoverinfo="x+y")
@@ -122,16 +136,20 @@ def _inflation(found: Assumptions) -> Figure:
     worst = found.vif.nlargest(MOST_BARS)
     values = worst.to_numpy(np.float64)
     right = 8 * max([HIGH_VIF, *values[np.isfinite(values)]])
-    layout = {
-        "xaxis": axis("VIF", [0.7, right], log=True),
-        "yaxis": names_axis(list(worst.index)),
-    }
+    layout = {"xaxis": axis("VIF", [0.7, right], log=True)}
     figure = Figure("Independent features", "", layout).rule("x", HIGH_VIF, AMBER)
+    name_rows(figure, list(worst.index)).layout["yaxis"]["showgrid"] = True
+    figure.describe(
+        f"The highest VIF is {number(values[0])}, for {short(worst.index[0])}.",
+        ("feature", list(map(str, worst.index))),
+        ("VIF", values),
+    )
     return figure.add(
-        x=values.clip(max=right / 1.3),
+        x=values.clip(max=right / 4),
         y=np.arange(len(values), dtype=np.float64),
         mode="markers+text",
         text=[number(value) for value in values.tolist()],
-        textposition="top center",
+        textposition="middle right",
+        cliponaxis=False,
         marker={"size": 11, "color": [AMBER if value > HIGH_VIF else BLUE for value in values]},
     )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gd_view.charts.describing import from_to
 from gd_view.charts.figure import Figure, axis, head, line
 from gd_view.charts.palette import INK
 from gd_view.charts.runner import Runner
@@ -31,6 +32,9 @@ def overshoots_chart(runner: Runner) -> Figure | None:
     figure.label(x[0], 0, "start", yshift=-16)
     upto = runner.timeline.frames.clip(max=len(x) - 1)
     figure.add(x=x, y=steps, upto=upto, mode="lines+markers", line=line(runner.pen))
+    distance = "distance from the valley's floor"
+    told = f"In {len(growth)} jumps from side to side, the {from_to({distance: places})}."
+    figure.describe(told, ("iteration", steps), (distance, places))
     return figure.add_moving(
         {"x": x[upto], "y": steps[upto]}, mode="markers", marker=head(runner.pen)
     )

@@ -15,7 +15,8 @@ RED = "#c44e00"
 GREEN = "#007f5c"
 PURPLE = "#a8477f"
 AMBER = "#986500"
-TEAL = "#008c9e"
+TEAL = "#00798a"
+OLIVE = "#4c7d00"
 VIOLET = "#6a4fc9"
 PALE_BLUE, PALE_RED = "#99c7e0", "#e7b899"  # a see-through trace would slow every frame
 
@@ -32,6 +33,7 @@ DARK = {
     PURPLE: "#e79bc5",
     AMBER: "#f0c04a",
     TEAL: "#5fe0ee",
+    OLIVE: "#a8e05a",
     VIOLET: "#ab98ff",
     PALE_BLUE: "#2d556e",
     PALE_RED: "#70442f",
@@ -48,15 +50,15 @@ class Pen:
 # Tighter than Plotly's own patterns, which lose the corners of a zigzag.
 DASHED, DOTTED, DASH_DOT = "6px,3px", "2px,2px", "9px,2px,2px,2px"
 
-# None is red, which means divergence alone.
+# None is red or near it, since red means divergence alone.
 PENS = (
     Pen(BLUE),
     Pen(GREEN, DASHED, "diamond"),
     Pen(PURPLE, DOTTED, "square"),
     Pen(INK, DASH_DOT, "triangle-up"),
-    Pen(AMBER, "12px,3px", "x"),
+    Pen(VIOLET, "12px,3px", "x"),
     Pen(MUTED, "4px,4px", "triangle-down"),
     Pen(TEAL, "2px,5px", "cross"),
-    Pen(VIOLET, "8px,3px,2px,3px,2px,3px", "pentagon"),
+    Pen(OLIVE, "8px,3px,2px,3px,2px,3px", "pentagon"),
 )
 TEST = Pen(PURPLE, DASHED, "diamond")  # whatever belongs to the held-out rows

@@ -2,13 +2,17 @@
 
 import numpy as np
 
-from gd_core.arrays import Floats
+from gd_core import Run
+from gd_core.arrays import Floats, Ints
 from gd_core.running.history import STEPS_OF_A_BLOW_UP
+from gd_core.theory.rounding import shown_costs, zero_if_rounding
+from gd_view.charts.describing import Columns, describe_runs
 from gd_view.charts.figure import Figure, Json, axis, head, line, padded
 from gd_view.charts.map_window import MOST_PULLED_BACK
 from gd_view.charts.palette import AMBER, CONTOUR, INK, Pen
 from gd_view.charts.runner import Runner
 from gd_view.wording import labels
+from gd_view.wording.numbers import number
 
 
 def parabola(runner: Runner, symbol: str) -> Figure:
@@ -68,4 +72,13 @@ def parabola(runner: Runner, symbol: str) -> Figure:
         marker={"color": pen.colour, "size": 5},
     )
     front = {"x": now, "y": height(now)}
-    return figure.add_moving(front, follow=follow, mode="markers", marker=head(pen, 13))
+    figure.add_moving(front, follow=follow, mode="markers", marker=head(pen, 13))
+
+    def at(run: Run, entries: Ints) -> Columns:
+        betas = run.betas[entries]
+        places = (betas if problem.n_parameters == 1 else problem.bowl.coordinates(betas))[:, 0]
+        with np.errstate(over="ignore"):
+            costs = shown_costs(problem, height(places))
+        return {across: zero_if_rounding(places, abs(problem.bowl.optimum).max()), up: costs}
+
+    return describe_runs(figure, [runner], at, f"The bottom is at {number(best, 4)}.")

@@ -10,6 +10,7 @@ from gd_core import Problem, Run, Verdict
 from gd_core.analysis.blame import Blame, Trouble, blame
 from gd_core.arrays import Floats, Ints
 from gd_view.charts.coefficients import worth_a_panel
+from gd_view.charts.describing import describe_coefficients
 from gd_view.charts.figure import Figure, Json, head, line, literal
 from gd_view.charts.packing import pack
 from gd_view.charts.palette import (
@@ -83,7 +84,7 @@ def parabolas(runner: Runner, symbol: str, shown: list[int], blamed: Blame | Non
         },
     }
     _add_parts(figure, RED if run.verdict is Verdict.DIVERGED else BLUE, len(shown))
-    return figure
+    return describe_coefficients(figure, [runner], shown, symbol)
 
 
 def draggable_parabolas(runner: Runner, symbol: str) -> Figure:

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gd_core import Problem, Verdict
-from gd_core.arrays import Floats
+from gd_core import Problem, Run, Verdict
+from gd_core.arrays import Floats, Ints
 from gd_core.running.history import STEPS_OF_A_BLOW_UP
 from gd_core.theory.landscape import Plane
+from gd_core.theory.rounding import zero_if_rounding
 from gd_view.charts import map_window
+from gd_view.charts.describing import Columns, describe_coefficients, describe_runs
 from gd_view.charts.figure import Figure, Json, axis, head, line, literal
-from gd_view.charts.palette import INK, MUTED
+from gd_view.charts.palette import INK, MUTED, PAPER
 from gd_view.charts.planes import axis_titles, described
 from gd_view.charts.runner import Runner
 from gd_view.charts.timeline import ONE_BY_ONE
@@ -49,7 +51,7 @@ def path_map(
     elif blows_up:
         windows = map_window.pulling_back(plane, paths[0], windows[0])
     figure = bare_map(first.run.problem, plane, windows, paths[0], symbol, name)
-    window = windows[max(windows)]
+    window, heads = windows[max(windows)], []
     for runner, path in zip(runners, paths, strict=True):
         x, y = map_window.within_reach(path, window).T
         # Once a run has left for good, more strokes would only blot out the first.
@@ -67,13 +69,18 @@ def path_map(
             name=literal(runner.name),
             meta=runner.place,
             hoverinfo="x+y+name" if runner.name else "x+y",
-        )
+        ).name_line("" if alone else runner.name)
         if alone:
             dots, marker = min(shown, ONE_BY_ONE), {"color": colour, "size": 7 if blows_up else 5}
             figure.add(
                 x=x[:dots], y=y[:dots], upto=upto, follow=follow, mode="markers", marker=marker
             )
-        front = {"x": x[upto], "y": y[upto]}
+        heads.append((runner, {"x": x[upto], "y": y[upto]}, follow))
+    is_batch = all(runner.run.method.is_batch(runner.run.problem) for runner in runners)
+    if not is_batch:  # a path that keeps wandering round the star would hide it
+        star = {"symbol": "star", "size": 26, "color": PAPER, "line": {"color": INK, "width": 2}}
+        figure.add(x=plane.centre[:1], y=plane.centre[1:], mode="markers", marker=star)
+    for runner, front, follow in heads:
         figure.add_moving(
             front, follow=follow, mode="markers", marker=head(runner.pen, 13), meta=runner.place
         )
@@ -82,10 +89,20 @@ def path_map(
         _number_the_steps(figure, paths[0], plane, windows, first.pen.colour)
     elif alone and (told := _left_off_the_map(first, paths[0], plane, window)):
         figure.note = told
-    is_batch = all(runner.run.method.is_batch(runner.run.problem) for runner in runners)
     if len(plane.axes) > 2 and not (is_batch or plane.is_shadow):
         figure.note += " Only batch descent is sure to go downhill here."
-    return figure if alone else figure.add_key()
+    return describe_paths(figure, runners, plane, symbol)
+
+
+def describe_paths(figure: Figure, runners: Sequence[Runner], plane: Plane, symbol: str) -> Figure:
+    if plane.pair:
+        return describe_coefficients(figure, runners, list(plane.pair), symbol)
+
+    def at(run: Run, entries: Ints) -> Columns:
+        places = zero_if_rounding(plane.project(run.betas[entries]), abs(plane.optimum).max())
+        return dict(zip(axis_titles(run.problem, plane, symbol), places.T, strict=True))
+
+    return describe_runs(figure, runners, at, "The optimum is at 0, 0.")
 
 
 def _left_off_the_map(runner: Runner, path: Floats, plane: Plane, window: Floats) -> str:

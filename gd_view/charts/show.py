@@ -33,8 +33,7 @@ class Show:
     readout: Sequence[Readout] = ()
     # "row", "pair" (two stay abreast on a phone), "versus" (a rule parts two),
     # "feature" (the first large),
-    # "wide" (larger still), "inset" (the first large and the last small) or
-    # "gallery" (four above one)
+    # "wide" (larger still) or "gallery" (four above one)
     arrangement: str = "row"
     selected: dict[int, int] = field(default_factory=dict)  # the tab a panel opens on
     holds: Sequence[int] = (0,)  # how long each frame stays, in milliseconds

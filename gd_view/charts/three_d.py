@@ -4,10 +4,12 @@ import numpy as np
 
 from gd_core.arrays import Floats
 from gd_core.theory.landscape import Plane
+from gd_view.charts.describing import describe_fit
 from gd_view.charts.figure import Figure, Json, literal, padded
 from gd_view.charts.fit import sample_note
 from gd_view.charts.map_window import first_overshoots
 from gd_view.charts.palette import BLUE, CONTOUR, GRID, INK, PAPER
+from gd_view.charts.path_map import describe_paths
 from gd_view.charts.planes import axis_titles
 from gd_view.charts.runner import Runner
 from gd_view.wording import labels
@@ -38,6 +40,7 @@ def bowl_chart(runner: Runner, plane: Plane, symbol: str) -> Figure:
     held = " The other directions are held at their best." if problem.n_parameters > 2 else ""
     held += " The path is a shadow, which can climb while the cost falls." * plane.is_shadow
     figure = Figure("Bowl", f"Drag to turn it.{held}", scene)
+    describe_paths(figure, [runner], plane, symbol)
     figure.add(
         "surface",
         x=x,
@@ -76,6 +79,8 @@ def plane_chart(runner: Runner, sample: Floats) -> Figure:
     names = labels.distinct([*problem.design.names, problem.design.target], 18)
     scene = _scene(names, [corners[:, 0], corners[:, 1], extent])
     figure = Figure("Plane", "Drag to turn it." + sample_note(len(sample), problem.n_rows), scene)
+    predicted = problem.scale(sample[:, :-1]) @ runner.run.betas[-1]
+    describe_fit(figure, problem, target, predicted, "the last plane")
     dots = {"color": INK, "size": 2.5}
     figure.add("scatter3d", x=sample[:, 0], y=sample[:, 1], z=target, mode="markers", marker=dots)
     return figure.add_moving(

@@ -73,7 +73,6 @@ class TimeAxis:
                 "tickmode": "array",
                 "tickvals": self.place(np.array(ticks)).tolist(),
                 "ticktext": [number(tick, 7) for tick in ticks],
-                "tickangle": 0,
             }
             figure.shade(self.knee, figure.layout["xaxis"]["range"][1], CONTOUR, 0.22)
 

@@ -9,9 +9,9 @@ from gd_core.analysis.timing import Timing, break_even, multiplications
 from gd_core.running.verdict import CONVERGED_GAP
 from gd_core.theory.rounding import shown_coefficients, zero_if_rounding
 from gd_view.charts.coefficients import coefficient_chart
+from gd_view.charts.describing import describe_runs, from_to
 from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line, padded
 from gd_view.charts.fit import MOST_FOLLOWED
-from gd_view.charts.line_labels import label_lines
 from gd_view.charts.motion import STEP
 from gd_view.charts.palette import GREEN, PENS
 from gd_view.charts.runner import Runner, alone
@@ -44,6 +44,11 @@ def gap_chart(runner: Runner) -> Figure:
     follow = runner.motion.follow(x=STEP, y=_gap(runner)) if _is_narrow(run) else None
     look: Json = {"mode": "lines", "line": line(runner.pen), "hoverinfo": "x+y"}
     figure.add(x=steps, y=gaps, upto=upto, follow=follow, **look)
+    describe_runs(
+        figure,
+        [runner],
+        lambda run, at: {"the gap": zero_if_rounding(run.problem.gap(run.betas[at]), 1.0)},
+    )
     front = {"x": steps[upto], "y": gaps[upto]}
     return figure.add_moving(front, follow=follow, mode="markers", marker=head(runner.pen))
 
@@ -101,14 +106,12 @@ def _timings(timings: Sequence[Timing], growing: str, note: str) -> Figure:
     across, up = (10 ** np.array(padded(np.log10(v))) for v in (x, list(series.values())))
     layout = {"xaxis": axis(growing, across, log=True), "yaxis": axis("milliseconds", up, log=True)}
     figure = Figure(f"More {growing}", note, layout)
-    lines = []
     for (name, y), pen in zip(series.items(), PENS, strict=False):
         figure.add(
             x=x, y=y, mode="lines+markers", line=line(pen), marker=head(pen), hoverinfo="x+y"
-        )
-        lines.append((name, pen.colour, x, y))
-    label_lines(figure, lines)
-    return figure
+        ).name_line(name)
+    told = f"From {x[0]:,.0f} to {x[-1]:,.0f} {growing}, in milliseconds: {from_to(series)}."
+    return figure.describe(told, (growing, x), *series.items())
 
 
 def operations_show(rows: int, parameters: int, iterations: int) -> Show:
@@ -127,9 +130,14 @@ def operations_show(rows: int, parameters: int, iterations: int) -> Show:
     }
     figure = Figure("By counting", f"With this data's n = {rows:,} rows.", layout)
     figure.rule("x", parameters).label(parameters, 0.95, "this data", yref="paper", xanchor="left")
-    lines = []
     for (name, y), pen in zip(series.items(), PENS, strict=False):
         figure.add(x=p, y=y, mode="lines", line=line(pen), hoverinfo="x+y")
-        lines.append((name, pen.colour, p, y))
-    label_lines(figure, lines)
+        figure.name_line(name, name.partition(":")[0])
+    sizes = 10.0 ** np.arange(np.log10(most) + 0.01)
+    figure.describe(
+        f"The two need as many multiplications at {roughly(max(break_even(rows, iterations), 1))} "
+        f"coefficients. This data has {parameters:,}.",
+        ("coefficients p", sizes),
+        *zip(series, multiplications(rows, sizes, iterations), strict=True),
+    )
     return Show([[figure]])

@@ -1,5 +1,5 @@
 import { dialFor } from "./dials.js";
-import { element, icon } from "./dom.js";
+import { element, withIcon } from "./dom.js";
 import { themed } from "./frames.js";
 import { valuesAt } from "./motion.js";
 import { textsOf } from "./numbers.js";
@@ -20,8 +20,7 @@ export class Controls {
   constructor(player) {
     this.player = player;
     const button = (name, outline, action) => {
-      const node = element("button", { type: "button", "aria-label": name, title: name });
-      node.append(icon(outline));
+      const node = withIcon(element("button", { type: "button" }), name, outline);
       node.onclick = action;
       return node;
     };
@@ -43,7 +42,7 @@ export class Controls {
     const bar = element(
       "div",
       { class: "gd-bar" },
-      button("Restart", ICONS.restart, () => player.play(0)),
+      button("Restart", ICONS.restart, () => player.uncover() || player.play(0)),
       button("Step back", ICONS.back, () => player.stepBy(-1)),
       this.toggle,
       button("Step forward", ICONS.forward, () => player.stepBy(1)),
@@ -61,15 +60,14 @@ export class Controls {
   load(show, look) {
     this.show = show;
     this.follows = show.readout.map(([, , follow]) => themed(follow, look));
-    this.root.classList.toggle("gd-still", show.holds.length < 2 || show.dials.length > 0);
+    const isStill = show.holds.length < 2 && !this.player.heldBack;
+    this.root.classList.toggle("gd-still", isStill || show.dials.length > 0);
     const held = this.dials.contains(document.activeElement) && document.activeElement.name;
     this.dials.replaceChildren(...show.dials.map((dial) => dialFor(this.player, dial)));
     if (held) this.dials.querySelector(`[name=${held}]`)?.focus();
-    this.root.hidden = show.holds.length < 2 && !show.readout.length;
-    this.root.classList.toggle(
-      "gd-brief",
-      show.readout.length === 1 || show.arrangement === "wide",
-    );
+    this.root.hidden = isStill && !show.readout.length;
+    const isBrief = show.readout.length === 1 || show.arrangement === "wide" || look.isSpare;
+    this.root.classList.toggle("gd-brief", Boolean(isBrief));
     this.scrubber.max = `${show.holds.length - 1}`;
     this.values = show.readout.map(([, texts]) => {
       // Room for the longest value, so that the line does not shake while it plays.
@@ -98,9 +96,7 @@ export class Controls {
     this.scrubber.setAttribute("aria-valuetext", this.values[0]?.textContent ?? "");
     const name = isPlaying ? "Pause" : "Play";
     if (this.toggle.title === name) return;
-    this.toggle.title = name;
-    this.toggle.setAttribute("aria-label", name);
-    this.toggle.replaceChildren(icon(isPlaying ? ICONS.pause : ICONS.play));
+    withIcon(this.toggle, name, isPlaying ? ICONS.pause : ICONS.play);
   }
 
   /**
@@ -111,17 +107,27 @@ export class Controls {
     const { key, target } = event;
     const { player } = this;
     if (event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
-    if ((player.last < 1 && !player.onPast) || !(key === " " || key in STEP_KEYS)) return;
-    let owners =
-      "textarea, canvas, [role=dialog], [role=listbox], [aria-expanded=true]:not(button)";
-    if (!key.startsWith("Page")) owners += ", select, input:not([type=range]), [role=radiogroup]";
+    let owners = `textarea, canvas, .gd-numbers, [role=dialog], [role=listbox],
+      [aria-expanded=true]:not(button)`;
+    if (!key.startsWith("Page")) owners += ", select, input:not([type=range])";
+    if (/^\w$/.test(key)) {
+      // A letter must not act from just anywhere, where speech input could set it off.
+      const isMeant =
+        player.takesLetters || player.root.matches(":hover, :focus-within, :modal > *");
+      if (isMeant && !target.closest?.(owners) && player.enlarger.onKey(key))
+        event.preventDefault();
+      return;
+    }
+    const moves = player.last > 0 || player.heldBack || player.onPast;
+    if (!moves || !(key === " " || key in STEP_KEYS)) return;
+    if (!key.startsWith("Page")) owners += ", [role=radiogroup]";
     if (key === " ") owners += ", button, summary, a";
-    if (key.startsWith("Arrow")) owners += ", input, [role=slider]";
+    if (key.startsWith("Arrow")) owners += ", input, [role=slider], [role=application], .gd-table";
     if (target.closest?.(owners) || (key.startsWith("Page") && !player.takesPageKeys)) return;
     event.preventDefault();
     event.stopPropagation();
     if (this.show.dials.length) key.startsWith("Page") && player.onPast?.(STEP_KEYS[key]);
-    else if (key === " ") player.toggle();
+    else if (key === " " || (key === "PageDown" && player.heldBack)) player.toggle();
     else if (!player.stepBy(STEP_KEYS[key]) && key.startsWith("Page"))
       player.onPast?.(STEP_KEYS[key]);
   }

@@ -24,3 +24,17 @@ export function icon(outline) {
   svg.appendChild(document.createElementNS(space, "path")).setAttribute("d", outline);
   return svg;
 }
+
+/**
+ * @param {HTMLElement} button
+ * @param {string} name
+ * @param {string} outline
+ * @param {string} key that does the same
+ * @returns {HTMLElement} the button, now with this icon and name
+ */
+export function withIcon(button, name, outline, key = "") {
+  button.setAttribute("aria-label", name);
+  button.title = key ? `${name} (${key})` : name;
+  button.replaceChildren(icon(outline));
+  return button;
+}

@@ -13,7 +13,7 @@ function unpack({ dtype, bdata, shape }) {
   return Array.from({ length: rows }, (_, row) => values.slice(row * width, (row + 1) * width));
 }
 
-const ZOOMED = new Set(["width", "size", "xshift", "yshift", "standoff"]);
+const ZOOMED = new Set(["width", "size", "xshift", "yshift", "standoff", "ay"]);
 
 /**
  * A copy with arrays unpacked, and with the colours and sizes of this look.
@@ -127,4 +127,20 @@ export function staged(layout, { xaxis, yaxis, shapes = layout.shapes } = {}) {
     ? {}
     : { xaxis: { ...layout.xaxis, ...xaxis }, yaxis: { ...layout.yaxis, ...yaxis } };
   return structuredClone({ ...layout, ...axes, shapes });
+}
+
+/**
+ * @param {Record<string, any>} view
+ * @param {Record<string, any>[]} now its traces at this position
+ * @param {Position} position
+ * @returns {Record<string, any>[]} those, with each growing line whole and its head at its end
+ */
+export function atTheEnd({ data, tracks, trial }, now, position) {
+  const traces = [...now];
+  const grows = tracks.some(({ upto }) => upto) && !(trial && position.trial);
+  for (const { trace, upto, frames } of grows ? tracks : []) {
+    const last = Object.entries(frames ?? {}).map(([name, rows]) => [name, rows.at(-1)]);
+    if (upto || frames) traces[trace] = { ...data[trace], ...Object.fromEntries(last) };
+  }
+  return traces;
 }

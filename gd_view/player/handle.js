@@ -2,31 +2,9 @@
 
 import { times, valuesAt } from "./motion.js";
 import { atTheStart, grabDot } from "./parabola_drag.js";
-import { plotArea } from "./plotly_internals.js";
+import { rulerOf } from "./ruler.js";
 
 const FINGER = 48; // pixels; a touch further from the handle scrolls the page
-
-/**
- * @param {any} chart
- * @returns {{pointAt: (event: MouseEvent) => number[], perPixel: number[], holds: (event: MouseEvent) => boolean}}
- */
-function rulerOf(chart) {
-  const box = plotArea(chart);
-  const ranges = [[...chart.layout.xaxis.range], [...chart.layout.yaxis.range]];
-  const shares = ({ clientX, clientY }) => [
-    (clientX - box.left) / box.width,
-    (box.bottom - clientY) / box.height,
-  ];
-  return {
-    pointAt: (event) =>
-      shares(event).map((share, i) => {
-        const [low, high] = ranges[i];
-        return low + Math.min(Math.max(share, 0), 1) * (high - low);
-      }),
-    perPixel: ranges.map(([low, high], i) => (high - low) / (i ? box.height : box.width)),
-    holds: (event) => shares(event).every((share) => share >= 0 && share <= 1),
-  };
-}
 
 /**
  * @param {Handle} handle
@@ -46,8 +24,8 @@ function movingLine({ ends: [left, right], isPinned }, [first, second], grabbedA
 /**
  * @param {import("./panel.js").Panel} panel
  * @param {import("./player.js").Player} player
- * @param {PointerEvent} down
- * @returns {{follow: (event: MouseEvent) => void, release: (event: MouseEvent) => void, isATap: boolean} | null}
+ * @param {Pointer} down
+ * @returns {{follow: (event: Pointer) => void, release: (event: Pointer) => void, isATap: boolean} | null}
  */
 function grabStart(panel, player, down) {
   const { chart } = panel;
@@ -78,6 +56,10 @@ function grabStart(panel, player, down) {
   return { follow, release, isATap };
 }
 
+/** @type {typeof grabStart} */
+export const grab = (panel, player, down) =>
+  (panel.parabolas ? grabDot : grabStart)(panel, player, down);
+
 /**
  * @param {import("./panel.js").Panel} panel
  * @param {import("./player.js").Player} player
@@ -89,7 +71,7 @@ export function listenForDrags(panel, player) {
   });
   chart.addEventListener("pointerdown", (down) => {
     if (!panel.view?.handle || !chart.layout || down.button) return;
-    const grip = (panel.parabolas ? grabDot : grabStart)(panel, player, down);
+    const grip = grab(panel, player, down);
     if (!grip) return;
     player.isHeld = !grip.isATap;
     const drag = new AbortController();

@@ -1,8 +1,11 @@
-import { element } from "./dom.js";
-import { changesAt, stageAt, staged, themed } from "./frames.js";
-import { isLabelShown, untangle } from "./labels.js";
+import { element, withIcon } from "./dom.js";
+import { fitAxes, thinTicks } from "./fitting.js";
+import { atTheEnd, changesAt, stageAt, staged, themed } from "./frames.js";
+import { KeyboardGrip } from "./keyboard_grip.js";
+import { Labels, namesFor } from "./labels.js";
+import { showNumbers } from "./numbers_table.js";
 import { Parabolas } from "./parabolas.js";
-import { cameraOf, labelsOf } from "./plotly_internals.js";
+import { cameraOf } from "./plotly_internals.js";
 
 const CONFIG = {
   displayModeBar: false,
@@ -19,7 +22,11 @@ const AT_ONCE = {
   mode: "immediate",
 };
 const SOLID_FRAME_MS = 140;
-const NARROWEST_WITH_KEY = 200; // pixels
+const ICONS = {
+  enlarge: "M7 14H5v5h5v-2H7zm-2-4h2V7h3V5H5zm12 7h-3v2h5v-5h-2zM14 5v2h3v3h2V5z",
+  shrink: "M5 16h3v3h2v-5H5zm3-8H5v2h5V5H8zm6 11h2v-3h3v-2h-5zm2-11V5h-2v5h5V8z",
+  table: "M4 5v14h16V5zm7 12H6v-4h5zm0-6H6V7h5zm7 6h-5v-4h5zm0-6h-5V7h5z",
+};
 
 /**
  * @param {Record<string, any>} one
@@ -43,11 +50,17 @@ export class Panel {
     this.note = element("span", { class: "gd-note" });
     this.chart = element("div", { class: "gd-chart", role: "img" });
     this.tools = element("span", { class: "gd-tools" });
-    const caption = element("figcaption", {}, this.tabs, this.tools, this.note);
-    this.root = element("figure", { class: "gd-panel" }, caption, this.chart);
+    this.numbers = element("button", { type: "button", class: "gd-quiet" });
+    this.numbers.onclick = () => showNumbers(this.view, player.root);
+    this.enlarge = element("button", { type: "button" });
+    this.enlarge.onclick = () => player.enlarger.toggle(player.panels.indexOf(this));
+    this.grip = new KeyboardGrip(this);
+    const corner = element("span", { class: "gd-corner" }, this.numbers, this.enlarge);
+    const caption = element("figcaption", {}, this.tabs, this.tools, this.note, corner);
+    this.root = element("figure", { class: "gd-panel" }, caption, this.chart, this.grip.root);
     /** @type {string | null} the tab that the viewer chose, which outlives a new run */
     this.chosen = null;
-    /** @type {number | null} the run that was picked out in the key */
+    /** @type {number | null} the run that was picked out by its name */
     this.picked = null;
     this.chart.addEventListener("pointerdown", () => {
       this.held = true;
@@ -80,14 +93,25 @@ export class Panel {
     );
     if (hadFocus) this.tabs.querySelector("[aria-pressed=true]")?.focus();
     this.note.textContent = this.note.title = shown.note;
-    this.chart.setAttribute("aria-label", `${shown.name}. ${shown.note}`);
+    this.chart.setAttribute("aria-label", `${shown.name}. ${shown.summary} ${shown.note}`);
+    withIcon(this.numbers, "This chart's numbers", ICONS.table).hidden = !shown.numbers.length;
     this.chart.classList.toggle("gd-draggable", Boolean(shown.handle));
     this.view = themed(shown, look);
     Object.assign(this.view.layout.font, { family: look.font, size: 13 * look.zoom });
     this.parabolas = shown.parabolas && new Parabolas(this.view.parabolas, look);
-    this.root.style.setProperty("--gd-rows", Math.ceil((shown.parabolas?.panels.length ?? 0) / 3));
+    const rows = Math.ceil((shown.parabolas?.panels.length ?? 0) / 3);
+    const names = shown.row_names[0]?.length ?? 0;
+    this.root.style.setProperty("--gd-wanted", `${Math.max(120 * rows, 26 * names + 60)}px`);
     this.loadTools();
+    this.grip.load(this.view);
     this.isStale = true;
+  }
+
+  /** @param {boolean} isEnlarged */
+  markEnlarged(isEnlarged) {
+    this.root.classList.toggle("gd-chosen", isEnlarged);
+    if (isEnlarged) withIcon(this.enlarge, "Return to the page", ICONS.shrink, "Esc");
+    else withIcon(this.enlarge, "Fill the screen", ICONS.enlarge, "F");
   }
 
   /** The menu of a map's planes, or the button that lets a hand fit the coefficients. */
@@ -175,7 +199,8 @@ export class Panel {
         if (marker) Object.assign(trace.marker, marker);
       }
       const layout = { ...staged(view.layout, stage), ...grid, width, height };
-      if (width < NARROWEST_WITH_KEY) layout.showlegend = false;
+      layout.annotations = [...(layout.annotations ?? []), ...namesFor(view, this.size)];
+      fitAxes(layout, view.row_names);
       if (camera && layout.scene) layout.scene.camera = camera;
       this.isStale = false;
       for (const trace of data) {
@@ -183,13 +208,13 @@ export class Panel {
           trace.opacity = 0.15;
       }
       await plotly.react(chart, data, layout, CONFIG);
-      chart.removeAllListeners("plotly_legendclick");
-      chart.on("plotly_legendclick", ({ curveNumber }) => {
-        const run = view.data[curveNumber].meta ?? null;
+      chart.removeAllListeners("plotly_clickannotation");
+      chart.on("plotly_clickannotation", ({ index }) => {
+        const run = view.data[view.names.at(index - layout.annotations.length).trace].meta;
         this.player.pickOut(run === this.picked ? null : run);
-        return false;
       });
-      this.moves = untangle(chart, (i) => position.frame >= view.shown_during[i]?.[1]);
+      thinTicks(chart);
+      this.labels = new Labels(chart, view, atTheEnd(view, data, position), position.frame);
     } else if (view.layout.scene) {
       await this.drawSolid(changes, traces, isPassing);
     } else {
@@ -199,10 +224,7 @@ export class Panel {
       if (moved.traces.length) await plotly.animate(chart, moved, AT_ONCE);
     }
     this.changes = changes;
-    for (const { index, whole } of labelsOf(chart)) {
-      const visibility = isLabelShown(view, index, position) ? "" : "hidden";
-      if (whole.style.visibility !== visibility) whole.style.visibility = visibility;
-    }
+    this.labels.update(position, isPassing);
   }
 
   /**

@@ -47,8 +47,8 @@ export function placesOf({ show, look, position, trial }) {
 /**
  * @param {import("./panel.js").Panel} panel
  * @param {import("./player.js").Player} player
- * @param {PointerEvent} down
- * @returns {{follow: (event: MouseEvent) => void, release: () => void} | null} null if it missed
+ * @param {Pointer} down
+ * @returns {{follow: (event: Pointer) => void, release: () => void} | null} null if it missed
  */
 export function grabDot({ chart, parabolas, view, changes }, player, down) {
   const { left, bottom } = chart.getBoundingClientRect();

@@ -1,5 +1,6 @@
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
+import { Enlarger, zoomForScreen } from "./enlarging.js";
 import { ExportMenu } from "./export_menu.js";
 import { themed } from "./frames.js";
 import { listenForDrags } from "./handle.js";
@@ -7,8 +8,16 @@ import { Panel } from "./panel.js";
 import { atTheStart, placesOf } from "./parabola_drag.js";
 import { labelStyles } from "./plotly_internals.js";
 import { Position } from "./position.js";
+import { inTwoCharts, isCrowded } from "./two_charts.js";
 
-const ARRANGEMENTS = { pair: "row gd-pair", wide: "feature gd-wide", versus: "row gd-versus" };
+export { zoomForScreen };
+
+const ARRANGEMENTS = {
+  pair: "row gd-pair",
+  versus: "row gd-versus",
+  led: "row gd-wide",
+  wide: "feature gd-wide",
+};
 
 /** Plays a Show: a few panels on one timeline. It knows nothing of what they mean. */
 export class Player {
@@ -18,6 +27,7 @@ export class Player {
    * @param {{isDouble?: boolean}} options a double is only drawn to be exported
    */
   constructor(host, plotly, { isDouble = false } = {}) {
+    this.host = host;
     this.plotly = plotly;
     /** @type {Panel[]} */
     this.panels = [];
@@ -39,6 +49,9 @@ export class Player {
     this.isPlaying = false;
     this.isHeld = false;
     this.takesPageKeys = true;
+    this.takesLetters = false; // also when it is not pointed at
+    /** @type {Show | null} the run that waits behind the still picture on show */
+    this.heldBack = null;
     this.caption = "";
     /** @type {() => Promise<void>} waits until any edit on its way to a server has been drawn */
     this.upToDate = async () => {};
@@ -52,8 +65,10 @@ export class Player {
     this.root.append(element("style", {}, labelStyles()));
     host.append(this.root);
     this.lifetime = new AbortController();
+    this.enlarger = new Enlarger(this);
     this.sizes = new ResizeObserver(() => {
       for (const panel of this.panels) panel.size = null;
+      this.reload();
       this.render();
     });
     if (isDouble) return;
@@ -63,14 +78,18 @@ export class Player {
   }
 
   /**
-   * @param {Show} show
-   * @param {Look} look
+   * @param {Show} sent
+   * @param {Look} usual while no chart is enlarged
    */
-  load(show, look) {
+  load(sent, usual) {
+    this.given = [sent, usual];
+    const { at } = this.enlarger;
+    const isFolded = usual.isSpare || isCrowded(sent, this.host.clientWidth);
+    const show = isFolded ? inTwoCharts(sent) : sent;
+    const look = { ...usual, isFolded, at, zoom: at === null ? usual.zoom : zoomForScreen() };
     const isNew = show.id !== this.show?.id;
     // A drag is measured from the run that it began on, so the next run waits for its end.
-    this.waiting = this.isHeld && isNew ? [show, look] : null;
-    if (this.waiting) return;
+    if (this.isHeld && isNew) return;
     if (!isNew && JSON.stringify(look) === JSON.stringify(this.look)) return;
     // Another α or method is no reason to lose a fit by hand.
     const startOf = ({ motions }) =>
@@ -80,7 +99,8 @@ export class Player {
     this.look = look;
     this.motions = themed(show.motions, look);
     this.last = show.holds.length - 1;
-    this.stage.className = `gd-stage gd-${ARRANGEMENTS[show.arrangement] ?? show.arrangement}`;
+    const arrangement = ARRANGEMENTS[show.arrangement] ?? show.arrangement;
+    this.stage.className = at === null ? `gd-stage gd-${arrangement}` : "gd-alone";
     this.root.style.setProperty("--gd-zoom", `${look.zoom}`);
     while (this.panels.length > show.panels.length) this.panels.pop().destroy();
     while (this.panels.length < show.panels.length) {
@@ -91,6 +111,7 @@ export class Player {
       this.sizes.observe(panel.chart);
     }
     for (const [i, panel] of this.panels.entries()) panel.load(show.panels[i], look);
+    this.enlarger.mark();
     if (isNew) for (const panel of this.panels) panel.picked = null;
     this.controls.load(show, look);
     const prefersStill = window.matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -100,10 +121,22 @@ export class Player {
     else this.play(0);
   }
 
+  reload() {
+    this.load(...this.given);
+  }
+
   /** Once a dragged start has been let go. */
   release() {
     this.isHeld = false;
-    if (this.waiting) this.load(...this.waiting);
+    this.reload();
+  }
+
+  /** @returns {boolean} whether a run was held back, which now plays */
+  uncover() {
+    const show = this.heldBack;
+    this.heldBack = null;
+    if (show) this.load(show, this.given[1]);
+    return Boolean(show);
   }
 
   /** @returns {string[]} for each frame, since a dial's frames show other models */
@@ -134,6 +167,7 @@ export class Player {
    * @returns {boolean} whether there was such a step
    */
   stepBy(by) {
+    if (by > 0 && this.uncover()) this.seek(0);
     const steps = this.motions?.steps;
     const wanted = steps ? (this.step ?? steps[this.frame]) + by : this.frame + by;
     if (wanted < 0 || wanted > (steps?.at(-1) ?? this.last)) return false;
@@ -198,6 +232,7 @@ export class Player {
   }
 
   toggle() {
+    if (this.uncover()) return;
     if (this.isFittingByHand) this.handOver();
     else if (this.isPlaying) this.seek(this.frame);
     else this.play(this.frame < this.last && !this.trial ? this.frame : 0);
@@ -254,5 +289,6 @@ export class Player {
     this.sizes.disconnect();
     for (const panel of this.panels) panel.destroy();
     this.root.remove();
+    this.enlarger.dialog.remove();
   }
 }

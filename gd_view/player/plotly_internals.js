@@ -19,13 +19,22 @@ export function plotArea(chart) {
 
 /**
  * @param {HTMLElement} chart
- * @returns {{index: number, whole: SVGElement, text: SVGElement}[]} the annotations that are drawn
+ * @returns {{index: number, whole: SVGElement, text: SVGElement, words: SVGElement}[]} the
+ *   annotations that are drawn: each with any arrow, without it, and its letters alone
  */
 export function labelsOf(chart) {
   return [...chart.querySelectorAll(".annotation-text-g")].map((text) => {
     const whole = text.closest(".annotation");
-    return { index: Number(whole.dataset.index), whole, text };
+    return { index: Number(whole.dataset.index), whole, text, words: text.querySelector("text") };
   });
+}
+
+/**
+ * @param {HTMLElement} chart
+ * @returns {SVGElement[][]} the numbers or names along each axis
+ */
+export function ticksOf(chart) {
+  return ["x", "y"].map((axis) => [...chart.querySelectorAll(`.${axis}tick text`)]);
 }
 
 /**
@@ -41,7 +50,7 @@ export function layersOf(chart) {
  * @returns {SVGElement[]} the transparent layers that only catch the pointer
  */
 export function pointerLayersOf(chart) {
-  return [...chart.querySelectorAll(".draglayer, .hoverlayer, .zoomlayer, .legendtoggle")];
+  return [...chart.querySelectorAll(".draglayer, .hoverlayer, .zoomlayer")];
 }
 
 /**
@@ -52,7 +61,7 @@ export function labelStyles() {
   return `.gd-chart .annotation-text {
     paint-order: stroke;
     stroke: var(--gd-halo);
-    stroke-width: 0.22em;
+    stroke-width: 0.3em;
     stroke-linejoin: round;
   }
   .gd-draggable .nsewdrag { cursor: grab; }`;

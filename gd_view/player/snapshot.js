@@ -1,5 +1,5 @@
 // One frame of a player as a single SVG, with its titles, readout and caption.
-import { labelsOf, layersOf, pointerLayersOf } from "./plotly_internals.js";
+import { labelsOf, layersOf, pointerLayersOf, ticksOf } from "./plotly_internals.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const MARGIN = 16;
@@ -60,6 +60,7 @@ async function layers({ chart, view, plotly }) {
     );
     if (whole.style.visibility === "hidden") whole.remove();
   }
+  for (const tick of ticksOf(copy).flat()) if (tick.style.visibility) tick.remove();
   for (const part of copy.querySelectorAll("[style*=vector-effect]")) part.style.vectorEffect = ""; // or lines stay thin when enlarged
   return [copy];
 }

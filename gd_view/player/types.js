@@ -74,6 +74,10 @@
  * @property {Handle | null} handle
  * @property {{choices: string[][], at: string} | null} planes
  * @property {ParabolaGrid | null} parabolas
+ * @property {{trace: number, texts: string[]}[]} names of lines, each from long to short
+ * @property {string[][]} row_names
+ * @property {string} summary
+ * @property {[string, Packed | string[]][]} numbers
  */
 /**
  * @typedef {object} Show
@@ -87,10 +91,14 @@
  * @property {string[]} captions for each frame, or none if one caption suits them all
  * @property {number | null} restAt
  * @property {Record<string, string>} dark
+ * @property {Show} [heldBack] what stands in for it while a class guesses
  */
 /**
  * @typedef {object} Look
  * @property {Record<string, string>} colours replacements, empty in the light theme
  * @property {string} font
  * @property {number} zoom how much larger type and lines are drawn
+ * @property {boolean} [isSpare] whether there are two charts at most
  */
+/** @typedef {{clientX: number, clientY: number, pointerType?: string}} Pointer */
+/** @typedef {{left: number, right: number, top: number, bottom: number}} Rectangle */

@@ -56,7 +56,8 @@ def outcome_of(entrants: Sequence[Entrant], counts_iterations: bool = True) -> s
         if len(left) > 1 and not cut_short(entrants):
             least = number(min(left.values()))
             lowest = [name for name, cost in left.items() if number(cost) == least]
-            told += f" {_do(lowest, 'end')} lowest." if len(lowest) < len(left) else ""
+            if len(lowest) < len(left):
+                told = f"{told[:-1]}, but {_do(lowest, 'end')} lowest."
     blown = [name for name, _, _ in entrants if name not in left]
     return f"{told} {_do(blown, 'diverge')}." if blown else told
 

@@ -29,6 +29,7 @@ from gd_core.theory.stopping import GAP
 from gd_view.wording import columns, labels
 from gd_view.wording.labels import parameter
 from gd_view.wording.numbers import exact, number, roughly, told_apart
+from gd_view.wording.sentences import first_sentence
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Account:
     headline: str
     said: str
     more: str = ""  # folded away on the page
+    gist: str = ""  # for a wall, where the first sentence is not the one that says why
 
     @property
     def text(self) -> str:
@@ -59,7 +61,9 @@ def account_of(run: gd.Run, cure: Cure | None) -> Account:
     if run.verdict is Verdict.DIVERGED:
         said, *more = _why_diverged(run, run.plan.alpha_limit(run.problem))
         return Account(tone, headline, said, " ".join(filter(None, more + rest)))
-    return Account(tone, headline, " ".join(filter(None, [_cause(run), *rest])))
+    said = " ".join(filter(None, [_cause(run), *rest]))
+    why = valley_sentence(run.problem) if run.arrival is None or run.arrival > LONG else ""
+    return Account(tone, headline, said, gist=first_sentence(why) if why in said else "")
 
 
 def _still_falls(run: gd.Run) -> bool:
