@@ -16,7 +16,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 SELECTORS = {
     "app": ".stApp",
-    "scroller": ".stMain",
     "page": ".block-container",
     "element": ".stElementContainer",
     "pageInSidebar": "[data-testid=stSidebarNavLink]",

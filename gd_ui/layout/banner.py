@@ -6,7 +6,7 @@ import streamlit as st
 
 from gd_core import Run
 from gd_core.analysis.cure import COMFORTABLE, Cure, find_cure
-from gd_ui.layout import text
+from gd_ui.layout import presenting, text
 from gd_ui.resources.heavy_jobs import UNASKED_SECONDS
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
@@ -27,10 +27,18 @@ def show_banner(lab: Lab, invite: bool = False) -> None:
     """With `invite`, a run that needs no cure leaves the button's place to the lessons."""
     account, label, changes = lab.share("advice", "run", lambda: _advice(lab))
     with st.container(horizontal=True, vertical_alignment="center", key="banner"):
-        text.verdict(account.tone, account.headline, account.said, account.more)
+        if presenting.is_held_back():
+            text.verdict("plain", *presenting.INVITATION)
+            return
+        if presenting.is_spare():
+            text.verdict(
+                account.tone, account.headline, presenting.brief(account.text, account.gist)
+            )
+        else:
+            text.verdict(account.tone, account.headline, account.said, account.more)
         if changes:
             st.button(label, key="cure", type="primary", on_click=state.change, kwargs=changes)
-        elif invite and not lab.settings.present:
+        elif invite and not presenting.is_spare():
             st.page_link("pages/lessons.py", label="New to this? Take the lessons →")
 
 

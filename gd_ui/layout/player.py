@@ -8,13 +8,14 @@ from contextlib import suppress
 import streamlit as st
 
 from gd_ui import static_files, streamlit_internals
-from gd_ui.layout import text
+from gd_ui.layout import presenting, text
 from gd_ui.layout.captions import caption_of
 from gd_ui.resources import shared_results
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import parse
 from gd_view.charts.figure import Json
+from gd_view.charts.first_frame import held_back
 from gd_view.charts.show import Show
 from gd_view.picture import Picture
 
@@ -32,7 +33,7 @@ def play(
     on_place: Callable[[float, dict[int, float]], None] | None = None,
     offers_planes: bool = False,
 ) -> None:
-    """The charts take the height that the window has left, up to `height` pixels.
+    """The charts take the height that the window has left; at a desk, up to `height` pixels.
 
     `on_pick` gets a handle's or a dial's name and where it was let go. `on_place` gets an iteration
     and the coefficients as a hand left them.
@@ -55,16 +56,23 @@ def play(
         "selectors": streamlit_internals.SELECTORS,
         "files": static_files.PLAYER.names,
         "caption": caption,
-        "height": height,
+        "height": None if presenting.is_spare() else height,
         "pageKeys": page_keys,
         "takesPlaces": on_place is not None,
         "offersPlanes": offers_planes,
         "large": state.settings().present,
-        "fills": state.settings().present or st.context.is_embedded,
+        "isSpare": presenting.is_spare(),
+        "question": presenting.question() if presenting.is_held_back() else None,
     }
-    packed = _packed(show.to_json() if isinstance(show, Show) else show)
-    data = json.dumps(options).encode() + b"\n" + packed
-    static_files.component("player")(key=key, data=data, on_pick_change=picked)
+    sent = show.to_json() if isinstance(show, Show) else show
+    if options["question"]:
+        sent = sent | {"heldBack": held_back(sent)}
+    static_files.component("player")(
+        key=key,
+        data=json.dumps(options).encode() + b"\n" + _packed(sent),
+        on_pick_change=picked,
+        on_played_change=lambda: presenting.note_played(st.session_state[key].get("played")),
+    )
 
 
 def _packed(show: Json) -> bytes:
@@ -83,7 +91,8 @@ def present(
     key: str = "",
     height: int | None = None,
 ) -> None:
-    """The charts, then their sentence. One with a `key` is beside the page's own."""
+    """The charts, then their sentence. One with a `key` is beside the page's own, at a desk."""
+    key = "" if presenting.is_spare() else key
     caption = picture.full_caption(caption_of(lab))
     play(
         picture.show,
@@ -94,8 +103,9 @@ def present(
         on_pick=on_pick,
         offers_planes=lab.uses("axes"),
     )
-    text.say(picture.sentence)
-    if picture.table:
-        text.table(picture.table[0], picture.table[1:], picture.words)
-    if picture.small_print.strip():
-        text.aside(picture.small_print)
+    presenting.say(picture.sentence)
+    with presenting.notes():
+        if picture.table:
+            text.table(picture.table[0], picture.table[1:], picture.words)
+        if picture.small_print.strip():
+            text.aside(picture.small_print)

@@ -11,8 +11,7 @@ from gd_view.wording.labels import Tone
 
 def say(text: str, kind: str = "say") -> None:
     """A paragraph: "say" for the page's sentence, "aside" for small print, "equation", "notice"."""
-    role = ' role="status"' if kind == "notice" else ""
-    st.html(f'<p class="gd-{kind}"{role}>{escape(text)}</p>')
+    st.html(f'<p class="gd-{kind}">{escape(text)}</p>')
 
 
 def aside(text: str) -> None:
@@ -30,10 +29,10 @@ def heading(text: str) -> None:
 def verdict(tone: Tone, headline: str, text: str, folded: str = "") -> None:
     more = f"<details><summary>More</summary>{escape(folded)}</details>" if folded else ""
     st.html(
-        f'<div class="gd-verdict gd-is-{tone}" role="status">'
+        f'<div class="gd-verdict gd-is-{tone}">'
         f"<strong>{escape(headline)}</strong> <span>{escape(text)}</span> {more}</div>"
     )
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], words: int = 1) -> None:
-    st.html(table_html(header, rows, words))
+    st.html(table_html(header, rows, words).replace("<th></th>", "<td></td>"))

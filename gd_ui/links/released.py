@@ -11,7 +11,7 @@ from gd_core.methods import every_option
 from gd_core.phrases import quoted
 from gd_ui.links.format import Link, from_link, ignored
 from gd_ui.session.scope import EVERYTHING
-from gd_ui.session.settings import as_text, differences
+from gd_ui.session.settings import OF_THE_WALL, as_text, differences
 
 NAMES = "view", "race"
 _SCALING, _NORMAL = "descend?tab=scaling", "step_by_step?tab=normal-equation"
@@ -87,7 +87,7 @@ _KNOWN = {
     "race": {key.split("/")[1] for leads in LEADS.values() for key in leads if "/" in key},
 }
 _LEFT_THE_VALLEY = {"alpha", "alphas", "symbol", "decimals", "axes"}
-_ACTED_ON_THE_VALLEY = {"symbol", "racers", "present", *every_option()}
+_ACTED_ON_THE_VALLEY = {"symbol", "racers", *OF_THE_WALL, *every_option()}
 
 
 def translated(page: str, link: Link) -> tuple[str, Link]:

@@ -1,4 +1,6 @@
 // What every page needs: the clicker's keys, focus, menus, downloads and a mark of the theme.
+import { listenForEveryone } from "./accessibility.js";
+import { listenOnTheWall } from "./presenting.js";
 import { caughtUp, downloadButtonAt, downloadButtons, watchReruns } from "./streamlit_internals.js";
 
 const CLICKER = { PageDown: ".st-key-next button", PageUp: ".st-key-back button" };
@@ -22,6 +24,7 @@ function turnPage(event) {
  */
 function releaseFocus({ detail: clicks, target }) {
   if (clicks) target.closest?.("button:not([aria-haspopup]), a")?.blur();
+  if (clicks && target.closest?.(".st-key-guess")) setTimeout(() => document.activeElement.blur());
 }
 
 /**
@@ -66,18 +69,6 @@ function markTheme(app) {
   dispatchEvent(new Event("gd-theme"));
 }
 
-/** On a projector, a lesson's words shrink until all of them fit above its buttons. */
-function fitLesson() {
-  const words = document.querySelector(".st-key-lesson");
-  const key = `${words?.textContent} ${words?.scrollHeight} ${innerWidth} ${innerHeight}`;
-  if (!words || words.gdFitted === key) return;
-  for (let fit = 1; fit > 0.5; fit -= 0.05) {
-    words.style.setProperty("--gd-fit", fit);
-    if (!(words.scrollHeight > parseFloat(getComputedStyle(words).maxHeight))) break;
-  }
-  words.gdFitted = `${words.textContent} ${words.scrollHeight} ${innerWidth} ${innerHeight}`;
-}
-
 /** On a phone the tabs scroll sideways, and a link may open one that lies past the edge. */
 function showChosenTab() {
   const chosen = document.querySelector(".st-key-tab [aria-checked=true]");
@@ -112,10 +103,11 @@ export default function mount({ data: selectors }) {
   const app = document.querySelector(selectors.app);
   new MutationObserver(() => markTheme(app)).observe(app, { attributeFilter: ["class"] });
   markTheme(app);
-  setInterval(fitLesson, 150);
   setInterval(showChosenTab, 300);
   keepHistoryShort();
   watchReruns();
+  listenForEveryone();
+  listenOnTheWall();
   window.addEventListener("keydown", turnPage, true);
   window.addEventListener("click", releaseFocus, true);
   window.addEventListener("click", holdDownload, true);

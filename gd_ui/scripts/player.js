@@ -1,5 +1,5 @@
 // The player as a Streamlit component. Its data is a line of options, then the deflated show.
-import { caughtUp } from "./streamlit_internals.js";
+import { caughtUp, scrolledBy } from "./streamlit_internals.js";
 
 const PATIENCE_MS = 4000;
 const REFIT_MS = 130;
@@ -24,7 +24,9 @@ function libraries({ plotly, folder }) {
   window.gdLibraries ??= Promise.all([
     loaded("script", { src: plotly }).then(() => window.Plotly),
     import(new URL(`${folder}player.js`, document.baseURI)),
-    loaded("link", { rel: "stylesheet", href: `${folder}player.css` }),
+    ...["player.css", "access.css"].map((name) =>
+      loaded("link", { rel: "stylesheet", href: folder + name }),
+    ),
   ]);
   return window.gdLibraries;
 }
@@ -44,36 +46,37 @@ async function inflated(bytes) {
 /**
  * Read from the page, because the theme that Python sees goes stale on a switch.
  * @param {HTMLElement} host
- * @param {{show: Show, large: boolean}} data
+ * @param {{show: Show, large: boolean, isSpare: boolean}} data
  * @returns {Look}
  */
-function lookOf(host, { show, large }) {
+function lookOf(host, { show, large, isSpare }) {
   const style = getComputedStyle(host);
   return {
     colours: style.colorScheme === "dark" ? show.dark : {},
     font: style.fontFamily,
-    zoom: large ? Math.max(1, Math.min(innerWidth / 900, innerHeight / 520)) : 1,
+    zoom: large ? host.gd.zoomForScreen() : 1,
+    isSpare,
   };
 }
 
 /**
  * Gives the charts the height that the window has left, so that nothing needs scrolling.
  * @param {Player} player
- * @param {{height: number | null, fills: boolean, selectors: Record<string, string>}} data
+ * @param {{height: number | null, isSpare: boolean, selectors: Record<string, string>}} data
  */
-function fitToWindow({ root, stage, controls, look }, { height: most, fills, selectors }) {
-  const scrolled = root.closest(selectors.scroller).scrollTop;
+function fitToWindow({ root, stage, controls, look }, { height: most, isSpare, selectors }) {
+  if (root.closest("dialog")) return;
   const own = root.closest(selectors.element);
   const bottoms = [...own.parentElement.children].map((n) => n.getBoundingClientRect().bottom);
   const below = Math.max(...bottoms) - own.getBoundingClientRect().bottom;
-  const used = stage.getBoundingClientRect().top + scrolled + controls.root.offsetHeight;
-  const margin = 18 * look.zoom;
+  const used = stage.getBoundingClientRect().top + scrolledBy() + controls.root.offsetHeight;
+  const margin = (isSpare ? 9 : 18) * look.zoom;
   const left = Math.floor(
-    innerHeight - used - Math.min(below, (fills ? 1 : 0.3) * innerHeight) - margin,
+    innerHeight - used - Math.min(below, (isSpare ? 1 : 0.3) * innerHeight) - margin,
   );
   stage.style.setProperty(
     "--gd-height",
-    `${Math.min((most ?? Infinity) * look.zoom, Math.max(fills ? 220 : 280, left))}px`,
+    `${Math.min((most ?? Infinity) * look.zoom, Math.max(isSpare ? 220 : 280, left))}px`,
   );
 }
 
@@ -125,6 +128,23 @@ function showTriedVerdict(tried) {
 }
 
 /**
+ * While a class guesses, a run waits behind its start. The server is told once it has been played.
+ * @param {{player: Player, question?: string}} state
+ * @param {{show: Show, question: string | null}} data
+ * @param {(name: string, value: any) => void} send
+ */
+function holdBack(state, { show, question }, send) {
+  const { player } = state;
+  if (question !== state.question) player.heldBack = question ? show : null;
+  state.question = question;
+  player.onFrame = (frame) => {
+    if (!question || player.heldBack || player.trial || frame < player.last) return;
+    player.onFrame = () => {};
+    send("played", question);
+  };
+}
+
+/**
  * @param {any} host
  * @param {any} data
  * @param {(name: string, value: any) => void} send
@@ -132,6 +152,7 @@ function showTriedVerdict(tried) {
 function refresh(host, data, send) {
   const { player } = host.gd;
   Object.assign(player, { takesPageKeys: data.pageKeys, caption: data.caption, sources: data });
+  player.takesLetters = data.large;
   const pick = (picked) => {
     send("pick", picked);
     // No new show comes if the start is where it was.
@@ -142,9 +163,10 @@ function refresh(host, data, send) {
   player.onPlace = data.takesPlaces ? pick : null;
   player.onPlane = data.offersPlanes ? (axes) => send("pick", { axes }) : null;
   player.onPast = data.large && data.pageKeys ? (by) => turnView(player, by) : null;
-  if (data.show.id !== player.show?.id) showTriedVerdict(null);
+  if (data.show.id !== (player.heldBack ?? player.show)?.id) showTriedVerdict(null);
   if (player.show) fitToWindow(player, data); // or the new charts would be drawn at two sizes
-  player.load(data.show, lookOf(host, data));
+  holdBack(host.gd, data, send);
+  player.load(player.heldBack ? data.show.heldBack : data.show, lookOf(host, data));
   fitToWindow(player, data);
 }
 
@@ -168,6 +190,7 @@ export default function mount({ parentElement: host, data: packed, setTriggerVal
     state.refresh = () =>
       isGone() || state.latest !== packed || refresh(host, data, setTriggerValue);
     if (!state.player) {
+      state.zoomForScreen = module.zoomForScreen;
       state.player = new module.Player(host, plotly);
       state.player.upToDate = () => caughtUp().then(() => state.shown);
       const { signal } = state.player.lifetime;

@@ -1,4 +1,5 @@
-// Whether the page has caught up with the visitor's edits. Streamlit documents none of this.
+// What the scripts need of Streamlit that it does not document: above all, whether the page has
+// caught up with the visitor's edits.
 
 const RERUN = 0x5a; // the first byte of a request to run the script: BackMsg's field 11
 const COMMIT_MS = 250; // a slider or a grid waits nearly this long before it sends an edit
@@ -27,16 +28,22 @@ export function watchReruns() {
   };
 }
 
+/** @returns {boolean} */
+export function isRunning() {
+  return Boolean(document.querySelector("[data-test-script-state=running]"));
+}
+
+/** @returns {number} pixels of the page that lie above the window */
+export function scrolledBy() {
+  return document.querySelector(".stMain").scrollTop;
+}
+
 /** @returns {boolean} true also without a server, since then nothing more will come */
 function isCaughtUp() {
   if (line.socket && line.socket.readyState !== WebSocket.OPEN) return true;
   // The answer to one edit may be followed, up to a round trip later, by that to the next.
   const quiet = QUIET_MS + Math.min(line.trip, LONGEST_TRIP_MS);
-  return (
-    line.heardAt > line.askedAt &&
-    performance.now() - line.heardAt > quiet &&
-    !document.querySelector("[data-test-script-state=running]")
-  );
+  return line.heardAt > line.askedAt && performance.now() - line.heardAt > quiet && !isRunning();
 }
 
 /** @returns {Promise<void>} once every edit, also one still in its box, is on the page */
@@ -61,4 +68,17 @@ export function downloadButtonAt(target) {
 /** @returns {HTMLButtonElement[]} */
 export function downloadButtons() {
   return [...document.querySelectorAll("[data-testid=stDownloadButton] button")];
+}
+
+/** What Streamlit's own markup lacks, or has wrong, for screen readers and keyboards. */
+export function mendMarkup() {
+  const each = (selector, mend) => document.querySelectorAll(selector).forEach(mend);
+  each("[data-testid=stFileUploaderDropzone][role=presentation]", (zone) => {
+    zone.role = "group";
+  });
+  each("[data-testid=stDataFrame] th:empty", (corner) => corner.append("row"));
+  each(":is(.katex-display, .stCode pre):not([tabindex])", (block) => {
+    if (block.scrollWidth > block.clientWidth || block.scrollHeight > block.clientHeight)
+      block.tabIndex = 0;
+  });
 }

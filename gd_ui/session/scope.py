@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from gd_ui.session.settings import TABLE, VISITOR, Settings, defaults, owned_by
+from gd_ui.session.settings import OF_THE_WALL, TABLE, VISITOR, Settings, defaults, owned_by
 
 METHOD = frozenset({"method", "options", "shuffle", "decay"})
 STOPPING = frozenset({"stop", "tol", "max_iter"})
@@ -10,7 +10,7 @@ RUN = METHOD | STOPPING | {"alpha", "start"}
 MAP = frozenset({"axes"})
 BOWL = frozenset({"scaling", "ddof", "cost", "ridge"})
 DATA = owned_by(TABLE)
-EVERYTHING = (DATA | owned_by(VISITOR)) - {"present"}
+EVERYTHING = (DATA | owned_by(VISITOR)) - OF_THE_WALL
 
 
 @dataclass(frozen=True)

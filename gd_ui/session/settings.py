@@ -144,6 +144,7 @@ class Settings:
     symbol: str = field(default="beta", metadata=_owned(VISITOR, one_of(SYMBOLS)))
     axes: tuple[float, ...] | str | None = field(default=None, metadata=_owned(TABLE, map_axes))
     present: bool = field(default=False, metadata=_owned(VISITOR, switch))
+    guess: bool = field(default=False, metadata=_owned(VISITOR, switch))  # acts only in Present
     # Whether the table is the view's own example
     example: bool = field(default=False, metadata=_owned(VIEW, switch))
     # Settings that are usually the visitor's, but came with this table
@@ -156,6 +157,7 @@ class Settings:
 
 
 DEFAULTS = Settings()
+OF_THE_WALL = frozenset({"present", "guess"})
 FIELDS = {entry.name: entry for entry in fields(Settings)}
 
 

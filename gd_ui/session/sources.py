@@ -133,7 +133,7 @@ def _own_table(settings: Settings, visit: Visit) -> tuple[str, str, bytes]:
             "paste a table” under Data and paste it again, or upload it as a file."
         )
     wanted = f"the file {quoted(settings.file)}" if settings.file else "a file"
-    where = f"{'Press Leave and upload' if settings.present else 'Upload'} it in the sidebar"
+    where = f"Upload it {'under Table' if settings.present else 'in the sidebar'}"
     raise DataError(
         f"This view was made with {wanted}. Uploads do not travel in links, and do not outlast a "
         f"closed tab, a long break or a restart of the server. {where} to see the same run, or "

@@ -9,14 +9,11 @@ import streamlit as st
 
 from gd_core import DataError
 from gd_ui import static_files, streamlit_internals
-from gd_ui.layout import text, widgets
-from gd_ui.layout.in_effect import name_what_acts
-from gd_ui.layout.offers import offer_powers_that_hold
-from gd_ui.layout.player import present
+from gd_ui.layout import text
 from gd_ui.layout.sidebar import show_sidebar
 from gd_ui.layout.sidebar.alpha import Control
 from gd_ui.layout.sidebar.data import take_new_upload
-from gd_ui.layout.site_map import HOME, PAGES, TOP_BAR, View, name_and_example, view_shown, views
+from gd_ui.layout.site_map import HOME, PAGES, TOP_BAR, name_and_example, view_shown, views
 from gd_ui.links import address_bar
 from gd_ui.links.format import ignored
 from gd_ui.links.released import LEADS
@@ -27,6 +24,7 @@ from gd_ui.session.lab import Lab, reconciled
 from gd_ui.session.workspace import Workspace
 from gd_ui.shell.reloading import keep_key_in_the_tab, tab_key
 from gd_ui.shell.top_bar import embedded_alpha, show_top_bar
+from gd_ui.shell.view import show_view
 from gd_view.player import assets
 
 
@@ -107,46 +105,7 @@ def _show_what_follows_alpha(page: str, lab: Lab, controls: list[Control]) -> No
     for place, draw in controls:
         with place, suppress(DataError):  # the page says what is wrong
             draw(lab)
-    try:
-        _show_view(page, lab)
-    except DataError as error:
-        text.notice(str(error))
-        with suppress(DataError):
-            offer_powers_that_hold(lab)
-
-
-def _show_view(page: str, lab: Lab) -> None:
-    offered, shown = views()[page], view_shown(page, lab.settings)
-    if len(offered) > 1:
-        with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-            widgets.switch("View", "tab", {name: one.title for name, one in offered.items()})
-            if shown.controls:
-                st.space("stretch")
-                shown.controls(lab)
-    name_what_acts(lab)
-    # A picture that the link asks for must not lie below the screen.
-    asked = [n for n, fold in shown.folds.items() if fold.picture and n == lab.settings.section]
-    for name in asked:
-        _show_fold(shown, name, lab)
-    shown.draw(lab)
-    for name in shown.folds:
-        if name not in asked:
-            _show_fold(shown, name, lab)
-
-
-def _show_fold(shown: View, name: str, lab: Lab) -> None:
-    fold = shown.folds[name]
-    with widgets.fold(fold.title, f"view_fold_{name}", lab.settings.section == name) as is_open:
-        if not is_open:
-            return
-        lab = Lab(state.settings(), lab.visit, shown.scope_for(state.settings(), name))
-        try:
-            if fold.draw:
-                fold.draw(lab)
-            elif make := fold.picture:
-                present(lab, lab.remember_view(lambda: make(lab), name=name, slot=name), key=name)
-        except DataError as error:
-            text.notice(str(error))
+    show_view(page, lab)
 
 
 def _drop_what_does_not_exist(page: str) -> None:

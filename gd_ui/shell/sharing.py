@@ -47,9 +47,9 @@ def share(page: str, lab: Lab) -> None:
     link_tab, embed_tab, ask_tab = st.tabs(["Link", "Embed", "Ask the class"])
     with link_tab:
         stays = settings.present and st.checkbox("Open in presenting mode")
-        show_link(page, replace(settings, present=stays))
+        show_link(page, replace(settings, present=stays, guess=stays and settings.guess))
     with embed_tab:
-        _show_snippet(page, replace(settings, present=False))
+        _show_snippet(page, replace(settings, present=False, guess=False))
     with ask_tab:
         ask_the_class(page, replace(lab, settings=state.settings()), show_link)
 
@@ -106,7 +106,8 @@ def _show_snippet(page: str, settings: Settings) -> None:
         look = "width: 100%; max-width: 800px; height: 620px; border: 0"
         source = escape(f"{link}&embed=true")
         _offer_to_copy(
-            f'<iframe src="{source}" title="Gradient descent" style="{look}"></iframe>',
+            f'<iframe src="{source}" title="Gradient descent" style="{look}" '
+            'allow="fullscreen"></iframe>',
             "Copy code",
             page,
         )

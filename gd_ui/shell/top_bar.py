@@ -7,7 +7,7 @@ import streamlit as st
 
 from gd_core import DataError
 from gd_ui.classroom.hosting import room_button
-from gd_ui.layout import text, widgets
+from gd_ui.layout import presenting, text, widgets
 from gd_ui.layout.sidebar import alpha, data
 from gd_ui.layout.site_map import HOME, PAGES, view_shown
 from gd_ui.session import state, tables
@@ -28,9 +28,11 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
             with st.popover("Pages", type="tertiary", key=f"pages_from_{page}"):
                 for name, title in PAGES.items():
                     st.page_link(f"pages/{name}.py", label=title)
-        with st.popover("Symbols", type="tertiary"):
-            symbols = dict.fromkeys([*ON_PAGE[page], *view_shown(page, lab.settings).symbols])
-            text.table(["Symbol", "Meaning"], explained(symbols, lab.symbol), words=2)
+            is_empty = presenting.is_held_back()
+            st.button("Notes", "notes_button", type="tertiary", disabled=is_empty)
+        else:
+            with st.popover("Symbols", type="tertiary"):
+                show_symbols(lab, page)
         opening = {"is sharing": True}
         st.button(
             "Share", "share", type="tertiary", on_click=st.session_state.update, args=[opening]
@@ -41,19 +43,8 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
             type="tertiary",
             on_click=lambda: state.change(present=not is_presenting),
         )
-    if is_presenting and page in ("step_by_step", "homework") and lab.uses("data"):
-        with (
-            st.container(horizontal=True, key="remote"),
-            widgets.menu("Type a question", "question_menu") as is_open,
-        ):
-            if is_open:
-                _question(lab)
-    elif is_presenting:
-        with st.container(horizontal=True, key="remote"), contextlib.suppress(DataError):
-            if lab.uses("scaling"):
-                data.scaling(lab)
-            if lab.uses("alpha"):
-                controls.append((st.container(), alpha.slider))
+    if is_presenting:
+        controls += _remote(lab, page)
     elif page == HOME and lab.uses("alpha"):
         # Shown only on a phone, where the open sidebar would hide what α does.
         controls.append((st.container(key="pocket"), partial(alpha.slider, key="alpha_pocket")))
@@ -67,17 +58,35 @@ def embedded_alpha(lab: Lab, page: str) -> list[alpha.Control]:
     return [(st.container(key="embedded_alpha"), alpha.slider)] if lab.uses("alpha") else []
 
 
-def _question(lab: Lab) -> None:
-    if lab.settings.data != "typed":
-        st.button(
-            "Start from an exam question",
-            key="exam_presented",
-            on_click=tables.choose,
-            args=[tables.EXAMPLE],
-        )
-        return
-    data.typed_table(lab)
-    with contextlib.suppress(DataError):
+def show_symbols(lab: Lab, page: str) -> None:
+    symbols = dict.fromkeys([*ON_PAGE[page], *view_shown(page, lab.settings).symbols])
+    text.table(["Symbol", "Meaning"], explained(symbols, lab.symbol), words=2)
+
+
+def _remote(lab: Lab, page: str) -> list[alpha.Control]:
+    """The controls that act on the view, in place of the sidebar."""
+    controls: list[alpha.Control] = []
+    is_on_paper = page in ("step_by_step", "homework")
+    with st.container(horizontal=True, key="remote"):
+        if lab.uses("data"):
+            with widgets.menu("Table", "table_menu") as is_open, contextlib.suppress(DataError):
+                if is_open:
+                    _table(lab, is_on_paper)
+        if lab.uses("scaling"):
+            data.scaling(lab)
+        if lab.uses("alpha") and not is_on_paper:
+            controls.append((st.container(key="remote_alpha"), alpha.slider))
+        if page == presenting.GUESSED_PAGE:
+            widgets.toggle("Guess first", "guess")
+    return controls
+
+
+def _table(lab: Lab, is_on_paper: bool) -> None:
+    data.source(lab)
+    if is_on_paper and lab.settings.data != "typed":
+        label = "Type an exam question"
+        st.button(label, key="exam_presented", on_click=tables.choose, args=[tables.EXAMPLE])
+    data.columns(lab)
+    if is_on_paper and lab.uses("alpha"):
         widgets.typed("Learning rate α", "alpha", lab.alpha)
         widgets.typed("Start", "start", help="zeros, or one value for each coefficient.")
-        data.scaling(lab)

@@ -32,8 +32,10 @@ def test_users_text_shows_literally_everywhere(visit):
     page = visit(reduced_motion="reduce")
     upload_awkward_names(page)
     page.get_by_role("button", name="Coefficients").click()
+    page.get_by_role("button", name="Fill the screen").last.click()
     for name in NAMES[:3]:
-        expect(page.locator(".gd-chart .legend")).to_contain_text(name)
+        expect(page.locator(".gd-chart:visible")).to_contain_text(name)
+    page.keyboard.press("Escape")
     seen = ""
     for name, views in VIEWS.items():
         turn_to(page, name)

@@ -187,14 +187,14 @@ def test_the_first_overshoots_stay_in_view_with_the_start(scaling, alpha):
     assert np.linalg.norm(np.diff(shares, axis=0), axis=1).min() > 0.02
 
 
-def test_red_means_divergence_and_the_key_names_every_line():
+def test_red_means_divergence_and_every_line_is_named():
     runs = [gd.descend(problem_of(H), alpha, max_iter=60) for alpha in (0.01, 0.3, 3)]
     heat = on_one_clock(
         [(f"α = {run.alpha}", pen, run) for run, pen in zip(runs, PENS, strict=False)]
     )
     assert [runner.pen.colour == RED for runner in heat.runners] == [False, False, True]
     figure = cost_curves(heat, "linear")
-    keyed = [trace["name"] for trace in figure.data if trace["showlegend"]]
+    keyed = [name["texts"][0] for name in figure.names]
     assert keyed == ["α = 0.01", "α = 0.3", "α = 3.0"]
 
 

@@ -59,7 +59,7 @@ def test_on_one_split_the_curve_overfits_and_both_cures_work():
 
 def test_with_a_test_share_descend_draws_the_test_cost():
     cost = shows(open_app(test_share=0.3))[0]["panels"][1]["views"][0]
-    assert {"training", "test"} <= {note["text"] for note in cost["layout"]["annotations"]}
+    assert {"training", "test"} == {name["texts"][0] for name in cost["names"]}
 
 
 def test_a_decay_gets_no_forecast():

@@ -61,10 +61,12 @@ def act(app, chance):
         return app.switch_page(f"pages/{chance.choice(list(PAGES))}.py")
     if kind == "view" and app.segmented_control:
         control = chance.choice(list(app.segmented_control))
-        groups = [*VIEWS.values(), KINDS]
+        groups = VIEWS.values()
         if control.key == "racers":
             return control.set_value(chance.sample(list(METHODS), chance.randint(0, 5)))
-        group = next(g for g in groups if control.value in g)
+        group = (
+            KINDS if control.key == "ask_kind" else next(g for g in groups if control.value in g)
+        )
         return control.set_value(chance.choice(list(group)))
     if kind == "select" and app.selectbox:
         box = chance.choice(
@@ -131,6 +133,8 @@ def test_every_view_draws_figures_that_plotly_accepts(page, link, data):
         assert shows(app)
     for show in shows(app):
         for view in (view for panel in show["panels"] for view in panel["views"]):
+            assert view["summary"].endswith(".")
+            assert len({len(unpacked(column)) for _, column in view["numbers"]}) == 1
             if view["parabolas"]:  # the browser finds their points, from these
                 for rows in unpacked(view["parabolas"]["frames"]).values():
                     assert len(rows) == len(show["holds"])

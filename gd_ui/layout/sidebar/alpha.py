@@ -17,7 +17,7 @@ from gd_core.running.execute import Allowance
 from gd_core.running.verdict import Outcome
 from gd_core.theory.stability import CRAWL
 from gd_ui import static_files
-from gd_ui.layout import widgets
+from gd_ui.layout import presenting, widgets
 from gd_ui.resources.heavy_jobs import MOST_SECONDS, UNASKED_SECONDS, progress
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
@@ -90,6 +90,8 @@ def slider(lab: Lab, key: str = "alpha_slider") -> None:
         "zones": ruler.zones,
         "best": ruler.best,
     }
+    if presenting.is_held_back():
+        data |= {"outlooks": [], "zones": [("unknown", 100)], "best": None}
     static_files.component("alpha_slider")(key=key, data=data, on_alpha_change=released)
 
 

@@ -1,15 +1,17 @@
 """One iteration, worked in numbers."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
 from gd_core import DataError, Run
+from gd_core.arrays import Floats
 from gd_core.cost import gradient
 from gd_core.methods import MAX_ITERATIONS
 from gd_core.teaching.worked import check_gradient, on_paper, work_step
-from gd_ui.layout import text, widgets
+from gd_ui.layout import presenting, text, widgets
 from gd_ui.layout.site_map import Fold, view
 from gd_ui.resources.heavy_jobs import run_within_bounds
 from gd_ui.session import state, tables
@@ -62,31 +64,44 @@ def _scaling(lab: Lab) -> None:
         text.say(
             "The features are used as they are. Choose a scaling in the sidebar to see it worked."
         )
-    show_stages(stages, titled=False)
+    presenting.in_turn([partial(show_stages, [one], False) for one in stages], "scaled feature")
 
 
 def _derivation(lab: Lab) -> None:
     beta, tex = _run_up_to_the_iteration(lab, 1).shown()[0][-1], tex_for(lab)
-    proof, check = st.columns(2, gap="large")
-    with proof:
-        show_stages(derivation_stages(tex, beta))
-    with check:
-        by_formula, by_nudging, nudges = check_gradient(lab.problem, beta)
-        text.heading(f"Check it, after iteration {lab.settings.iteration:,}")
-        text.say("Nudge one coefficient by ±h and see how much the cost moves.")
-        text.table(
-            ["", "h", "Formula", "(J₊ − J₋) / 2h"],
+    proof: list[Callable[[], None]] = [
+        partial(show_stages, [stage]) for stage in derivation_stages(tex, beta)
+    ]
+    checks: list[Callable[[], None]] = [partial(_nudged, lab, beta), _code]
+    if lab.settings.present:
+        presenting.in_turn([*proof, *checks], "derived")
+        return
+    for column, parts in zip(st.columns(2, gap="large"), (proof, checks), strict=True):
+        with column:
+            for draw in parts:
+                draw()
+
+
+def _nudged(lab: Lab, beta: Floats) -> None:
+    tex, (by_formula, by_nudging, nudges) = tex_for(lab), check_gradient(lab.problem, beta)
+    text.heading(f"Check it, after iteration {lab.settings.iteration:,}")
+    text.say("Nudge one coefficient by ±h and see how much the cost moves.")
+    text.table(
+        ["", "h", "Formula", "(J₊ − J₋) / 2h"],
+        [
             [
-                [
-                    labels.coefficient(lab.problem, j, lab.symbol),
-                    number(nudges[j]),
-                    *(tex.plain(slopes[j]) for slopes in (by_formula, by_nudging)),
-                ]
-                for j in tex.shown
-            ],
-        )
-        text.heading("The code that is running")
-        st.code(inspect.getsource(gradient), wrap_lines=True)
+                labels.coefficient(lab.problem, j, lab.symbol),
+                number(nudges[j]),
+                *(tex.plain(slopes[j]) for slopes in (by_formula, by_nudging)),
+            ]
+            for j in tex.shown
+        ],
+    )
+
+
+def _code() -> None:
+    text.heading("The code that is running")
+    st.code(inspect.getsource(gradient), wrap_lines=True)
 
 
 @view(
@@ -125,7 +140,7 @@ def iteration(lab: Lab) -> None:
     if stage >= len(STAGE_NAMES):
         history.append((step.iteration, step.next_beta, step.next_cost))
     text.table(*history_table(tex, lab.symbol, history))
-    with st.container(horizontal=True, vertical_alignment="center", key="extras"):
+    with presenting.notes(), st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download the worked solution",
             lambda: worked_solution(tex, plan, step),

@@ -10,7 +10,7 @@ from gd_core.methods import Batch
 from gd_core.phrases import counted
 from gd_core.problem.variations import with_copied_term
 from gd_core.theory.rounding import zero_if_rounding
-from gd_ui.layout import widgets
+from gd_ui.layout import presenting, widgets
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import present
 from gd_ui.layout.site_map import Fold, view
@@ -48,16 +48,6 @@ def _which_is_quicker(lab: Lab) -> None:
     else:
         shown = st.session_state["timings"] = st.session_state.get("timings") or _timed()
     present(lab, shown, key="quicker")
-
-
-def _stage_on_the_wall(lab: Lab, count: int) -> int:
-    """Draws Back and Next, and gives the stage that they have reached, from 1."""
-    now = min(lab.settings.stage, count)
-    with st.container(horizontal=True):
-        for label, stage in (("Back", now - 1), ("Next", now + 1)):
-            is_past, turn = not 1 <= stage <= count, {"stage": stage}
-            st.button(label, label.lower(), on_click=state.change, kwargs=turn, disabled=is_past)
-    return now
 
 
 def _same_answer(lab: Lab) -> Picture:
@@ -199,10 +189,12 @@ def normal_equation(lab: Lab) -> None:
     # A copied column leaves no inverse, and so nothing to work out.
     stages = [] if lab.settings.copied_column else normal_equation_stages(tex_for(lab))
     if lab.settings.present and stages:
-        now = _stage_on_the_wall(lab, len(stages) + 1)
-        if stages := stages[now - 1 : now]:
+        now = min(lab.settings.stage - 1, len(stages))
+        presenting.turn_buttons(now, len(stages) + 1, lambda place: state.change(stage=place + 1))
+        if stages := stages[now : now + 1]:
             show_stages(stages)
             return
     picture = lab.remember_view(lambda: _same_answer(lab))
     present(lab, picture, height=BESIDE_THE_WORKING if stages else None)
-    show_stages(stages)
+    with presenting.notes():
+        show_stages(stages)

@@ -11,7 +11,7 @@ from gd_core.data.samples import SAMPLES
 from gd_core.data.synthetic import PRESETS
 from gd_core.phrases import quoted
 from gd_core.theory.causes import dependent_terms
-from gd_ui.layout import text
+from gd_ui.layout import presenting, text
 from gd_ui.layout.influence import offer_to_leave_a_row_out
 from gd_ui.layout.player import present
 from gd_ui.layout.sidebar.data import choose_features
@@ -32,11 +32,12 @@ _COLUMNS = ignoring(RUN, BOWL, MAP, "symbol", "intercept")
 
 @contextmanager
 def _beside_its_origin(lab: Lab, is_sheet_shown: bool = False) -> Iterator[None]:
-    left, side = st.columns([5, 2.4], gap="large")
+    left, side = presenting.beside([5, 2.4])
     with left:
         try:
             yield
-            _findings(lab)
+            with presenting.notes():
+                _findings(lab)
         except DataError as error:  # the table and the controls are how to mend it
             text.notice(str(error))
             with contextlib.suppress(DataError):
@@ -60,7 +61,8 @@ def _picture(lab: Lab) -> Picture:
 @view("data", "picture", "Picture", 1, picture=_picture, scope=_COLUMNS)
 def columns_drawn(lab: Lab) -> None:
     with _beside_its_origin(lab):
-        offer_to_leave_a_row_out(lab)
+        with presenting.notes():
+            offer_to_leave_a_row_out(lab)
         present(lab, _picture(lab))
 
 
@@ -71,8 +73,9 @@ def table(lab: Lab) -> None:
         has_sheet = bool(lab.dataset.table.excerpt) and not is_bundled(lab.settings)
     with _beside_its_origin(lab, has_sheet):
         if has_sheet:
-            text.heading("The file as it is")
-            controls.sheet_as_it_is(lab)
+            with presenting.notes():
+                text.heading("The file as it is")
+                controls.sheet_as_it_is(lab)
             text.heading("The table that was read")
         _ = lab.problem  # if that fails, the table is shown under the message
         _preview(lab)

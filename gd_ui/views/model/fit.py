@@ -1,5 +1,6 @@
 """The equation with its scores, and the assumptions behind it."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import streamlit as st
@@ -8,7 +9,7 @@ import gd_core as gd
 from gd_core.analysis.bends import best_term
 from gd_core.analysis.scores import summary_scores
 from gd_core.phrases import quoted
-from gd_ui.layout import text
+from gd_ui.layout import presenting, text
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.captions import caption_of, caption_of_the_run
 from gd_ui.layout.offers import offer_centring, offer_ridge
@@ -25,7 +26,7 @@ from gd_ui.views.model.lasso import chosen_lasso, lasso_equation
 from gd_view.charts.model import assumptions_show, fit_show
 from gd_view.picture import Picture
 from gd_view.wording import labels
-from gd_view.wording.assumptions import Finding, findings
+from gd_view.wording.assumptions import CHECKED, Finding, findings
 from gd_view.wording.model import results_of
 from gd_view.worked.normal_equation import conversion_stages
 
@@ -59,15 +60,18 @@ def equation(lab: Lab) -> None:
     is_small = problem.n_rows * problem.n_parameters <= MAE_UNASKED_CELLS
     with_mae = is_small or bool(st.session_state.get("mae"))
     results = results_of(run, lab.symbol, lab.dataset.truth, with_mae)
-    if run.verdict is not gd.Verdict.CONVERGED:
+    has_arrived = run.verdict is gd.Verdict.CONVERGED
+    if not has_arrived:
         show_banner(lab)
     if results.equation:
-        text.say(results.equation, "equation")
-    if lasso := chosen_lasso(lab):
-        text.say(f"Your lasso gives instead: {lasso_equation(problem, lasso)}")
+        with nullcontext() if has_arrived else presenting.notes():
+            text.say(results.equation, "equation")
     fit = lab.remember_view(lambda: _fit(lab))
-    text.say(fit.sentence)
-    picture, tables = st.columns([2, 3], gap="large")
+    with presenting.notes():
+        if lasso := chosen_lasso(lab):
+            text.say(f"Your lasso gives instead: {lasso_equation(problem, lasso)}")
+        text.say(fit.sentence)
+    picture, tables = presenting.beside([2, 3])
     with picture:
         play(fit.show, fit.full_caption(caption_of_the_run(lab)), height=420)
     with tables:
@@ -77,7 +81,7 @@ def equation(lab: Lab) -> None:
         if not with_mae:
             st.button("Read every row for the MAE", key="mae")
     if results.equation and (stages := conversion_stages(tex_for(lab), run.shown()[0][-1])):
-        with st.expander("From scaled coefficients to original units"):
+        with presenting.notes(), st.expander("From scaled coefficients to original units"):
             show_stages(stages, titled=False)
 
 
@@ -110,17 +114,23 @@ def assumptions(lab: Lab) -> None:
     picture = _residuals(lab)
     play(picture.show, picture.full_caption(caption_of(lab, lab.problem.unpenalised)))
     checks = _checked(lab)[1]
-    for column, finding in zip(st.columns(len(checks), gap="medium"), checks, strict=True):
+    columns = st.columns(len(checks), gap="medium")
+    for column, name, finding in zip(columns, CHECKED, checks, strict=True):
         with column:
             tones: dict[bool | None, labels.Tone] = {True: "good", False: "caution", None: "plain"}
-            text.verdict(tones[finding.holds], finding.title, finding.sentence)
-    if checks[0].holds is False:
-        _offer_a_term(lab)
-    if checks[-1].holds is False:
-        offer_centring(lab)
-        offer_ridge(lab)
-    plain = ", without its penalty" if lab.problem.ridge else ""
-    text.aside(f"These are checks of the exact fit{plain}, so they do not depend on the descent.")
+            # On a wall, a finding does not stand under its own chart.
+            why = name if presenting.is_spare() else finding.sentence
+            text.verdict(tones[finding.holds], finding.title, why)
+    with presenting.notes():
+        if presenting.is_spare():
+            text.say(picture.sentence)
+        if checks[0].holds is False:
+            _offer_a_term(lab)
+        if checks[-1].holds is False:
+            offer_centring(lab)
+            offer_ridge(lab)
+        fit = "the exact fit" + ", without its penalty" * bool(lab.problem.ridge)
+        text.aside(f"These are checks of {fit}, so they do not depend on the descent.")
 
 
 def _add_term(features: list[str]) -> None:

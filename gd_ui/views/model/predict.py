@@ -21,7 +21,7 @@ from gd_core.problem.design import LARGEST
 from gd_core.problem.predictions import Predictions, outside_training, predict_rows
 from gd_core.problem.rows import sample_positions
 from gd_core.theory.rounding import zero_if_rounding
-from gd_ui.layout import text, widgets
+from gd_ui.layout import presenting, text, widgets
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import play
@@ -48,22 +48,29 @@ def predict(lab: Lab) -> None:
         text.say("A diverged run gives no model to predict with.")
         return
     if run.verdict is not gd.Verdict.CONVERGED:
-        text.aside("These predictions come from an unfinished descent.")
+        with presenting.notes():
+            text.aside("These predictions come from an unfinished descent.")
     if len(lab.problem.design.inputs) <= MOST_TYPED:
         _typed_row(lab, run)
     if file := widgets.take_file("new_rows"):
         lab.visit.other_files["new_rows"] = file
         st.session_state["cases_sheet"] = None
-    widgets.uploader("Or predict every row of a table with the same columns", "new_rows")
-    if file := lab.visit.other_files.get("new_rows"):
-        _uploaded_rows(lab, run, *file)
+    with presenting.notes():
+        widgets.uploader("Or predict every row of a table with the same columns", "new_rows")
+        if file := lab.visit.other_files.get("new_rows"):
+            _uploaded_rows(lab, run, *file)
 
 
 def _typed_row(lab: Lab, run: gd.Run) -> None:
     problem, model = lab.problem, run.model
-    entry, result = st.columns([2, 3], gap="large")
-    with entry:
-        row = {name: _ask(lab, name) for name in problem.design.inputs}
+    if presenting.is_spare():  # the boxes stand in rows, above the chart
+        entry, result = st.container(horizontal=True, key="new_row"), st.container()
+    else:
+        entry, result = st.columns([2, 3], gap="large")
+    row = {}
+    for name in problem.design.inputs:
+        with entry.container():
+            row[name] = _ask(lab, name)
     with result:
         if unread := [name for name, value in row.items() if value is None]:
             text.say(f"There is no prediction without {listed(map(quoted, unread))}.")
@@ -74,26 +81,34 @@ def _typed_row(lab: Lab, run: gd.Run) -> None:
             text.say(f"There is no prediction: {short(reason, 200)}.")
             return
         value = zero_if_rounding(model.apply(raw), problem.summary.rms[-1])
-        text.say(f"{short(problem.design.target)} ≈ {number(float(value), 5)}", "equation")
-        if margins := _margins(run):
-            (reach,) = margins(raw[None])
-            low, high = apart(float(value) - reach, float(value) + reach)
-            text.say(
-                f"If the model's assumptions hold, 95% of such cases lie between {low} and {high}."
-            )
-        elif reason := why_no_intervals(problem):
-            text.aside(reason)
-        if run.arrival is None:
-            exact = zero_if_rounding(gd.solve(problem).apply(raw), problem.summary.rms[-1])
-            text.say(f"The exact fit predicts {number(float(exact), 5)}.")
-        if lasso := chosen_lasso(lab):
-            text.say(f"Your lasso predicts {number(float(lasso.apply(raw)), 5)} instead.")
+        text.say(
+            f"{short(problem.design.target)} ≈ {number(float(value), 5)}", "equation gd-finding"
+        )
+        with presenting.notes():
+            _how_sure(lab, run, raw, float(value))
         if outside := [
             problem.design.names[j] for j in np.flatnonzero(outside_training(problem, raw))
         ]:
             names = listed(map(quoted, outside))
             text.notice(f"Outside the training range: {names}. The model is only extrapolating.")
-        play(new_row_show(problem, raw), caption_of(lab), height=150 + 35 * len(raw))
+        play(new_row_show(problem, raw), caption_of(lab), height=170 + 35 * len(raw))
+
+
+def _how_sure(lab: Lab, run: gd.Run, raw: Floats, value: float) -> None:
+    problem = lab.problem
+    if margins := _margins(run):
+        (reach,) = margins(raw[None])
+        low, high = apart(value - reach, value + reach)
+        text.say(
+            f"If the model's assumptions hold, 95% of such cases lie between {low} and {high}."
+        )
+    elif reason := why_no_intervals(problem):
+        text.aside(reason)
+    if run.arrival is None:
+        exact = zero_if_rounding(gd.solve(problem).apply(raw), problem.summary.rms[-1])
+        text.say(f"The exact fit predicts {number(float(exact), 5)}.")
+    if lasso := chosen_lasso(lab):
+        text.say(f"Your lasso predicts {number(float(lasso.apply(raw)), 5)} instead.")
 
 
 def _margins(run: gd.Run) -> Callable[[Floats], Floats] | None:

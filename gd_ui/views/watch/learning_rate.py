@@ -15,7 +15,7 @@ from gd_core.phrases import counted
 from gd_core.running.execute import DEFAULT_ITERATIONS
 from gd_core.theory.rounding import ROUNDING, shown_costs, zero_if_rounding
 from gd_core.theory.stability import is_past
-from gd_ui.layout import text, widgets
+from gd_ui.layout import presenting, text, widgets
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.player import present
 from gd_ui.layout.site_map import picture, view
@@ -109,7 +109,7 @@ def race(lab: Lab) -> None:
     alpha = own.alpha if own.method == Momentum.name else None
     asked = method_of(own, Momentum.name), alpha, own.max_iter
     if lab.remember("wobble", "run", lambda: _wobbles(lab, *asked), *asked):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with presenting.notes(), st.container(horizontal=True, vertical_alignment="center"):
             st.button("Show a cost that wobbles", key="wobble", on_click=_race_momentum)
             text.aside(
                 "In batch descent only the coefficients wobble. With momentum the cost does too."

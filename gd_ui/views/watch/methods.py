@@ -132,8 +132,8 @@ def _side_by_side(usual: Usual, lab: Lab) -> Picture:
     sentence = outcome_of(entrants, counts_iterations=not by_passes)
     if by_passes:
         steps = (f"{_steps_in_an_epoch(one, problem):,} for {one.label}" for one in methods)
-        sentence = f"Steps in an epoch, one pass over the rows: {listed(steps)}. {sentence}"
-    driven = f"The sidebar's α drives {lab.plan.method.title}; the others get a safe one."
+        sentence = f"{sentence} Steps in an epoch, one pass over the rows: {listed(steps)}."
+    driven = f"Your α drives {lab.plan.method.title}; the others get a safe one."
     if not lab.uses("alpha"):
         driven = "Each method has a safe α."
     ideas = (f"{method.title} {method.idea}." for method in methods if method.idea)

@@ -1,6 +1,6 @@
 """Home: one run, played."""
 
-from gd_ui.layout import text
+from gd_ui.layout import presenting, text
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.captions import caption_of_the_run
 from gd_ui.layout.influence import offer_to_leave_a_row_out
@@ -35,11 +35,13 @@ def one_run(lab: Lab) -> None:
     def go_on_from(iteration: float, placed: dict[int, float]) -> None:
         state.change(start=placed_start(lab.run, iteration, placed))
 
-    text.aside(what_is_shown(lab.problem, has_many_features(lab.problem)))
+    with presenting.notes():
+        text.aside(what_is_shown(lab.problem, has_many_features(lab.problem)))
     show_banner(lab, invite=True)
     picture = lab.remember_view(lambda: _picture(lab, by_hand=True))
     play(picture.show, picture.caption, on_pick=start_at, on_place=go_on_from, offers_planes=True)
-    if not is_bundled(lab.settings):
-        offer_to_leave_a_row_out(lab)
-    offer_ridge(lab)
-    name_an_idle_power(lab)
+    with presenting.notes():
+        if not is_bundled(lab.settings):
+            offer_to_leave_a_row_out(lab)
+        offer_ridge(lab)
+        name_an_idle_power(lab)

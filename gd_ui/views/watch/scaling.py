@@ -127,7 +127,8 @@ def _slower_than_unscaled(entrants: Sequence[Entrant]) -> str:
 
 def _formulas(lab: Lab) -> Picture:
     problems, starts = _four_scalings(lab)
-    show = Show([[ranges_chart(p, labels.SCALINGS[p.scaling].split()[0])] for p in problems])
+    before, *after = (ranges_chart(p, labels.SCALINGS[p.scaling].split()[0]) for p in problems)
+    show = Show([[before], after])
     found = [gd.stability(problem) for problem in problems]
     models = [gd.solve(problem) for problem in problems]
     table = [

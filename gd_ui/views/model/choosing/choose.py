@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from gd_ui.layout import widgets
+from gd_ui.layout import presenting, widgets
 from gd_ui.layout.player import present
 from gd_ui.layout.sidebar import curves
 from gd_ui.layout.sidebar.data import choose_features
@@ -57,7 +57,7 @@ def _choose(make: Callable[[Lab], Choice], lab: Lab) -> None:
             state.change(**changes)
 
     present(lab, picture, turned)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with presenting.notes(), st.container(horizontal=True, vertical_alignment="center"):
         keep_button(lab)
         for place, (label, changes) in enumerate(offers.items()):
             st.button(label, f"offer_{place}", on_click=state.change, kwargs=changes)

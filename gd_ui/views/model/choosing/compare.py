@@ -8,7 +8,7 @@ import streamlit as st
 import gd_core as gd
 from gd_core.analysis.penalties import Penalty, models_under
 from gd_core.phrases import counted, quoted
-from gd_ui.layout import text
+from gd_ui.layout import presenting, text
 from gd_ui.layout.captions import source_of
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
@@ -60,8 +60,8 @@ def compare(lab: Lab) -> None:
     if picture:
         if picture.show["panels"]:
             play(picture.show, picture.caption, height=380)
-        text.say(picture.sentence)
-    with st.container(horizontal=True, vertical_alignment="center"):
+        presenting.say(picture.sentence)
+    with presenting.notes(), st.container(horizontal=True, vertical_alignment="center"):
         kept.keep_button(lab)
         if not lab.settings.lasso:
             with suppress(gd.DataError):  # there is no descent to keep
@@ -70,7 +70,9 @@ def compare(lab: Lab) -> None:
             _remove_one(texts)
         if picture:
             _offer_downloads(lab, models, picture, faults)
-    if picture and not lab.settings.present:  # a wall has room for the charts alone
+    if not picture:
+        return
+    with presenting.notes():
         text.table(picture.table[0], picture.table[1:])
         header, *rows = coefficients(models)
         text.table(header, rows)

@@ -128,9 +128,8 @@ def by_degree(lab: Lab) -> Choice:
     ]
     folds = cross_validation.folds_chart(len(of_degree.results[0].fold_mse))
     show = Show(
-        [[moving_fit(whole, frames.models)], charts, [folds]],
+        [[moving_fit(whole, frames.models, degree - 1)], [*charts, folds]],
         _readout(frames),
-        "inset",
         holds=[70] * len(frames.models),
         rest_at=degree - 1,
         dials=dials,
@@ -193,7 +192,6 @@ def by_penalty(lab: Lab) -> Choice:
     show = Show(
         [*paths, errors],
         [*_readout(frames), Readout("slopes left", kept)],
-        "pair",
         selected={2: int(not now.ridge)},
         holds=[70] * len(kept),
         rest_at=len(kept) - 1,
