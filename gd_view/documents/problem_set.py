@@ -7,9 +7,8 @@ import pandas as pd
 from gd_core.teaching.class_answers import CODE, NAME, Marked
 from gd_core.teaching.marking import MOST_DECIMALS
 from gd_core.teaching.questions import ITERATIONS, Question
-from gd_view.documents.document import document, tag
+from gd_view.documents.document import document, table, tag
 from gd_view.documents.spreadsheet import to_csv
-from gd_view.documents.table import table_html
 from gd_view.wording.class_marks import mistake_named
 from gd_view.wording.questions import coefficient_names, statement, table_of
 from gd_view.worked.tex import Tex
@@ -29,11 +28,11 @@ def sheet(title: str, questions: Questions, symbol: str) -> str:
     for name, question in questions.items():
         names = coefficient_names(question, symbol)
         boxes = [[str(t + 1), *[""] * len(names)] for t in range(ITERATIONS)]
-        blanks = table_html(["After iteration", *names], boxes, len(names) + 1)
+        blanks = table(["After iteration", *names], boxes, len(names) + 1)
         parts = (
             tag("h2", name),
             tag("p", f"{title} · question {question.code}"),
-            table_html(*table_of(question), words=0),
+            table(*table_of(question), words=0),
             tag("p", statement(question, symbol)),
             f'<div class="answers">{blanks}</div>',
         )
@@ -47,7 +46,7 @@ def answer_key(title: str, questions: Questions, symbol: str) -> str:
         written = Tex(question.problem, "beta", MOST_DECIMALS).plain
         answers = (written(value) for step in question.steps for value in step.next_beta)
         rows.append([name, question.code, *answers])
-    return document(f"{title}: answer key", table_html(_header(questions, symbol), rows, words=2))
+    return document(f"{title}: answer key", table(_header(questions, symbol), rows, words=2))
 
 
 def blank_answers(questions: Questions, symbol: str) -> bytes:

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from gd_view.charts.show import Show
-from gd_view.documents.document import document, tag
+from gd_view.documents.document import document, table, tag
 from gd_view.documents.figure_page import figure_frame
-from gd_view.documents.table import table_html
 from gd_view.wording.assumptions import CHECKED, Finding
 from gd_view.wording.model import Results
 from gd_view.wording.verdicts import Account
@@ -26,10 +25,10 @@ def report(
         tag("p", results.equation),
         tag("p", results.sentence),
         tag("p", results.uncertainty),
-        *(table_html(table[0], table[1:]) for table in (results.coefficients, results.scores)),
+        *(table(rows[0], rows[1:]) for rows in (results.coefficients, results.scores)),
         tag("p", results.small_print),
         tag("h2", "Assumptions of the least-squares fit"),
-        table_html(
+        table(
             ["Assumption", "Finding", "Why"],
             ([name, one.title, one.sentence] for name, one in zip(CHECKED, checks, strict=True)),
             words=3,
@@ -37,6 +36,6 @@ def report(
         if checks
         else tag("p", "These cannot be checked, since the powers are too alike. Centre them."),
         tag("h2", "Settings"),
-        table_html(["Setting", "Value"], settings, words=2),
+        table(["Setting", "Value"], settings, words=2),
     ]
     return document("Gradient Descent Lab report", "".join(parts))

@@ -7,8 +7,7 @@ from itertools import islice
 from gd_core.arrays import Floats
 from gd_core.running.plan import Plan
 from gd_core.teaching.worked import WorkedStep, worked_steps
-from gd_view.documents.document import document, tag
-from gd_view.documents.table import table_html
+from gd_view.documents.document import document, table, tag
 from gd_view.wording import labels
 from gd_view.worked.iteration import iteration_stages
 from gd_view.worked.normal_equation import normal_equation_stages
@@ -31,7 +30,7 @@ def worked_solution(tex: Tex, plan: Plan, last: WorkedStep) -> str:
             f"{labels.method_on_paper(plan, problem)} and J = {labels.COSTS[problem.cost]}. "
             f"Numbers are shown to {tex.decimals} decimals and carried in full.",
         ),
-        table_html(*history_table(tex, symbol, results)),
+        table(*history_table(tex, symbol, results)),
         _sections(scaling_stages(tex)),
     ]
     has_own_rows = plan.method.samples_rows(problem)

@@ -3,6 +3,8 @@ import { Player } from "./player.js";
 
 const { show, caption, theme, plotly } = window.figure;
 const frame = window.frameElement;
+const PAPER_ZOOM = 0.8; // paper is narrow, and sharper than a screen
+let isOnPaper = false;
 
 /** @returns {boolean} whether the page around this figure has light text on a dark ground */
 function isInDarkPage() {
@@ -25,14 +27,35 @@ function load() {
   const isDark = theme ? theme === "dark" : isInDarkPage();
   document.documentElement.dataset.gdTheme = isDark ? "dark" : "light";
   const font = getComputedStyle(document.body).fontFamily;
-  player.load(show, { colours: isDark ? show.dark : {}, font, zoom: 1 });
+  const zoom = isOnPaper ? PAPER_ZOOM : 1;
+  document.documentElement.classList.toggle("gd-on-paper", isOnPaper);
+  player.load(show, { colours: isDark ? show.dark : {}, font, zoom });
+}
+
+function fitFrame() {
+  if (frame) frame.style.height = `${document.documentElement.offsetHeight + 2}px`;
+}
+
+/**
+ * A browser lays a page out for paper without letting a script run, so the charts would keep the
+ * screen's width and be cropped. They are drawn at the paper's beforehand, and at the run's end.
+ */
+async function drawForPaper() {
+  isOnPaper = true;
+  if (player.isPlaying) player.seek(player.last);
+  load();
+  await player.drawFrame();
+  fitFrame();
 }
 
 load();
+addEventListener("beforeprint", drawForPaper);
+addEventListener("afterprint", () => {
+  isOnPaper = false;
+  load();
+});
 if (frame) {
   // The frame takes the height that the figure needs, and follows a change of theme.
-  new ResizeObserver(() => {
-    frame.style.height = `${document.documentElement.offsetHeight + 2}px`;
-  }).observe(document.documentElement);
+  new ResizeObserver(fitFrame).observe(document.documentElement);
   if (!theme) setInterval(load, 1000);
 }
