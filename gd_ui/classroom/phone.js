@@ -2,20 +2,26 @@
 
 const POLL_MS = 2000;
 const PATIENCE_MS = 8000;
+const KEYS_MS = 400; // a run of key presses is sent as one answer
 const HANDLES = [10, 90]; // where the line is held, in percent of the chart's width
 
 const code = decodeURIComponent(location.pathname.split("/").pop())
   .toUpperCase()
   .replace(/\W/g, "");
-const [heading, form, status] = document.body.children;
+const [heading, form, status] = document.querySelector("main").children;
 let phone = stored();
 /** @type {number | null | undefined} */
 let round;
-/** @type {(answer: any) => void} shows the answer that the room holds */
+/** @type {(answer: any, isAtRest: boolean) => void} shows the room's; a hand's drag is let be */
 let showAnswer = () => {};
 /** @type {{answer: any} | null} an answer that the room has yet to confirm */
 let unsent = null;
+/** @type {{answer: any, round: number, isChange: boolean, isTold?: boolean} | null} */
+let late = null;
+/** @type {any} the answer that the room holds */
+let held = null;
 let wake = () => {};
+let waking = 0;
 
 /**
  * A browser that blocks storage still votes, but as a new phone after a reload.
@@ -62,11 +68,37 @@ function say(text, { headline = "", tone = "" } = {}) {
   status.replaceChildren(element("strong", { textContent: headline }), text);
 }
 
-/** @param {number | number[]} answer */
-function send(answer) {
-  unsent = { answer };
+/**
+ * Taking the focus has a screen reader read it out, and starts the keys at its answers.
+ * @param {string} text
+ * @param {(Node | string)[]} controls
+ */
+function pose(text, controls) {
+  heading.textContent = text;
+  form.replaceChildren(...controls);
+  heading.focus();
+}
+
+/**
+ * @param {number | number[]} answer
+ * @param {number} delay
+ */
+function send(answer, delay = 0) {
+  [unsent, late] = [{ answer }, null];
   say("Sending…");
-  wake();
+  clearTimeout(waking);
+  waking = setTimeout(() => wake(), delay);
+}
+
+/**
+ * @param {string} name
+ * @param {Record<string, any>} fields
+ * @returns {HTMLInputElement}
+ */
+function input(name, fields) {
+  const node = element("input", fields);
+  node.setAttribute("aria-label", name);
+  return node;
 }
 
 /** @param {{choices: string[]}} question */
@@ -80,40 +112,54 @@ function choices({ choices }) {
   return buttons;
 }
 
-/**
- * @param {{rates: number[]}} question
- * @param {number | null} answer
- */
-function slider({ rates }, answer) {
-  const input = element("input", { type: "range", min: 0, max: rates.length - 1 });
-  const output = element("output", {});
-  input.setAttribute("aria-label", "Learning rate α");
-  input.value = answer ?? Math.floor(Math.random() * rates.length); // so that its place is no hint
-  const describe = () => {
-    output.textContent = `α = ${rates[input.value]}`;
+/** @param {{rates: number[]}} question */
+function slider({ rates }) {
+  const range = input("Learning rate α", { type: "range", min: 0, max: rates.length - 1 });
+  const value = element("div", { className: "value" });
+  const move = (place) => {
+    range.value = place;
+    value.textContent = `α = ${rates[place]}`;
+    range.setAttribute("aria-valuetext", value.textContent);
   };
-  describe();
-  input.oninput = describe;
-  input.onchange = () => send(Number(input.value));
+  move(Math.floor(Math.random() * rates.length)); // so that its place is no hint
+  showAnswer = (answer, isAtRest) => isAtRest && answer !== null && move(answer);
+  range.oninput = () => move(range.value);
+  range.onchange = () => send(Number(range.value), KEYS_MS);
+  const onclick = () => send(Number(range.value));
   return [
-    output,
-    input,
-    element("button", { className: "send", textContent: "Send this α", onclick: input.onchange }),
+    value,
+    range,
+    element("button", { className: "send", textContent: "Send this α", onclick }),
   ];
 }
 
 /**
- * @param {{points: number[][]}} question as shares of the chart's width and height
- * @param {number[] | null} answer
+ * @param {number[][]} points
+ * @returns {string} for someone who cannot see them
  */
-function line({ points }, answer) {
-  const heights = answer ?? [0.5, 0.5];
+function described(points) {
+  const inOrder = [...points].sort(([a], [b]) => a - b);
+  const third = Math.ceil(points.length / 3);
+  const [left, right] = [inOrder.slice(0, third), inOrder.slice(-third)].map((part) => {
+    const mean = (i) => Math.round((100 * part.reduce((sum, one) => sum + one[i], 0)) / third);
+    return `${mean(0)}% across and ${mean(1)}% up`;
+  });
+  return `Your line, and ${points.length} points: those on the left around ${left}, those on the right around ${right}.`;
+}
+
+/** @param {{points: number[][]}} question as shares of the chart's width and height */
+function line({ points }) {
+  let heights = [0.5, 0.5];
   const chart = shape("svg", {
     viewBox: "0 0 100 100",
     role: "img",
-    "aria-label": "The points, and your line",
+    "aria-label": described(points),
   });
   const dots = points.map(([x, y]) => shape("circle", { cx: 100 * x, cy: 100 - 100 * y, r: 1.2 }));
+  const own = shape("g", { "pointer-events": "none" });
+  const ends = ["Left", "Right"].map((side) =>
+    input(`${side} end of the line`, { type: "range", className: "end" }),
+  );
   const draw = () => {
     const [first, second] = heights.map((height) => 100 - 100 * height);
     const at = (x) => first + ((second - first) * (x - HANDLES[0])) / (HANDLES[1] - HANDLES[0]);
@@ -121,43 +167,79 @@ function line({ points }, answer) {
       shape("circle", { class: "handle", cx, cy: at(cx), r: 3.5 }),
     );
     own.replaceChildren(shape("line", { x1: 0, y1: at(0), x2: 100, y2: at(100) }), ...handles);
+    for (const [end, range] of ends.entries()) {
+      range.value = Math.round(100 * heights[end]);
+      range.setAttribute("aria-valuetext", `${range.value}% up`);
+    }
   };
-  const own = shape("g", { "pointer-events": "none" });
+  const move = (end, height) => {
+    heights[end] = Number(Math.min(Math.max(height, 0), 1).toFixed(3));
+    draw();
+  };
+  showAnswer = (answer, isAtRest) => {
+    if (isAtRest && answer) heights = [...answer];
+    draw();
+  };
+  for (const [end, range] of ends.entries())
+    range.oninput = () => {
+      move(end, range.value / 100);
+      send([...heights], KEYS_MS);
+    };
   chart.append(...dots, own);
-  draw();
-  const submit = () => send(heights.map((height) => Number(height.toFixed(3))));
   chart.onpointerdown = (down) => {
     const box = chart.getBoundingClientRect();
     const end = Number(down.clientX > box.left + box.width / 2);
     chart.setPointerCapture(down.pointerId);
-    chart.onpointermove = ({ clientY }) => {
-      heights[end] = Math.min(Math.max((box.bottom - clientY) / box.height, 0), 1);
-      draw();
-    };
+    chart.onpointermove = ({ clientY }) =>
+      form.disabled || move(end, (box.bottom - clientY) / box.height);
     chart.onpointermove(down);
   };
   chart.onpointerup = chart.onpointercancel = () => {
     chart.onpointermove = null;
-    submit();
+    send([...heights]);
   };
-  return [chart, "Drag each end of the line up or down."];
+  const textContent = "Drag each end of the line up or down, or use Tab and the arrow keys.";
+  return [...ends, chart, element("div", { className: "hint", textContent })];
+}
+
+/** @param {{answer: any}} sent what the room did not take in time */
+function noteLate({ answer }) {
+  late = { answer, round, isChange: held !== null };
+}
+
+/**
+ * It stays until she answers again, or the wall has moved on from the round that told her.
+ * @returns {string} what became of an answer that missed its round
+ */
+function lateness() {
+  // An answer is sent again if its reply got lost, so the room may hold it after all.
+  if (late?.round === round && `${late?.answer}` === `${held}`) late = null;
+  if (!late) return "";
+  late.isTold = true;
+  const what = `Your ${late.isChange ? "change" : "answer"}`;
+  const which = late.round === round ? what : `${what} to the last question`;
+  return `${which} came too late${late.isChange ? ", so your earlier answer counts" : ""}.`;
 }
 
 /** @param {Record<string, any>} state what the room says */
-function show({ round: now, question, answer, isClosed, result }) {
-  if (now !== round) {
+function show({ round: now, question, answer = null, isClosed = false, result }) {
+  const isNew = now !== round;
+  if (isNew) {
+    if (unsent) noteLate(unsent);
+    else if (late?.isTold) late = null;
     [round, unsent, showAnswer] = [now, null, () => {}];
-    heading.textContent = question?.text ?? "You are in. Look at the wall.";
     const build = question?.choices ? choices : question?.rates ? slider : line;
-    form.replaceChildren(...(question ? build(question, answer) : []));
+    pose(question?.text ?? "You are in. Look at the wall.", question ? build(question) : []);
   }
-  form.disabled = Boolean(isClosed);
-  form.style.display = isClosed && answer === null ? "none" : "";
-  showAnswer(answer);
-  if (result) say(result.text, result);
-  else if (isClosed) say("Answers are closed. Look at the wall.");
-  else if (!unsent)
-    say((answer ?? null) === null ? "" : "Your answer is in. You can still change it.");
+  showAnswer(answer, isNew || isClosed);
+  held = answer;
+  if (isClosed && form.contains(document.activeElement)) heading.focus();
+  form.disabled = isClosed;
+  form.style.display = !form.firstChild || (isClosed && answer === null) ? "none" : "";
+  const told = (text) => `${lateness()} ${text}`.trim();
+  if (result) say(told(result.text), result);
+  else if (isClosed) say(told("Answers are closed. Look at the wall."));
+  else if (!unsent) say(told(answer === null ? "" : "Your answer is in. You can still change it."));
 }
 
 /** @returns {Promise<boolean>} whether the room is still there */
@@ -171,6 +253,10 @@ async function exchange() {
   });
   const state = await response.json();
   if (response.status !== 429 && unsent === sent) unsent = null;
+  if (response.status === 409) {
+    noteLate(sent);
+    return exchange();
+  }
   if (response.status === 401) phone = "";
   if (state.phone) {
     phone = state.phone;
@@ -185,20 +271,12 @@ async function exchange() {
 
 /** @param {string} why */
 function askForCode(why) {
-  heading.textContent = why;
-  const input = element("input", {
-    type: "text",
-    ariaLabel: "The room's code",
-    autocapitalize: "characters",
-  });
-  const go = () => location.assign(input.value.replace(/\W/g, "") || ".");
-  input.onkeydown = ({ key }) => key === "Enter" && go();
+  const box = input("The room's code", { type: "text", autocapitalize: "characters" });
+  const go = () => location.assign(box.value.replace(/\W/g, "") || ".");
+  box.onkeydown = ({ key }) => key === "Enter" && go();
   form.disabled = false;
   form.style.display = "";
-  form.replaceChildren(
-    input,
-    element("button", { className: "send", textContent: "Join", onclick: go }),
-  );
+  pose(why, [box, element("button", { className: "send", textContent: "Join", onclick: go })]);
   say("");
 }
 
