@@ -7,7 +7,7 @@ import pandas as pd
 
 from gd_ui.classroom.polls import poll_for
 from gd_ui.classroom.room import Room
-from gd_ui.lessons.scene import Scene
+from gd_ui.lessons.scene import Slot
 from gd_view.documents.spreadsheet import to_csv
 
 _COLUMNS = ["Asked", "Title", "Question", "Round", "Answer", "Right", "Phones"]
@@ -17,7 +17,9 @@ def counts_of(room: Room) -> bytes:
     """Questions are numbered in the order in which they were asked. Empty if none was answered."""
     rows = []
     answered = [
-        (cast(Scene, one), rounds) for one, rounds in room.rounds.items() if rounds[0].answers
+        (cast(Slot, slot).scene, [one for one in rounds if one.answers])
+        for slot, rounds in room.rounds.items()
+        if rounds[0].answers
     ]
     for place, (scene, rounds) in enumerate(answered, 1):
         poll, choices = poll_for(scene), range(0 if scene.ask else len(scene.choices))

@@ -13,6 +13,8 @@ from gd_core.lazy import lazy
 from gd_core.phrases import counted
 from gd_core.teaching.class_runs import rates_to_pick_from
 from gd_ui.classroom.room import Answer
+from gd_ui.lessons.answering import require_answerable
+from gd_ui.lessons.figures import quotes_a_run
 from gd_ui.lessons.scene import Scene
 from gd_ui.resources.visit import Visit
 from gd_ui.session.lab import Lab
@@ -53,9 +55,21 @@ class Poll(ABC):
     def picture(self, answers: Sequence[Any]) -> Picture | None:
         return None
 
+    def beside_answers(self, reveal: str) -> str:
+        """The scene's reveal, filled in, for when the picture is of the answers and not its run."""
+        if not quotes_a_run(self.scene.reveal):
+            return reveal if self.scene.reveal else ""  # the page's own sentence is about the run
+        if len(self.scene.runs) > 1:
+            return f"In the lesson's own runs, not shown here: {reveal}"
+        if self.scene.ask == "alpha":
+            return f"In the lesson's own run, at α = {exact(self._lab.alpha)}: {reveal}"
+        return f"From the lesson's own line, not shown here: {reveal}"
+
     @lazy
     def _lab(self) -> Lab:
-        return Lab(self.scene.settings(self.scene.runs[0].link), Visit())
+        lab = Lab(self.scene.settings(self.scene.runs[0].link), Visit())
+        require_answerable(self.scene.ask, lab)
+        return lab
 
 
 class Choice(Poll):
@@ -89,8 +103,6 @@ class Rate(Poll):
 
     @lazy
     def rates(self) -> list[float]:
-        if not self._lab.plan.is_forecastable(self._lab.problem):
-            raise gd.DataError("Picking an α needs batch descent with no decay.")
         return rates_to_pick_from(self._lab.problem)
 
     @lazy
@@ -146,11 +158,7 @@ class Line(Poll):
     @lazy
     def _problem(self) -> gd.Problem:
         """Standardised, so that every line descends at one pace."""
-        problem = self._lab.problem
-        is_plain = problem.intercept and not (problem.ridge or problem.summary.is_constant[0])
-        if len(problem.design.terms) != 1 or not is_plain:
-            raise gd.DataError("A line needs exactly one feature, an intercept and no ridge.")
-        return problem.rescaled("standard")
+        return self._lab.problem.rescaled("standard")
 
     @lazy
     def _rows(self) -> Floats:

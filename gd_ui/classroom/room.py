@@ -35,6 +35,7 @@ class Round:
     answers: dict[str, Answer] = field(default_factory=dict)  # by phone
     is_closed: bool = False
     was_revealed: bool = False
+    is_taken_back: bool = False  # its answers wait until the question is asked again
     result: Result | None = None  # while it is revealed
 
     def checked(self, sent: object) -> Answer:
@@ -68,21 +69,37 @@ class Room:
         now = time.monotonic()
         return self.is_ended or now > min(self.attended + UNATTENDED, self.opened + LONGEST)
 
+    def rounds_so_far(self, scene: Hashable) -> list[Round]:
+        return [one for one in self.rounds.get(scene, []) if not one.is_taken_back]
+
+    def waiting_round(self, scene: Hashable) -> Round | None:
+        """The one that asking again would go on with."""
+        return next((one for one in self.rounds.get(scene, []) if one.is_taken_back), None)
+
     def ask(self, scene: Hashable, question: dict[str, Any], again: bool = False) -> Round:
-        """Moves the phones to this scene's last round, or with `again` to a new one."""
+        """Moves the phones to this scene's present round, or with `again` to its next."""
         with self._lock:
-            self.attended, earlier = time.monotonic(), self.rounds.get(scene, [])
-            if not earlier or (again and earlier[-1].answers):
+            self.attended, rounds = time.monotonic(), self.rounds.get(scene, [])
+            if again and (waiting := self.waiting_round(scene)):
+                waiting.is_taken_back = False
+            elif not rounds or (again and rounds[-1].answers):
                 held = [one for each in self.rounds.values() for one in each]
                 if sum(bool(one.answers) for one in held) >= MOST_ROUNDS:
                     raise Refused(
                         503, f"A room holds {MOST_ROUNDS} rounds. End it, and open another."
                     )
-                earlier = [*earlier, Round(secrets.randbits(40), question)]
+                rounds = [*rounds, Round(secrets.randbits(40), question)]
             used = {other: each for other, each in self.rounds.items() if each[0].answers}
-            self.rounds = used | {scene: earlier}
-            self._now = earlier[-1]
-            return earlier[-1]
+            self.rounds = used | {scene: rounds}
+            self._now = self.rounds_so_far(scene)[-1]
+            return self._now
+
+    def take_back(self, scene: Hashable, asked: Round) -> Round:
+        """Undoes the asking again that began this round. Returns the round before it."""
+        with self._lock:
+            asked.is_taken_back = True
+            self._now = self.rounds_so_far(scene)[-1]
+            return self._now
 
     def close(self, asked: Round) -> list[Answer]:
         with self._lock:

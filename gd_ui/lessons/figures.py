@@ -11,6 +11,7 @@ from gd_view.wording import labels
 from gd_view.wording.numbers import number, roughly
 
 QUOTED = re.compile(r"\{(?P<run>[a-z])_(?P<figure>[a-z_]+)\}")
+NO_FIGURE = "(none)"
 
 
 def _test_cost(run: gd.Run) -> float | None:
@@ -46,6 +47,13 @@ FIGURES: dict[str, Callable[[gd.Run], Any]] = {
         run.problem.test_summary and learning(run.problem).costs.test.min()
     ),
 }
+# These follow from the data and the model, so they hold for any α and any start.
+_OF_EVERY_RUN = ("rows", "limit", "lowest", "test")
+
+
+def quotes_a_run(text: str) -> bool:
+    """Whether it has a figure that another α or start would make untrue."""
+    return any(run != "a" or figure not in _OF_EVERY_RUN for run, figure in QUOTED.findall(text))
 
 
 def filled(text: str, runs: Sequence[gd.Run]) -> str:
@@ -54,7 +62,7 @@ def filled(text: str, runs: Sequence[gd.Run]) -> str:
     def figure(found: re.Match[str]) -> str:
         value = FIGURES[found["figure"]](runs[ord(found["run"]) - ord("a")])
         if value is None or isinstance(value, str):
-            return value or "(none)"
+            return value or NO_FIGURE
         return roughly(value) if found["figure"] == "needed" else number(float(value))
 
     return QUOTED.sub(figure, text)

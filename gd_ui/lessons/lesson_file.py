@@ -19,6 +19,7 @@ from gd_core import DataError
 from gd_core.data.reader.decoding import to_utf8
 from gd_core.phrases import quoted
 from gd_ui.layout.site_map import view_shown, views
+from gd_ui.lessons.backslashes import doubled, restored
 from gd_ui.lessons.figures import FIGURES, QUOTED
 from gd_ui.lessons.scene import Destination, Scene, SceneRun
 from gd_ui.links import released
@@ -98,7 +99,7 @@ def _parsed(content: bytes) -> dict[str, Any]:
     if structure.count(".") > _MOST_DOTS or sum(map(structure.count, "=[{,")) > _MOST_PARTS:
         raise DataError("It is not a lesson: it has far more fields than a lesson can.")
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(_STRINGS_AND_COMMENTS.sub(lambda found: doubled(found[0]), text))
     except (ValueError, RecursionError) as error:
         raise DataError(f"It is not a lesson in TOML: {str(error)[:200]}.") from None
 
@@ -224,7 +225,7 @@ def _value(name: str, value: Any) -> Any:
         _require(value in pages, f"choose from {', '.join(pages)}")
     if name == "link":
         _check_link(value)
-    return value
+    return value if name in ("link", "table") else restored(value, name == "formula")
 
 
 def _check_link(link: str) -> None:

@@ -1,6 +1,8 @@
 """A scene as it is written, and the runs that it stands for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 from urllib.parse import parse_qs
 
 import gd_core as gd
@@ -91,3 +93,15 @@ class Scene:
         return page, replace(
             settings, alpha=settings.alpha and converted(settings.alpha), alphas=alphas
         )
+
+
+class Slot(NamedTuple):
+    """A scene's turn in a lesson. Answers belong to it, also after the scenes are reordered."""
+
+    scene: Scene
+    repeat: int  # how often the same scene came before
+    lesson: str | None = None
+
+
+def slot_of(scenes: Sequence[Scene], number: int, lesson: str | None = None) -> Slot:
+    return Slot(scene := scenes[number - 1], scenes[: number - 1].count(scene), lesson)

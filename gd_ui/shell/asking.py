@@ -12,12 +12,15 @@ import streamlit as st
 from gd_core import DataError
 from gd_core.phrases import counted
 from gd_core.problem.formulas import inputs_of
+from gd_ui.classroom.hosting import own_room
 from gd_ui.classroom.polls import QUESTIONS, poll_for
+from gd_ui.classroom.wall import ask_again
 from gd_ui.layout import text
 from gd_ui.layout.site_map import HOME, view_shown
 from gd_ui.lessons.lesson_file import MOST_TABLE, packed, scene_of
 from gd_ui.lessons.own_lesson import MINE, collect, lines_of, own_scenes, turn_to_lesson
-from gd_ui.lessons.scene import Scene
+from gd_ui.lessons.proofing_words import faults_of_words
+from gd_ui.lessons.scene import Scene, Slot
 from gd_ui.links.format import to_link
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import METHOD, STOPPING
@@ -61,12 +64,16 @@ def ask_the_class(page: str, lab: Lab, show_link: Callable[[str, Settings], None
             return
         scene = scene_of(fields)
         poll_for(scene).for_phones()
+        for fault in faults_of_words(scene):
+            text.notice(f"In the {fault}")
         with st.container(horizontal=True):
             if st.button("Add to my lesson", key="collect", type="primary"):
                 collect(scene)
             if st.button("Ask it now", key="ask_now"):
                 collect(scene)
                 turn_to_lesson(MINE, own_scenes().index(scene) + 1)
+                if room := own_room():
+                    ask_again(room, Slot(scene, 0, MINE))
                 st.rerun()
     except DataError as error:
         text.notice(f"That cannot be asked yet. {error}")
@@ -84,15 +91,18 @@ def _by_a_choice(page: str, lab: Lab) -> dict[str, Any] | None:
     lines = st.text_area("Choices, one a line", key="ask_choices", max_chars=1_800, **_KEPT)
     choices = lines_of(lines)
     answer = st.selectbox("The right one", choices, index=None, key="ask_answer", **_KEPT)
-    reveal = st.text_input(
+    words = {"question": question, "choices": choices, "answer": answer, "reveal": _reveal()}
+    return words | picture_fields(page, lab) if question and answer else None
+
+
+def _reveal() -> str:
+    return st.text_input(
         "What to say after the reveal",
         key="ask_reveal",
         max_chars=1_000,
         placeholder="The lab's own sentence",
         **_KEPT,
     )
-    words = {"question": question, "choices": choices, "answer": answer, "reveal": reveal}
-    return words | picture_fields(page, lab) if question and answer else None
 
 
 def _by_a_picture(kind: str, lab: Lab) -> dict[str, Any]:
@@ -109,7 +119,7 @@ def _by_a_picture(kind: str, lab: Lab) -> dict[str, Any]:
         fields |= {"picture": ["fit", "path"], "by_hand": True}
     # A visit of its own, which shares the table and leaves the visitor's results in place.
     own = Lab(settings, replace(lab.visit, results=dict(lab.visit.results)))
-    return fields | picture_fields(HOME, own, may_sample=True)
+    return fields | {"reveal": _reveal()} | picture_fields(HOME, own, may_sample=True)
 
 
 def _forget_another_pictures_words(page: str, lab: Lab) -> None:

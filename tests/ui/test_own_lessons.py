@@ -72,11 +72,8 @@ def test_a_stored_lesson_is_presented_and_its_text_stays_text(encoding):
         app.button(key="guess_0").click().run()
     )
     app.button(key="next").click().run()
-    assert (
-        "It has 3 rows. {a_rows.__class__} {} {0} ![i](http://127.0.0.1:9/x) **low** <b>high</b>"
-        in words(app)
-    )
-    assert not [button for button in app.button if "low" in button.label]
+    assert "It has 3 rows. {a_rows.__class__} {} {0} ![i](http://127.0.0.1:9/x)" in words(app)
+    assert app.button(key="guess_0").label == "` **low** `"
     assert "J* is 0.25." in words(app.button(key="next").click().run())
 
 
@@ -286,3 +283,121 @@ def test_a_lesson_of_version_2_still_leads_with_its_map(page, link, then, now):
         kind = "parabolas" if view["parabolas"] else "rings"
         assert (kind if page == "scaling" else view["name"]) == expected
         assert read_lesson(lesson_text([scene]).encode()) == (scene,)
+
+
+def written(fields, version=3):
+    asked = "question = '?'\nchoices = ['a', 'b']\nanswer = 'a'"
+    return f"version = {version}\n[[scene]]\n{asked}\n[[scene]]\n{asked}\n{fields}".encode()
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\beta \theta \frac{1}{2} \nabla \rho",
+        r"\alpha \times \nu \to \tau \ne \text{x} \right. \top",
+        r"\underline{x} \epsilon \, \{ \sum_i x \}",
+        r"\begin{aligned} a &= 1 \\ b &= \beta \end{aligned}",
+    ],
+)
+@pytest.mark.parametrize("quotes", ['"', '"""', "'"])
+def test_a_formula_is_read_as_it_was_typed_between_any_quotes(formula, quotes):
+    scenes = read_lesson(written(f"formula = {quotes}{formula}{quotes}", version=2))
+    assert scenes[1].formula == formula
+    assert read_lesson(lesson_text(scenes).encode()) == scenes
+
+
+def test_escapes_that_were_meant_keep_their_meaning():
+    fields = r'''formula = "\\alpha \\beta" # "\alpha
+text = """One\ne is the \"error\", \u03b2.\nu too \
+   and on"""
+table = "x\tt\ty\n1\t2\t3\n2\t1\t5\n4\t4\t4"'''
+    scene = (scenes := read_lesson(written(fields)))[1]
+    assert (scene.formula, scene.text) == (
+        r"\alpha \beta",
+        'One\ne is the "error", β.\nu too and on',
+    )
+    assert scene.table.startswith("x\tt\ty\n1")
+    assert faults_of(scenes) == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ("ask = 'line'", "ask: A line needs .* but this has 2 features"),
+        ("ask = 'line'\nlink = 'data=single&ridge=1&intercept=0'", "ask: .*no intercept and ridge"),
+        ("ask = 'alpha'\nlink = 'method=momentum'", "ask: .* has the method momentum"),
+        ("ask = 'alpha'\nruns = [{link = 'method=adam'}]", "ask: .* has the method adam"),
+        ("ask = 'alpha'\nlink = 'decay=10'", "ask: .* has decay"),
+        ("picture = ['curves']", "picture: The chart “curves” needs"),
+        ("picture = ['fit', 'curves']\nlink = 'data=round&rows=5000'", "picture: The chart"),
+        ("reveal = 'It costs {a_test}.'", "reveal: that run has no {a_test}"),
+        ("title = 'Down to {a_cost}'", "title: {a_cost} will show as it is typed"),
+        (r'text = "Move \beta down"', r"text: \\beta will show as it is typed"),
+        (r'title = "\theta"', r"title: \\theta will"),
+        (r'reveal = "Half is \frac12"', r"reveal: \\frac will"),
+        (r'why = ["", "See \nabla J"]', r"why: \\nabla will"),
+        (r'runs = [{name = "\rho = 1"}]', r"runs: \\rho will"),
+        (r'text = "A large \alpha"', r"text: \\alpha will"),
+        (r'text = "The rate \nu"', r"text: \\nu will"),
+        (r'table = "\beta y\n1 2\n2 5\n3 4"', "table: a backslash"),
+        (r"formula = '\frac{1}{2'", "formula: each { needs its }"),
+        (r"formula = '\alpah'", r"formula: is “\\alpah” misspelt"),
+        (r'formula = "\thetta"', r"formula: is “\\thetta” misspelt"),
+        ("formula = '5% of x'", "formula: % hides"),
+    ],
+)
+def test_what_would_fail_on_the_wall_is_named_and_the_lesson_still_opens(fields, said):
+    first, *_ = faults_of(read_lesson(written(fields)))
+    assert re.match(f"Scene 2, {said}", first)
+
+
+def test_a_fault_that_only_the_short_rehearsal_has_is_not_named():
+    assert faults_of(read_lesson(written("link = 'data=single&rows=900&left_out=800'"))) == []
+
+
+def edit(app, place, boxes):
+    app.button(key=f"edit_{place}").click().run()
+    for label, typed in boxes.items():
+        next(b for b in [*app.text_input, *app.text_area] if label in b.label).set_value(typed)
+    app.button(key="keep_scene").click().run()
+    assert not app.exception
+    return app.session_state["own scenes"][place]
+
+
+def test_an_edit_that_would_fail_on_the_wall_is_named_at_once():
+    app = open_app("lecturers")
+    assert "Scene 2" not in load(app, written("ask = 'alpha'"))
+    edit(app, 1, {"settings": "method=momentum"})
+    assert "Scene 2, ask: Picking an α needs" in words(app)
+    edit(app, 1, {"settings": ""})
+    assert "Scene 2" not in words(app)
+
+
+@pytest.mark.parametrize(
+    ("lines", "whys", "answer"),
+    [
+        ("α = 0.01|It converges|It climbs|Who knows", "1||3|4", "It converges"),
+        ("α = 0.02|It converges|It climbs|Who knows", "1||3|4", "It converges"),
+        ("α = 0.01|Yes|No|Who knows", "1||3|4", "Yes"),
+        ("Who knows|It climbs|α = 0.01|It converges", "4|3|1|", "It converges"),
+        ("New|α = 0.01|It converges|Up it goes|Who knows", "|1||3|4", "It converges"),
+        ("It converges|Who knows", "|4", "It converges"),
+        ("It converges|It climbs|Who knows|α = 0.09", "|3|4|", "It converges"),
+        ("Who knows?|It converges fast|α = 0.01", "4||1", "It converges fast"),
+        ("α = 0.01|It converges|It climbs for good and ever", "1||3", "It converges"),
+    ],
+)
+def test_each_why_follows_its_choice(lines, whys, answer):
+    choices = ["α = 0.01", "It converges", "It climbs", "Who knows"]
+    scene = scene_of(ASKED | {"choices": choices, "answer": choices[1], "why": ["1", "", "3", "4"]})
+    app = open_app("lecturers")
+    load(app, lesson_text([scene]).encode())
+    edited = edit(app, 0, {"Choices": lines.replace("|", "\n")})
+    assert (edited.why, edited.answer) == (tuple(whys.split("|")), answer)
+
+
+def test_a_why_is_written_in_the_form_and_only_that_copy_of_the_scene_changes():
+    app = open_app("lecturers")
+    load(app, written(""))
+    assert edit(app, 1, {"Why “b”": "It rhymes.", "Choices": "b\na"}).why == ("It rhymes.", "")
+    assert app.session_state["own scenes"][0] == scene_of(ASKED)

@@ -1,10 +1,13 @@
 """A live class: the room's rules, and the wall under AppTest."""
 
+import io
 import json
 import random
+import re
 import threading
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import gd_core as gd
@@ -13,7 +16,7 @@ from gd_ui.classroom import room as rooms
 from gd_ui.classroom.hosting import counts_of
 from gd_ui.classroom.polls import poll_for
 from gd_ui.classroom.room import Refused, Room, Rooms
-from gd_ui.lessons.lesson_file import built_in, lesson_text, read_lesson, scene_of
+from gd_ui.lessons.lesson_file import built_in, lesson_text, packed, read_lesson, scene_of
 from tests.apps import open_app, shows, unpack, upload, words
 from tests.tables import H, problem_of, random_frame
 
@@ -210,3 +213,106 @@ def test_no_vote_is_lost_or_doubled():
         for thread in threads:
             getattr(thread, act)()
     assert (asked.answers, len(last)) == (last, 100)
+
+
+def wall_of(*scenes):
+    lesson = packed([scene_of({"question": "?"} | one) for one in scenes])
+    app = press(open_app("lessons", present=1, lesson=lesson), "room_button")
+    return app, app.session_state["room"]
+
+
+def counts(room):
+    table = pd.read_csv(io.BytesIO(counts_of(room)))
+    return table.groupby(["Asked", "Round"])["Phones"].apply(list).to_dict()
+
+
+YES_OR_NO = {"choices": ["Yes", "No"], "answer": "No"}
+LINE = {"ask": "line", "table": "x y\n1 1\n2 3\n3 2", "picture": ["fit"], "by_hand": True}
+
+
+def test_lesson_1_defines_an_iteration_in_a_room_too():
+    app, room = wall(1)
+    vote(room, [[0.2, 0.9]])
+    told = words(press(app, "next"))
+    lowest = re.search(r"the same line, which costs ([\d.]+)\. ", told)[1]
+    assert f"sinks towards {lowest}. That is gradient descent, and each nudge is one iter" in told
+
+
+@pytest.mark.parametrize(
+    ("scene", "answer", "ending"),
+    [
+        (LINE | {"reveal": "J* is {a_lowest}."}, [0.5, 0.5], "costs 0.25. J* is 0.25."),
+        (
+            LINE | {"reveal": "It began at {a_first_cost}."},
+            [0.5, 0.5],
+            "From the lesson's own line, not shown here: It began at 2.33.",
+        ),
+        ({"ask": "alpha", "reveal": "Mind the cliff."}, 3, "at 1.31. Mind the cliff."),
+        (
+            {"ask": "alpha", "link": "alpha=0.1", "reveal": "It needs {a_needed}."},
+            3,
+            "In the lesson's own run, at α = 0.1: It needs 263.",
+        ),
+        ({"ask": "alpha", "link": "alpha=2"}, 3, "The cliff is at 1.31."),
+    ],
+)
+def test_her_reveal_follows_the_classs_sentence_and_says_which_run_it_is_of(scene, answer, ending):
+    app, room = wall_of(scene)
+    vote(room, [answer])
+    assert words(press(app, "next")).strip().endswith(ending)
+    if scene["ask"] == "alpha":
+        alone = open_app("lessons", lesson=packed([scene_of({"question": "?"} | scene)]), reveal=1)
+        assert words(alone).strip().endswith(ending)
+
+
+@pytest.mark.parametrize("presses", [1, 2], ids=["from the bars", "from the answer"])
+@pytest.mark.parametrize("again", [[], [1]], ids=["at once", "after a vote"])
+def test_back_undoes_ask_again_and_loses_no_answer(presses, again):
+    app, room = wall_of(YES_OR_NO)
+    phone, *_ = vote(room, [0, 0, 1])
+    for _ in range(presses):
+        press(app, "next")
+    before, seen = words(app), room.seen_from(phone)
+    press(app, "ask_again")
+    for answer in again:
+        room.answer(phone, room.seen_from(phone)["round"], answer)
+    assert not app.button(key="back").disabled
+    waiting = "Round 2 has 1 answer. “Ask again” goes on with it. " if again else ""
+    assert words(press(app, "back")) == before + waiting
+    assert room.seen_from(phone) == seen
+    assert counts(room) == {(1, 1): [2, 1]} | ({(1, 2): [0, 1]} if again else {})
+    press(app, "ask_again")
+    vote(room, [0])
+    assert "Yes 2 in round 1 1 in round 2" in words(press(app, "next"))
+    assert counts(room) == {(1, 1): [2, 1], (1, 2): [1, len(again)]}
+
+
+def test_back_brings_back_the_classs_lines():
+    app, room = wall_of(LINE)
+    vote(room, [[0.5, 0.5]])
+    press(press(press(app, "next"), "ask_again"), "back")
+    assert "The best of 1 line costs 0.333" in words(app)  # y = 2 errs by 1, −1 and 0
+
+
+def test_the_same_scene_twice_is_two_questions():
+    app, room = wall_of(YES_OR_NO, YES_OR_NO)
+    (phone,) = vote(room, [0])
+    press(press(press(app, "next"), "next"), "next")
+    assert (room.seen_from(phone)["isClosed"], room.seen_from(phone)["answer"]) == (False, None)
+    vote(room, [1, 1])
+    assert "Yes 1 B. No ✓ 0" in words(press(app, "back"))
+    assert counts(room) == {(1, 1): [1, 0], (2, 1): [0, 2]}
+
+
+def test_ask_it_now_opens_a_question_that_the_room_has_had_before():
+    app = open_app()
+    app.session_state["room"] = room = Room()
+    for answer in (3, 4):
+        app.switch_page("pages/descend.py")
+        app.session_state["ask_kind"] = "alpha"
+        press(app, "share").text_input(key="ask_reveal").set_value("Mind the cliff.")
+        app.session_state["is sharing"] = True
+        press(app, "ask_now").switch_page("pages/lessons.py").run()
+        vote(room, [answer])
+        assert "Mind the cliff." in words(press(app, "next"))
+    assert counts(room) == {(1, 1): [1], (1, 2): [1]}

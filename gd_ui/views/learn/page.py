@@ -3,16 +3,17 @@
 import streamlit as st
 
 from gd_core import DataError
+from gd_ui import static_files
 from gd_ui.classroom.hosting import own_room
 from gd_ui.classroom.room import Refused
-from gd_ui.classroom.wall import Wall, wall_for
+from gd_ui.classroom.wall import Wall, ask_again, wall_for
 from gd_ui.layout import text
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.lessons.exploring import explore
 from gd_ui.lessons.lesson_file import built_in
 from gd_ui.lessons.own_lesson import MINE, scenes_of, show_lesson
-from gd_ui.lessons.scene import Scene
+from gd_ui.lessons.scene import Scene, Slot, slot_of
 from gd_ui.lessons.staging import Prepared, Start, picked, prepare
 from gd_ui.links.format import ignored
 from gd_ui.resources import shared_results
@@ -36,6 +37,7 @@ def lessons(lab: Lab) -> None:
         if scenes is built_in() and state.settings().recap:
             _pause_the_room()
             course.show_recap()
+            _keep_the_focus()
         elif scenes:
             show_scene(lab, scenes)
     if scenes is built_in() and not state.settings().present:
@@ -67,16 +69,17 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
             try:
                 ready = _prepared(lab, scene)
                 if room := own_room():
-                    wall = wall_for(room, scene, is_revealed)
+                    wall = wall_for(room, _slot(scenes, number), is_revealed)
                     answered = ask_a_room(wall, ready, is_revealed)
                 else:
-                    answered = ask_a_reader(scene, ready, is_revealed)
+                    answered = ask_a_reader(_slot(scenes, number), ready, is_revealed)
             except (DataError, Refused) as error:
                 _pause_the_room()
                 text.notice(
                     f"Scene {number}, link: {error}" if isinstance(error, DataError) else str(error)
                 )
         _buttons(scenes, number, wall, can_explore=bool(ready))
+        _keep_the_focus()
     if ready:
         with charts:
             _charts(scene, ready, answered, is_revealed)
@@ -85,6 +88,14 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
                     st.latex(scene.formula, width="content")
                 meanings = explained(scene.symbols)
                 text.aside("; ".join(f"{symbol} — {meaning}" for symbol, meaning in meanings))
+
+
+def _slot(scenes: tuple[Scene, ...], number: int) -> Slot:
+    return slot_of(scenes, number, state.settings().lesson)
+
+
+def _keep_the_focus() -> None:
+    static_files.component("lesson_focus")(key="lesson_focus")
 
 
 def _pause_the_room() -> None:
@@ -119,7 +130,7 @@ def _charts(scene: Scene, ready: Prepared, answered: Picture | None, is_revealed
 def _buttons(scenes: tuple[Scene, ...], number: int, wall: Wall | None, can_explore: bool) -> None:
     is_revealed, is_ours = state.settings().reveal, scenes is built_in()
     place = 2 * course.order_of(scenes).index(number) + is_revealed
-    is_first = place == 0 and not (wall and wall.can_reopen)
+    is_first = place == 0 and not (wall and wall.can_step_back)
     with st.container(horizontal=True, vertical_alignment="center", key="turning"):
         st.button("Back", key="back", on_click=_turn, args=(scenes, -1, wall), disabled=is_first)
         st.button(
@@ -135,7 +146,7 @@ def _buttons(scenes: tuple[Scene, ...], number: int, wall: Wall | None, can_expl
             type="primary",
         )
         if wall and wall.asked.is_closed and wall.asked.answers:
-            st.button("Ask again", key="ask_again", on_click=wall.ask_again)
+            st.button("Ask again", key="ask_again", on_click=ask_again, args=(wall.room, wall.slot))
         elif not (can_explore and is_revealed) or st.context.is_embedded:
             return
         elif is_ours and number == course.READY_FOR_PRACTICE:
@@ -148,17 +159,20 @@ def _buttons(scenes: tuple[Scene, ...], number: int, wall: Wall | None, can_expl
 
 
 def _turn(scenes: tuple[Scene, ...], by: int, wall: Wall | None = None) -> None:
-    if wall and (wall.bars_come_next if by > 0 else wall.can_reopen):
-        (wall.room.close if by > 0 else wall.room.reopen)(wall.asked)
+    if wall and by > 0 and wall.bars_come_next:
+        wall.room.close(wall.asked)
+        return
+    if wall and by < 0 and wall.can_step_back:
+        wall.step_back()
         return
     settings, order = state.settings(), course.order_of(scenes)
     place = 2 * order.index(min(settings.scene, len(scenes))) + settings.reveal + by
     index, is_revealed = divmod(min(max(place, 0), 2 * len(scenes) - 1), 2)
     is_past = place == 2 * len(scenes) and scenes is built_in()
     # Going back must not show a room an answer that it has not yet seen.
-    room, scene = own_room(), scenes[order[index] - 1]
-    rounds = room.rounds.get(scene, []) if room else []
+    room, slot = own_room(), _slot(scenes, order[index])
+    rounds = room.rounds_so_far(slot) if room else []
     is_unasked = bool(room) and by < 0 and not (rounds and rounds[-1].was_revealed)
     state.change(scene=order[index], reveal=bool(is_revealed) and not is_unasked, recap=is_past)
     if not is_revealed:
-        guesses().pop(scene, None)
+        guesses().pop(slot, None)

@@ -4,40 +4,44 @@ from string import ascii_uppercase
 
 import streamlit as st
 
-from gd_ui.classroom.polls import Rate, poll_for
-from gd_ui.classroom.wall import Wall, show_bars, show_count
+from gd_ui.classroom.polls import Poll, Rate, poll_for
+from gd_ui.classroom.wall import Wall, show_bars, show_count, show_waiting_round
 from gd_ui.layout import text, widgets
-from gd_ui.lessons.scene import Scene
+from gd_ui.lessons.scene import Scene, Slot
 from gd_ui.lessons.staging import Prepared
 from gd_ui.session import state
+from gd_ui.views.learn.labels import literal
 from gd_view.picture import Picture
 from gd_view.wording.numbers import exact
 
 
-def guesses() -> dict[Scene, int]:
+def guesses() -> dict[Slot, int]:
     """A reader's own, by the place of the choice or of the rate."""
-    found: dict[Scene, int] = st.session_state.setdefault("guesses", {})
+    found: dict[Slot, int] = st.session_state.setdefault("guesses", {})
     return found
 
 
-def ask_a_reader(scene: Scene, ready: Prepared, is_revealed: bool) -> Picture | None:
+def ask_a_reader(slot: Slot, ready: Prepared, is_revealed: bool) -> Picture | None:
     """Returns the picture of the reader's own answer, if there is one."""
+    scene = slot.scene
     _introduce(scene, "" if is_revealed else ready.text, scene.question)
-    own = None
     if scene.ask == "alpha" and not scene.choices:
-        own = _pick_a_rate(scene, is_revealed)
-    elif is_revealed and scene.choices:
-        _judge(scene)
-    elif not is_revealed:
-        # A button's label is read as Markdown, so a choice stands beside its letter.
-        for place, choice in enumerate(scene.choices):
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                letter = ascii_uppercase[place]
-                st.button(letter, f"guess_{place}", on_click=_guess, args=(scene, place), width=48)
-                text.say(choice)
+        return _pick_a_rate(slot, ready, is_revealed)
     if is_revealed:
-        text.say(own.sentence if own else ready.reveal)
-    return own
+        if scene.choices:
+            _judge(scene, guesses().get(slot))
+        text.say(ready.reveal)
+        return None
+    for place, choice in enumerate(scene.choices):
+        st.button(
+            literal(choice),
+            f"guess_{place}",
+            on_click=_guess,
+            args=(slot, place),
+            width="stretch",
+            wrap=True,
+        )
+    return None
 
 
 def ask_a_room(wall: Wall, ready: Prepared, is_revealed: bool) -> Picture | None:
@@ -46,15 +50,23 @@ def ask_a_room(wall: Wall, ready: Prepared, is_revealed: bool) -> Picture | None
     if wall.has_bars:
         show_bars(wall, is_revealed)
     elif is_revealed and not scene.ask:
-        _judge(scene)
+        _judge(scene, None)
     elif not (is_revealed or scene.ask):
         for letter, choice in zip(ascii_uppercase, scene.choices, strict=False):
             text.say(f"{letter}. {choice}")
     if is_revealed:
-        text.say(wall.picture.sentence if wall.picture else ready.reveal)
-    elif not wall.asked.is_closed:
+        _reveal(wall.poll, ready, wall.picture)
+    if wall.asked.is_closed:
+        show_waiting_round(wall)
+    else:
         show_count(wall)
     return wall.picture
+
+
+def _reveal(poll: Poll, ready: Prepared, answers: Picture | None) -> None:
+    said = [answers.sentence, poll.beside_answers(ready.reveal)] if answers else [ready.reveal]
+    for sentence in filter(None, said):
+        text.say(sentence)
 
 
 def _introduce(scene: Scene, said: str, question: str) -> None:
@@ -65,8 +77,7 @@ def _introduce(scene: Scene, said: str, question: str) -> None:
     text.heading(question)
 
 
-def _judge(scene: Scene) -> None:
-    place = guesses().get(scene)
+def _judge(scene: Scene, place: int | None) -> None:
     if place is None:
         text.verdict("plain", "The answer", f"“{scene.answer}”.")
     elif (guess := scene.choices[place]) == scene.answer:
@@ -77,19 +88,21 @@ def _judge(scene: Scene) -> None:
         text.verdict("bad", "Not this time", told)
 
 
-def _pick_a_rate(scene: Scene, is_revealed: bool) -> Picture | None:
-    poll = state.visit().remember("poll", scene, lambda: poll_for(scene))
+def _pick_a_rate(slot: Slot, ready: Prepared, is_revealed: bool) -> Picture | None:
+    poll = state.visit().remember("poll", slot.scene, lambda: poll_for(slot.scene))
     assert isinstance(poll, Rate)
-    place = guesses().get(scene, 0)
+    place = guesses().get(slot, 0)
     if is_revealed:
-        return state.visit().remember("answers", (scene, place), lambda: poll.picture([place]))
-    bound = widgets.bound("picked_rate", place, lambda one: guesses().update({scene: one}))
+        own = state.visit().remember("answers", (slot, place), lambda: poll.picture([place]))
+        _reveal(poll, ready, own)
+        return own
+    bound = widgets.bound("picked_rate", place, lambda one: guesses().update({slot: one}))
     st.select_slider(
         "α", range(len(poll.rates)), format_func=lambda i: exact(poll.rates[i]), **bound
     )
     return None
 
 
-def _guess(scene: Scene, place: int) -> None:
-    guesses()[scene] = place
+def _guess(slot: Slot, place: int) -> None:
+    guesses()[slot] = place
     state.change(reveal=True)

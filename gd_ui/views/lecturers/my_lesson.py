@@ -1,11 +1,14 @@
 """The view in which a lecturer loads, edits, orders and saves a lesson."""
 
+from typing import Any
+
 import streamlit as st
 
 from gd_core import DataError
 from gd_core.phrases import counted, quoted, short
 from gd_ui.layout import text, widgets
 from gd_ui.layout.site_map import view
+from gd_ui.lessons.choices import origins
 from gd_ui.lessons.lesson_file import (
     MOST_BYTES,
     lesson_text,
@@ -23,14 +26,17 @@ from gd_ui.lessons.own_lesson import (
     turn_to_lesson,
 )
 from gd_ui.lessons.proofing import faults_of
+from gd_ui.lessons.scene import Scene, slot_of
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import EVERYTHING, ignoring
+from gd_ui.views.learn.labels import literal
 from gd_ui.views.learn.page import show_scene
 
 _FIELDS = {
     "title": "Title",
     "text": "What to say first",
+    "formula": "Formula, in TeX",
     "question": "Question",
     "choices": "Choices, one a line",
     "answer": "Answer, word for word",
@@ -54,8 +60,7 @@ def _take_lesson_file() -> str:
 def my_lesson(lab: Lab) -> None:
     refusal, scenes = _take_lesson_file(), own_scenes()
     with st.container():  # a progress bar or a notice must not move what follows
-        key = tuple(scenes)
-        faults = state.visit().remember("faults", key, lambda: faults_of(scenes)) if key else []
+        faults = faults_of(scenes, state.visit().remember("faults", None, dict))
         for message in filter(None, [refusal, *faults]):
             text.notice(message)
     text.heading("Your scenes")
@@ -89,49 +94,70 @@ def _scene_row(place: int) -> None:
         st.button("Edit", f"edit_{place}", on_click=_edit, args=(place,))
         st.button("Remove", f"remove_{place}", on_click=_remove, args=(place,), type="tertiary")
         text.aside(f"{place + 1}. {short(scenes[place].title or scenes[place].question, 90)}")
-    if (
-        st.session_state.get("edited scene") == scenes[place]
-        and scenes.index(scenes[place]) == place
-    ):
+    if st.session_state.get("edited scene") == slot_of(scenes, place + 1):
         _form(place)
 
 
 def _form(place: int) -> None:
-    scene = own_scenes()[place]
+    slot = slot_of(own_scenes(), place + 1)
+    scene = slot.scene
     written = written_fields(scene) | {"choices": "\n".join(scene.choices)}
     optional = "table", "choices", "answer"
     shown = [name for name in _FIELDS if name not in optional or getattr(scene, name)]
-    keys = {name: f"{name} of {hash(scene)}" for name in shown}
+    keys = {name: f"{name} of {hash(slot)}" for name in shown}
+    whys = {f"why {i} of {hash(slot)}": why for i, why in enumerate(_whys(scene))}
 
     def keep() -> None:
-        words = {name: st.session_state[key].strip() for name, key in keys.items()}
-        edited = written | words | {"choices": lines_of(words.get("choices", ""))}
-        if edited["choices"] != list(scene.choices):
-            edited.pop("why", None)
-        if scene.ask and not edited["choices"]:
-            del edited["choices"]
+        typed = st.session_state
+        if own_scenes()[place : place + 1] != [scene]:  # a second press, after the first was kept
+            return
+        words = {name: typed[key].strip() for name, key in keys.items()}
+        reasons = [typed.get(key, why).strip() for key, why in whys.items()]
         try:
-            mended = scene_of(edited)
+            own_scenes()[place] = _edited(scene, words, reasons)
         except DataError as error:
-            st.session_state["editing error"] = f"Not changed. {error}"
+            typed["editing error"] = f"Not changed. {error}"
         else:
-            own_scenes()[:] = [mended if one == scene else one for one in own_scenes()]
-            del st.session_state["edited scene"]
+            typed["edited scene"] = None
 
     with st.form("scene"):
         for name, key in keys.items():
             box = st.text_area if name in ("text", "choices", "reveal", "table") else st.text_input
             box(_FIELDS[name], written.get(name, ""), key=key)
+            if name == "answer":
+                for choice, (its_key, why) in zip(scene.choices, whys.items(), strict=True):
+                    if why or choice != scene.answer:
+                        st.text_input(literal(f"Why “{choice}” is tempting"), why, key=its_key)
         if message := st.session_state.pop("editing error", ""):
             text.notice(message)
         st.form_submit_button("Keep the changes", key="keep_scene", type="primary", on_click=keep)
 
 
+def _whys(scene: Scene) -> tuple[str, ...]:
+    return scene.why or ("",) * len(scene.choices)
+
+
+def _edited(scene: Scene, words: dict[str, str], whys: list[str]) -> Scene:
+    """`whys` are by the choices as they were. Each follows its choice, and so does the answer."""
+    choices = lines_of(words.get("choices", ""))
+    came_from = origins(scene.choices, choices)
+    fields: dict[str, Any] = written_fields(scene) | words
+    fields["choices"] = choices
+    fields["why"] = [whys[came_from[i]] if i in came_from else "" for i in range(len(choices))]
+    for new, old in came_from.items():
+        if scene.choices[old] == words["answer"] and words["answer"] not in choices:
+            fields["answer"] = choices[new]
+    return scene_of(
+        {name: one for name, one in fields.items() if name not in ("choices", "why") or any(one)}
+    )
+
+
 def _edit(place: int) -> None:
     """Opens the scene's form, or shuts it."""
-    for scene in own_scenes()[place : place + 1]:
-        is_open = st.session_state.get("edited scene") == scene
-        st.session_state["edited scene"] = None if is_open else scene
+    if place < len(own_scenes()):
+        slot = slot_of(own_scenes(), place + 1)
+        is_open = st.session_state.get("edited scene") == slot
+        st.session_state["edited scene"] = None if is_open else slot
         show_lesson(MINE, place + 1)
 
 
