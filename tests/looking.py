@@ -1,8 +1,12 @@
 """Looks at a page as an eye would, on a wall, at a desk or on a phone."""
 
+import io
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlsplit
+
+import numpy as np
+from PIL import Image
 
 from gd_core.data.samples import load_sample
 from tests.driving import new_show, settle
@@ -19,6 +23,8 @@ LONG_NAMES = [
     "Ratio of total cholesterol to HDL",
     "Disease progression one year after baseline",
 ]
+SCENE = ".gd-chart #scene:visible"
+ALONE = ".gd-controls, header, .st-key-top_bar { visibility: hidden }"
 DRAWN = """() => Promise.all([...document.querySelectorAll('.gd-player')].map(async (root) => {
     const length = () => root.innerHTML.length;
     for (let still = 0, before; still < 3; still = before === length() ? still + 1 : 0) {
@@ -59,6 +65,13 @@ def upload_long_names(page):
     return urlencode({name: link[name] for name in link.keys() - {"alpha"}}, doseq=True)
 
 
+def _spills(scene):
+    """Its words are painted, so the test is whether any ink reaches its edges."""
+    pixels = np.asarray(Image.open(io.BytesIO(scene.screenshot(style=ALONE))).convert("L"), int)
+    inner = pixels[2:-2, 2:-2]
+    return np.ptp(np.concatenate([inner[0], inner[-1], inner[:, 0], inner[:, -1]])) > 60
+
+
 def faults_on(page, screen, least_share=0.0):
     """Of the page as it stands."""
     page.evaluate(SCRIPT)
@@ -67,6 +80,7 @@ def faults_on(page, screen, least_share=0.0):
     for plot in plots:
         if plot["width"] < screen.least[0] or plot["height"] < screen.least[1]:
             faults.append("{name} is only {width}×{height}".format(**plot))
+    faults += ["a 3-D chart is cut off" for scene in page.locator(SCENE).all() if _spills(scene)]
     share = sum(plot["width"] * plot["height"] for plot in plots) / screen.size[0] / screen.size[1]
     if screen.is_a_wall and plots and (share < least_share or len(plots) > 2):
         faults.append(f"{len(plots)} plots cover {share:.1%}")
@@ -74,11 +88,11 @@ def faults_on(page, screen, least_share=0.0):
 
 
 def faults_in_every_tab(page, screen, least_share=0.0):
-    """Each chart's tabs are turned side by side. A 3-D one has no words that can be found."""
+    """Each chart's tabs are turned side by side."""
     faults = faults_on(page, screen, least_share)
     turn = """(place) => [...document.querySelectorAll('.gd-tabs')].map((tabs) => {
         const others = (tabs.gdOthers ??= [...tabs.querySelectorAll('[aria-pressed=false]')]
-            .map((tab) => tab.textContent).filter((name) => !['Bowl', 'Plane'].includes(name)));
+            .map((tab) => tab.textContent));
         const tab = [...tabs.children].find((one) => one.textContent === others[place]);
         tab?.click();
         return tab?.textContent;

@@ -4,7 +4,7 @@ from gd_core.phrases import short
 from gd_ui.lessons.scene import Scene
 from gd_ui.session import state, tables
 from gd_ui.session.scope import METHOD, STOPPING
-from gd_ui.session.settings import VIEW, differences, owned_by
+from gd_ui.session.settings import OF_THE_WALL, VIEW, differences, owned_by
 
 
 def explore(scene: Scene) -> None:
@@ -12,7 +12,7 @@ def explore(scene: Scene) -> None:
     own = state.settings()
     page, settings = scene.to_explore(own)
     of_table = {
-        n: v for n, v in differences(settings).items() if n not in owned_by(VIEW) | {"present"}
+        n: v for n, v in differences(settings).items() if n not in owned_by(VIEW) | OF_THE_WALL
     }
     # The run that opens is the one that was shown, whatever method the visitor had chosen.
     of_table |= {

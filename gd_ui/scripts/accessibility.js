@@ -66,7 +66,11 @@ function announcer() {
     const isSteady = before === now.join();
     before = now.join();
     if (!isSteady || before === said.join()) return;
-    region.textContent = now.filter((text) => !said.includes(text)).join(" ");
+    // One that has taken the focus has been read already.
+    const focused = document.activeElement.matches(FINDINGS)
+      ? [spoken(document.activeElement)]
+      : [];
+    region.textContent = now.filter((text) => ![...said, ...focused].includes(text)).join(" ");
     said = now;
   };
   return { region, update };

@@ -4,6 +4,7 @@ import { scrolledBy } from "./streamlit_internals.js";
 const TYPING =
   "textarea, select, input:not([type=range], [type=checkbox]), [role=dialog], dialog[open]";
 const NOTES_BUTTON = ".st-key-notes_button button";
+const KATEX_SPILL = 4; // pixels by which a formula that fits may still overflow
 const root = document.documentElement;
 
 /** @param {boolean} isOpen */
@@ -59,7 +60,10 @@ function fitLesson() {
   words.style.setProperty("--gd-room", `${room}px`);
   for (let fit = 1; fit > 0.5; fit -= 0.05) {
     words.style.setProperty("--gd-fit", fit);
-    if (!(words.scrollHeight > parseFloat(getComputedStyle(words).maxHeight))) break;
+    const isWide = [...words.querySelectorAll(".katex-display")].some(
+      (formula) => formula.scrollWidth > formula.clientWidth + KATEX_SPILL,
+    );
+    if (!isWide && !(words.scrollHeight > parseFloat(getComputedStyle(words).maxHeight))) break;
   }
   words.gdFitted = state();
 }

@@ -24,7 +24,7 @@ from gd_ui.lessons.scene import Scene, Slot
 from gd_ui.links.format import to_link
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import METHOD, STOPPING
-from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings, defaults
+from gd_ui.session.settings import DEFAULTS, MAX_LESSON, OF_THE_WALL, Settings, defaults
 from gd_ui.session.sources import READING
 
 KINDS = {"": "A choice", "alpha": "Picking an α", "line": "Drawing the line"}
@@ -38,7 +38,7 @@ _NO_PART_OF_A_PICTURE = (
     "reveal",
     "recap",
     "kept",
-    "present",
+    *OF_THE_WALL,
     "example",
     "with_table",
 )

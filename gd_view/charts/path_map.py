@@ -52,7 +52,9 @@ def path_map(
         windows = map_window.pulling_back(plane, paths[0], windows[0])
     figure = bare_map(first.run.problem, plane, windows, paths[0], symbol, name)
     window, heads = windows[max(windows)], []
-    for runner, path in zip(runners, paths, strict=True):
+    # A blow-up's long strokes would blot out the others, so it is drawn first.
+    pairs = zip(runners, paths, strict=True)
+    for runner, path in sorted(pairs, key=lambda pair: pair[0].run.verdict is not Verdict.DIVERGED):
         x, y = map_window.within_reach(path, window).T
         # Once a run has left for good, more strokes would only blot out the first.
         shown = int(np.flatnonzero(map_window.is_inside(path, window)).max(initial=0))

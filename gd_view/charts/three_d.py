@@ -100,7 +100,7 @@ def _scene(titles: list[str], values: list[Floats]) -> Json:
     axes = {
         f"{name}axis": {
             "title": {"text": literal(title), "font": {"size": 12}},
-            "range": padded(shown, 0.03),
+            "range": padded(shown, 0.12 if name == "z" else 0.03),  # or two ticks meet at a corner
             "gridcolor": GRID,
             "showbackground": False,
             "zeroline": False,

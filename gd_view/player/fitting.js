@@ -4,6 +4,7 @@ import { ticksOf } from "./plotly_internals.js";
 const pen = document.createElement("canvas").getContext("2d");
 const SMALLEST_TYPE = 9; // pixels
 const FOR_NAMES = 0.27; // of a chart's width
+const SCENE_SHAPE = 1.1; // the least width of a 3-D scene, over its height
 const LETTER = /&#?\w+;|./gu; // users' text comes escaped
 
 /**
@@ -43,7 +44,12 @@ function wrapped(text, fits) {
  */
 export function fitAxes(layout, wordings) {
   const { font, width, height, xaxis, yaxis } = layout;
-  if (layout.scene) return;
+  if (layout.scene) {
+    // A camera fits the height alone, so in a tall chart the sides would be cut off.
+    const spare = Math.max(1 - width / (SCENE_SHAPE * height), 0) / 2;
+    layout.scene.domain = { y: [spare, 1 - spare] };
+    return;
+  }
   const room = { xaxis: width - 5 * font.size, yaxis: height - 3.6 * font.size };
   if (wordings.length) {
     const each = room.yaxis / Math.abs(yaxis.range[1] - yaxis.range[0]);

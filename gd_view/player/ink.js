@@ -21,7 +21,7 @@ export class Ink {
       const points = x.map((across, i) => pixelsOf(across, y[i]));
       const stroke = mode.includes("lines") ? this.within(points) : [];
       for (const { x, y } of stroke) this.mark(x, y, bitOf(trace));
-      if (mode.includes("markers")) this.markDots(points, marker.size);
+      if (mode.includes("markers")) this.markDots(points, marker?.size);
       return stroke;
     });
     // Sums from the corner, so that any box is counted in four look-ups.

@@ -23,9 +23,9 @@ export function plotArea(chart) {
  *   annotations that are drawn: each with any arrow, without it, and its letters alone
  */
 export function labelsOf(chart) {
-  return [...chart.querySelectorAll(".annotation-text-g")].map((text) => {
-    const whole = text.closest(".annotation");
-    return { index: Number(whole.dataset.index), whole, text, words: text.querySelector("text") };
+  return [...chart.querySelectorAll(".annotation-text")].map((words) => {
+    const [whole, text] = [words.closest(".annotation"), words.closest(".annotation-text-g")];
+    return { index: Number(whole.dataset.index), whole, text, words };
   });
 }
 

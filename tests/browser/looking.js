@@ -22,6 +22,7 @@ window.look = (mustFit) => {
     for (let text = walker.nextNode(); text; text = walker.nextNode()) {
       const node = text.parentElement;
       if (!text.data.trim() || !isSeen(node)) continue;
+      if (node.matches("details:not([open])")) continue;
       if (node.closest("svg, .katex, canvas, select, textarea, .gd-unseen")) continue;
       const range = new Range();
       range.selectNodeContents(text);
@@ -82,6 +83,11 @@ window.look = (mustFit) => {
     for (const label of chart.querySelectorAll(".annotation[style*=hidden] text"))
       if (label.style.fontWeight === "600" && document.querySelector("[data-playing=false]"))
         faults.push(`line not named: ${label.textContent}`);
+    for (const square of chart.querySelectorAll(".js-fill[style*='230, 159, 0']")) {
+      const { left, right, top, bottom, width } = square.getBoundingClientRect();
+      const out = Math.max(plot.left - left, right - plot.right, plot.top - top, bottom - plot.bottom);
+      if (width && out > SLACK) faults.push("a square is cut off");
+    }
     for (const name of ["xaxis", "yaxis"]) {
       const ticks = [...chart.querySelectorAll(`.${name[0]}tick text`)];
       const isOfNames = chart.layout?.[name]?.tickfont;
@@ -89,6 +95,9 @@ window.look = (mustFit) => {
     }
   }
   const main = document.querySelector(".stMain");
+  const sizes = [...main.querySelectorAll(".st-key-lesson .gd-say")].map(getComputedStyle);
+  if (mustFit && sizes.some(({ fontSize }) => parseFloat(fontSize) < 18))
+    faults.push("the lesson's words are too small for a hall");
   if (mustFit && main.scrollHeight > main.clientHeight) faults.push("the page scrolls");
   if (main.scrollWidth > main.clientWidth) faults.push("the page scrolls sideways");
   if (main.querySelector(".stException")) faults.push("an exception");

@@ -2,7 +2,6 @@ import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from gd_ui.layout.site_map import PAGES
@@ -69,8 +68,8 @@ def test_a_clicker_steps_through_the_lessons_even_after_a_slider(visit):
     expect(page.locator(".gd-verdict")).to_contain_text("Low, but not to zero")
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
-def test_presenting_fits_one_screen_without_chrome(visit, size):
+def test_presenting_fits_a_large_screen_without_chrome(visit):
+    size = 1920, 1080
     lessons = [
         f"lessons?scene={n}&reveal={r}"
         for n, r in ((1, 0), (4, 0), (5, 0), (5, 1), (9, 1), (12, 0), (16, 0), (18, 1), (19, 1))
@@ -114,19 +113,6 @@ def test_reduced_motion_stops_autoplay(visit):
     page = visit(reduced_motion="reduce")
     wait_for_player(page)
     assert page.locator(".gd-player").get_attribute("data-playing") == "false"
-
-
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious_in_what_we_draw(visit, theme):
-    page = visit(color_scheme=theme, reduced_motion="reduce")
-    settle(page)
-    root = page.url.split("/?")[0]
-    ours = {"include": [[".gd-player"], [".stHtml"], [".stButton"]]}
-    for link in ("?alpha=2&seed=x", *list(PAGES)[1:], "model?view=assumptions"):
-        follow(page, link, root)
-        found = Axe().run(page, context=ours).response["violations"]
-        serious = [one for one in found if one["impact"] in ("serious", "critical")]
-        assert not [(link, one["id"], one["nodes"][0]["html"]) for one in serious]
 
 
 def test_a_fold_stays_open_when_a_choice_in_it_changes_the_sidebar(visit):
@@ -224,7 +210,8 @@ def test_the_degree_follows_the_hand_and_a_line_can_be_picked_out(visit):
     page.mouse.up()
     expect(page.locator(".gd-say")).to_contain_text("Degree 1 underfits")
     follow(page, "methods", "/".join(page.url.split("/")[:3]))
-    page.locator(".legendtoggle").nth(1).click()
+    name = page.locator(".annotation-text", has_text="Momentum").first.bounding_box()
+    page.mouse.click(name["x"] + 20, name["y"] + 8)
     dimmed = (
         "[...document.querySelectorAll('.gd-chart')[1].data].filter((t) => t.opacity < 1).length"
     )

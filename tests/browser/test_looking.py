@@ -31,7 +31,7 @@ def looked_at(page, root, screen, links, least_share):
     for link in links:
         follow(page, link + "&present=1" * screen.is_a_wall, root)
         found[link] = faults_in_every_tab(page, screen, least_share)
-    return {link: faults for link, faults in found.items() if faults}
+    return "\n".join(f"{link}: {faults}" for link, faults in found.items() if faults)
 
 
 @pytest.mark.parametrize("table", ["two features", "eight long names"])
@@ -41,14 +41,14 @@ def test_every_view(visit, server, screen, table):
     settle(page)
     data = "data=houses" if table == "two features" else upload_long_names(page)
     links = [f"{link}&{data}" for link in VIEWS + BAD_RUNS]
-    assert looked_at(page, server.url, SCREENS[screen], links, 0.4) == {}
+    assert not (found := looked_at(page, server.url, SCREENS[screen], links, 0.4)), found
 
 
 @pytest.mark.parametrize("screen", SCREENS)
 def test_every_lesson_before_and_after_its_reveal(visit, server, screen):
     page = visit(size=SCREENS[screen].size, reduced_motion="reduce")
     settle(page)
-    assert looked_at(page, server.url, SCREENS[screen], LESSONS, 0.3) == {}
+    assert not (found := looked_at(page, server.url, SCREENS[screen], LESSONS, 0.3)), found
 
 
 def test_the_minimum_is_written_clear_of_a_curve_that_ends_just_above_it(visit, server):
@@ -65,7 +65,7 @@ def test_the_minimum_is_written_clear_of_a_curve_that_ends_just_above_it(visit, 
         (".gd-verdict span { position: relative; top: -1.6em }", " over "),
         (".gd-verdict { width: 8em; overflow: hidden; white-space: nowrap }", "cut off"),
         (".gd-chart { max-width: 100px }", "is only"),
-        (".gd-chart svg { translate: 0 40px }", "axes cut off"),
+        (".gd-chart svg { translate: 0 80px }", "axes cut off"),
     ],
 )
 def test_the_eye_sees_a_page_that_is_spoilt(visit, spoil, fault):

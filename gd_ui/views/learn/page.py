@@ -7,7 +7,7 @@ from gd_ui import static_files
 from gd_ui.classroom.hosting import own_room
 from gd_ui.classroom.room import Refused
 from gd_ui.classroom.wall import Wall, ask_again, wall_for
-from gd_ui.layout import text
+from gd_ui.layout import presenting, text
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.lessons.exploring import explore
@@ -59,7 +59,11 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
             state.change(scene=(number := 1))
     scene, is_revealed = scenes[number - 1], state.settings().reveal
     is_ours, place = scenes is built_in(), course.order_of(scenes).index(number) + 1
-    (words, charts), ready, wall, answered = st.columns([1, 2], gap="large"), None, None, None
+    is_on_a_wall, ready, wall, answered = state.settings().present, None, None, None
+    words, charts = (
+        st.columns([3, 7], gap="medium") if is_on_a_wall else st.columns([1, 2], gap="large")
+    )
+    has_formula = is_revealed or not is_ours  # ours explain a formula by its picture
     with words:
         with st.container(key="lesson"):
             told = f"{place} of {len(scenes)}"
@@ -73,6 +77,8 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
                     answered = ask_a_room(wall, ready, is_revealed)
                 else:
                     answered = ask_a_reader(_slot(scenes, number), ready, is_revealed)
+                if is_on_a_wall and has_formula:  # under the charts it would take their height
+                    _formula(scene)
             except (DataError, Refused) as error:
                 _pause_the_room()
                 text.notice(
@@ -83,11 +89,16 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
     if ready:
         with charts:
             _charts(scene, ready, answered, is_revealed)
-            if is_revealed or not is_ours:  # ours explain a formula by its picture
-                if scene.formula:
-                    st.latex(scene.formula, width="content")
-                meanings = explained(scene.symbols)
-                text.aside("; ".join(f"{symbol} — {meaning}" for symbol, meaning in meanings))
+            if has_formula and not is_on_a_wall:
+                _formula(scene)
+
+
+def _formula(scene: Scene) -> None:
+    if scene.formula:
+        st.latex(scene.formula, width="content")
+    with presenting.notes():
+        meanings = explained(scene.symbols)
+        text.aside("; ".join(f"{symbol} — {meaning}" for symbol, meaning in meanings))
 
 
 def _slot(scenes: tuple[Scene, ...], number: int) -> Slot:
