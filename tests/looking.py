@@ -43,7 +43,7 @@ class Screen:
 
 SCREENS = {
     "wall": Screen((1280, 720), (240, 240), is_a_wall=True),
-    "desk": Screen((1366, 768), (110, 110)),
+    "desk": Screen((1366, 768), (110, 100)),
     "phone": Screen((390, 844), (140, 140)),
 }
 

@@ -11,7 +11,8 @@ from gd_view.wording.labels import Tone
 
 def say(text: str, kind: str = "say") -> None:
     """A paragraph: "say" for the page's sentence, "aside" for small print, "equation", "notice"."""
-    st.html(f'<p class="gd-{kind}">{escape(text)}</p>')
+    role = ' role="alert"' if kind == "notice" else ""
+    st.html(f'<p class="gd-{kind}"{role}>{escape(text)}</p>')
 
 
 def aside(text: str) -> None:

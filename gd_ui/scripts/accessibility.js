@@ -2,7 +2,7 @@
 import { isRunning, mendMarkup } from "./streamlit_internals.js";
 
 const TICK_MS = 120;
-const FINDINGS = ".gd-verdict:not(.gd-tried), .gd-finding, .gd-notice";
+const FINDINGS = ".gd-verdict:not(.gd-tried), .gd-finding";
 
 /**
  * @param {string} tag

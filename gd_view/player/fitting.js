@@ -4,7 +4,7 @@ import { ticksOf } from "./plotly_internals.js";
 const pen = document.createElement("canvas").getContext("2d");
 const SMALLEST_TYPE = 9; // pixels
 const FOR_NAMES = 0.27; // of a chart's width
-const SCENE_SHAPE = 1.1; // the least width of a 3-D scene, over its height
+const SCENE_SHAPE = 1.25; // the least width of a 3-D scene, over its height
 const LETTER = /&#?\w+;|./gu; // users' text comes escaped
 
 /**
