@@ -18,8 +18,8 @@ LONG_NAMES = [
     "Body mass index in kg per square metre",
     "Average blood pressure over three visits",
     "Total serum cholesterol concentration",
-    "Low_density_lipoprotein_concentration",
-    "High_density_lipoprotein_concentration",
+    "Serum_lipoprotein_of_low_density_in_mmol",
+    "Serum_lipoprotein_of_high_density_in_mmol",
     "Ratio of total cholesterol to HDL",
     "Disease progression one year after baseline",
 ]
@@ -68,6 +68,7 @@ def upload_long_names(page):
 def _spills(scene):
     """Its words are painted, so the test is whether any ink reaches its edges."""
     pixels = np.asarray(Image.open(io.BytesIO(scene.screenshot(style=ALONE))).convert("L"), int)
+    scene.page.evaluate("document.querySelector('.stMain').scrollTo(0, 0)")  # as it was found
     inner = pixels[2:-2, 2:-2]
     return np.ptp(np.concatenate([inner[0], inner[-1], inner[:, 0], inner[:, -1]])) > 60
 

@@ -7,7 +7,7 @@ import hashlib
 import itertools
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 import numpy as np
@@ -23,6 +23,9 @@ from gd_core.teaching.worked import WorkedStep, on_paper, worked_steps
 
 VERSION = 1
 ITERATIONS = 2
+# The rows and features of Practice's first levels, each of one iteration. The last has two.
+WARM_UPS = (2, 1), (3, 2), (4, 3)
+TOP_LEVEL = len(WARM_UPS) + 1
 MOST_STUDENTS, LONGEST_NAME = 1_000, 100
 _ALPHAS = ("0.1", "0.05", "0.02", "0.01", "0.005", "0.002")
 
@@ -41,6 +44,7 @@ class Question:
     rows: tuple[tuple[int, ...], ...]  # the target last
     spec: ProblemSpec
     plan: Plan
+    iterations: int = ITERATIONS
 
     @lazy
     def problem(self) -> Problem:
@@ -49,7 +53,7 @@ class Question:
 
     @lazy
     def steps(self) -> list[WorkedStep]:
-        return list(itertools.islice(worked_steps(self.plan, self.problem), ITERATIONS))
+        return list(itertools.islice(worked_steps(self.plan, self.problem), self.iterations))
 
     @property
     def code(self) -> str:
@@ -60,7 +64,10 @@ class Question:
         return f"V{VERSION}-" + "".join(chr(ord("A") + digest.up_to(0, 25)) for _ in range(5))
 
 
-def practice_question(number: int, course: Course) -> Question:
+def practice_question(number: int, course: Course, level: int = TOP_LEVEL) -> Question:
+    if level < TOP_LEVEL:
+        question = _question(_Draws("level", level, number), *WARM_UPS[level - 1], course)
+        return replace(question, iterations=1)
     draws = _Draws("practice", number)
     return _question(draws, draws.up_to(3, 5), draws.up_to(1, 2), course)
 
@@ -123,7 +130,7 @@ def _question(draws: _Draws, size: int, features: int, course: Course) -> Questi
         * {"half-mse": 1, "mse": 2, "half-sse": size, "sse": 2 * size}[course.cost]
     )
     alpha = next(float(text) for text in _ALPHAS if Fraction(text) * steepest <= 1)
-    names = ("x",) if features == 1 else ("x1", "x2")
+    names = ("x",) if features == 1 else tuple(f"x{j + 1}" for j in range(features))
     spec = ProblemSpec(
         "y",
         names,

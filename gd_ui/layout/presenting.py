@@ -27,9 +27,13 @@ def is_spare() -> bool:
 @contextmanager
 def with_notes() -> Iterator[None]:
     """Around a view. On a wall its notes wait in a sheet that scripts/presenting.js opens."""
-    sheet = st.container(key="held_notes" if is_held_back() else "notes") if is_spare() else None
+    sheet = st.container(key="notes") if is_spare() else None
     if sheet:
         sheet.html('<div class="gd-chart-notes"></div>')
+        if is_held_back():
+            with sheet:
+                text.say("The notes wait until the run has been played.")
+            sheet = sheet.container(key="held_notes")
     token = _notes.set(sheet)
     try:
         yield

@@ -20,4 +20,4 @@ def explore(scene: Scene) -> None:
     }
     of_view = owned_by(VIEW) - {"example", "with_table"}
     state.go_to(page, **{name: getattr(settings, name) for name in of_view})
-    tables.keep(f"Lesson: {short(scene.title or scene.question)}", of_table)
+    tables.keep(f"Lesson: {short(scene.name)}", of_table)

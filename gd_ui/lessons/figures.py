@@ -19,6 +19,11 @@ def _test_cost(run: gd.Run) -> float | None:
     return None if costs is None else float(costs[0])
 
 
+def _slope(run: gd.Run) -> float:
+    problem = run.problem
+    return float(gradient(*problem.reduced, run.betas[0], problem.cost, problem.n_rows)[-1])
+
+
 def _over(value: float, other: float) -> float | None:
     return value / other if other else None
 
@@ -38,9 +43,8 @@ FIGURES: dict[str, Callable[[gd.Run], Any]] = {
     "cost_ratio": lambda run: _over(run.costs[-1], run.costs[0]),
     "over_lowest": lambda run: _over(run.costs[-1], run.problem.bowl.lowest),
     "gap": lambda run: run.gap,
-    "slope": lambda run: gradient(
-        *run.problem.reduced, run.betas[0], run.problem.cost, run.problem.n_rows
-    )[-1],
+    "slope": _slope,
+    "steepness": lambda run: abs(_slope(run)),
     "first_step": lambda run: run.betas[min(1, run.iterations), -1],
     "test": _test_cost,
     "test_if_stopped": lambda run: (

@@ -21,7 +21,8 @@ from gd_core.phrases import quoted
 from gd_ui.layout.site_map import view_shown, views
 from gd_ui.lessons.backslashes import doubled, restored
 from gd_ui.lessons.figures import FIGURES, QUOTED
-from gd_ui.lessons.scene import Destination, Scene, SceneRun
+from gd_ui.lessons.kinds import fault_of_its_kind
+from gd_ui.lessons.scene import Destination, Goal, Scene, SceneRun
 from gd_ui.links import released
 from gd_ui.links.format import LINK_NAMES, from_link
 from gd_ui.links.old_lessons import migrated
@@ -29,7 +30,7 @@ from gd_ui.session.settings import MOST_SCENES
 from gd_view.wording.symbols import MEANINGS
 
 T = TypeVar("T")
-VERSION = 3
+VERSION = 4
 MOST_BYTES, MOST_TABLE = 1_000_000, 20_000
 _MOST_UNPACKED = 60_000
 _MOST_DOTS, _MOST_PARTS = 1_000, 10_000
@@ -50,9 +51,9 @@ CHARTS: tuple[str, ...] = (
     "coefficients",
     "bowls",
 )
-CHARTS += ("squares", "bowl", "arrow", "plane", "ranges", "curves")
+CHARTS += ("squares", "bowl", "arrow", "plane", "ranges", "curves", "parabolas", "turns")
 _LONGEST = {"table": MOST_TABLE, "link": 12_000, "text": 1_000, "reveal": 1_000}  # others: 300
-_LISTS = {"choices": MOST_CHOICES, "why": MOST_CHOICES, "picture": 3, "symbols": 12}
+_LISTS = {"choices": MOST_CHOICES, "why": MOST_CHOICES, "picture": 3, "symbols": 12, "bugs": 4}
 # Nothing that could leave the formula for Markdown, define a macro or name an address.
 _UNSAFE_TEX = re.compile(
     r"[$`\r\n]|\\(?:[gex]?def|let|futurelet|\w*newcommand|provide|href|url|include|html)"
@@ -136,13 +137,19 @@ def unpacked(text: str) -> tuple[Scene, ...]:
 def scene_of(written: Any) -> Scene:
     """Raises DataError, which names the field."""
     scene = _made(Scene, written)
+    if fault := fault_of_its_kind(scene):
+        raise DataError(fault)
+    with _within("question"):
+        _require(
+            bool(scene.question) or (scene.kind != "guess" and not scene.choices), "it is missing"
+        )
     with _within("ask"):
         _require(scene.ask in ("", "alpha", "line"), "choose alpha or line, or leave it out")
         _require(
-            scene.ask != "line" or scene.by_hand or bool(scene.choices),
+            scene.ask != "line" or scene.by_hand or bool(scene.choices) or scene.kind != "guess",
             "a reader alone answers a line by dragging it, so add by_hand = true and a picture",
         )
-    if scene.choices or not scene.ask:
+    if scene.choices or not (scene.ask or scene.kind != "guess"):
         with _within("choices"):
             different = len(set(scene.choices)) == len(scene.choices) > 1
             _require(
@@ -210,13 +217,17 @@ def _value(name: str, value: Any) -> Any:
             "that is the wrong kind of value",
         )
         return value
-    if name == "runs" or name in _LISTS:
+    if name == "most":
+        _require(type(value) in (int, float) and abs(value) < 1e300, "it must be a number")
+        return float(value)
+    if name in ("runs", "goals") or name in _LISTS:
         most = _LISTS.get(name, MOST_RUNS)
         _require(
             isinstance(value, list | tuple) and 0 < len(value) <= most,
             f"give a list of 1 to {most}",
         )
-        return tuple(_made(SceneRun, one) if name == "runs" else _value("", one) for one in value)
+        kind = {"runs": SceneRun, "goals": Goal}.get(name)
+        return tuple(_made(kind, one) if kind else _value("", one) for one in value)
     most = _LONGEST.get(name, 300)
     _require(isinstance(value, str), "it must be text, in quotes")
     _require(len(value) <= most, f"it may have {most:,} characters, not {len(value):,}")
@@ -253,6 +264,8 @@ def written_fields(made: Any) -> dict[str, Any]:
         plain["runs"] = [
             {k: v for k, v in run.items() if v and k != "claims"} for run in plain["runs"]
         ]
+    if "goals" in plain:
+        plain["goals"] = [written_fields(goal) for goal in made.goals]
     return plain
 
 

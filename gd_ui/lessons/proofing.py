@@ -7,8 +7,9 @@ from urllib.parse import parse_qs, urlencode
 from gd_core import DataError
 from gd_core.data.synthetic import PRESETS
 from gd_core.phrases import counted, quoted
-from gd_ui.lessons.answering import require_answerable
+from gd_ui.lessons.answering import require_answerable, require_doable
 from gd_ui.lessons.figures import NO_FIGURE, QUOTED, filled
+from gd_ui.lessons.goals import best_within_reach
 from gd_ui.lessons.proofing_words import faults_of_words
 from gd_ui.lessons.scene import Scene
 from gd_ui.lessons.staging import prepare
@@ -17,6 +18,7 @@ from gd_ui.resources.heavy_jobs import progress
 from gd_ui.resources.visit import Visit
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import dials_of
+from gd_view.wording.numbers import number
 
 _ROWS_TRIED = 300  # of synthetic data, whose columns do not depend on its length
 _STEPS_TRIED = 3
@@ -30,7 +32,8 @@ def faults_of(scenes: Sequence[Scene], known: dict[Scene, list[str]] | None = No
     untried = [scene for scene in dict.fromkeys(scenes) if scene not in known]
     with progress("Checking the lesson…", heavy=bool(untried)) as report:
         for count, scene in enumerate(untried, 1):
-            known[scene] = [*faults_of_words(scene), *filter(None, [_fault(scene, visit)])]
+            fault = _fault(scene, visit) or _out_of_reach(scene)
+            known[scene] = [*faults_of_words(scene), *filter(None, [fault])]
             report(count / len(untried))
     numbered = enumerate(scenes, 1)
     return [f"Scene {number}, {fault}" for number, scene in numbered for fault in known[scene]]
@@ -39,6 +42,13 @@ def faults_of(scenes: Sequence[Scene], known: dict[Scene, list[str]] | None = No
 def _fault(scene: Scene, visit: Visit) -> str | None:
     """The first in its data and its picture. One that only the short trial has is none."""
     return next(_faults(_shortened(scene), visit), None) and next(_faults(scene, visit), None)
+
+
+def _out_of_reach(scene: Scene) -> str | None:
+    for goal in scene.goals:
+        if (best := best_within_reach(scene, goal)) > (goal.most or 0):
+            return f"goals: {quoted(goal.task)} cannot be done: the best is {number(best)}."
+    return None
 
 
 def _shortened(scene: Scene) -> Scene:
@@ -64,6 +74,9 @@ def _faults(scene: Scene, visit: Visit) -> Iterator[str]:
     try:
         if scene.ask:
             require_answerable(scene.ask, Lab(scene.settings(scene.runs[0].link), visit))
+        if scene.kind != "guess":
+            field = "hand" if scene.hand else "kind"
+            require_doable(scene)
         field = "picture" if scene.picture else "link"
         ready = prepare(scene)
     except DataError as error:

@@ -23,6 +23,7 @@ def faults_of_words(scene: Scene) -> Iterator[str]:
     plain = {name: [getattr(scene, name)] for name in ("title", "text", "question", "reveal")}
     plain |= {"choices": [*scene.choices], "why": [*scene.why]}
     plain["runs"] = [run.name for run in scene.runs]
+    plain["goals"] = [words for goal in scene.goals for words in (goal.task, goal.hint)]
     for name, texts in plain.items():
         if fault := _of_plain_text(" ".join(texts), has_figures=name in ("text", "reveal")):
             yield f"{name}: {fault}"

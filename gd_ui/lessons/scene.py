@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import parse_qs
 
 import gd_core as gd
 from gd_core.cost import weight
+from gd_core.teaching.worked import WorkedStep, worked_steps
 from gd_ui.layout.site_map import HOME
 from gd_ui.links.format import Link, from_link
 from gd_ui.links.released import translated
@@ -29,6 +30,15 @@ class Destination:
     link: str = ""
 
 
+@dataclass(frozen=True)
+class Goal:
+    task: str
+    figure: str = ""
+    most: float | None = None
+    verdict: str = ""
+    hint: str = ""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scene:
     """docs/lessons.md describes each field."""
@@ -36,10 +46,15 @@ class Scene:
     title: str = ""
     text: str = ""
     formula: str = ""
-    question: str
+    question: str = ""
     choices: tuple[str, ...] = ()
     answer: str = ""
     ask: str = ""
+    kind: str = "guess"
+    hand: str = ""
+    goals: tuple[Goal, ...] = ()
+    upto: str = "update"
+    bugs: tuple[str, ...] = ()
     reveal: str = ""
     why: tuple[str, ...] = ()
     page: str = HOME
@@ -66,12 +81,19 @@ class Scene:
         is_its_own = self.table and settings.data == "typed"
         return page, replace(settings, table=self.table) if is_its_own else settings
 
-    def play(self, start: tuple[float, ...] | None = None) -> list[gd.Run]:
-        """Together they may cost what one run may."""
+    @property
+    def name(self) -> str:
+        return self.title or self.question or next((goal.task for goal in self.goals), self.kind)
+
+    def first_step(self) -> tuple[gd.Problem, WorkedStep]:
+        lab = Lab(self.settings(self.runs[0].link), Visit())
+        return lab.problem, next(worked_steps(lab.plan, lab.problem))
+
+    def play(self, first_only: bool = False, **changes: Any) -> list[gd.Run]:
+        """With these settings in place of its own. Together they may cost what one run may."""
         visit, runs = Visit(), []
-        for written in self.runs:
-            settings = self.settings(written.link)
-            lab = Lab(replace(settings, start=start or settings.start), visit)
+        for written in self.runs[:1] if first_only else self.runs:
+            lab = Lab(replace(self.settings(written.link), **changes), visit)
             runs.append(run_within_bounds(lab.plan, lab.problem, 1 / len(self.runs)))
         return runs
 

@@ -29,6 +29,7 @@ def enter(page: str) -> None:
     workspace().page = destination
     if link is None and destination == page:
         return
+    st.session_state.setdefault("arrived at", destination)
     st.session_state.setdefault("arrived by", link if destination == page else today)
     # A link spells α out, though the visitor may have left it to the lab.
     if earlier := st.session_state.get("links", {}).get((page, repr(link))):

@@ -99,8 +99,8 @@ function turnView(player, by) {
  * @param {{alpha: number, word: string, tone: string, colour: string} | null} tried
  */
 function followAlpha(player, tried) {
-  const canFollow =
-    tried?.word && player.motions?.runs[0].alpha && document.querySelector(".st-key-banner");
+  const isOfOneRun = document.querySelector(".st-key-banner, .st-key-lesson");
+  const canFollow = tried?.colour && player.motions?.runs[0].alpha && isOfOneRun;
   showTriedVerdict(tried);
   if (!tried) player.endTrial();
   else if (canFollow && !player.isFittingByHand)
@@ -140,6 +140,7 @@ function holdBack(state, { show, question }, send) {
   player.onFrame = (frame) => {
     if (!question || player.heldBack || player.trial || frame < player.last) return;
     player.onFrame = () => {};
+    player.enlarger.show(null); // the verdict is on the page behind
     send("played", question);
   };
 }

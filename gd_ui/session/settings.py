@@ -49,6 +49,7 @@ MOST_SYNTHETIC = 200  # features
 PASTED = "pasted table"  # its name, where it is too long for a link
 EXAM_TABLE = "x1 x2 y\n1 2 6\n2 1 5\n3 3 10"
 DIALS = tuple(dial.name for dial in fields(Dials))
+_TOP = questions.TOP_LEVEL
 _LEARNING_RATE = real(1e-200, 1e150)
 
 
@@ -136,6 +137,7 @@ class Settings:
     stage: int = field(default=1, metadata=_owned(VIEW, whole(1, 8)))
     decimals: int = field(default=4, metadata=_owned(VISITOR, whole(0, 10)))
     question: int = field(default=1, metadata=_owned(VIEW, whole(1, MOST_QUESTIONS)))
+    level: int = field(default=_TOP, metadata=_owned(VIEW, whole(1, _TOP)))
     generator: int = field(default=1, metadata=_owned(VIEW, whole(1, questions.VERSION)))
     lesson: str | None = field(default=None, metadata=_owned(VIEW, words(MAX_LESSON)))
     scene: int = field(default=1, metadata=_owned(VIEW, whole(1, MOST_SCENES)))

@@ -125,9 +125,14 @@ def _styles(mode: str | None) -> str:
     return f"<style>{assets.read(assets.PALETTE)}{own}{streamlit_internals.styles(mode)}</style>"
 
 
+def _first_visits() -> dict[tuple[str, str], dict[str, int]]:
+    """Practice begins at its first level, though a link that names none means its last."""
+    return {("homework", "practice"): {"level": 1}}
+
+
 def _navigation() -> st.Page:
     if "workspace" not in st.session_state:
-        st.session_state["workspace"] = Workspace(name_and_example, HOME)
+        st.session_state["workspace"] = Workspace(name_and_example, HOME, views=_first_visits())
     address_bar.note_link()  # first, since a click on the navigation empties the address
     # Streamlit serves the default page at the root alone, so its own name needs a second entry.
     home = st.Page(f"pages/{HOME}.py", title=PAGES[HOME], url_path="home", default=True)

@@ -12,7 +12,16 @@ from gd_ui.resources.absent_visitors import session_with
 # What she has made or typed. All else in a session follows from these and the link.
 _WORK = {
     *("workspace", "visit", "links"),
-    *("own scenes", "replaced scenes", "guesses", "starts by hand", "room", "counts"),
+    *(
+        "own scenes",
+        "replaced scenes",
+        "guesses",
+        "work",
+        "ticks",
+        "starts by hand",
+        "room",
+        "counts",
+    ),
     *("pasted", "grid", "set_name", "class_list", "entered"),
 }
 _BOXES = "attempt ", "column "  # of Practice, and of a class's answers

@@ -28,8 +28,7 @@ def show_top_bar(lab: Lab, page: str) -> list[alpha.Control]:
             with st.popover("Pages", type="tertiary", key=f"pages_from_{page}"):
                 for name, title in PAGES.items():
                     st.page_link(f"pages/{name}.py", label=title)
-            is_empty = presenting.is_held_back()
-            st.button("Notes", "notes_button", type="tertiary", disabled=is_empty)
+            st.button("Notes", "notes_button", type="tertiary")
         else:
             with st.popover("Symbols", type="tertiary"):
                 show_symbols(lab, page)

@@ -30,7 +30,9 @@ def rates_show(
     flies_off = alphas >= gd.stability(problem).alpha_limit
     sizes = 10 + 16 * np.sqrt(counts / counts.max(initial=1)) * (counts.max(initial=1) > 1)
     figure, places = _bowl(problem, betas, np.array([start, 2 * problem.bowl.optimum - start]))
-    figure.note = "One dot for each α, larger if more chose it. Red ones fly off."
+    figure.note = "One dot for each α, larger if more chose it. Red ones fly off." * (
+        len(picks) > 1
+    )
     figure.describe(
         f"Of {counted(len(alphas), 'learning rate')}, {flies_off.sum():,} fly off.",
         ("α", alphas),
@@ -58,7 +60,7 @@ def _landings(
         "xaxis": axis("α", [rates[0] / 1.3, rates[-1] * 1.3], log=True),
         "yaxis": axis("iterations needed", [np.nanmin([*counts, top]) / 2, 3 * top], log=True),
     }
-    figure = Figure("Where everyone landed", "Lower is quicker.", layout)
+    figure = Figure("Steps needed", "Lower is quicker.", layout)
     figure.shade(limit, rates[-1] * 1.3, RED).label(
         rates[-1], 2 * top, "never", RED, xanchor="right"
     )
@@ -88,7 +90,7 @@ def lines_show(problem: gd.Problem, rows: Floats, window: Floats, starts: Floats
         "xaxis": axis(short(problem.design.names[0]), window[:, 0]),
         "yaxis": axis(short(problem.design.target, 20), window[:, 1]),
     }
-    fit = Figure("Everyone's line", "", layout)
+    fit = Figure("Everyone's line" if len(starts) > 1 else "The line", "", layout)
     faint = max(0.3, 1 - len(starts) / 30)
     fit.add_moving(
         {"y": np.pad(heights, ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)},

@@ -50,10 +50,11 @@ def coefficient_chart(runner: Runner, symbol: str) -> Figure:
     some = f"The {len(shown)} that travel furthest. " if len(shown) < problem.n_parameters else ""
     figure = Figure("Coefficients", f"{some}Thin lines mark the optimum.", layout)
     across.draw_on(figure)
+    wordings = [labels.distinct(problem.parameter_names, most) for most in (16, 9)]
     for j, pen in zip(shown, PENS, strict=False):
         figure.rule("y", run.destination[j], pen.colour, "1px,3px")
-        names = [labels.coefficient(problem, j, symbol, most) for most in (16, 9)]
-        names.append(labels.coefficient_symbol(problem, j, symbol))
+        own = labels.coefficient_symbol(problem, j, symbol)
+        names = [*(f"{own} {each[j]}" for each in wordings), own]
         _add_line(figure, runner, j, pen, names, across)
     return describe_coefficients(figure, [runner], shown, symbol)
 

@@ -50,9 +50,12 @@ def cost_curves(race: Runners, scale: str) -> Figure:
     if scale != "excess" and lowest >= extent[0] and is_shared:
         place: Json = {"xref": "paper", "xanchor": "right", "yanchor": "bottom", "yshift": 8}
         figure.rule("y", lowest).label(1, lowest, f"minimum J* = {number(lowest, 4)}", **place)
+    opening = _trial_stage(max(y[0] for y in ys), lowest, scale)
+    opening["shapes"] = list(figure.layout.get("shapes", []))
     if len(runners) == 1:
-        figure.trial = _trial_stage(ys[0][0], lowest, scale)
-        figure.trial["shapes"] = list(figure.layout.get("shapes", []))
+        figure.trial = opening
+    if not race.by_passes:
+        figure.opening = {name: opening[name] for name in ("xaxis", "yaxis", "shapes")}
     across.draw_on(figure)
     figure.stages = [] if scale == "log" else across.growing(race.clock)
     for runner, time, y in zip(runners, times, ys, strict=True):

@@ -8,6 +8,7 @@ from gd_core.theory.closed_form import share_left
 from gd_core.theory.rounding import zero_if_rounding
 from gd_view.charts.describing import from_to, some_of
 from gd_view.charts.figure import Figure, Json, axis, head, iteration_axis, line
+from gd_view.charts.motion import TRIAL_STEPS
 from gd_view.charts.palette import INK, PENS, RED
 from gd_view.charts.parabola import parabola
 from gd_view.charts.runner import Runner, alone
@@ -78,6 +79,7 @@ def _errors(runner: Runner) -> Figure:
     extent = [-top if factors[0] < -0.1 else -0.15, top]
     layout = {"xaxis": iteration_axis(max(steps[-1], 1)), "yaxis": axis("(1 − αc)ᵗ", extent)}
     figure = Figure("Distance left", "As a share of the first.", layout).rule("y", 0)
+    figure.opening = {"xaxis": iteration_axis(TRIAL_STEPS), "yaxis": {"range": [-1.1, 1.1]}}
     rows, shares = steps[some_of(len(steps))], {}
     for (name, k), pen in zip(named_directions(run.problem).items(), PENS, strict=False):
         left = share_left(run.alpha * run.problem.bowl.curvatures[[k]], steps, 1e4)

@@ -77,6 +77,7 @@ class Figure:
         default_factory=dict
     )  # labels' frames, [from, until]
     trial: Json | None = None  # the stage for a run being tried by hand; None if it cannot follow
+    opening: Json | None = None  # the stage for a guess, if the run's own would hint at its fate
     handle: Json | None = None  # what can be dragged, to set the start
     planes: Json | None = None  # a map's other planes, for its menu
     parabolas: Json | None = None  # a grid of them, which the browser lays out

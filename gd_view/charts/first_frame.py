@@ -62,7 +62,19 @@ def _at_the_start(view: Json) -> Json:
             for panel, (middle, span) in zip(grid["panels"], grid["opening"], strict=True)
         ]
         view = view | {"parabolas": grid | {"panels": panels, "zooms": False, "hidesSteps": True}}
-    return view | _SILENT | {"shown_during": telling}
+    if opening := view["opening"]:
+        own = view["layout"]
+        axes = {name: own[name] | opening[name] for name in ("xaxis", "yaxis")}
+        view = view | {"layout": own | opening | axes, "stages": []}
+    # In a race, the one that is not red would stand out as much as the one that is.
+    data = [_in_blue(trace) if "meta" in trace else trace for trace in view["data"]]
+    return view | _SILENT | {"shown_during": telling, "data": data}
+
+
+def _in_blue(trace: Json) -> Json:
+    return trace | {
+        name: trace[name] | {"color": BLUE} for name in trace.keys() & {"line", "marker"}
+    }
 
 
 def _has_rings(view: Json) -> bool:

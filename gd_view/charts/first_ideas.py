@@ -6,11 +6,12 @@ from gd_core.arrays import Floats
 from gd_core.cost import gradient
 from gd_core.theory.landscape import Plane
 from gd_view.charts.figure import Figure, Json, axis, head, line
-from gd_view.charts.palette import AMBER, CONTOUR, INK, Pen
+from gd_view.charts.palette import AMBER, CONTOUR, INK, MUTED, Pen
 from gd_view.charts.path_map import describe_paths, path_map
 from gd_view.charts.runner import Runner
 
 _LEVELS, _HEIGHT = 7, 1.7  # of the bowl, in its rim's radius
+_SKEW = 0.25
 
 
 def tipping_bowl(runner: Runner, plane: Plane) -> Figure:
@@ -32,16 +33,24 @@ def tipping_bowl(runner: Runner, plane: Plane) -> Figure:
     def seen(points: Floats, heights: Floats) -> dict[str, Floats]:
         x, y = points.T / half_axes.max()
         up = y * np.sin(angles) + _HEIGHT * (heights - 0.5) * np.cos(angles)
-        return {"x": np.broadcast_to(x, up.shape), "y": up}
+        return {"x": x + _SKEW * y * np.cos(angles), "y": up}
 
     hidden: Json = {"visible": False}
-    layout = {"xaxis": axis("", [-1.1, 1.1], **hidden), "yaxis": axis("", [-1.3, 1.3], **hidden)}
+    layout = {"xaxis": axis("", [-1.45, 1.35], **hidden), "yaxis": axis("", [-1.3, 1.3], **hidden)}
     layout["yaxis"]["scaleanchor"] = "x"
-    figure = Figure(
-        "The cost of every line", "β₀ runs across, β₁ into the page, and the cost up.", layout
-    )
+    figure = Figure("The cost of every line", "Each ring joins equal costs.", layout)
     describe_paths(figure, [runner], plane, "β")
     figure.add_moving(seen(*mesh), mode="lines", line={"color": CONTOUR, "width": 1.5})
+    # Three axes from the floor's near corner. The floor is seen askew until the view is from above.
+    corner, ends = np.array([-1.0, -1.0, 0.0]), np.array([[1, -1, 0], [-1, 1, 0], [-1, -1, 1.0]])
+    sides = {"β₀": "middle right", "β₁": "top right", "cost": "top center"}
+    for end, (name, side) in zip(ends, sides.items(), strict=True):
+        points = np.array([corner, end])
+        shown = seen(points[:, :2] * half_axes.max(), points[:, 2])
+        if name == "cost":  # from above it has no length
+            shown = {k: np.where(share[:, None] < 0.85, one, np.nan) for k, one in shown.items()}
+        look: Json = {"text": ["", name], "line": {"color": MUTED, "width": 1.5}}
+        figure.add_moving(shown, mode="lines+text", textposition=side, cliponaxis=False, **look)
     star = {"symbol": "star", "size": 15, "color": INK}
     figure.add_moving(seen(np.zeros((1, 2)), np.zeros(1)), mode="markers", marker=star)
     so_far = np.minimum(np.arange(len(path)), upto[:, None])

@@ -14,7 +14,7 @@ from gd_view.charts.packing import Json, pack
 from gd_view.charts.palette import AMBER, CONTOUR, INK, MUTED, SHADE, Pen
 from gd_view.charts.runner import Runner
 
-MOST_POINTS = 100
+MOST_POINTS, FEW_ROWS = 100, 10
 MOST_FOLLOWED = 50  # coefficients
 
 
@@ -100,7 +100,7 @@ def _against_the_actual(
     hint = "Dots at the edge are off the chart." if is_off else "Perfect is on the dashed line."
     figure = Figure("Fit", hint, layout, trial={} if X.shape[1] <= MOST_FOLLOWED else None)
     figure.add(x=ends, y=ends, mode="lines", line=line(Pen(MUTED, "dash"), 1.2))
-    dots = {"color": runner.pen.colour, "size": 6, "opacity": 0.7}
+    dots = {"color": runner.pen.colour, "size": 6 if len(y) > FEW_ROWS else 13, "opacity": 0.7}
     hover = "skip" if is_off else "x+y"
     _add_predictions(figure, runner, X, limits, x=y, mode="markers", marker=dots, hoverinfo=hover)
     if follow := figure.tracks[-1].get("follow"):

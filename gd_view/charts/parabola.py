@@ -41,6 +41,7 @@ def parabola(runner: Runner, symbol: str) -> Figure:
     reach = reaches[-1]
     positions = positions.clip(best - 100 * reach, best + 100 * reach)
     figure = Figure("Side view", "Each step goes against the gradient.", stage(reach))
+    figure.opening = stage(1.15 * distances[0] or 1.0)
     widened = np.flatnonzero(np.diff(reaches))
     figure.stages = [{"until": int(frame) + 1, **stage(reaches[frame])} for frame in widened]
     curves = best + np.outer(reaches if len(widened) else [reach], np.linspace(-1, 1, 41))

@@ -51,6 +51,11 @@ def path_map(
     elif blows_up:
         windows = map_window.pulling_back(plane, paths[0], windows[0])
     figure = bare_map(first.run.problem, plane, windows, paths[0], symbol, name)
+    if not true_shape:
+        first_seen = map_window.window_around(plane, [np.array([start, 2 * plane.centre - start])])
+        figure.opening = _stage(
+            plane, axis_titles(first.run.problem, plane, symbol), first_seen, start
+        )
     window, heads = windows[max(windows)], []
     # A blow-up's long strokes would blot out the others, so it is drawn first.
     pairs = zip(runners, paths, strict=True)
@@ -135,18 +140,24 @@ def _following(runner: Runner, plane: Plane, start: Floats, window: Floats) -> J
     return runner.motion.follow(x=x, y=y)
 
 
+def _stage(
+    plane: Plane, titles: list[str], window: Floats, at: Floats, is_far: bool = False
+) -> Json:
+    across, up = (axis(titles[i], window[:, i], showgrid=False) for i in (0, 1))
+    across["nticks"] = 4 if is_far else across["nticks"]  # far out, the numbers are long
+    up["scaleanchor"] = map_window.is_square(window) and "x"
+    rings = map_window.rings(plane, window, at, 4 if is_far else map_window.RINGS)
+    return {"xaxis": across, "yaxis": up, "shapes": rings}
+
+
 def bare_map(
     problem: Problem, plane: Plane, windows: dict[int, Floats], path: Floats, symbol: str, name: str
 ) -> Figure:
     """The rings, the start and the optimum."""
     titles, start = axis_titles(problem, plane, symbol), path[0]
-    stages = []
-    for step, window in windows.items():
-        across, up = (axis(titles[i], window[:, i], showgrid=False) for i in (0, 1))
-        across["nticks"] = 4 if step else across["nticks"]  # far out, the numbers are long
-        up["scaleanchor"] = map_window.is_square(window) and "x"
-        rings = map_window.rings(plane, window, path[step], 4 if step else map_window.RINGS)
-        stages.append({"xaxis": across, "yaxis": up, "shapes": rings})
+    stages = [
+        _stage(plane, titles, window, path[step], step > 0) for step, window in windows.items()
+    ]
     is_true_shape = all(map(map_window.is_square, windows.values()))
     note = described(problem, plane) + ("" if is_true_shape else " The axes' scales differ.")
     figure = Figure(name, note, stages[-1], trial=stages[0] if len(stages) > 1 else {})

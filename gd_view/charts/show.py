@@ -33,13 +33,14 @@ class Show:
     readout: Sequence[Readout] = ()
     # "row", "pair" (two stay abreast on a phone), "versus" (a rule parts two),
     # "feature" (the first large),
-    # "wide" (larger still) or "gallery" (four above one)
+    # "wide" (larger still), "led" (two, the first wider) or "gallery" (four above one)
     arrangement: str = "row"
     selected: dict[int, int] = field(default_factory=dict)  # the tab a panel opens on
     holds: Sequence[int] = (0,)  # how long each frame stays, in milliseconds
     motions: Json | None = None
     rest_at: int | None = None  # the frame to wait at; None plays from the first
 
+    by_hand: bool = False  # opens to be fitted by hand, and reports each move
     dials: Sequence[Dial] = ()
     captions: Sequence[str] = ()  # for each frame, if the frames show different models
 
@@ -55,6 +56,7 @@ class Show:
             "arrangement": self.arrangement,
             "dials": [vars(dial) for dial in self.dials],
             "captions": list(self.captions),
+            "byHand": self.by_hand,
             "restAt": self.rest_at,
             "dark": DARK,
         }

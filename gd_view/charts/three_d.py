@@ -6,7 +6,7 @@ from gd_core.arrays import Floats
 from gd_core.theory.landscape import Plane
 from gd_view.charts.describing import describe_fit
 from gd_view.charts.figure import Figure, Json, literal, padded
-from gd_view.charts.fit import sample_note
+from gd_view.charts.fit import FEW_ROWS, sample_note
 from gd_view.charts.map_window import first_overshoots
 from gd_view.charts.palette import BLUE, CONTOUR, GRID, INK, PAPER
 from gd_view.charts.path_map import describe_paths
@@ -81,7 +81,7 @@ def plane_chart(runner: Runner, sample: Floats) -> Figure:
     figure = Figure("Plane", "Drag to turn it." + sample_note(len(sample), problem.n_rows), scene)
     predicted = problem.scale(sample[:, :-1]) @ runner.run.betas[-1]
     describe_fit(figure, problem, target, predicted, "the last plane")
-    dots = {"color": INK, "size": 2.5}
+    dots = {"color": INK, "size": 2.5 if len(sample) > FEW_ROWS else 6}
     figure.add("scatter3d", x=sample[:, 0], y=sample[:, 1], z=target, mode="markers", marker=dots)
     return figure.add_moving(
         {"z": heights},

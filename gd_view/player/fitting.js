@@ -20,6 +20,19 @@ export function widthOf(text, { family, size }) {
 /**
  * @param {string} text
  * @param {(line: string) => boolean} fits
+ * @returns {string} with as much of its middle left out as it takes
+ */
+export function shortened(text, fits) {
+  const letters = text.match(LETTER) ?? [];
+  let line = text;
+  for (let keep = letters.length >> 1; !fits(line) && keep > 1; keep--)
+    line = [...letters.slice(0, keep), "…", ...letters.slice(1 - keep)].join("");
+  return line;
+}
+
+/**
+ * @param {string} text
+ * @param {(line: string) => boolean} fits
  * @returns {string} on one line or two, each with its middle left out if it must be
  */
 function wrapped(text, fits) {
@@ -27,14 +40,11 @@ function wrapped(text, fits) {
   const words = text.split(" ");
   const halves = words.map((_, i) => [words.slice(0, i).join(" "), words.slice(i).join(" ")]);
   const longest = (lines) => Math.max(...lines.map((line) => line.length));
-  const shortened = (line) => {
-    const letters = line.match(LETTER);
-    for (let keep = letters.length >> 1; !fits(line) && keep > 1; keep--)
-      line = [...letters.slice(0, keep), "…", ...letters.slice(1 - keep)].join("");
-    return line;
-  };
   const lines = halves.reduce((best, one) => (longest(one) < longest(best) ? one : best));
-  return lines.filter(Boolean).map(shortened).join("<br>");
+  return lines
+    .filter(Boolean)
+    .map((line) => shortened(line, fits))
+    .join("<br>");
 }
 
 /**

@@ -101,7 +101,7 @@ export class KeyboardGrip {
     if (!pointer) return;
     const { left, top } = this.root.getBoundingClientRect();
     this.ring.style.translate = `${pointer.clientX - left}px ${pointer.clientY - top}px`;
-    const said = [...this.panel.player.controls.readout.children].slice(1);
+    const said = [...this.panel.player.controls.readout.children];
     const read = ({ firstChild, lastChild }) =>
       `${firstChild.textContent} ${lastChild.textContent}`;
     this.status.textContent = [name, ...said.map(read)].join(", ");

@@ -4,13 +4,14 @@ import { Ink } from "./ink.js";
 import { labelsOf } from "./plotly_internals.js";
 import { rulerOf } from "./ruler.js";
 
+const SVG = "http://www.w3.org/2000/svg";
 const MOST_COVERED = 0.1; // of a chart, by names; shorter ones are taken if they would cover more
 const ANCHORS = 28; // places along a line that are tried for its name
 const SIDES = [-1, 0, 1].flatMap((across) => [-1, 0, 1].map((down) => [across, down]));
 const RINGS = 4; // rows of names that may stand beside one place
 const WORTH_A_MOVE = 0.8; // how much better a place must be for a name to leave its own
 
-/** @typedef {Rectangle & {cost: number, point?: number}} Place `point` must have been drawn */
+/** @typedef {Rectangle & {cost: number, point?: number, from?: {x: number, y: number}}} Place `point` must have been drawn; a leader comes `from` a line that is in doubt */
 
 /**
  * @param {Record<string, any>} view
@@ -75,8 +76,10 @@ export class Labels {
     this.names = [];
     if (!this.drawn.length) return;
     for (const label of this.drawn) label.text.style.translate = "";
+    for (const leader of chart.querySelectorAll(".gd-leader")) leader.remove();
     for (const label of this.drawn) label.home = label.words.getBoundingClientRect();
     const [ruler, edges] = [rulerOf(chart), chart.getBoundingClientRect()];
+    this.edges = edges;
     this.ink = new Ink(view.parabolas ? [] : [...traces, ...rulesOf(chart.layout)], ruler);
     this.room = { left: ruler.box.left + 2, bottom: ruler.box.bottom, right: edges.right - 1 };
     this.room.top = edges.top;
@@ -158,10 +161,42 @@ export class Labels {
           const left = anchor.x + across * (width / 2 + (down ? 4 : 10)) - width / 2;
           const top = anchor.y + down * (height * (0.5 + ring) + 4) - height / 2;
           const place = this.placed(size, left, top, doubt + 1.6 * ring);
-          places.push(Object.assign(place, { point: anchor.point }));
+          places.push(
+            Object.assign(place, { point: anchor.point, from: ring || others ? anchor : null }),
+          );
         }
     }
     return places.sort((a, b) => a.cost - b.cost);
+  }
+
+  /**
+   * Ties a name to its line, where it could be taken for another's.
+   * @param {Record<string, any>} label
+   * @param {Place} place
+   * @returns {Place}
+   */
+  lead(label, place) {
+    const { from, left, right, top, bottom } = place;
+    label.leader ??= label.whole.appendChild(document.createElementNS(SVG, "path"));
+    const end = from && [
+      Math.min(Math.max(from.x, left), right),
+      Math.min(Math.max(from.y, top + 2), bottom - 2),
+    ];
+    const point = (x, y) => `${x - this.edges.left},${y - this.edges.top}`;
+    const path = from ? `M${point(from.x, from.y)}L${point(...end)}` : "";
+    const look = {
+      class: "gd-leader",
+      d: path,
+      stroke: label.words.style.fill,
+      "stroke-width": 1.2,
+    };
+    for (const [name, value] of Object.entries(look)) label.leader.setAttribute(name, value);
+    return place;
+  }
+
+  /** @returns {boolean} whether Plotly has drawn them anew, each at its first place */
+  get areLost() {
+    return this.drawn.some(({ whole }) => !whole.isConnected);
   }
 
   /**
@@ -179,7 +214,7 @@ export class Labels {
       const best = isTried ? undefined : name.places.find(isUsable);
       const patience = isPassing ? WORTH_A_MOVE : 0;
       const stays = best && name.at && isUsable(name.at) && name.at.cost <= best.cost + patience;
-      if (!stays) name.at = best && move(name.label, best);
+      if (!stays) name.at = best && this.lead(name.label, move(name.label, best));
       if (name.at) taken.push(name.at);
       name.label.isPlaceless = !name.at;
     }

@@ -5,7 +5,7 @@ import { KeyboardGrip } from "./keyboard_grip.js";
 import { Labels, namesFor } from "./labels.js";
 import { showNumbers } from "./numbers_table.js";
 import { Parabolas } from "./parabolas.js";
-import { cameraOf } from "./plotly_internals.js";
+import { cameraOf, labelLayerOf } from "./plotly_internals.js";
 
 const CONFIG = {
   displayModeBar: false,
@@ -62,6 +62,7 @@ export class Panel {
     this.chosen = null;
     /** @type {number | null} the run that was picked out by its name */
     this.picked = null;
+    this.redrawn = new MutationObserver(() => this.onRedrawn());
     this.chart.addEventListener("pointerdown", () => {
       this.held = true;
       const release = () => {
@@ -131,7 +132,7 @@ export class Panel {
         player.onPlane(menu.value);
       };
       this.tools.append(element("label", {}, "Axes ▾", menu));
-    } else if (view.parabolas && view.handle) {
+    } else if (view.parabolas && view.handle && !player.show.byHand) {
       this.byHand = element("button", { type: "button" });
       this.byHand.onclick = () => {
         this.chosen = view.name;
@@ -207,14 +208,25 @@ export class Panel {
         if (this.picked !== null && (trace.meta ?? this.picked) !== this.picked)
           trace.opacity = 0.15;
       }
+      this.redrawn.disconnect();
       await plotly.react(chart, data, layout, CONFIG);
       chart.removeAllListeners("plotly_clickannotation");
       chart.on("plotly_clickannotation", ({ index }) => {
         const run = view.data[view.names.at(index - layout.annotations.length).trace].meta;
         this.player.pickOut(run === this.picked ? null : run);
       });
-      thinTicks(chart);
-      this.labels = new Labels(chart, view, atTheEnd(view, data, position), position.frame);
+      const placeWords = () => {
+        thinTicks(chart);
+        this.labels = new Labels(chart, view, atTheEnd(view, data, position), position.frame);
+      };
+      placeWords();
+      // Plotly draws once more by itself when a font has arrived.
+      this.redrawn.observe(labelLayerOf(chart), { childList: true });
+      this.onRedrawn = () => {
+        if (!this.labels.areLost) return;
+        placeWords();
+        this.labels.update(this.player.position, this.player.isPlaying);
+      };
     } else if (view.layout.scene) {
       await this.drawSolid(changes, traces, isPassing);
     } else {
@@ -254,6 +266,7 @@ export class Panel {
   async destroy() {
     this.root.remove();
     await Promise.allSettled([this.drawing]);
+    this.redrawn.disconnect();
     this.plotly.purge(this.chart);
   }
 }

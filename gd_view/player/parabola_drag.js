@@ -86,6 +86,7 @@ export function grabDot({ chart, parabolas, view, changes }, player, down) {
         moves: moves === undefined ? moves : moves + 1,
       });
       if (moves === undefined && player.onPlace) player.handOver();
+      if (player.show.byHand) player.onPlace?.(placesOf(player));
     },
   };
 }

@@ -1,5 +1,6 @@
 // One parabola for each coefficient, in a grid that suits the chart. See charts/parabolas.py.
 // The chart's axes are its pixels, so each kind of mark is one trace, which keeps the frame rate.
+import { shortened, widthOf } from "./fitting.js";
 import { momentOf, valuesAt } from "./motion.js";
 import { textsOf } from "./numbers.js";
 
@@ -7,7 +8,6 @@ const EDGE = 0.5; // of a panel's width from its middle: a point further out mak
 const HEADROOM = 1.08; // the curve goes on a little above the highest dot
 const CURVE_POINTS = 19;
 const [NAME_SIZE, TAG_SIZE] = [15, 12];
-const ruler = document.createElement("canvas").getContext("2d");
 
 /** @typedef {{values: number[], offsets: number[], steps?: number[]}} State */
 /** @typedef {{left: number, width: number, floor: number, height: number, top: number, bottom: number}} Box */
@@ -42,8 +42,8 @@ export class Parabolas {
     const down = Math.min(height / rows, 1.4 * across);
     const gap = 7 * zoom;
     const fitting = (texts, size) => {
-      ruler.font = `600 ${size}px ${this.look.font}`;
-      return texts.find((text) => ruler.measureText(text).width < across - gap) ?? texts.at(-1);
+      const fits = (text) => widthOf(text, { size, family: this.look.font }) < across - gap;
+      return texts.find(fits) ?? shortened(texts.at(-1), fits);
     };
     this.boxes = panels.map(({ tags }, i) => {
       const top = (height + rows * down) / 2 - Math.floor(i / columns) * down - gap / 2;

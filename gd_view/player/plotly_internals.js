@@ -31,6 +31,14 @@ export function labelsOf(chart) {
 
 /**
  * @param {HTMLElement} chart
+ * @returns {SVGElement} the parent of its annotations
+ */
+export function labelLayerOf(chart) {
+  return chart.querySelector(".infolayer");
+}
+
+/**
+ * @param {HTMLElement} chart
  * @returns {SVGElement[][]} the numbers or names along each axis
  */
 export function ticksOf(chart) {

@@ -77,11 +77,16 @@ def as_shown(table: pd.DataFrame, longest: int = 30) -> list[list[str]]:
     same = [name for name in ["Target"] if table[name].nunique() == 1]
 
     def cell(value: object) -> str:
-        if not isinstance(value, float):
-            return short(value, longest)
-        return "–" if math.isnan(value) else number(value, 7)
+        return (
+            str(value)
+            if not isinstance(value, float)
+            else "–"
+            if math.isnan(value)
+            else number(value, 7)
+        )
 
-    return [[str(name), *map(cell, column)] for name, column in table.drop(columns=same).items()]
+    facts = table.drop(columns=same).items()
+    return [[str(name), *labels.distinct(map(cell, column), longest)] for name, column in facts]
 
 
 def coefficients(models: Sequence[Compared]) -> list[list[str]]:

@@ -1,7 +1,9 @@
 """What the screen calls each setting's values, and the coefficients."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
+from os.path import commonprefix
 from typing import Literal
 
 import numpy as np
@@ -9,7 +11,7 @@ import numpy as np
 from gd_core import Problem, Run, Verdict
 from gd_core.arrays import Floats
 from gd_core.methods import Method, MiniBatch
-from gd_core.phrases import listed, quoted, short
+from gd_core.phrases import isolated, listed, quoted, raised, short
 from gd_core.running.plan import Plan
 from gd_core.running.verdict import Outcome
 from gd_view.wording.numbers import exact, number, subscript
@@ -94,9 +96,27 @@ def distinct(names: Iterable[object], most: int = 28) -> list[str]:
     # Units and remarks in brackets go first.
     bare = [re.sub(r"(?<=\w) [(\[].*[)\]] ?$", "", n) if most < len(n) < 200 else n for n in whole]
     whole = bare if len(set(bare)) == len(set(whole)) else whole
-    while len(set(shown := [short(name, most) for name in whole])) < len(set(whole)):
+    shown = [short(name, most) for name in whole]
+    for cut, count in Counter(shown).items():
+        places = [j for j, one in enumerate(shown) if one == cut] if count > 1 else []
+        for j, name in zip(
+            places, _where_they_differ([whole[j] for j in places], most), strict=True
+        ):
+            shown[j] = name
+    while len(set(shown)) < len(set(whole)):
         most += max(6, most // 3)
+        shown = [short(name, most) for name in whole]
     return shown
+
+
+def _where_they_differ(names: list[str], most: int) -> list[str]:
+    """Names that begin and end alike, as their start and the first words that are their own."""
+    if len(set(names)) < 2:
+        return [short(name, most) for name in names]
+    shared, lead = commonprefix(names), (most - 1) // 2
+    own = max(len(re.sub(r"[^\W_]*$", "", shared)), len(shared) - lead // 2)  # from a word's start
+    starts = (f"{name[:lead].rstrip()}…{name[own:]}" if own > lead else name for name in names)
+    return [isolated(raised(name)[:most].rstrip()) for name in starts]
 
 
 def parameter(problem: Problem, index: int) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 from gd_core.arrays import Floats
 from gd_core.teaching.marking import MOST_DECIMALS, Mark
-from gd_core.teaching.questions import ITERATIONS, Question
+from gd_core.teaching.questions import Question
 from gd_view.wording import labels
 from gd_view.wording.mistakes import advice
 from gd_view.wording.numbers import exact, subscript
@@ -60,12 +60,14 @@ def statement(question: Question, symbol: str) -> str:
     coasting = (
         " The velocity starts at 0: v ← μv + ∇J, and the step is −αv." if plan.method.coasts else ""
     )
+    when = (
+        "one iteration" if question.iterations == 1 else f"each of {question.iterations} iterations"
+    )
     return (
         f"Fit the prediction ŷ = {model} to these rows, unscaled, with the cost J = "
         f"{labels.COSTS[question.spec.cost]}{own}. "
         f"{labels.method_on_paper(plan, problem)} starts from {start}.{coasting} Find the "
-        "coefficients "
-        f"after each of {ITERATIONS} iterations, to {MOST_DECIMALS} decimals."
+        f"coefficients after {when}, to {MOST_DECIMALS} decimals."
     )
 
 
@@ -97,12 +99,12 @@ def answer_table(question: Question) -> tuple[list[str], list[list[str]]]:
 def feedback(question: Question, found: Mark) -> tuple[labels.Tone, str, str]:
     """A tone, a headline, and a hint that does not give the answer."""
     if found.first_wrong is None:
-        if (ITERATIONS, "next_beta") in found.right:
+        if (question.iterations, "next_beta") in found.right:
             return "good", "Correct", "Every number that you gave is right."
         return (
             "plain",
             "Right so far",
-            f"Carry on to the coefficients after iteration {ITERATIONS}.",
+            f"Carry on to the coefficients after iteration {question.iterations}.",
         )
     iteration, stage = found.first_wrong
     if found.is_turned:

@@ -6,8 +6,8 @@ import streamlit as st
 from gd_core import DataError
 from gd_core.phrases import counted
 from gd_core.teaching.marking import STAGES, mark, split_numbers
-from gd_core.teaching.questions import Question, practice_question
-from gd_ui.layout import text
+from gd_core.teaching.questions import TOP_LEVEL, Question, practice_question
+from gd_ui.layout import text, widgets
 from gd_ui.layout.site_map import view
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
@@ -27,12 +27,17 @@ from gd_view.worked.iteration import iteration_stages
 from gd_view.worked.tex import Tex
 
 OF_THE_COURSE = ignoring(DATA, STOPPING, "shuffle", "ddof")
+LEVELS = dict(enumerate(["Two rows", "Two features", "Three features", "Two iterations"], 1))
 
 
-@view("homework", "practice", "Practice", 1, scope=OF_THE_COURSE)
+def _level(lab: Lab) -> None:
+    widgets.switch("Level", "level", {level: f"{level}. {name}" for level, name in LEVELS.items()})
+
+
+@view("homework", "practice", "Practice", 1, scope=OF_THE_COURSE, controls=_level)
 def practice(lab: Lab) -> None:
     number = lab.settings.question
-    question = practice_question(number, course_of(lab.settings))
+    question = practice_question(number, course_of(lab.settings), lab.settings.level)
     asked, answered = st.columns([2, 3], gap="large")
     with asked:
         text.heading(f"Question {number:,}")
@@ -41,7 +46,8 @@ def practice(lab: Lab) -> None:
         with st.expander("How is it done?"):
             for name, hint in hints(question).items():
                 text.aside(f"{STAGE_NAMES[name]}: {hint}")
-            text.aside("Then do it all again from the new coefficients.")
+            if question.iterations > 1:
+                text.aside("Then do it all again from the new coefficients.")
         following = {"question": number % MOST_QUESTIONS + 1}
         st.button("Another question", key="another", on_click=state.change, kwargs=following)
     with answered:
@@ -83,7 +89,13 @@ def _attempt(question: Question, symbol: str) -> None:
     if attempt:
         found = mark(question, attempt)
         with under[found.first_wrong or place]:
-            text.verdict(*feedback(question, found))
+            tone, *told = feedback(question, found)
+            text.verdict(tone, *told)
+            if tone == "good" and (level := state.settings().level) < TOP_LEVEL:
+                climb = {"level": level + 1}
+                st.button(
+                    "Next level", "climb", type="primary", on_click=state.change, kwargs=climb
+                )
 
 
 def _answer(question: Question, lab: Lab) -> None:

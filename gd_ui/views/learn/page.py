@@ -1,16 +1,19 @@
-"""A guided sequence: guess first, then watch the real run."""
+"""A guided sequence: she guesses or tries, and then watches the real run."""
+
+from contextlib import suppress
 
 import streamlit as st
 
 from gd_core import DataError
 from gd_ui import static_files
 from gd_ui.classroom.hosting import own_room
-from gd_ui.classroom.room import Refused
+from gd_ui.classroom.room import Refused, Room
 from gd_ui.classroom.wall import Wall, ask_again, wall_for
 from gd_ui.layout import presenting, text
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.lessons.exploring import explore
+from gd_ui.lessons.fallback import for_a_room
 from gd_ui.lessons.lesson_file import built_in
 from gd_ui.lessons.own_lesson import MINE, scenes_of, show_lesson
 from gd_ui.lessons.scene import Scene, Slot, slot_of
@@ -21,7 +24,12 @@ from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import EVERYTHING, ignoring
 from gd_ui.views.learn import course
+from gd_ui.views.learn.code import BugTask, BuildTask
+from gd_ui.views.learn.fill import FillTask
+from gd_ui.views.learn.goal import GoalTask
+from gd_ui.views.learn.progress import keep_in_the_browser, ticks
 from gd_ui.views.learn.question import ask_a_reader, ask_a_room, guesses
+from gd_ui.views.learn.work import Task
 from gd_view.picture import Picture
 from gd_view.wording.symbols import explained
 
@@ -42,6 +50,7 @@ def lessons(lab: Lab) -> None:
             show_scene(lab, scenes)
     if scenes is built_in() and not state.settings().present:
         course.show_contents()
+        keep_in_the_browser(set(course.places_of(scenes)))
     if state.settings().lesson and not (state.settings().present or st.context.is_embedded):
         st.button(
             "Show the lab's lessons",
@@ -53,30 +62,32 @@ def lessons(lab: Lab) -> None:
 
 
 def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
+    places = course.places_of(scenes)
     with st.container():  # so that a notice does not move the player
-        if (number := state.settings().scene) > len(scenes):
-            text.notice(ignored("scene", number, f"from 1 to {len(scenes)}"))
+        if (number := state.settings().scene) not in places:
+            text.notice(ignored("scene", number, f"from 1 to {len(places)}"))
             state.change(scene=(number := 1))
-    scene, is_revealed = scenes[number - 1], state.settings().reveal
-    is_ours, place = scenes is built_in(), course.order_of(scenes).index(number) + 1
-    is_on_a_wall, ready, wall, answered = state.settings().present, None, None, None
+    place, is_revealed = places[number], state.settings().reveal
+    scene, slot, is_ours = scenes[place], _slot(scenes, place), scenes is built_in()
+    is_on_a_wall, ready, task, wall, answered = state.settings().present, None, None, None, None
     words, charts = (
         st.columns([3, 7], gap="medium") if is_on_a_wall else st.columns([1, 2], gap="large")
     )
     has_formula = is_revealed or not is_ours  # ours explain a formula by its picture
     with words:
         with st.container(key="lesson"):
-            told = f"{place} of {len(scenes)}"
+            told = f"{place + 1} of {len(scenes)}"
             text.aside(
-                f"Lesson {told} · {course.chapter_of(number)}" if is_ours else f"Question {told}"
+                f"Lesson {told} · {course.chapter_at(place)}" if is_ours else f"Question {told}"
             )
             try:
                 ready = _prepared(lab, scene)
-                if room := own_room():
-                    wall = wall_for(room, _slot(scenes, number), is_revealed)
+                task = _task(slot, ready)
+                if room := _room():
+                    wall = wall_for(room, _asked(slot), is_revealed)
                     answered = ask_a_room(wall, ready, is_revealed)
                 else:
-                    answered = ask_a_reader(_slot(scenes, number), ready, is_revealed)
+                    answered = ask_a_reader(slot, ready, task, is_revealed)
                 if is_on_a_wall and has_formula:  # under the charts it would take their height
                     _formula(scene)
             except (DataError, Refused) as error:
@@ -84,13 +95,33 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
                 text.notice(
                     f"Scene {number}, link: {error}" if isinstance(error, DataError) else str(error)
                 )
-        _buttons(scenes, number, wall, can_explore=bool(ready))
+        is_done = task.is_done if task else slot in guesses()
+        if is_done and is_ours:
+            ticks().add(course.order_of(scenes)[place])
+        _buttons(scenes, place, wall, is_done, can_explore=bool(ready))
         _keep_the_focus()
     if ready:
         with charts:
-            _charts(scene, ready, answered, is_revealed)
+            # In a room the phones draw the line or pick the α, so the wall must not try it first.
+            if task and not is_revealed and not (wall and wall.poll.scene.ask):
+                task.show_board()
+            else:
+                if isinstance(task, FillTask):
+                    task.show_table(is_solved=True)
+                _charts(scene, ready, answered, is_revealed)
             if has_formula and not is_on_a_wall:
                 _formula(scene)
+
+
+def _task(slot: Slot, ready: Prepared) -> Task | None:
+    match slot.scene.kind:
+        case "goal":
+            return GoalTask(slot, ready)
+        case "fill":
+            return FillTask(slot, ready)
+        case "code":
+            return (BugTask if slot.scene.bugs else BuildTask)(slot, ready)
+    return None
 
 
 def _formula(scene: Scene) -> None:
@@ -101,16 +132,28 @@ def _formula(scene: Scene) -> None:
         text.aside("; ".join(f"{symbol} — {meaning}" for symbol, meaning in meanings))
 
 
-def _slot(scenes: tuple[Scene, ...], number: int) -> Slot:
-    return slot_of(scenes, number, state.settings().lesson)
+def _slot(scenes: tuple[Scene, ...], place: int) -> Slot:
+    return slot_of(scenes, place + 1, state.settings().lesson)
+
+
+def _asked(slot: Slot) -> Slot:
+    """As a room is asked it."""
+    with suppress(DataError):  # the scene's own page says what is wrong
+        return slot._replace(scene=for_a_room(slot.scene))
+    return slot
 
 
 def _keep_the_focus() -> None:
     static_files.component("lesson_focus")(key="lesson_focus")
 
 
+def _room() -> Room | None:
+    """The editor's preview is no part of the class, so the phones stay where they were."""
+    return own_room() if state.workspace().page == "lessons" else None
+
+
 def _pause_the_room() -> None:
-    if room := own_room():
+    if room := _room():
         room.pause()
 
 
@@ -135,35 +178,38 @@ def _charts(scene: Scene, ready: Prepared, answered: Picture | None, is_revealed
     )
     if answered:
         show, caption = answered.show, f"{ready.data_caption} {answered.sentence}"
-    play(show, caption, page_keys=False, on_pick=start_at if scene.by_hand else None)
+    play(show, caption, page_keys=False, on_pick=start_at if scene.by_hand or scene.hand else None)
 
 
-def _buttons(scenes: tuple[Scene, ...], number: int, wall: Wall | None, can_explore: bool) -> None:
-    is_revealed, is_ours = state.settings().reveal, scenes is built_in()
-    place = 2 * course.order_of(scenes).index(number) + is_revealed
-    is_first = place == 0 and not (wall and wall.can_step_back)
+def _buttons(
+    scenes: tuple[Scene, ...], place: int, wall: Wall | None, is_done: bool, can_explore: bool
+) -> None:
+    settings, is_ours = state.settings(), scenes is built_in()
+    is_revealed, is_led = settings.reveal, bool(wall) or settings.present
+    is_first = place == 0 and not is_revealed and not (wall and wall.can_step_back)
+    if is_revealed or is_done:
+        onward = "Next"
+    else:
+        onward = "Show the votes" if wall and wall.bars_come_next else "Reveal"
     with st.container(horizontal=True, vertical_alignment="center", key="turning"):
         st.button("Back", key="back", on_click=_turn, args=(scenes, -1, wall), disabled=is_first)
         st.button(
-            "Next"
-            if is_revealed
-            else "Show the votes"
-            if wall and wall.bars_come_next
-            else "Reveal",
+            onward,
             key="next",
             on_click=_turn,
             args=(scenes, 1, wall),
-            disabled=place == 2 * len(scenes) - 1 and not is_ours,
-            type="primary",
+            disabled=is_revealed and place == len(scenes) - 1 and not is_ours,
+            # A reader's main business is to try.
+            type="primary" if is_revealed or is_done or is_led else "tertiary",
         )
         if wall and wall.asked.is_closed and wall.asked.answers:
             st.button("Ask again", key="ask_again", on_click=ask_again, args=(wall.room, wall.slot))
         elif not (can_explore and is_revealed) or st.context.is_embedded:
             return
-        elif is_ours and number == course.READY_FOR_PRACTICE:
+        elif is_ours and settings.scene in course.READY_FOR_PRACTICE:
             course.offer_practice("tertiary")
         else:
-            scene = scenes[number - 1]
+            scene = scenes[place]
             st.button(
                 "Explore from here", "explore", type="tertiary", on_click=explore, args=[scene]
             )
@@ -176,14 +222,15 @@ def _turn(scenes: tuple[Scene, ...], by: int, wall: Wall | None = None) -> None:
     if wall and by < 0 and wall.can_step_back:
         wall.step_back()
         return
-    settings, order = state.settings(), course.order_of(scenes)
-    place = 2 * order.index(min(settings.scene, len(scenes))) + settings.reveal + by
-    index, is_revealed = divmod(min(max(place, 0), 2 * len(scenes) - 1), 2)
-    is_past = place == 2 * len(scenes) and scenes is built_in()
+    settings = state.settings()
+    turn = 2 * course.places_of(scenes).get(settings.scene, len(scenes) - 1) + settings.reveal + by
+    place, is_revealed = divmod(min(max(turn, 0), 2 * len(scenes) - 1), 2)
+    is_past = turn == 2 * len(scenes) and scenes is built_in()
     # Going back must not show a room an answer that it has not yet seen.
-    room, slot = own_room(), _slot(scenes, order[index])
-    rounds = room.rounds_so_far(slot) if room else []
+    room, slot = _room(), _slot(scenes, place)
+    rounds = room.rounds_so_far(_asked(slot)) if room else []
     is_unasked = bool(room) and by < 0 and not (rounds and rounds[-1].was_revealed)
-    state.change(scene=order[index], reveal=bool(is_revealed) and not is_unasked, recap=is_past)
+    number = course.order_of(scenes)[place]
+    state.change(scene=number, reveal=bool(is_revealed) and not is_unasked, recap=is_past)
     if not is_revealed:
         guesses().pop(slot, None)

@@ -11,6 +11,7 @@ from gd_ui.lessons.scene import Scene, Slot
 from gd_ui.lessons.staging import Prepared
 from gd_ui.session import state
 from gd_ui.views.learn.labels import literal
+from gd_ui.views.learn.work import Task
 from gd_view.picture import Picture
 from gd_view.wording.numbers import exact
 
@@ -21,10 +22,20 @@ def guesses() -> dict[Slot, int]:
     return found
 
 
-def ask_a_reader(slot: Slot, ready: Prepared, is_revealed: bool) -> Picture | None:
+def ask_a_reader(
+    slot: Slot, ready: Prepared, task: Task | None, is_revealed: bool
+) -> Picture | None:
     """Returns the picture of the reader's own answer, if there is one."""
     scene = slot.scene
-    _introduce(scene, "" if is_revealed else ready.text, scene.question)
+    _introduce(scene, ready.text, is_revealed)
+    if task:
+        if is_revealed:
+            task.look_back()
+            text.say(ready.reveal)
+        else:
+            task.ask()
+        return None
+    text.heading(scene.question)
     if scene.ask == "alpha" and not scene.choices:
         return _pick_a_rate(slot, ready, is_revealed)
     if is_revealed:
@@ -46,7 +57,8 @@ def ask_a_reader(slot: Slot, ready: Prepared, is_revealed: bool) -> Picture | No
 
 def ask_a_room(wall: Wall, ready: Prepared, is_revealed: bool) -> Picture | None:
     scene = wall.poll.scene
-    _introduce(scene, "" if wall.asked.is_closed else ready.text, wall.poll.text)
+    _introduce(scene, ready.text, wall.asked.is_closed)
+    text.heading(wall.poll.text)
     if wall.has_bars:
         show_bars(wall, is_revealed)
     elif is_revealed and not scene.ask:
@@ -69,12 +81,12 @@ def _reveal(poll: Poll, ready: Prepared, answers: Picture | None) -> None:
         text.say(sentence)
 
 
-def _introduce(scene: Scene, said: str, question: str) -> None:
+def _introduce(scene: Scene, said: str, is_answered: bool) -> None:
+    """Once it is answered, the set-up stays in smaller type."""
     if scene.title:
         text.say(scene.title, "equation")
     if said:
-        text.say(said)
-    text.heading(question)
+        text.say(said, "aside" if is_answered else "say")
 
 
 def _judge(scene: Scene, place: int | None) -> None:

@@ -93,7 +93,7 @@ def _scene_row(place: int) -> None:
             st.button(label, f"{label}_{place}", on_click=_move, args=(place, by), disabled=is_end)
         st.button("Edit", f"edit_{place}", on_click=_edit, args=(place,))
         st.button("Remove", f"remove_{place}", on_click=_remove, args=(place,), type="tertiary")
-        text.aside(f"{place + 1}. {short(scenes[place].title or scenes[place].question, 90)}")
+        text.aside(f"{place + 1}. {short(scenes[place].name, 90)}")
     if st.session_state.get("edited scene") == slot_of(scenes, place + 1):
         _form(place)
 

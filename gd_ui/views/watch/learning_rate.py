@@ -93,10 +93,11 @@ def _race(lab: Lab) -> Picture:
     soonest = min((n for n in counts if n is not None and n <= LONGEST_OPEN_RACE), default=0)
     budget = fates.budget if is_first else settings.max_iter or max(OPEN_RACE, soonest)
     runs = [lab.racer(alpha=alpha, max_iter=budget) for alpha in alphas]
-    names = _fate_names(runs[1]) if is_first else [f"α = {exact(alpha)}" for alpha in alphas]
+    by_fate = is_first and not (settings.guess and settings.present)
+    names = _fate_names(runs[1]) if by_fate else [f"α = {exact(alpha)}" for alpha in alphas]
     entrants = list(zip(names, FATES.values() if is_first else PENS, runs, strict=False))
     show = race_show(entrants, lab.symbol, settings.axes, shows_a_coefficient=True)
-    table = standings(entrants, with_alpha=is_first)
+    table = standings(entrants, with_alpha=by_fate)
     return Picture(show.to_json(), _race_sentence(runs), table, f"{FLOOR} {cut_short(entrants)}")
 
 

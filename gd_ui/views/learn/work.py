@@ -1,0 +1,36 @@
+"""What a student has done in each lesson."""
+
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import streamlit as st
+
+from gd_ui.lessons.scene import Slot
+
+
+@dataclass
+class Work:
+    tries: list[dict[str, Any]] = field(default_factory=list)  # of a goal: the settings she chose
+    reached: list[int] = field(default_factory=list)  # for each goal or bug so far, at which try
+    typed: dict[str, str] = field(default_factory=dict)  # a table's cells, or a loop's lines
+
+
+class Task(Protocol):
+    """One kind of thing to do, for one scene."""
+
+    @property
+    def is_done(self) -> bool: ...
+
+    def ask(self) -> None:
+        """Draws, among the lesson's words, what to do and how she is doing."""
+
+    def show_board(self) -> None:
+        """Draws what she works on."""
+
+    def look_back(self) -> None:
+        """Draws, after the reveal, what she did."""
+
+
+def work_on(slot: Slot) -> Work:
+    every: dict[Slot, Work] = st.session_state.setdefault("work", {})
+    return every.setdefault(slot, Work())
