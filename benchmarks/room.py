@@ -62,7 +62,7 @@ def told(name: str, waits: list[float]) -> None:
 
 
 async def lecture(server: Server) -> None:
-    process, wall = psutil.Process(server.pid), Visitor(server.url, "present=1&scene=3", "lessons")
+    process, wall = psutil.Process(server.pid), Visitor(server.url, "present=1&scene=5", "lessons")
     for thread in process.threads():
         psutil.Process(thread.id).cpu_affinity(process.cpu_affinity()[-1:])
     await wall.arrive()

@@ -14,6 +14,7 @@ from gd_core.phrases import counted
 from gd_core.teaching.class_runs import rates_to_pick_from
 from gd_ui.classroom.room import Answer
 from gd_ui.lessons.answering import require_answerable
+from gd_ui.lessons.fallback import QUESTIONS
 from gd_ui.lessons.figures import quotes_a_run
 from gd_ui.lessons.scene import Scene
 from gd_ui.resources.visit import Visit
@@ -23,10 +24,6 @@ from gd_view.charts.figure import padded
 from gd_view.picture import Picture
 from gd_view.wording.numbers import exact, number, roughly
 
-QUESTIONS = {
-    "alpha": "Pick the α that reaches the bottom in the fewest steps.",
-    "line": "Draw the line that fits the points best.",
-}
 MOST_POINTS = 60  # that a phone is shown
 HANDLES = np.array([0.1, 0.9])  # where a phone holds the line, as shares of its chart's width
 Result = dict[str, str]  # a tone, a headline and a text, for one phone

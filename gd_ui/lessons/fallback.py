@@ -9,6 +9,10 @@ from gd_ui.lessons.scene import Scene
 from gd_view.wording.numbers import number
 from gd_view.wording.tasks import BUG_EFFECTS, cell_name, how_to_find
 
+QUESTIONS = {
+    "alpha": "Pick the α that reaches the bottom in the fewest steps.",
+    "line": "Draw the line that fits the points best.",
+}
 BUG_QUESTION = "Which wrong line gives this cost?"
 
 
@@ -18,7 +22,7 @@ def for_a_room(scene: Scene) -> Scene:
     if scene.kind == "guess" or scene.choices or scene.ask:
         return scene
     if scene.kind == "goal":  # the other hands need choices, which the file is held to
-        return replace(scene, ask=scene.hand, question=scene.question or scene.goals[0].task)
+        return replace(scene, ask=scene.hand, question=scene.question or QUESTIONS[scene.hand])
     if scene.kind == "fill":
         return _of_the_last_cell(scene)
     if scene.bugs:

@@ -7,6 +7,7 @@ from gd_core.phrases import counted
 from gd_core.problem.scaling import SCALINGS
 from gd_core.teaching.class_runs import rates_to_pick_from
 from gd_ui.lessons.figures import FIGURES
+from gd_ui.lessons.kinds import RATES
 from gd_ui.lessons.scene import Goal, Scene
 from gd_view.charts.tasks import fog_places
 from gd_view.wording import labels
@@ -50,7 +51,7 @@ def best_within_reach(scene: Scene, goal: Goal) -> float:
         places = fog_places(problem, float(start[0]))
         nearest = (float(places[abs(places - problem.bowl.optimum[0]).argmin()]),)
         return float(FIGURES[goal.figure](scene.play(True, start=nearest, max_iter=0)[0]))
-    if goal.figure == "needed" and scene.hand in ("alpha", "scaling"):
+    if goal.figure == "needed" and scene.hand in RATES:
         problems = map(problem.rescaled, SCALINGS) if scene.hand == "scaling" else [problem]
         counts = (gd.forecast(one, a, start) for one in problems for a in rates_to_pick_from(one))
         return min((count for count in counts if count is not None), default=math.inf)

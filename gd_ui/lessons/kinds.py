@@ -9,6 +9,7 @@ from gd_view.wording.labels import VERDICTS
 # For each kind, the fields that only it has.
 KINDS = {"guess": (), "goal": ("hand", "goals"), "fill": ("upto",), "code": ("bugs",)}
 HANDS = "line", "dots", "fog", "alpha", "scaling"
+RATES = "alpha", "scaling"  # the hands that set α; the others set the start
 _SENT_BY_PHONES = "line", "alpha"
 
 

@@ -12,6 +12,7 @@ from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import view_shown
 from gd_ui.lessons.answering import require_doable
 from gd_ui.lessons.figures import QUOTED, filled
+from gd_ui.lessons.kinds import RATES
 from gd_ui.lessons.scene import Scene
 from gd_ui.resources.visit import Visit
 from gd_ui.session.lab import Lab
@@ -95,7 +96,7 @@ def picked(scene: Scene, start: Start, handle: str, at: tuple[float, float]) -> 
 
 def show_of_a_try(scene: Scene, run: gd.Run) -> Show:
     """Her own line or coefficients at rest, or else her own run."""
-    if scene.hand in ("alpha", "scaling"):
+    if scene.hand in RATES:
         return _played(scene.picture[:2], alone(run))
     race, by_hand = alone(_at_start(run)), scene.hand == "line"
     figure = _chart(next((n for n in scene.picture if n in _OF_A_MODEL), "squares"), race, by_hand)

@@ -13,10 +13,11 @@ from gd_core import DataError
 from gd_core.phrases import counted
 from gd_core.problem.formulas import inputs_of
 from gd_ui.classroom.hosting import own_room
-from gd_ui.classroom.polls import QUESTIONS, poll_for
+from gd_ui.classroom.polls import poll_for
 from gd_ui.classroom.wall import ask_again
 from gd_ui.layout import text
 from gd_ui.layout.site_map import HOME, view_shown
+from gd_ui.lessons.fallback import QUESTIONS
 from gd_ui.lessons.lesson_file import MOST_TABLE, packed, scene_of
 from gd_ui.lessons.own_lesson import MINE, collect, lines_of, own_scenes, turn_to_lesson
 from gd_ui.lessons.proofing_words import faults_of_words

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Literal
 
 import numpy as np
@@ -113,10 +113,14 @@ def _where_they_differ(names: list[str], most: int) -> list[str]:
     """Names that begin and end alike, as their start and the first words that are their own."""
     if len(set(names)) < 2:
         return [short(name, most) for name in names]
-    shared, lead = commonprefix(names), (most - 1) // 2
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    shared, lead = "".join(letters[0] for letters in alike), (most - 2) // 2
     own = max(len(re.sub(r"[^\W_]*$", "", shared)), len(shared) - lead // 2)  # from a word's start
     starts = (f"{name[:lead].rstrip()}…{name[own:]}" if own > lead else name for name in names)
-    return [isolated(raised(name)[:most].rstrip()) for name in starts]
+    cut = (
+        one if len(one) <= most else f"{one[: most - 1].rstrip()}…" for one in map(raised, starts)
+    )
+    return list(map(isolated, cut))
 
 
 def parameter(problem: Problem, index: int) -> str:

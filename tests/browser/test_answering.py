@@ -77,7 +77,7 @@ def test_a_mouse_that_turns_to_the_end_leaves_space_to_the_player(visit):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_a_phone_is_worked_by_keys_and_axe_finds_nothing_in_any_state(visit, server, theme):
-    wall = visit("lessons?present=1&scene=4", reduced_motion="reduce")
+    wall = visit("lessons?present=1&scene=5", reduced_motion="reduce")
     code = open_a_room(wall)
     phone = visit("join/", size=(390, 700), color_scheme=theme)
 
@@ -97,7 +97,7 @@ def test_a_phone_is_worked_by_keys_and_axe_finds_nothing_in_any_state(visit, ser
     phone.goto(f"{server.url}/join/XXX")
     sees("the code is wrong", "h1")
     phone.goto(f"{server.url}/join/{code}")
-    sees("What does α = 1.35 do?", "h1:focus")
+    sees("How many steps", "h1:focus")
     keys("Tab", "Enter")
     sees("Your answer is in")
     expect(wall.locator(".gd-count")).to_have_text("1 of 1 phone answered.")
@@ -107,12 +107,12 @@ def test_a_phone_is_worked_by_keys_and_axe_finds_nothing_in_any_state(visit, ser
     wall.keyboard.press("PageDown")
     sees("Not this time")
     wall.get_by_role("button", name="Ask again").click()
-    phone.get_by_role("button", name="Never arrives", pressed=False, disabled=False).click()
+    phone.get_by_role("button", name="Hundreds of millions", pressed=False, disabled=False).click()
     sees("Your answer is in")
-    turn_to("scene=4&reveal=1")
+    turn_to("scene=5&reveal=1")
     sees("You were right")
-    turn_to("scene=3&reveal=1")
-    sees("The answer is “α = 0.6”")
+    turn_to("scene=16&reveal=1")
+    sees("The answer is “0.7”")
     turn_to("scene=20")
     sees("Which α", "h1:focus")
     keys("Tab", "End")
@@ -143,23 +143,23 @@ def test_a_phone_is_worked_by_keys_and_axe_finds_nothing_in_any_state(visit, ser
     ("scene", "presses", "told", "kept"),
     [
         (
-            4,
+            5,
             1,
             "Your change came too late, so your earlier answer counts. Answers are closed",
-            "sooner",
+            "About a hundred",
         ),
-        (4, 3, "Your change to the last question came too late", None),
+        (5, 3, "Your change to the last question came too late", None),
         (20, 1, "Your change came too late, so your earlier answer counts. The best", "α = 10"),
     ],
 )
 def test_a_phone_is_told_that_its_change_came_too_late(visit, scene, presses, told, kept):
     wall = visit(f"lessons?present=1&scene={scene}", reduced_motion="reduce")
     phone = visit(f"join/{open_a_room(wall)}")
-    phone.locator("fieldset :is(button, input)").first.press("Enter" if scene == 4 else "End")
+    phone.locator("fieldset :is(button, input)").first.press("Enter" if scene == 5 else "End")
     expect(wall.locator(".gd-count")).to_have_text("1 of 1 phone answered.")
     phone.route("**/room", lambda route: route.abort())
     expect(phone.get_by_role("status")).to_contain_text("No connection")
-    for key in ("Tab", "Enter") if scene == 4 else ("Home",):
+    for key in ("Tab", "Enter") if scene == 5 else ("Home",):
         phone.keyboard.press(key)
     for _ in range(presses):
         before = wall.locator(".st-key-lesson").inner_text()

@@ -59,13 +59,13 @@ def test_a_clicker_steps_through_the_lessons_even_after_a_slider(visit):
     wait_for_player(page)
     settle(page)
     page.keyboard.press("PageDown")
-    expect(page.locator(".gd-verdict")).to_contain_text("Low, but not to zero")
+    expect(page.get_by_text("That is gradient descent")).to_be_visible()
     page.get_by_label("Scrub the timeline").click()
     page.keyboard.press("PageDown")
-    expect(page.locator(".gd-equation")).to_have_text("One step")
+    expect(page.locator(".gd-equation")).to_have_text("In the fog")
     settle(page)
     page.keyboard.press("PageUp")
-    expect(page.locator(".gd-verdict")).to_contain_text("Low, but not to zero")
+    expect(page.get_by_text("That is gradient descent")).to_be_visible()
 
 
 def test_presenting_fits_a_large_screen_without_chrome(visit):

@@ -25,23 +25,23 @@ def open_a_room(wall):
 
 def test_behind_nginx_a_phone_votes_and_the_wall_keeps_its_room_over_a_reload(visit, tmp_path):
     with serve(base="lab") as server, nginx_before(server, "lab", tmp_path) as url:
-        wall = visit("lessons?present=1&scene=4", url=url)
+        wall = visit("lessons?present=1&scene=5", url=url)
         code = open_a_room(wall)
         phone = visit("join", url=url, size=(390, 700))
         phone.get_by_label("The room's code").fill(code.lower())
         phone.get_by_text("Join").click()
-        phone.get_by_text("Never arrives").click()
+        phone.get_by_text("Hundreds of millions").click()
         expect(phone.get_by_role("status")).to_contain_text("Your answer is in")
         phone.reload()
         wall.reload()
-        expect(phone.locator("[aria-pressed=true]")).to_contain_text("Never arrives")
+        expect(phone.locator("[aria-pressed=true]")).to_contain_text("Hundreds of millions")
         expect(wall.locator(".gd-count")).to_have_text("1 of 1 phone answered.")
         assert [phone.evaluate(POST, body) for body in ("x" * 400, "[1]", "{}")] == [413, 400, 404]
         wall.keyboard.press("PageDown")
         expect(phone.get_by_role("status")).to_contain_text("closed")
         wall.keyboard.press("PageDown")
         expect(phone.get_by_role("status")).to_contain_text("You were right")
-        stranger = visit("lessons?present=1&scene=4", url=url)
+        stranger = visit("lessons?present=1&scene=5", url=url)
         expect(stranger.get_by_role("button", name="Open a room")).to_be_visible()
 
 

@@ -65,6 +65,9 @@ def test_a_guessing_class_is_told_nothing_until_the_run_has_been_played(visit):
         page.get_by_label("Scrub the timeline").press("End")
         expect(page.locator(".gd-verdict")).to_contain_text(re.compile("Diverged|Converged"))
         expect(page.locator(".gd-ruler .gd-diverges")).to_have_count(1)
+        page.keyboard.press("n")
+        expect(page.get_by_text("Meaning")).to_be_visible()
+        page.keyboard.press("n")
         assert frame_of(page) > 0  # the verdict does not start the run again
         with new_show(page):
             page.get_by_role("slider", name="Learning rate α").click(
@@ -82,7 +85,9 @@ def test_the_clicker_plays_a_run_that_was_held_back(visit, tab):
     settle(page)
     expect(page.locator(".gd-finding")).to_contain_text("What will happen?")
     assert not re.search("limit|tolerance$", page.locator(".gd-stage").text_content())
+    page.keyboard.press("f")
     page.keyboard.press("PageDown")
+    expect(page.locator("dialog")).to_have_count(0)
     expect(page.locator(".gd-finding")).not_to_contain_text("What will happen?")
     page.keyboard.press("n")
     expect(page.get_by_text("Meaning")).to_be_visible()

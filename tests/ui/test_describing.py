@@ -10,8 +10,10 @@ from sklearn.linear_model import LinearRegression
 
 from gd_core.data.samples import load_sample
 from gd_ui.lessons.lesson_file import built_in
+from gd_ui.views.learn.course import order_of
 from gd_view.charts.describing import some_of
 from gd_view.charts.palette import DARK, PAPER, PENS, RED
+from gd_view.wording.labels import distinct
 from gd_view.wording.numbers import number
 from gd_view.wording.sentences import first_sentence
 from tests.apps import open_app, shows, unpack, words
@@ -72,7 +74,7 @@ def test_charts_of_the_data_and_the_model_agree_with_other_libraries():
     assert view["summary"].endswith("are: age, s1, s2, s3, s4 and s6.")
 
 
-@pytest.mark.parametrize("scene", range(1, len(built_in()) + 1))
+@pytest.mark.parametrize("scene", order_of(built_in()))
 def test_every_lessons_charts_are_described(scene):
     for reveal in (0, 1):
         for view in views_of(open_app("lessons", scene=scene, reveal=reveal)).values():
@@ -121,6 +123,34 @@ def test_a_verdict_is_held_back_only_on_the_wall(link, is_told):
     app = open_app(alpha=3, **link)
     assert ("Diverged" in words(app)) == is_told == any(one.key == "cure" for one in app.button)
     assert ("heldBack" in shows(app)[0]) != is_told
+
+
+@pytest.mark.parametrize("link", [{}, {"tab": "cliff"}, {"data": "single", "intercept": 0}])
+def test_the_waiting_picture_has_the_same_axes_whatever_will_happen(link):
+    def axes(alpha):
+        waiting = shows(open_app(present=1, guess=1, alpha=alpha, **link))[0]["heldBack"]
+        view = waiting["panels"][0]["views"][0]
+        assert not view["stages"]
+        return [view["layout"][name]["range"] for name in ("xaxis", "yaxis")]
+
+    assert axes(0.05) == axes(1.25) == axes(1.35) == axes(30)
+
+
+def test_a_waiting_race_does_not_name_or_colour_its_fates():
+    waiting = shows(open_app(tab="learning-rate", present=1, guess=1))[0]["heldBack"]
+    view = waiting["panels"][0]["views"][0]
+    assert all(name["texts"][0].startswith("α = ") for name in view["names"])
+    assert len({view["data"][name["trace"]]["line"]["color"] for name in view["names"]}) == 1
+
+
+@given(st.sampled_from([9, 12, 18, 28]), st.integers(0, 30), st.integers(0, 30))
+def test_names_that_differ_only_in_the_middle_stay_short_and_apart(most, before, after):
+    names = [
+        f"{'Midterm ' * before}{own}{' score' * after}" for own in ("first", "second", "third")
+    ]
+    shown = distinct([*names, "Commute time to the campus in minutes"], most)
+    assert len(set(shown)) == 4
+    assert max(map(len, shown)) <= most
 
 
 def linear(colour):

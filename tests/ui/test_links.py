@@ -57,7 +57,7 @@ RELEASED_LINKS = [
     ("learning_rate", "alpha=0.3&view=drag", "Converged in \\d+ iterations"),
     ("learning_rate", "alpha=0.1&view=cliff", "descent at α = 0.1 needs 263"),
     ("methods", "alpha=0.1&view=timing", "descent at α = 0.1 needs 263"),
-    ("lessons", "scene=4&reveal=1", "The cliff .*Never arrives"),
+    ("lessons", "scene=4&reveal=1", "Past a cliff at 1.31.* never arrives"),
     (
         "data",
         "data=typed&table=t%0Aa;b%0A1,5;2%0A-9;3%0A2,5;5&separator=;&decimal=,&header_row=2&missing=-9",

@@ -100,8 +100,8 @@ def test_scenes_are_reordered_and_a_bad_file_loses_none():
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("version = 1", "version = 4", "newer lab"),
-        ("version = 1", "", "version = 3"),
+        ("version = 1", "version = 5", "newer lab"),
+        ("version = 1", "", "version = 4"),
         ("title =", "titel =", "Scene 2, “titel”: there is no such field; is it title"),
         ('question = "What does α = 1.5 do?"', "", "Scene 1, question: it is missing"),
         ('answer = "Diverges"', "answer = 2", "Scene 1, answer: it must be text"),

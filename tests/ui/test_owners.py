@@ -220,7 +220,7 @@ def test_a_lessons_rates_leave_hers_alone():
     app.switch_page("pages/lessons.py").run()
     app.session_state["workspace"].change(scene=3, reveal=True)
     press(app.run(), "explore")
-    assert settings_of(app).alphas == (0.01, 0.6, 1.45)
+    assert settings_of(app).alphas == (0.02, 0.9, 1.35)
     app.switch_page("pages/descend.py").run()
     assert settings_of(widget(app, "data").set_value("houses").run()).alphas == (0.2, 0.3)
 

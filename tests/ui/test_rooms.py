@@ -18,6 +18,7 @@ from gd_ui.classroom.polls import poll_for
 from gd_ui.classroom.room import Refused, Room, Rooms
 from gd_ui.lessons.lesson_file import built_in, lesson_text, packed, read_lesson, scene_of
 from tests.apps import open_app, shows, unpack, upload, words
+from tests.lessons import OLD_COURSE
 from tests.tables import H, problem_of, random_frame
 
 
@@ -40,12 +41,14 @@ def vote(room, answers):
 
 
 def test_the_count_then_the_bars_then_the_answer_and_a_second_round():
-    app, room = wall(4)
+    app, room = wall(5)
     phones = vote(room, [0, 0, 2])
     room.answer(phones[0], room.seen_from(phones[0])["round"], 1)
     assert "3 of 3 phones answered" in words(app.run())
     assert room.key not in words(app) + str(dict(app.query_params))
-    assert "sooner 1 B. Arrives a little later 1 C. Never arrives 1" in words(press(app, "next"))
+    assert "hundred 1 B. About ten thousand 1 C. Hundreds of millions 1" in words(
+        press(app, "next")
+    )
     seen = room.seen_from(phones[2])
     assert (seen["isClosed"], seen["result"], set(seen["question"])) == (
         True,
@@ -60,18 +63,20 @@ def test_the_count_then_the_bars_then_the_answer_and_a_second_round():
     press(press(app, "next"), "ask_again")
     for phone in phones:
         room.answer(phone, room.seen_from(phone)["round"], 2)
-    assert "Never arrives ✓ 1 in round 1 3 in round 2" in words(press(press(app, "next"), "next"))
+    assert "Hundreds of millions ✓ 1 in round 1 3 in round 2" in words(
+        press(press(app, "next"), "next")
+    )
     assert room.seen_from(phones[0])["result"]["headline"] == "You were right"
-    assert room.seen_from(room.join())["result"]["text"] == "The answer is “Never arrives”."
+    assert room.seen_from(room.join())["result"]["text"] == "The answer is “Hundreds of millions”."
     assert counts_of(room).decode().count("\n") == 7
     press(app, "next")
     assert room.seen_from(phones[0])["result"] is None
 
 
 def test_going_back_reveals_nothing_that_was_not_asked():
-    app, room = wall(4)
+    app, room = wall(5)
     (phone,) = vote(room, [0])
-    app.session_state["workspace"].change(scene=17)
+    app.session_state["workspace"].change(scene=6)
     app.run()
     for _ in range(2):
         press(app, "back")
@@ -157,7 +162,7 @@ def test_a_large_upload_can_be_asked_about(kind):
 
 
 def test_a_reader_alone_picks_a_rate_too():
-    app = open_app("lessons", scene=20)
+    app = open_app("lessons", lesson=packed(OLD_COURSE[19:]))
     app.select_slider(key="picked_rate").set_value(60).run()
     assert "α = 10 never arrives" in words(press(app, "next"))
 
@@ -235,7 +240,7 @@ def test_lesson_1_defines_an_iteration_in_a_room_too():
     vote(room, [[0.2, 0.9]])
     told = words(press(app, "next"))
     lowest = re.search(r"the same line, which costs ([\d.]+)\. ", told)[1]
-    assert f"sinks towards {lowest}. That is gradient descent, and each nudge is one iter" in told
+    assert f"one iteration. That is gradient descent. No line costs less than {lowest}." in told
 
 
 @pytest.mark.parametrize(

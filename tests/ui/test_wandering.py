@@ -10,6 +10,7 @@ import pytest
 from gd_core.methods import METHODS
 from gd_ui.layout.site_map import PAGES
 from gd_ui.shell.asking import KINDS
+from gd_ui.views.homework.practice import LEVELS
 from tests.apps import every_view, open_app, shows, unpack, upload, words
 from tests.site import VIEWS
 from tests.tables import H, random_frame
@@ -61,7 +62,7 @@ def act(app, chance):
         return app.switch_page(f"pages/{chance.choice(list(PAGES))}.py")
     if kind == "view" and app.segmented_control:
         control = chance.choice(list(app.segmented_control))
-        groups = VIEWS.values()
+        groups = [*VIEWS.values(), LEVELS]
         if control.key == "racers":
             return control.set_value(chance.sample(list(METHODS), chance.randint(0, 5)))
         group = (

@@ -14,6 +14,7 @@ from gd_ui import static_files
 from gd_ui.layout import text, widgets
 from gd_ui.layout.player import play
 from gd_ui.lessons import goals
+from gd_ui.lessons.kinds import RATES
 from gd_ui.lessons.scene import Slot
 from gd_ui.lessons.staging import Prepared, picked, show_of_a_try
 from gd_ui.session import state
@@ -67,7 +68,7 @@ class GoalTask:
             st.selectbox(
                 "Scaling", labels.SCALINGS, format_func=labels.SCALINGS.__getitem__, **bound
             )
-        if scene.hand in ("alpha", "scaling"):
+        if scene.hand in RATES:
             self._slider(run)
         if not work.tries:
             return

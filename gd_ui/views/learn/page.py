@@ -14,6 +14,7 @@ from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.lessons.exploring import explore
 from gd_ui.lessons.fallback import for_a_room
+from gd_ui.lessons.kinds import RATES
 from gd_ui.lessons.lesson_file import built_in
 from gd_ui.lessons.own_lesson import MINE, scenes_of, show_lesson
 from gd_ui.lessons.scene import Scene, Slot, slot_of
@@ -102,11 +103,15 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
         _keep_the_focus()
     if ready:
         with charts:
-            # In a room the phones draw the line or pick the α, so the wall must not try it first.
-            if task and not is_revealed and not (wall and wall.poll.scene.ask):
+            # In a room, a run that played on the wall would answer for the phones.
+            if (
+                task
+                and not is_revealed
+                and not (wall and (wall.poll.scene.ask or scene.hand in RATES))
+            ):
                 task.show_board()
             else:
-                if isinstance(task, FillTask):
+                if isinstance(task, FillTask) and is_revealed:
                     task.show_table(is_solved=True)
                 _charts(scene, ready, answered, is_revealed)
             if has_formula and not is_on_a_wall:
