@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 import pytest
 
 from gd_ui.lessons.lesson_file import built_in
+from gd_ui.views.learn.course import order_of
 from tests.apps import every_view
 from tests.driving import follow, settle
 from tests.looking import SCREENS, faults_in_every_tab, faults_on, upload_long_names
@@ -13,7 +14,7 @@ pytestmark = pytest.mark.thorough
 
 VIEWS = [f"{page}?{urlencode(link)}" for page, link in every_view()]
 BAD_RUNS = ["?alpha=3", "?scaling=none&alpha=0.1", "?method=stochastic", "?tab=cliff&alpha=3"]
-LESSONS = [f"lessons?scene={n + 1}&reveal={r}" for n in range(len(built_in())) for r in (0, 1)]
+LESSONS = [f"lessons?scene={n}&reveal={r}" for n in order_of(built_in()) for r in (0, 1)]
 CROSSED = """(label) => {
     const words = [...document.querySelectorAll('.annotation-text')]
         .find((one) => one.textContent.startsWith(label));
