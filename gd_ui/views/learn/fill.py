@@ -49,7 +49,9 @@ class FillTask:
 
     def ask(self) -> None:
         scene = self.slot.scene
-        rate = f", with α = {exact(self._worked[1].alpha)}" * (scene.upto == "update")
+        rate = f", with α\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{exact(self._worked[1].alpha)}" * (
+            scene.upto == "update"
+        )
         text.heading(("" if scene.choices else scene.question) or f"Fill in the table{rate}.")
         text.verdict(*on_the_table(*self._worked, list(self._right), self._marks))
 

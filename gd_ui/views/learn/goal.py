@@ -70,9 +70,9 @@ class GoalTask:
             )
         if scene.hand in RATES:
             self._slider(run)
-        if not work.tries:
-            return
-        if self.is_done:
+        if not work.tries:  # or the first verdict would push the picture from under her finger
+            text.verdict("plain", "Your turn", f"{goals.standing(goal, run)} {goal.hint}".strip())
+        elif self.is_done:
             is_there = goals.is_reached(goal, run)
             headline = "You did it" if is_there else "You did it earlier"
             text.verdict("good" if is_there else "plain", headline, goals.standing(goal, run))
