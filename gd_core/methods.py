@@ -82,7 +82,7 @@ class Method(ABC):
     @property
     @abstractmethod
     def script(self) -> tuple[str, str]:
-        """The rule in plain NumPy: what comes before the loop, and step t, given `slope`."""
+        """In NumPy: what comes before the loop, and step t, from 0, given `gradient`."""
 
     @property
     def label(self) -> str:
@@ -133,7 +133,7 @@ class Method(ABC):
 
 class Batch(Method):
     name, title = "batch", "Batch"
-    script = "", "beta = beta - alpha * slope"
+    script = "", "beta = beta - alpha * gradient"
 
     @property
     def rule(self) -> rules.Rule:
@@ -184,7 +184,7 @@ class Momentum(Method):
 
     @property
     def script(self) -> tuple[str, str]:
-        step = f"velocity = {self.momentum!r} * velocity + slope\nbeta = beta - alpha * velocity"
+        step = f"velocity = {self.momentum!r} * velocity + gradient\nbeta = beta - alpha * velocity"
         return "velocity = 0", step
 
     @property
@@ -205,9 +205,9 @@ class Adam(Method):
     rescales_steps, coasts, microseconds = True, True, 12
     script = (
         "mean = square = 0",
-        "mean = 0.9 * mean + (1 - 0.9) * slope\n"
-        "square = 0.999 * square + (1 - 0.999) * slope**2\n"
-        "step = (mean / (1 - 0.9**t)) / (np.sqrt(square / (1 - 0.999**t)) + 1e-8)\n"
+        "mean = 0.9 * mean + (1 - 0.9) * gradient\n"
+        "square = 0.999 * square + (1 - 0.999) * gradient**2\n"
+        "step = (mean / (1 - 0.9 ** (t + 1))) / (np.sqrt(square / (1 - 0.999 ** (t + 1))) + 1e-8)\n"
         "beta = beta - alpha * step",
     )
 

@@ -43,6 +43,19 @@ class WorkedStep:
     next_beta: Floats
     next_cost: float
 
+    @property
+    def is_cut(self) -> bool:
+        """Whether it uses more rows than its vectors hold."""
+        return len(self.y) < len(self.rows)
+
+    @property
+    def squared_slopes(self) -> float:
+        return float(self.slopes @ self.slopes)
+
+    @property
+    def next_predictions(self) -> Floats:
+        return zero_if_rounding(predict(self.X, self.next_beta), abs(self.X) @ abs(self.next_beta))
+
 
 def on_paper(plan: Plan) -> Plan:
     """The plan as it is worked on paper: rows in order, and batch descent in place of Adam."""
@@ -122,6 +135,19 @@ def work_step(
         next_beta,
         float(after),
     )
+
+
+def telling_cell(problem: Problem, step: WorkedStep) -> tuple[int, int]:
+    """The row and column of X to explain with: the first feature, where it is least like 0 or 1."""
+    j = min(int(problem.intercept), problem.n_parameters - 1)
+    sizes = abs(step.X[:, j])
+    return int(np.argmax(np.where(sizes == 1, 0, sizes))), j
+
+
+def row_slopes(step: WorkedStep, i: int, j: int) -> tuple[float, float]:
+    """Of row i's squared error: by that error, and by coefficient j."""
+    by_error = 2 * float(step.errors[i])
+    return by_error, by_error * float(step.X[i, j])
 
 
 def cross_products(problem: Problem) -> tuple[Floats, Floats, float]:

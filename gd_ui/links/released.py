@@ -43,9 +43,9 @@ LEADS = {
     "step_by_step": {
         "iteration": "step_by_step?tab=iteration",
         "iteration/scale": "step_by_step?tab=iteration&section=scale",
-        "iteration/derivation": "step_by_step?tab=iteration&section=derivation",
+        "iteration/derivation": "step_by_step?tab=derivation",
         "scale": "step_by_step?tab=iteration&section=scale",
-        "derivation": "step_by_step?tab=iteration&section=derivation",
+        "derivation": "step_by_step?tab=derivation",
         "solve": _NORMAL,
         **_HOMEWORK,
     },
@@ -93,6 +93,9 @@ _ACTED_ON_THE_VALLEY = {"symbol", "racers", *OF_THE_WALL, *every_option()}
 def translated(page: str, link: Link) -> tuple[str, Link]:
     """The page and the link as they are written today. Today's own pass unchanged."""
     rest = {name: values for name, values in link.items() if name not in NAMES}
+    if page == "step_by_step" and _names_the_folded_derivation(link):
+        del rest["section"]
+        return page, rest | {"tab": ["derivation"]}
     leads = LEADS.get(page, {})
     is_todays = link == rest and ("tab" in link or not link)
     if not leads or (is_todays and next(iter(leads.values())).startswith(page)):
@@ -126,6 +129,12 @@ def idle(page: str, link: Link) -> Iterator[str]:
         races = [key.split("/")[1] for key in leads if key.startswith(f"{view}/")]
         choice = f"Choose from {', '.join(races)}." if races else "It has none."
         yield f"race: this view has no {quoted(race)}. {choice}"
+
+
+def _names_the_folded_derivation(link: Link) -> bool:
+    """It was a section of One iteration, and is now a tab."""
+    section, tab = ((link.get(name) or [""])[-1] for name in ("section", "tab"))
+    return section == "derivation" and tab in ("", "iteration")
 
 
 def _view_and_race(page: str, link: Link) -> tuple[str, str]:

@@ -134,6 +134,8 @@ class Settings:
     racers: tuple[str, ...] = field(default=(), metadata=_owned(VIEW, one_of(METHODS), True))
     iteration: int = field(default=1, metadata=_owned(VIEW, whole(1, MAX_ITERATIONS)))
     stage: int = field(default=1, metadata=_owned(VIEW, whole(1, 8)))
+    form: str = field(default="matrix", metadata=_owned(VIEW, one_of(("matrix", "sums"))))
+    line: int | None = field(default=None, metadata=_owned(VIEW, whole(1, 8)))
     decimals: int = field(default=4, metadata=_owned(VISITOR, whole(0, 10)))
     question: int = field(default=1, metadata=_owned(VIEW, whole(1, MOST_QUESTIONS)))
     generator: int = field(default=1, metadata=_owned(VIEW, whole(1, questions.VERSION)))

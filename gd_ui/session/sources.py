@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -12,6 +13,7 @@ import streamlit as st
 
 from gd_core import DataError, read_table
 from gd_core.data.limits import Limits
+from gd_core.data.reader.typed_text import with_fractions_worked_out
 from gd_core.data.roles import Role, column_roles, question_columns, suggest_columns
 from gd_core.data.samples import SAMPLES, load_sample
 from gd_core.data.synthetic import PRESETS, Dials, Synthetic, synthesise
@@ -35,6 +37,7 @@ READING = (
     "numbers",
     "categories",
 )
+TYPED_SLOT = "dataset"
 UPLOAD_SLOT = "uploaded table"  # its own, so that a look at a sample does not cost a second reading
 
 
@@ -91,15 +94,14 @@ def load_whole(settings: Settings, visit: Visit) -> Dataset:
         return visit.remember("dataset", key, lambda: _bundled(key, settings))
     slot, identity, content = _own_table(settings, visit)
     reading = reading_of(settings)
-    return visit.remember(
-        slot, (identity, *reading.values()), lambda: read_dataset(content, identity, reading)
-    )
+    read = partial(read_dataset, content, identity, reading, slot == TYPED_SLOT)
+    return visit.remember(slot, (identity, *reading.values()), read)
 
 
 def try_loading(settings: Settings, visit: Visit) -> Dataset:
     """Like `load`, but a refusal leaves the table that was loaded in place."""
     slot, identity, content = _own_table(settings, visit)
-    dataset = read_dataset(content, identity, reading_of(settings))
+    dataset = read_dataset(content, identity, reading_of(settings), slot == TYPED_SLOT)
     visit.results[slot] = dataset.key, dataset
     return dataset
 
@@ -124,7 +126,8 @@ def cells_as_written(settings: Settings, visit: Visit) -> Callable[[], pd.DataFr
 def _own_table(settings: Settings, visit: Visit) -> tuple[str, str, bytes]:
     """The slot, identity and bytes of a typed or uploaded table."""
     if settings.data == "typed":
-        return "dataset", settings.table, settings.table.encode()
+        typed = with_fractions_worked_out(settings.table, settings.decimal)
+        return TYPED_SLOT, settings.table, typed.encode()
     if upload := visit.uploads.get(settings.digest or ""):
         return UPLOAD_SLOT, upload.digest, upload.content
     if settings.file == PASTED:
@@ -151,10 +154,12 @@ def reading_progress(content: bytes) -> AbstractContextManager[Callable[[float],
     return progress("Reading the table…", len(content) > _HEAVY_BYTES, megabytes)
 
 
-def read_dataset(content: bytes, identity: str, reading: dict[str, Any]) -> Dataset:
+def read_dataset(
+    content: bytes, identity: str, reading: dict[str, Any], is_typed: bool = False
+) -> Dataset:
     with reading_progress(content) as report:
         table = read_table(content, progress=report, **_options(reading))
-    return _dataset((identity, *reading.values()), table, is_typed=content == identity.encode())
+    return _dataset((identity, *reading.values()), table, is_typed=is_typed)
 
 
 def _options(reading: dict[str, Any]) -> dict[str, Any]:

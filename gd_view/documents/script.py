@@ -1,34 +1,40 @@
 """A short NumPy script that repeats a run. Column names enter it only as string literals."""
 
 import pprint
-import textwrap
 
 from gd_core import Problem, Run
+from gd_view.worked.loop import NAMES, further_inputs, loop_lines
 
 MOST_EMBEDDED_CELLS = 5_000
 DATA_FILE = "training-rows.csv"
 
 _CENTRES = {"standard": "raw.mean(axis=0)", "mean": "raw.mean(axis=0)", "minmax": "raw.min(axis=0)"}
 _COSTS = {
-    "half-mse": ("error @ error / (2 * len(y))", "X.T @ (X @ beta - y) / len(y)"),
-    "mse": ("error @ error / len(y)", "2 * X.T @ (X @ beta - y) / len(y)"),
-    "half-sse": ("error @ error / 2", "X.T @ (X @ beta - y)"),
-    "sse": ("error @ error", "2 * X.T @ (X @ beta - y)"),
+    "half-mse": "{} / (2 * len(y))",
+    "mse": "{} / len(y)",
+    "half-sse": "{} / 2",
+    "sse": "{}",
 }
-_ALL_ROWS = """\
-for t in range(1, iterations + 1):
-    slope = gradient(X, y, beta)"""
-_SOME_ROWS = """\
-{prepare}
-for t in range(1, iterations + 1):
-    if len(order) == 0:  # a new epoch
-        order = {order}(len(y))
-    rows, order = order[:{size}], order[{size}:]
-    slope = gradient(X[rows], y[rows], beta)"""
+_BATCHES = '''
+
+def in_batches(n, size):
+    """The rows of each step, epoch after epoch."""{prepare}
+    while True:
+        order = {order}(n)
+        for first in range(0, n, size):
+            yield order[first : first + size]
+'''
 _SCRIPT = '''\
 """A run from Gradient Descent Lab, in plain NumPy. Its verdict: {verdict}."""
 
 import numpy as np
+
+
+def descend({arguments}):
+    n = len(y)
+{loop}
+    return {beta}
+{batches}
 
 names = {names}
 {data}
@@ -37,25 +43,15 @@ raw, y = data[:, :-1], data[:, -1]
 centre, spread = {centre}, {spread}
 X = {design}
 
-
-def cost(X, y, beta):
-    error = X @ beta - y
-    return {cost}
-
-
-def gradient(X, y, beta):
-    return {gradient}
-
-
-alpha, iterations = {alpha!r}, {iterations}
-beta = {start}
-{loop}
+{inputs}
+{beta} = descend({arguments})
+errors = X @ {beta} - y
 
 # Back to original units.
 coef = {slopes} / spread
 intercept = {intercept}
 
-print("cost", cost(X, y, beta))
+print("cost", {cost})
 print("intercept", intercept)
 for name, value in zip(names, coef):
     print(ascii(name), value)
@@ -66,43 +62,36 @@ def needs_data_file(problem: Problem) -> bool:
     return problem.n_rows * (len(problem.design.terms) + 1) > MOST_EMBEDDED_CELLS
 
 
-def numpy_script(run: Run) -> str:
-    problem, method, start = run.problem, run.method, run.betas[0]
-    before, step = method.script
-    rows = _SOME_ROWS if method.samples_rows(problem) else _ALL_ROWS
-    prepare, order = "order = []", "np.arange"
-    if run.plan.shuffle:
-        prepare = f"shuffler, order = np.random.default_rng({run.plan.seed}), []"
-        order = "shuffler.permutation"
-    rows = rows.format(prepare=prepare, order=order, size=method.rows_per_step(problem))
+def numpy_script(run: Run, symbol: str = "beta") -> str:
+    """The loop comes first, as The algorithm shows it."""
+    problem, plan, beta = run.problem, run.plan, NAMES[symbol]
+    inputs = {"alpha_0" if plan.decay else "alpha": repr(run.alpha)}
+    inputs |= {"iterations": str(run.iterations)} | further_inputs(problem, plan)
+    batches = _BATCHES.format(prepare="", order="np.arange")
+    if plan.shuffle:
+        prepare = f"\n    shuffler = np.random.default_rng({plan.seed})"
+        batches = _BATCHES.format(prepare=prepare, order="shuffler.permutation")
     spreads = {"none": "1", "standard": f"raw.std(axis=0, ddof={problem.ddof})"}
     is_shifted = problem.intercept and problem.scaling != "none"
-    scaled = "(raw - centre) / spread"
-    cost, gradient = _COSTS[problem.cost]
+    scaled, slopes = "(raw - centre) / spread", f"{beta}[1:]" if problem.intercept else beta
+    squares = "errors @ errors"
     if problem.ridge:
-        slopes = "np.append(0, beta[1:])" if problem.intercept else "beta"
-        share = f"{problem.ridge!r} * len(y) / {problem.n_rows}"  # of the penalty
-        cost = cost.replace("error @ error", f"(error @ error + {share} * np.sum({slopes} ** 2))")
-        gradient = gradient.replace(
-            "X.T @ (X @ beta - y)", f"(X.T @ (X @ beta - y) + {share} * {slopes})"
-        )
-    if run.plan.decay:
-        step = f"alpha = {run.alpha!r} / (1 + (t - 1) / {run.plan.decay!r})\n{step}"
+        squares = f"({squares} + ridge * np.sum({slopes} ** 2))"
     return _SCRIPT.format(
         verdict=run.verdict,
+        arguments=", ".join(["X", "y", *inputs]),
+        loop="\n".join(f"    {line.indented}" for line in loop_lines(problem, plan, symbol)),
+        beta=beta,
+        batches=batches if "batches" in inputs else "",
         names=repr(problem.design.names),
         data=_data(problem),
         centre=_CENTRES[problem.scaling] if is_shifted else "0",
         spread=spreads.get(problem.scaling, "np.ptp(raw, axis=0)"),
         design=f"np.column_stack([np.ones(len(y)), {scaled}])" if problem.intercept else scaled,
-        cost=cost,
-        gradient=gradient,
-        alpha=run.alpha,
-        iterations=run.iterations,
-        start=f"np.array({start.tolist()})" if start.any() else "np.zeros(X.shape[1])",
-        loop="\n".join([before, rows, textwrap.indent(step, "    ")]),
-        slopes="beta[1:]" if problem.intercept else "beta",
-        intercept="beta[0] - np.sum(coef * centre)" if problem.intercept else "0.0",
+        inputs="\n".join(f"{name} = {value}" for name, value in inputs.items()),
+        cost=_COSTS[problem.cost].format(squares),
+        slopes=slopes,
+        intercept=f"{beta}[0] - np.sum(coef * centre)" if problem.intercept else "0.0",
     )
 
 

@@ -48,13 +48,15 @@ def worked_solution(tex: Tex, plan: Plan, last: WorkedStep) -> str:
 def history_table(
     tex: Tex, symbol: str, results: Sequence[tuple[int, Floats, float]]
 ) -> tuple[list[str], list[list[str]]]:
+    more = ["⋯"] if tex.has_more_columns else []
     header = [
         "Iteration",
         *(labels.coefficient_symbol(tex.problem, j, symbol) for j in tex.shown),
+        *more,
         "J",
     ]
     return header, [
-        [f"{t:,}", *(tex.plain(beta[j]) for j in tex.shown), tex.plain(cost)]
+        [f"{t:,}", *(tex.plain(beta[j]) for j in tex.shown), *more, tex.plain(cost)]
         for t, beta, cost in results
     ]
 

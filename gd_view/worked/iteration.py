@@ -5,7 +5,7 @@ from gd_core.phrases import quoted
 from gd_core.teaching.worked import WorkedStep
 from gd_view.wording import labels
 from gd_view.wording.numbers import exact, subscript
-from gd_view.worked.tex import MOST_COLUMNS, Stage, Tex, added, powered
+from gd_view.worked.tex import Stage, Tex, added, powered
 
 STAGE_NAMES = ("X and y", "Predict", "Errors", "Cost", "Sums", "Gradient", "Update")
 
@@ -18,7 +18,7 @@ def iteration_stages(tex: Tex, step: WorkedStep) -> list[Stage]:
 
 
 def legend(tex: Tex) -> str:
-    names = tex.problem.design.names[:MOST_COLUMNS]
+    names = tex.problem.design.names[: tex.most_features]
     named = {subscript("x", j + 1): name for j, name in enumerate(names)}
     told = [
         f"{symbol} is {quoted(name)}"
@@ -26,10 +26,6 @@ def legend(tex: Tex) -> str:
         if name_key(symbol) != name_key(name)
     ]
     return f"{', '.join(told)}." if told else ""
-
-
-def _is_cut(tex: Tex, step: WorkedStep) -> bool:
-    return len(step.y) < len(step.rows)
 
 
 def _rows_named(tex: Tex, step: WorkedStep) -> str:
@@ -40,7 +36,7 @@ def _rows_named(tex: Tex, step: WorkedStep) -> str:
 
 
 def _design_matrix(tex: Tex, step: WorkedStep) -> str:
-    return tex.matrix(step.X[:, :MOST_COLUMNS], _is_cut(tex, step), tex.has_more_columns)
+    return tex.matrix(step.X[:, : tex.most], step.is_cut, tex.has_more_columns)
 
 
 def _table(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
@@ -48,18 +44,15 @@ def _table(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     formula = labels.scaling_formula(problem.scaling, problem.intercept)
     scaled = "not scaled" if problem.scaling == "none" else f"scaled as {formula}"
     ones = "a column of ones for the intercept, then " if problem.intercept else ""
-    rows = (
-        f" These are the first {len(step.y)} of {len(step.rows):,} rows."
-        if _is_cut(tex, step)
-        else ""
-    )
+    rows = f" These are the first {len(step.y)} of {len(step.rows):,} rows." if step.is_cut else ""
     if len(step.rows) < problem.n_rows:
         rows = f" This step uses {_rows_named(tex, step)} alone.{rows}"
     if tex.symbol == "wb" and problem.intercept:
         rows += " The vector w holds b first."
+    rows += f" {tex.left_out}".rstrip()
     given = [
         f"X = {_design_matrix(tex, step)}",
-        f"y = {tex.column(step.y, _is_cut(tex, step))}",
+        f"y = {tex.column(step.y, step.is_cut)}",
         f"{tex.beta}^{{({step.iteration - 1})}} = {tex.coefficients(step.beta)}",
     ]
     # On a phone the line breaks between these, never after an equals sign.
@@ -68,10 +61,10 @@ def _table(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
 
 
 def _predict(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
-    sums = [tex.products(row[:MOST_COLUMNS], step.beta, tex.has_more_columns) for row in step.X]
+    sums = [tex.products(row[: tex.most], step.beta, tex.has_more_columns) for row in step.X]
     return "Each row times the coefficients gives its prediction, ŷ.", [
         rf"\hat{{y}} = X{tex.beta} = {_design_matrix(tex, step)} {tex.coefficients(step.beta)}"
-        rf" = {tex.column(step.predictions, _is_cut(tex, step))}",
+        rf" = {tex.column(step.predictions, step.is_cut)}",
         *(
             rf"\hat{{y}}_{{{step.rows[i] + 1}}} = {total} = {tex.number(step.predictions[i])}"
             for i, total in enumerate(sums)
@@ -81,7 +74,7 @@ def _predict(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
 
 def _errors(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     predicted, actual, errors = (
-        tex.column(values, _is_cut(tex, step)) for values in (step.predictions, step.y, step.errors)
+        tex.column(values, step.is_cut) for values in (step.predictions, step.y, step.errors)
     )
     return "The error e is the prediction minus the truth, in that order.", [
         rf"e = \hat{{y}} - y = {predicted} - {actual} = {errors}"
@@ -90,7 +83,7 @@ def _errors(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
 
 def _cost(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     n = str(len(step.rows))
-    squares = added([f"{tex.factor(error)}^2" for error in step.errors], _is_cut(tex, step))
+    squares = added([f"{tex.factor(error)}^2" for error in step.errors], step.is_cut)
     sentence = f"The cost J squares the errors and adds them over {_rows_named(tex, step)}."
     if len(step.rows) < tex.problem.n_rows:
         sentence += f" So n is {n} here. Over the whole table, J is {tex.plain(step.cost)}."
@@ -100,14 +93,14 @@ def _cost(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
         )
         ridge, slopes = (
             tex.number(step.ridge),
-            step.slopes[int(tex.problem.intercept) : MOST_COLUMNS],
+            step.slopes[int(tex.problem.intercept) : tex.most],
         )
         shrunk = added([f"{tex.factor(slope)}^2" for slope in slopes], tex.has_more_columns)
         return f"{sentence} Ridge adds the squared slopes, times λ{share}.", [
             rf"J = {tex.cost_factor('n')} [ e^\top e + \lambda \sum_j {tex.beta}_j^2 ]"
             rf" = {tex.cost_factor(n)} [ {squares} + {ridge} ( {shrunk} ) ]",
             rf"J = {tex.cost_factor(n)} [ {tex.number(step.squared_error)} + {ridge} \cdot"
-            rf" {tex.number(float(step.slopes @ step.slopes))} ] = {tex.number(step.step_cost)}",
+            rf" {tex.number(step.squared_slopes)} ] = {tex.number(step.step_cost)}",
         ]
     return sentence, [
         rf"J = {tex.cost_factor('n')} e^\top e = {tex.cost_factor(n)} [ {squares} ]",
@@ -117,9 +110,9 @@ def _cost(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
 
 
 def _sums(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
-    is_cut = _is_cut(tex, step)
-    turned = tex.matrix(step.X.T[:MOST_COLUMNS], tex.has_more_columns, is_cut)
-    if len(step.y) > MOST_COLUMNS:  # on its side it would run off the page
+    is_cut = step.is_cut
+    turned = tex.matrix(step.X.T[: tex.most], tex.has_more_columns, is_cut)
+    if len(step.y) > 5:  # on its side it would run off the page
         turned = rf"{{{_design_matrix(tex, step)}}}^\top"
     return (
         "Each column of X times the errors, added over the rows: that column's share of blame.",
@@ -142,7 +135,7 @@ def _gradient(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
         "The gradient ∇J says how steeply the cost rises with each coefficient. It points uphill."
     )
     formula, sums = rf"X^\top (X{tex.beta} - y)", tex.coefficients(step.error_sums)
-    entries = [tex.factor(value) for value in step.error_sums[:MOST_COLUMNS]]
+    entries = [tex.factor(value) for value in step.error_sums[: tex.most]]
     if step.ridge:
         ridge = tex.number(step.ridge)
         sentence += " Ridge pulls each slope towards zero." + (

@@ -6,7 +6,7 @@ from gd_core.phrases import quoted
 from gd_core.teaching.worked import first_rows
 from gd_core.theory.rounding import zero_if_rounding
 from gd_view.wording import labels
-from gd_view.worked.tex import MOST_COLUMNS, Stage, Tex, added
+from gd_view.worked.tex import Stage, Tex, added
 
 
 def scaling_stages(tex: Tex) -> list[Stage]:
@@ -17,7 +17,7 @@ def scaling_stages(tex: Tex) -> list[Stage]:
     rows, summary, n = first_rows(problem), problem.summary, problem.n_rows
     is_cut = len(rows) < n
     stages = []
-    for j, name in enumerate(problem.design.names[:MOST_COLUMNS]):
+    for j, name in enumerate(problem.design.names[: tex.most_features]):
         x, raw, spread = f"x_{j + 1}", rows[:, j], problem.scaler.spread[j]
         mean, centre = zero_if_rounding(
             np.array([summary.mean[j], problem.scaler.centre[j]]), spread
@@ -41,5 +41,7 @@ def scaling_stages(tex: Tex) -> list[Stage]:
         )
         rule = labels.scaling_formula(problem.scaling, problem.intercept)
         sentence = f"{quoted(name)} becomes {rule}, learnt from all {n:,} training rows."
+        if j + 1 == tex.most_features:
+            sentence = f"{sentence} {tex.left_out}".rstrip()
         stages.append(Stage(f"Scale feature {j + 1}", sentence, formulas))
     return stages

@@ -8,8 +8,9 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 from gd_core import Problem
 from gd_core.arrays import Floats
+from gd_core.phrases import counted
 
-MOST_COLUMNS = 5
+MOST_FEATURES = 8
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,18 @@ class Tex:
     problem: Problem
     symbol: str  # "beta", "theta" or "wb"
     decimals: int
+    most_features: int = MOST_FEATURES
+
+    @property
+    def most(self) -> int:
+        """How many coefficients can be written out."""
+        return self.most_features + self.problem.intercept
+
+    @property
+    def left_out(self) -> str:
+        """A sentence that owns up to the features that are not written out, if there are any."""
+        count = self.problem.n_parameters - self.most
+        return f"Not written out: {counted(count, 'more feature')}." if count > 0 else ""
 
     @property
     def beta(self) -> str:
@@ -43,11 +56,11 @@ class Tex:
     @property
     def shown(self) -> range:
         """The coefficients that are written out."""
-        return range(min(self.problem.n_parameters, MOST_COLUMNS))
+        return range(min(self.problem.n_parameters, self.most))
 
     @property
     def has_more_columns(self) -> bool:
-        return self.problem.n_parameters > MOST_COLUMNS
+        return self.problem.n_parameters > self.most
 
     def index(self, j: int) -> int:
         return j + (not self.problem.intercept)
@@ -83,7 +96,7 @@ class Tex:
         )
 
     def coefficients(self, values: Floats) -> str:
-        return self.column(values[:MOST_COLUMNS], len(values) > MOST_COLUMNS)
+        return self.column(values[: self.most], len(values) > self.most)
 
     def matrix(self, values: Floats, more_rows: bool, more_columns: bool) -> str:
         rows = [[*map(self.number, row), *([r"\cdots"] if more_columns else [])] for row in values]

@@ -1,6 +1,7 @@
 """Take off what people type or paste around a table's cells. Lines keep their numbers."""
 
 import re
+from decimal import Decimal
 
 FENCE = re.compile(r" *(```|~~~)\w*\s*")
 RULE_SIGNS = "-=:+| \t\r\n"
@@ -10,6 +11,27 @@ LISTED = re.compile(r" *([^\W\d][\w ]{0,30}?) *[:=] *[(\[]?([-+.\d][-+.\de,; \t]
 SPACED_CELL = re.compile(r"(?<!\S)\S++(?: \S++)+")
 # Web pages pad with no-break spaces; only those between thousands mean something.
 PADDING = re.compile(r"(?<!\d)\xa0|\xa0(?!\d{3}(?!\d))")
+# A whole cell such as -3/4. Not 1/2/2020, 01/02 or 3/2024, which are dates.
+FRACTION = re.compile(
+    r"(?<![^\s,;|(\[=:\"])([-+−]?)(0|[1-9]\d{0,8})/(?!(?:19|20)\d\d\b)([1-9]\d{0,8})"
+    r"(?![^\s,;|)\]\"])",
+    re.ASCII,
+)
+
+
+def with_fractions_worked_out(text: str, decimal: str | None = None) -> str:
+    """For a table that was typed, where 1/2 is a half. In a file it may be a mark or a date."""
+    may_have_commas = decimal == "," or re.search(r"\d,\d", text)
+
+    def worked_out(found: re.Match[str]) -> str:
+        sign = "-" if found[1] in ("-", "−") else ""
+        digits = repr(int(found[2]) / int(found[3])).removesuffix(".0")
+        if may_have_commas and "." in digits:  # 1125e-3 is the same under either decimal mark
+            _, figures, power = Decimal(digits).as_tuple()
+            digits = f"{''.join(map(str, figures))}e{power}"
+        return sign + digits
+
+    return FRACTION.sub(worked_out, text)
 
 
 def without_decoration(text: str) -> str:

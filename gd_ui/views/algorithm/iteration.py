@@ -1,18 +1,16 @@
-"""One iteration, worked in numbers."""
+"""The algorithm on one screen: an iteration's numbers, the steps that make them, and a chart."""
 
-import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
 from gd_core import DataError, Run
-from gd_core.arrays import Floats
-from gd_core.cost import gradient
 from gd_core.methods import MAX_ITERATIONS
-from gd_core.teaching.worked import check_gradient, on_paper, work_step
+from gd_core.teaching.worked import on_paper, work_step
 from gd_ui.layout import presenting, text, widgets
 from gd_ui.layout.site_map import Fold, view
+from gd_ui.layout.worked_numbers import show_sheet
 from gd_ui.resources.heavy_jobs import run_within_bounds
 from gd_ui.session import state, tables
 from gd_ui.session.lab import Lab
@@ -20,23 +18,23 @@ from gd_ui.session.scope import MAP, STOPPING, ignoring
 from gd_ui.session.workspace import Example
 from gd_view.documents.solution import history_table, worked_solution
 from gd_view.wording import labels
-from gd_view.wording.numbers import number
 from gd_view.wording.verdicts import cut_short_note
-from gd_view.worked.derivation import derivation_stages
-from gd_view.worked.iteration import STAGE_NAMES, iteration_stages
+from gd_view.worked.chart import chart_markup
+from gd_view.worked.notation import Notation
+from gd_view.worked.numbers import numbers_sheet
 from gd_view.worked.scaling import scaling_stages
-from gd_view.worked.tex import Stage, Tex
+from gd_view.worked.steps import Beat, steps_markup, turned
+from gd_view.worked.tex import Stage
 
 # What an exam usually asks for: a small table, no scaling, zeros and α = 0.01.
 EXAM = Example(
     "an exam question", {"data": "typed", "scaling": "none", "alpha": 0.01, "decimals": 6}
 )
 ON_PAPER = ignoring(STOPPING, MAP, "shuffle")
-EVERY_STAGE = len(STAGE_NAMES) + 1
 
 
-def tex_for(lab: Lab) -> Tex:
-    return Tex(lab.problem, lab.settings.symbol, lab.settings.decimals)
+def tex_for(lab: Lab) -> Notation:
+    return Notation(lab.problem, lab.settings.symbol, lab.settings.decimals)
 
 
 def show_stages(stages: Sequence[Stage], titled: bool = True) -> None:
@@ -53,9 +51,16 @@ def decimals(lab: Lab) -> None:
     widgets.integer("Decimals", "decimals", 0, 10, width=165)
 
 
-def _iteration_and_decimals(lab: Lab) -> None:
+def choose_iteration() -> None:
     widgets.integer("Iteration", "iteration", 1, MAX_ITERATIONS, width=175)
-    decimals(lab)
+
+
+def _controls(lab: Lab) -> None:
+    widgets.switch("Formulas", "form", {"matrix": "Matrices", "sums": "Sums"})
+    choose_iteration()
+    is_first = (lab.settings.iteration, lab.settings.stage) == (1, Beat.START)
+    st.button("Back", key="back", on_click=_turn, args=(-1,), disabled=is_first)
+    st.button("Next", key="next", on_click=_turn, args=(1,), type="primary")
 
 
 def _scaling(lab: Lab) -> None:
@@ -67,83 +72,44 @@ def _scaling(lab: Lab) -> None:
     presenting.in_turn([partial(show_stages, [one], False) for one in stages], "scaled feature")
 
 
-def _derivation(lab: Lab) -> None:
-    beta, tex = _run_up_to_the_iteration(lab, 1).shown()[0][-1], tex_for(lab)
-    proof: list[Callable[[], None]] = [
-        partial(show_stages, [stage]) for stage in derivation_stages(tex, beta)
-    ]
-    checks: list[Callable[[], None]] = [partial(_nudged, lab, beta), _code]
-    if lab.settings.present:
-        presenting.in_turn([*proof, *checks], "derived")
-        return
-    for column, parts in zip(st.columns(2, gap="large"), (proof, checks), strict=True):
-        with column:
-            for draw in parts:
-                draw()
-
-
-def _nudged(lab: Lab, beta: Floats) -> None:
-    tex, (by_formula, by_nudging, nudges) = tex_for(lab), check_gradient(lab.problem, beta)
-    text.heading(f"Check it, after iteration {lab.settings.iteration:,}")
-    text.say("Nudge one coefficient by ±h and see how much the cost moves.")
-    text.table(
-        ["", "h", "Formula", "(J₊ − J₋) / 2h"],
-        [
-            [
-                labels.coefficient(lab.problem, j, lab.symbol),
-                number(nudges[j]),
-                *(tex.plain(slopes[j]) for slopes in (by_formula, by_nudging)),
-            ]
-            for j in tex.shown
-        ],
-    )
-
-
-def _code() -> None:
-    text.heading("The code that is running")
-    st.code(inspect.getsource(gradient), wrap_lines=True)
-
-
 @view(
     "step_by_step",
     "iteration",
     "One iteration",
     1,
-    controls=_iteration_and_decimals,
-    folds={
-        "scale": Fold("How the features are scaled", _scaling),
-        "derivation": Fold("Where the gradient's formula comes from", _derivation),
-    },
+    controls=_controls,
+    folds={"scale": Fold("How the features are scaled", _scaling)},
     example=EXAM,
     scope=ON_PAPER,
 )
 def iteration(lab: Lab) -> None:
-    run, tex = _run_up_to_the_iteration(lab), tex_for(lab)
+    run, hers, beat = run_up_to_the_iteration(lab), tex_for(lab), Beat(lab.settings.stage)
     plan, count = run.plan, lab.settings.iteration
-    earlier = _run_up_to_the_iteration(lab, -1) if plan.method.coasts and count > 1 else run
+    earlier = run_up_to_the_iteration(lab, -1) if plan.method.coasts and count > 1 else run
     step = work_step(plan, lab.problem, count, run.betas[-1], earlier.betas[-1])
-    stages, stage = iteration_stages(tex, step), lab.settings.stage
-    with st.container(horizontal=True, vertical_alignment="center", key="stages"):
-        names = dict(enumerate(STAGE_NAMES, 1))
-        titles = {number: f"{number}. {name}" for number, name in names.items()}
-        titles[EVERY_STAGE] = "All the stages"
-        widgets.choice("Stage", "stage", titles, label_visibility="collapsed", width=220)
-        is_first = (step.iteration, stage) == (1, 1)
-        st.button("Back", key="back", on_click=_turn, args=(-1,), disabled=is_first)
-        st.button("Next", key="next", on_click=_turn, args=(1,), type="primary")
-    with st.container(key="worked"):
-        show_stages(
-            stages if stage == EVERY_STAGE else stages[stage - 1 : stage], stage == EVERY_STAGE
-        )
+    if plan.method != lab.plan.method:
+        text.aside(f"{lab.plan.method.title} is not worked by hand, so this is batch descent.")
+    sheet = numbers_sheet(hers, step, beat)
+    steps = steps_markup(hers, plan, beat, lab.settings.form == "sums")
+    chart = chart_markup(hers, step, beat, run.steps, run.costs)
+    sheet["markup"] += f'<div class="gd-steps">{steps}</div><div class="gd-moves">{chart}</div>'
+    sheet["fillsScreen"] = lab.settings.present
+    show_sheet(sheet, "worked", lambda stage: state.change(stage=stage))
     recent = slice(-2 if run.iterations - 1 in run.steps[-2:] else -1, None)
     history = [*zip(run.steps[recent], *run.shown(recent), strict=True)]
-    if stage >= len(STAGE_NAMES):
+    if beat >= Beat.UPDATE:
         history.append((step.iteration, step.next_beta, step.next_cost))
-    text.table(*history_table(tex, lab.symbol, history))
-    with presenting.notes(), st.container(horizontal=True, vertical_alignment="center"):
+    with presenting.notes():
+        text.table(*history_table(hers, lab.symbol, history))
+        text.aside(
+            f"{labels.method_on_paper(plan, lab.problem)}. Numbers are carried in full, and "
+            f"rounded only to be shown.{_about_d(lab)}"
+        )
+    with presenting.notes(), st.container(horizontal=True, key="rare_controls"):
+        decimals(lab)
         st.download_button(
             "Download the worked solution",
-            lambda: worked_solution(tex, plan, step),
+            lambda: worked_solution(hers, plan, step),
             "worked-solution.html",
             "text/html",
             on_click="ignore",
@@ -152,15 +118,16 @@ def iteration(lab: Lab) -> None:
             st.button(
                 "Type an exam question", key="exam", on_click=tables.choose, args=[tables.EXAMPLE]
             )
-        instead = (
-            f" {lab.plan.method.title} is not worked by hand."
-            if plan.method != lab.plan.method
-            else ""
-        )
-        text.aside(f"{labels.method_on_paper(plan, lab.problem)}.{instead}")
 
 
-def _run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:
+def _about_d(lab: Lab) -> str:
+    has_d = lab.problem.ridge and lab.problem.intercept
+    return (
+        " D is the identity matrix with 0 for the intercept, which ridge spares." if has_d else ""
+    )
+
+
+def run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:
     """The run that ends where the chosen iteration begins, or `further` on."""
     count = lab.settings.iteration - 1 + further
     plan = on_paper(lab.plan).but(max_iter=count)
@@ -180,9 +147,6 @@ def _run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:
 
 
 def _turn(by: int) -> None:
-    settings, count = state.settings(), len(STAGE_NAMES)
-    if settings.stage == EVERY_STAGE:
-        state.change(iteration=min(max(settings.iteration + by, 1), MAX_ITERATIONS))
-        return
-    turns, stage = divmod(max(0, (settings.iteration - 1) * count + settings.stage - 1 + by), count)
-    state.change(iteration=min(turns + 1, MAX_ITERATIONS), stage=stage + 1)
+    settings = state.settings()
+    count, beat = turned(settings.iteration, Beat(settings.stage), by)
+    state.change(iteration=min(count, MAX_ITERATIONS), stage=int(beat))

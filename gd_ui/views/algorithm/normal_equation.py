@@ -169,7 +169,7 @@ def _timed() -> Picture:
     "step_by_step",
     "normal-equation",
     "The normal equation",
-    2,
+    3,
     controls=_controls,
     picture=_same_answer,
     folds={
