@@ -16,7 +16,10 @@ from gd_ui.layout import widgets
 from gd_ui.layout.site_map import views
 from tests.driving import ROOT
 
+INLINE = r"</?(span|i|b|sub|sup|wbr)\b[^>]*>"
 SWITCHES = {
+    "iteration": [{"stage": 2, "iteration": 2}, {"stage": 7, "form": "sums"}],
+    "derivation": [{"line": 8}],
     "scaling": [{"all_scalings": 1}, {"all_scalings": 1, "same_alpha": 1}],
     "normal-equation": [{"copied_column": 1}],
 }
@@ -61,7 +64,20 @@ def words(app):
     """All the text that the lab wrote on the page."""
     bodies = [node.proto.body for node in app.get("html")]
     bodies = [body for body in bodies if "<style>" not in body and ">Meaning<" not in body]
+    bodies += [re.sub(INLINE, "", sheet["markup"]) for sheet in sheets(app)]
     return html.unescape(re.sub(r"\s+", " ", re.sub(r"<[^>]+>", " ", " ".join(bodies))))
+
+
+def sheets(app):
+    """What was sent to each component that shows an iteration's numbers."""
+    sent = [node.proto.json for node in app.get("bidi_component")]
+    return [json.loads(data) for data in sent if '"opening"' in data]
+
+
+def sum_of(app, cell):
+    """What pointing at that number shows."""
+    markup = re.sub(INLINE, "", sheets(app)[0]["sums"][cell]["markup"])
+    return html.unescape(re.sub(r"<[^>]+>", " ", markup))
 
 
 def shows(app):

@@ -137,6 +137,7 @@ SETTLED = """() => {
     const players = [...document.querySelectorAll('.gd-player')];
     const ready = document.querySelector('[data-test-script-state=notRunning] .st-key-top_bar')
         && !document.querySelector('[data-testid=stSkeleton]')
+        && !document.querySelector('.st-key-worked:not(:has(.gd-worked))')
         && players.every((player) => player.dataset.frame)
         && players.length === document.querySelectorAll('[class*=st-key-player]').length;
     const now = document.querySelector('.stMain')?.innerHTML.length;

@@ -32,6 +32,17 @@ DRAWN = """() => Promise.all([...document.querySelectorAll('.gd-player')].map(as
         await new Promise((done) => setTimeout(done, 30));
     }
 }))"""
+# The algorithm has no player. Its numbers are the picture, so it has a rule of its own.
+SHEET = """() => {
+    const sheet = document.querySelector('.gd-worked:has(.gd-steps)');
+    const type = (name) => parseFloat(getComputedStyle(sheet.querySelector(name)).fontSize);
+    return sheet && {
+        area: sheet.offsetWidth * sheet.offsetHeight,
+        chart: sheet.querySelector('.gd-moves').offsetHeight,
+        type: Math.min(type('.gd-product'), type('.gd-steps')),
+    };
+}"""
+LEAST_CHART, LEAST_SHEET, LEAST_TYPE, LEAST_TYPE_ON_A_WALL = 240, 0.75, 12, 14
 
 
 @dataclass(frozen=True)
@@ -84,6 +95,19 @@ def faults_on(page, screen, least_share=0.0):
     share = sum(plot["width"] * plot["height"] for plot in plots) / screen.size[0] / screen.size[1]
     if screen.is_a_wall and plots and (share < least_share or len(plots) > 2):
         faults.append(f"{len(plots)} plots cover {share:.1%}")
+    return faults + _faults_of_the_algorithm(page.evaluate(SHEET), screen)
+
+
+def _faults_of_the_algorithm(sheet, screen):
+    if not sheet:
+        return []
+    faults, share = [], sheet["area"] / screen.size[0] / screen.size[1]
+    if sheet["chart"] < LEAST_CHART:
+        faults.append(f"the algorithm's chart is only {sheet['chart']} high")
+    if sheet["type"] < (LEAST_TYPE_ON_A_WALL if screen.is_a_wall else LEAST_TYPE):
+        faults.append(f"the algorithm's type is only {sheet['type']} pixels")
+    if screen.is_a_wall and share < LEAST_SHEET:
+        faults.append(f"the algorithm covers {share:.1%}")
     return faults
 
 

@@ -158,15 +158,21 @@ def cross_products(problem: Problem) -> tuple[Floats, Floats, float]:
     return gram, zero_if_rounding(X.T @ y, lengths * np.linalg.norm(y)), float(y @ y)
 
 
+def nudged_costs(problem: Problem, beta: Floats, nudge: Floats) -> tuple[float, float]:
+    """J(β + h) and J(β − h)."""
+    X, y = problem.reduced
+    above, below = (cost(X, y, beta + h, problem.cost, problem.n_rows) for h in (nudge, -nudge))
+    return above, below
+
+
 def check_gradient(problem: Problem, beta: Floats) -> tuple[Floats, Floats, Floats]:
     """The gradient by formula, by central differences, and the steps h that those took."""
-    X, y = problem.reduced
+    y = problem.reduced[1]
     natural = (np.linalg.norm(y) or 1.0) / problem.column_lengths
     steps = 10 ** np.floor(np.log10(np.maximum(natural, abs(beta))) - 2)
 
-    def cost_at(point: Floats) -> float:
-        return float(cost(X, y, point, problem.cost, problem.n_rows))
-
-    differences = np.array([cost_at(beta + h) - cost_at(beta - h) for h in np.diag(steps)])
-    by_nudging = zero_if_rounding(differences, cost_at(beta + steps)) / (2 * steps)
+    above, below = np.array([nudged_costs(problem, beta, h) for h in np.diag(steps)]).T
+    by_nudging = zero_if_rounding(above - below, nudged_costs(problem, beta, steps)[0]) / (
+        2 * steps
+    )
     return work_step(Plan(), problem, 1, beta, beta).gradient, by_nudging, steps

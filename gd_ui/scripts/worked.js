@@ -3,6 +3,7 @@ import { scrolledBy } from "./streamlit_internals.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const LEAST_TYPE = 12.5; // pixels; below that the numbers wrap instead
+const WRAPPED_TYPE = 16;
 const LEAST_WIDE = 760; // pixels; a narrower page stacks its parts, and scrolls
 
 /**
@@ -58,29 +59,54 @@ function shrink(box) {
   }
 }
 
+/** @param {HTMLElement} product whose tables get heads of one height, on each line that they take */
+function alignHeads(product) {
+  const groups = [...product.children];
+  for (const group of groups) group.style.removeProperty("--gd-head");
+  const heights = groups.map(({ offsetTop }) => {
+    const beside = groups.filter((other) => other.offsetTop === offsetTop);
+    const heads = beside.flatMap((other) => [...other.querySelectorAll("thead")]);
+    return Math.max(...heads.map((head) => head.offsetHeight)) + 1;
+  });
+  for (const [i, group] of groups.entries())
+    group.style.setProperty("--gd-head", `${heights[i]}px`);
+}
+
 /**
  * The numbers take the largest type that their room allows.
  * @param {HTMLElement} root
  * @param {Sheet} sheet
  */
 function fit(root, sheet) {
-  const [room, product] = [".gd-numbers", ".gd-product"].map((name) => root.querySelector(name));
+  const [room, product] = [".gd-working", ".gd-product"].map((name) => root.querySelector(name));
   const isWide = root.clientWidth >= LEAST_WIDE;
   const fills = isWide && Boolean(sheet.fillsScreen);
-  root.classList.toggle("gd-wide", isWide);
+  root.classList.toggle("gd-abreast", isWide);
   root.classList.toggle("gd-fills", fills);
   root.style.setProperty("--gd-top", `${root.getBoundingClientRect().top + scrolledBy()}px`);
   product.classList.remove("gd-wraps");
   product.style.cssText = "";
   const most = parseFloat(getComputedStyle(product).fontSize);
-  const heads = [...product.querySelectorAll("thead")];
-  const head = Math.max(...heads.map((one) => one.offsetHeight)) / most;
-  product.style.setProperty("--gd-head", `${head + 0.05}em`);
-  const across = (room.clientWidth / product.offsetWidth) * most * 0.985;
-  const down = fills ? (room.clientHeight / product.offsetHeight) * most * 0.985 : most;
-  const wraps = across < LEAST_TYPE && !fills;
-  product.classList.toggle("gd-wraps", wraps);
-  product.style.fontSize = wraps ? "1rem" : `${Math.min(most, across, down)}px`;
+  const resize = (size) => {
+    product.style.fontSize = `${size}px`;
+    alignHeads(product);
+  };
+  const spare = () =>
+    Math.min(
+      room.clientWidth / product.offsetWidth,
+      fills ? room.clientHeight / product.offsetHeight : Infinity,
+    );
+  resize(most);
+  let size = Math.min(most, most * spare());
+  // Small type is not quite to scale, and its names break in other places.
+  for (resize(size); spare() < 1 && size > 6; resize(size)) size *= 0.98;
+  if (size < LEAST_TYPE && !fills) {
+    product.classList.add("gd-wraps");
+    resize(WRAPPED_TYPE);
+  }
+  for (const group of product.children)
+    if (group.scrollWidth > group.clientWidth + 1) group.tabIndex = 0;
+    else group.removeAttribute("tabindex");
   for (const box of root.querySelectorAll(fills ? ".gd-steps, .gd-sum" : ".gd-steps")) shrink(box);
 }
 
@@ -92,7 +118,9 @@ export default function mount({ parentElement: host, data: sheet, setTriggerValu
   const root = host.querySelector(".gd-worked") ?? host.appendChild(document.createElement("div"));
   root.classList.add("gd-worked");
   if (root.gdMarkup !== sheet.markup) {
-    const { cell, stage } = root.contains(document.activeElement) ? document.activeElement.dataset : {};
+    const { cell, stage } = root.contains(document.activeElement)
+      ? document.activeElement.dataset
+      : {};
     root.innerHTML = root.gdMarkup = sheet.markup;
     root.dataset.lit = root.gdChosen = sheet.opening;
     const place = cell ? `[data-cell="${sheet.opening || cell}"]` : `[data-stage="${stage}"]`;
@@ -127,7 +155,8 @@ export default function mount({ parentElement: host, data: sheet, setTriggerValu
 
   const refit = () => root.isConnected && fit(root, sheet);
   // Its place moves too, when a notice comes or goes above it.
-  const state = () => `${root.clientWidth} ${innerHeight} ${root.getBoundingClientRect().top + scrolledBy()}`;
+  const state = () =>
+    `${root.clientWidth} ${innerHeight} ${root.getBoundingClientRect().top + scrolledBy()}`;
   refit();
   document.fonts.ready.then(refit);
   let fitted = state();

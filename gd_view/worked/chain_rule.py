@@ -2,12 +2,22 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gd_core.arrays import Floats
 from gd_core.running.plan import Plan
-from gd_core.teaching.worked import check_gradient, row_slopes, telling_cell, work_step
+from gd_core.teaching.worked import (
+    check_gradient,
+    nudged_costs,
+    row_slopes,
+    telling_cell,
+    work_step,
+)
 from gd_view.worked import notation as n
 from gd_view.worked.loop import loop_lines
 from gd_view.worked.notation import Notation, error, fraction, letter, times, y_hat
+
+LONGEST_SUM = 45  # characters; of a longer one, only this row's term is written
 
 
 @dataclass(frozen=True)
@@ -33,12 +43,15 @@ def reasons(hers: Notation, at: Floats) -> list[Reason]:
     prediction = f"{hers.coefficient(0)} + " * (j > 0) + f"{beta}{x}{rest}"
     rows, count = letter("n"), f"{problem.n_rows:,}"
     column = f"{n.OVER_ROWS} {letter('x', f'i{k}')}{error('i')}"
-    products = hers.dot(list(step.X[:3, j]), list(step.errors), "error", problem.n_rows > 3)
+    products = hers.dot(list(step.X[:, j]), list(step.errors), "error", step.is_cut)
+    if sum(len(hers.plain(value)) + 2 for value in (*step.X[:, j], *step.errors)) > LONGEST_SUM:
+        products = hers.dot([its_x], [step.errors[i]], "error", problem.n_rows > 1)
     half = " The 2 cancels." * problem.cost.startswith("half")
     squares = f"{n.J} = " * (not problem.ridge)
     squares += times(hers.of_cost(rows), f"{n.OVER_ROWS} {error('i')}²")
     plain = work_step(Plan(), problem.unpenalised, 1, at, at) if problem.ridge else step
     _, nudged, nudges = check_gradient(problem, at)
+    above, below = nudged_costs(problem, at, np.diag(nudges)[j])
     h, matrix = letter("h"), f"{n.X_TURNED}{error()}"
     matrix += f" + {n.LAMBDA}{hers.penalised}" * bool(problem.ridge)
     code = [one.code for one in loop_lines(problem, Plan(), hers.symbol) if one.step == "gradient"]
@@ -55,9 +68,10 @@ def reasons(hers: Notation, at: Floats) -> list[Reason]:
     )
     return [
         Reason(
-            f"Take one row, row {row}, and one coefficient: {beta}, of {hers.name(j)}.",
+            f"Take just row {row}, and just {beta}, the coefficient of {hers.name(j)}.",
             f"{e} = {prediction} − {letter('y', row)}",
-            f"{y_hat(row)} − {letter('y', row)} = {hers.value(step.predictions[i], 'prediction')} − "
+            f"{y_hat(row)} − {letter('y', row)} = "
+            f"{hers.value(step.predictions[i], 'prediction')} − "
             f"{hers.operand(step.y[i])} {hers.gives(step.errors[i], 'error')}",
         ),
         Reason(
@@ -87,10 +101,11 @@ def reasons(hers: Notation, at: Floats) -> list[Reason]:
         Reason(
             f"Check it without calculus: nudge {beta} each way by {h} = {n.setting(nudges[j])}.",
             fraction(f"{n.J}({beta} + {h}) − {n.J}({beta} − {h})", f"2{h}"),
-            hers.gives(nudged[j], "gradient"),
+            fraction(f"{hers.plain(above)} − {hers.plain(below)}", n.setting(2 * nudges[j]))
+            + f" {hers.gives(nudged[j], 'gradient')}",
         ),
         Reason(
-            f"Each coefficient does the same with its own column of {n.X}. "
+            f"Each coefficient does the same with its own column, and "
             f"{n.X_TURNED}{error()} does them all at once.",
             f"{n.GRADIENT} = {times(hers.of_gradient(rows), matrix, bool(problem.ridge))}",
             "".join(map(n.code, code)),
@@ -106,4 +121,4 @@ def reasons_markup(every: list[Reason], count: int) -> str:
         f'<p class="gd-maths">{one.numbers}</p></li>'
         for place, one in enumerate(every[:count], 1)
     )
-    return f'<ol class="gd-reasons" style="--gd-count:{len(every)}">{items}</ol>'
+    return f'<ol class="gd-reasons" style="--gd-lines:{len(every)}">{items}</ol>'

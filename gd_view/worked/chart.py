@@ -4,6 +4,7 @@ Places are percentages, so the picture fills any box while its words keep their 
 """
 
 from collections.abc import Callable, Sequence
+from decimal import ROUND_DOWN, Context
 from html import escape
 from itertools import pairwise
 
@@ -35,12 +36,18 @@ def _scale(low: float, high: float, first: float, last: float) -> Scale:
     return lambda value: f"{first + (last - first) * (value - low) / (high - low or 1):.2f}%"
 
 
+def _ticks(place: Scale, furthest: float) -> dict[str, str]:
+    """Zero, and a round number on the way to the furthest value."""
+    rounded = float(Context(1, ROUND_DOWN).create_decimal(f"{furthest:.12g}"))
+    return {place(value): number(value) for value in (0, rounded)}
+
+
 def _line(x1: str, y1: str, x2: str, y2: str, kind: str, more: str = "") -> str:
     return f'<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}" class="{kind}"{more}/>'
 
 
-def _dot(x: str, y: str, kind: str, more: str = "") -> str:
-    return f'<circle cx="{x}" cy="{y}" r="6" class="{kind}"{more}/>'
+def _dot(x: str, y: str, kind: str, more: str = "", radius: float = 5) -> str:
+    return f'<circle cx="{x}" cy="{y}" r="{radius}" class="{kind}"{more}/>'
 
 
 def _figure(
@@ -75,7 +82,7 @@ def _rows(hers: Notation, step: WorkedStep, beat: Beat) -> str:
         if beat >= Beat.ERRORS:
             mark = f' data-mark="error-{i}"'
             marks.append(_line(x(i), y(truth), x(i), y(predicted), "gd-gap gd-of-error", mark))
-        marks.append(_dot(x(i), y(truth), "gd-ring gd-of-data", f' data-mark="y-{i}"'))
+        marks.append(_dot(x(i), y(truth), "gd-ring gd-of-data", f' data-mark="y-{i}"', 8))
         if beat >= Beat.PREDICT:
             said[-1] += f", prediction {hers.plain(predicted)}"
             mark = f' data-mark="prediction-{i}"'
@@ -94,7 +101,7 @@ def _rows(hers: Notation, step: WorkedStep, beat: Beat) -> str:
         f"Predictions beside the truth. {'. '.join(said)}.",
         marks,
         {x(i): f"{step.rows[i] + 1:,}" for i in named},
-        {y(value): number(value) for value in (low, high)},
+        _ticks(y, max(low, high, key=abs)),
         f"first {count} rows" if step.is_cut else "row",
     )
 
@@ -106,8 +113,9 @@ def _costs(hers: Notation, step: WorkedStep, beat: Beat, every: list[tuple[int, 
     known = every if beat >= Beat.UPDATE else every[:-1] if is_known else []
     places = [(x(t), y(cost)) for t, cost in known]
     marks = [_line(*a, *b, "gd-of-data") for a, b in pairwise(places)]
-    marks += [_dot(*place, "gd-small gd-of-data") for place in places[:-1]]
-    title, said = f"cost {n.J}", "The cost is not worked out yet."
+    marks += [_dot(*place, "gd-of-data", radius=2.5) for place in places[:-1]]
+    title = f"cost {n.J}" if len(step.rows) == hers.problem.n_rows else f"all rows' {n.J}"
+    said = "The cost is not worked out yet."
     if known:
         moved = f' style="--gd-from:{places[-2][1]}"' if beat is Beat.UPDATE else ""
         marks.append(_dot(*places[-1], "gd-of-data", moved))
@@ -116,5 +124,5 @@ def _costs(hers: Notation, step: WorkedStep, beat: Beat, every: list[tuple[int, 
         told = ", ".join(f"{hers.plain(cost)} at iteration {t:,}" for t, cost in ends)
         said = f"The cost of the whole table: {told}."
     ticks = range(last + 1) if last <= 6 else (0, last)
-    up = {y(value): number(value) for value in ((0, high) if known else (0,))}
+    up = _ticks(y, high if known else 0)
     return _figure(title, said, marks, {x(t): f"{t:,}" for t in ticks}, up, "iteration")

@@ -25,6 +25,7 @@ def normal_equation_stages(tex: Tex) -> list[Stage]:
     j = tex.shown[-1]
     k = tex.index(j)
     scaled = "" if problem.scaling == "none" else " X is scaled, as in the descent."
+    scaled += f" {tex.left_out}".rstrip()
     solved = columns.dependence(problem) or "At the optimum the gradient is zero, which means:"
     system, added = r"X^\top X", left
     if problem.ridge:
@@ -38,7 +39,7 @@ def normal_equation_stages(tex: Tex) -> list[Stage]:
     stages = [
         Stage(
             "Multiply out",
-            f"Each entry is one column times another, added over all rows.{scaled} {tex.left_out}".rstrip(),
+            f"Each entry is one column times another, added over all rows.{scaled}",
             [
                 rf"X^\top X = {left} \qquad X^\top y = {tex.coefficients(moments)}",
                 rf"x_{k}^\top x_{k} = {tex.products(X[:, j], X[:, j], is_cut)}"

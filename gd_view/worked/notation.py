@@ -55,8 +55,8 @@ def velocity(index: object = "") -> str:
 
 
 def setting(value: float) -> str:
-    """α, λ and their like, which are never rounded to her decimals."""
-    return exact(float(f"{value:.10g}"))
+    """α, λ and their like: as she typed them, or to seven digits if they were worked out."""
+    return text if len(text := exact(value)) <= 14 else exact(float(f"{value:.7g}"))
 
 
 X, X_TURNED, J = letter("X"), f"{letter('X')}<sup>T</sup>", letter("J")
@@ -107,9 +107,8 @@ class Notation(Tex):
     def gives(self, value: float, quantity: str = "data") -> str:
         """The end of a sum, which owns up to being rounded."""
         is_exact = math.isclose(float(self.plain(value).replace("−", "-")), value, rel_tol=1e-12)
-        return (
-            f'<span class="gd-term">{"=" if is_exact else "≈"} {self.value(value, quantity)}</span>'
-        )
+        sign = "=" if is_exact else "≈"
+        return f'<span class="gd-term">{sign} {self.value(value, quantity)}</span>'
 
     def dot(self, xs: Sequence[float], others: Sequence[float], of: str, is_cut: bool) -> str:
         pairs = zip(xs, others, strict=False)

@@ -78,6 +78,8 @@ def _formulas(hers: Notation, plan: Plan, as_sums: bool) -> dict[str, list[str]]
     if as_sums and problem.intercept and (with_b or problem.ridge):
         of_ones = times(hers.of_gradient(count), f"{n.OVER_ROWS} {error(i)}")
         gradient.append(f"{hers.slope(0)} = {of_ones}")
+    elif problem.intercept and problem.ridge:
+        gradient.append(f"<small>{letter('D')} puts 0 for the intercept</small>")
     start = f"{beta} = {'the start' if plan.first_beta(problem).any() else 0}"
     start = f"{hers.coefficient(0)}, {start}" if with_b else start
     update, along = [], slope
@@ -87,6 +89,9 @@ def _formulas(hers: Notation, plan: Plan, as_sums: bool) -> dict[str, list[str]]
         start, along = f"{start}, {velocity(j)} = 0", velocity(j)
         update.append(f"{along} ← {n.MU}{along} + {slope}")
     update.append(f"{beta} ← {beta} − {n.ALPHA} {along}")
+    start += (
+        f",&emsp;{letter('α', 0) if plan.decay else n.ALPHA} = {n.setting(plan.alpha_on(problem))}"
+    )
     if with_b:
         update[-1] += f", and {hers.coefficient(0)} alike"
     cost = f"{n.J} = {times(hers.of_cost(count), squares, is_a_sum)}"

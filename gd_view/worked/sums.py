@@ -11,6 +11,14 @@ from gd_view.worked import notation as n
 from gd_view.worked.notation import Notation, error, letter, times, velocity, y_hat
 from gd_view.worked.steps import Beat
 
+# What each convention does with a column's sum.
+_THEN = {
+    "half-mse": " and divided by the number of rows.",
+    "mse": ", doubled and divided by the number of rows.",
+    "half-sse": " over the rows.",
+    "sse": " and doubled.",
+}
+
 
 @dataclass(frozen=True)
 class Sum:
@@ -25,7 +33,7 @@ def sums_of(hers: Notation, step: WorkedStep) -> dict[str, Sum]:
     return dict([*_of_rows(hers, step), ("cost", _cost(hers, step)), *_of_columns(hers, step)])
 
 
-def opening(hers: Notation, step: WorkedStep, beat: Beat) -> tuple[str, Sum]:
+def opening(hers: Notation, step: WorkedStep, beat: Beat, sums: dict[str, Sum]) -> tuple[str, Sum]:
     """The cell that is lit until another is pointed at, if any, and what is said."""
     i, j = telling_cell(hers.problem, step)
     cells = {
@@ -37,7 +45,7 @@ def opening(hers: Notation, step: WorkedStep, beat: Beat) -> tuple[str, Sum]:
         Beat.UPDATE: f"next-{j}",
     }
     if beat in cells:
-        return cells[beat], sums_of(hers, step)[cells[beat]]
+        return cells[beat], sums[cells[beat]]
     return "", _start(hers, step) if beat is Beat.START else _repeat(hers, step)
 
 
@@ -47,7 +55,8 @@ def _start(hers: Notation, step: WorkedStep) -> Sum:
     scaled = "" if problem.scaling == "none" else "scaled "
     b = f" {hers.vector} holds {hers.coefficient(0)} first." * hers.has_b
     words = f"{n.X} holds {ones}the {scaled}features.{b}{_rows_used(hers, step)}"
-    return Sum(Beat.START, words, "Point at a number, or tap it, to see where it comes from.")
+    hint = "Point at a number, or tap it, to see where it comes from."
+    return Sum(Beat.START, words, f"<small>{hint}</small>")
 
 
 def _repeat(hers: Notation, step: WorkedStep) -> Sum:
@@ -65,7 +74,8 @@ def _rows_used(hers: Notation, step: WorkedStep) -> str:
     first, last = step.rows.start + 1, step.rows.stop
     if len(step.rows) == hers.problem.n_rows:
         return ""
-    return f" This step uses {f'row {last:,}' if first == last else f'rows {first:,} to {last:,}'} alone."
+    rows = f"row {last:,}" if first == last else f"rows {first:,} to {last:,}"
+    return f" This step uses {rows} alone."
 
 
 def _of_rows(hers: Notation, step: WorkedStep) -> Iterator[tuple[str, Sum]]:
@@ -167,9 +177,7 @@ def _of_columns(hers: Notation, step: WorkedStep) -> Iterator[tuple[str, Sum]]:
 def _gradient(hers: Notation, step: WorkedStep, j: int, products: str, column: list[str]) -> Sum:
     factor, total = hers.of_gradient(f"{len(step.rows):,}"), step.error_sums[j]
     words = f"How steeply the cost rises with {hers.coefficient(j)}: each error times its x, added"
-    words += {"half-mse": " and divided by the number of rows.", "half-sse": "."}.get(
-        hers.problem.cost, ", doubled" + ("." if hers.problem.cost == "sse" else " and averaged.")
-    )
+    words += _THEN[hers.problem.cost]
     parts, pull = [*column, f"sum-{j}"], ""
     if step.ridge and hers.index(j):
         pull = f" + {n.setting(step.ridge)}×{hers.operand(step.beta[j], 'beta')}"
@@ -194,6 +202,7 @@ def _update(hers: Notation, step: WorkedStep, j: int) -> Sum:
         Beat.UPDATE,
         words,
         f"{hers.coefficient(j)} ← {hers.value(step.beta[j], 'beta')} − {n.setting(step.alpha)}×"
-        f"{hers.operand(step.next_velocity[j], 'gradient')} {hers.gives(step.next_beta[j], 'beta')}",
+        f"{hers.operand(step.next_velocity[j], 'gradient')} "
+        + hers.gives(step.next_beta[j], "beta"),
         [f"beta-{j}", f"{along}-{j}"],
     )

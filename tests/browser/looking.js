@@ -60,8 +60,8 @@ window.look = (mustFit) => {
   const faults = [];
   const all = scopes.flatMap(wordsIn);
   for (const word of all) if (isCutOff(word)) faults.push(`cut off: ${word.text}`);
-  // On a phone the player's buttons ride over the page, on a ground of their own.
-  const rides = ({ node }) => getComputedStyle(node.closest(".gd-controls") ?? node).position;
+  // On a phone the player's buttons, and a number's sum, ride over the page.
+  const rides = ({ node }) => getComputedStyle(node.closest(".gd-controls, .gd-sum") ?? node).position;
   const words = all.filter((word) => !word.isHidden && rides(word) !== "sticky");
   for (const [i, a] of words.entries())
     for (const b of words.slice(0, i)) {

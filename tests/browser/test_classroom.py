@@ -25,7 +25,7 @@ def test_a_deep_link_is_a_fresh_servers_first_request_and_every_page_knows_its_b
         for name in dict.fromkeys([first, *PAGES]):
             if name != first:
                 follow(page, f"{name}?alpha=0.25", fresh.url)
-            page.wait_for_selector(":is(.gd-player[data-frame], .katex, .gd-heading):visible")
+            page.wait_for_selector(":is(.gd-player[data-frame], .gd-worked, .gd-heading):visible")
             expect(page.locator(".stException, .gd-notice, [role=dialog]")).to_have_count(0)
             page.get_by_role("button", name="Share").click()
             path = "" if name == "descend" else name
@@ -185,7 +185,7 @@ def test_on_a_phone_each_page_opens_with_its_picture_or_its_question(visit):
     root = page.url.split("/?")[0]
     for name in PAGES:
         follow(page, name, root)
-        first = page.locator(".stMain :is(.gd-chart, .katex, .gd-heading)").first
+        first = page.locator(".stMain :is(.gd-chart, .gd-worked, .gd-heading)").first
         assert first.bounding_box()["y"] < 600, name
 
 

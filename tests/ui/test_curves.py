@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from tests.apps import open_app, settings_of, shows, table_of, upload, words
+from tests.apps import open_app, settings_of, shows, sum_of, table_of, upload, words
 from tests.reference import FOLDER
 
 EXAM = {"data": "typed", "scaling": "none", "alpha": 0.01}
@@ -44,9 +44,8 @@ def test_ridge_is_offered_for_twins_with_its_warning():
 def test_a_ridge_step_by_hand():
     # From (1, 1, 1) the errors are −2, −1, −3, so Xᵀe = (−6, −13, −14); λ adds 3 to two of them.
     app = open_app("step_by_step", **EXAM, ridge=3, start="1,1,1", stage=8, decay=2)
-    shown = " ".join(node.value for node in app.latex)
-    assert r"[ 14 + 3 \cdot 2 ] = 3.3333" in shown
-    assert r"( (-13) + 3 \cdot 1 ) = -3.3333" in shown
+    assert "((−2)² + (−1)² + (−3)² + 3×2) ≈ 3.3333" in sum_of(app, "cost")
+    assert "(−13 + 3×1) ≈ −3.3333" in sum_of(app, "gradient-1")
     assert table_of(app)["1"][:3] == ["1.02", "1.0333", "1.0367"]
 
 

@@ -80,11 +80,12 @@ def test_each_view_has_its_own_stage():
 
 
 def test_an_exam_question_can_be_typed_while_presenting():
-    app = open_app("step_by_step", data="houses", present=1, stage=7)
+    app = open_app("step_by_step", data="houses", present=1)
     app.button(key="exam_presented").click().run()
     app.text_area(key="table").set_value("x y\n1 2\n3 7").run()
     app.text_input(key="alpha").set_value("0.1").run()
-    app.selectbox(key="stage").set_value(7).run()
+    for _ in range(6):
+        app.button(key="next").click().run()
     assert "1 0.45 1.15" in words(app)
 
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests import tables
-from tests.apps import every_view, open_app, settings_of, table_of, words
+from tests.apps import every_view, open_app, settings_of, sum_of, table_of, words
 from tests.tables import H, design_matrix, plain_loop
 
 TABLE_H = {"data": "typed", "table": H.to_csv(index=False)}
@@ -16,21 +16,20 @@ def formulas(app):
 
 def test_two_iterations_by_hand_a_stage_at_a_time():
     app = open_app("step_by_step")
-    assert "0.153333" not in formulas(app) + words(app)
+    assert "0.153333" not in words(app)
     for _ in range(13):
         app.button(key="next").click().run()
     assert (settings_of(app).iteration, settings_of(app).stage) == (2, 7)
     assert "1 0.07 0.153333 0.156667 21.799854 2 0.1331 0.291322 0.297978 17.713475" in words(app)
-    assert r"0.07 - 0.01 \cdot (-6.31) = 0.1331" in formulas(app)
+    assert "β0 ← 0.07 − 0.01×(−6.31) = 0.1331" in sum_of(app, "next-0")
 
 
 def test_the_working_follows_convention_symbol_and_decimals():
-    shown = formulas(
-        open_app("step_by_step", **EXAM, stage=8, cost="mse", symbol="theta", decimals=2)
-    )
-    assert r"\frac{1}{3} \cdot 161 = 53.67" in shown
-    assert r"\frac{2}{3} \cdot (-46) = -30.67" in shown
-    assert r"\beta" not in shown
+    app = open_app("step_by_step", **EXAM, stage=8, cost="mse", symbol="theta", decimals=2)
+    assert "J = 1 over 3 ((−6)² + (−5)² + (−10)²) ≈ 53.67" in sum_of(app, "cost")
+    assert "2 over 3 (−46) ≈ −30.67" in sum_of(app, "gradient-1")
+    assert "gradient = 2 * X.T @ errors / n" in words(app)
+    assert not re.search("β|beta", words(app))
 
 
 def test_the_normal_equation_and_the_scaling_are_worked():
@@ -40,9 +39,9 @@ def test_the_normal_equation_and_the_scaling_are_worked():
     assert "= 707.1068" in formulas(open_app("step_by_step", **TABLE_H, view="scale"))
 
 
-def test_the_derivation_shows_the_running_code():
-    app = open_app("step_by_step", **EXAM, view="derivation")
-    assert "X.T @ error" in app.code[0].value
+def test_the_derivation_ends_in_the_loops_line_and_a_check():
+    app = open_app("step_by_step", **EXAM, tab="derivation", iteration=2)
+    assert re.search(r"gradient = X.T @ errors +/ n", words(app))
     assert "−6.31 −6.31" in words(app)
 
 
@@ -101,15 +100,15 @@ def test_the_question_is_lent_only_to_those_who_chose_nothing():
 
 def test_a_one_row_question():
     link = {"table": "x y\n3 12", "intercept": 0, "cost": "mse", "start": "2", "stage": 7}
-    assert r"2 - 0.01 \cdot (-36) = 2.36" in formulas(open_app("step_by_step", **EXAM, **link))
+    assert "β1 ← 2 − 0.01×(−36) = 2.36" in words(open_app("step_by_step", **EXAM, **link))
 
 
 def test_stochastic_steps_are_worked_and_checked_in_the_table_s_order():
     # Row (1, 2; 6) from zeros, then row (2, 1; 5), whose error is 0.3 − 5.
     link = EXAM | {"method": "stochastic", "symbol": "wb"}
     app = open_app("step_by_step", **link, iteration=2, stage=8)
-    assert r"b \leftarrow 0.06 - 0.01 \cdot (-4.7) = 0.107" in formulas(app)
-    assert "row 2 alone" in words(app)
+    assert "b ← 0.06 − 0.01×(−4.7) = 0.107" in sum_of(app, "next-0")
+    assert "row 2 alone" in sum_of(app, "prediction-0")
     app = open_app("step_by_step", **link, view="check")
     app.text_area(key="pasted").set_value("0.06 0.06 0.12\n0.107 0.154 0.167").run()
     assert "Correct" in words(app)

@@ -103,7 +103,7 @@ def iteration(lab: Lab) -> None:
         text.table(*history_table(hers, lab.symbol, history))
         text.aside(
             f"{labels.method_on_paper(plan, lab.problem)}. Numbers are carried in full, and "
-            f"rounded only to be shown.{_about_d(lab)}"
+            f"rounded only to be shown."
         )
     with presenting.notes(), st.container(horizontal=True, key="rare_controls"):
         decimals(lab)
@@ -118,13 +118,6 @@ def iteration(lab: Lab) -> None:
             st.button(
                 "Type an exam question", key="exam", on_click=tables.choose, args=[tables.EXAMPLE]
             )
-
-
-def _about_d(lab: Lab) -> str:
-    has_d = lab.problem.ridge and lab.problem.intercept
-    return (
-        " D is the identity matrix with 0 for the intercept, which ridge spares." if has_d else ""
-    )
 
 
 def run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:

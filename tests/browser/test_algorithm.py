@@ -1,0 +1,121 @@
+"""The algorithm on one screen, under a hand, a keyboard and a clicker."""
+
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_everyone import found_by_axe
+from tests.driving import ROOT, follow, serve, settle
+from tests.looking import SCREENS, faults_on, upload_long_names
+
+EXAM = "data=typed&scaling=none&alpha=0.01&decimals=6&example=1"
+LINKS = [
+    *(f"iteration=2&stage={stage}" for stage in (1, 2, 4, 6, 8)),
+    "stage=7&iteration=40&form=sums&method=momentum&decay=5&ridge=2&symbol=wb&cost=mse",
+    "stage=6&method=minibatch&batch_size=2&ridge=1&decay=3&symbol=theta&intercept=0",
+    "stage=7&method=adam",
+    "tab=derivation&line=8&iteration=2",
+    "tab=derivation&line=8&iteration=2&ridge=2",
+]
+IN_A_LESSON = """
+import streamlit as st
+from gd_core.running.plan import Plan
+from gd_core.teaching.worked import worked_steps
+from gd_ui import static_files
+from gd_ui.layout.worked_numbers import show_numbers
+from gd_ui.shell.app import _styles
+from tests.tables import H, problem_of
+
+static_files.register()
+st.html(_styles(None))
+problem = problem_of(H)
+step = next(worked_steps(Plan(start="random"), problem))
+with st.container(width=600):
+    for upto in ("start", "predict", "errors", "gradient", "update"):
+        show_numbers(problem, step, upto, upto)
+"""
+
+
+def cell(page, name):
+    return page.locator(f"[data-cell={name}]")
+
+
+def parts(page):
+    lit = page.locator("[data-cell].gd-part")
+    return set(lit.evaluate_all("cells => cells.map((cell) => cell.dataset.cell)"))
+
+
+def test_pointing_lights_what_a_number_was_made_from_without_the_server(visit):
+    page = visit("step_by_step?stage=8&iteration=2")
+    settle(page)
+    page.evaluate("() => { WebSocket.prototype.send = () => { window.hasSent = true; }; }")
+    cell(page, "prediction-1").hover()
+    assert parts(page) == {f"{kind}-{j}" for kind in ("x-1", "beta") for j in range(3)}
+    expect(page.locator(".gd-sum")).to_contain_text("1×0.07 + 2×0.153333 + 1×0.156667 ≈ 0.533333")
+    cell(page, "sum-2").click()
+    page.mouse.move(0, 0)
+    assert parts(page) == {name for i in range(3) for name in (f"x-{i}-2", f"error-{i}")}
+    assert not page.evaluate("window.hasSent")
+
+
+def test_the_numbers_are_one_stop_and_the_arrows_reach_them_all(visit):
+    page = visit("step_by_step?stage=8")
+    settle(page)
+    expect(page.locator(".gd-working [tabindex='0']")).to_have_count(1)
+    reached, waiting = set(), ["x-0-0"]
+    while waiting:
+        reached.add(name := waiting.pop())
+        for key in ("Left", "Right", "Up", "Down"):
+            cell(page, name).focus()
+            page.keyboard.press(f"Arrow{key}")
+            there = page.evaluate("document.activeElement.dataset.cell")
+            waiting += {there} - reached - set(waiting)
+    assert len(reached) == page.locator("[data-cell]").count()
+    cell(page, "y-2").focus()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".gd-sum")).to_contain_text("0 − 10 = −10")
+
+
+def test_the_clicker_walks_the_loop_and_a_step_can_be_pressed(visit):
+    page = visit("step_by_step?present=1")
+    lit = page.locator(".gd-steps [aria-current] button")
+    steps = "Start", "Predict", "Errors", "Errors", "Gradient", "Gradient", "Update", "Repeat"
+    for step in (*steps, "Predict"):
+        settle(page)
+        expect(lit).to_have_text(step)
+        page.keyboard.press("PageDown")
+    settle(page)
+    page.get_by_role("button", name="Update").click()
+    expect(cell(page, "next-0")).to_have_text("0.1331")
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("table", ["the exam", "eight long names"])
+@pytest.mark.parametrize("screen", SCREENS)
+def test_it_fits_and_axe_finds_nothing(visit, server, screen, table):
+    theme = "dark" if (screen == "desk") == (table == "the exam") else "light"
+    page = visit(size=SCREENS[screen].size, reduced_motion="reduce", color_scheme=theme)
+    settle(page)
+    data, found = EXAM if table == "the exam" else upload_long_names(page), {}
+    for link in LINKS:
+        wall = "&present=1" * SCREENS[screen].is_a_wall
+        follow(page, f"step_by_step?{data}&{link}{wall}", server.url)
+        found[link] = faults_on(page, SCREENS[screen]) + found_by_axe(page)
+    assert {link: faults for link, faults in found.items() if faults} == {}
+
+
+@pytest.mark.thorough
+def test_the_numbers_alone_fit_a_lessons_column_and_a_phone(visit, tmp_path):
+    (script := tmp_path / "lesson.py").write_text(IN_A_LESSON, encoding="utf-8")
+    command = [sys.executable, "-m", "streamlit", "run", str(script)]
+    with serve(command=command, env={"PYTHONPATH": str(ROOT)}) as alone:
+        for screen in (SCREENS["desk"], SCREENS["phone"]):
+            page = visit(url=alone.url, size=screen.size)
+            expect(page.locator(".gd-worked")).to_have_count(5)
+            expect(cell(page, "prediction-0")).to_have_count(4)
+            expect(cell(page, "next-0")).to_have_count(1)
+            cell(page, "prediction-0").first.click()
+            expect(page.locator(".st-key-predict .gd-sum")).to_contain_text("in row 1 by")
+            assert faults_on(page, screen) == []
+            page.screenshot(path=f"/tmp/alg_lesson{screen.size[0]}.png")
