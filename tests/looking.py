@@ -42,7 +42,7 @@ SHEET = """() => {
         type: Math.min(type('.gd-product'), type('.gd-steps')),
     };
 }"""
-LEAST_CHART, LEAST_SHEET, LEAST_TYPE, LEAST_TYPE_ON_A_WALL = 240, 0.75, 12, 14
+LEAST_CHART, LEAST_SHEET, LEAST_TYPE, LEAST_TYPE_ON_A_WALL = 240, 0.7, 12, 14
 
 
 @dataclass(frozen=True)

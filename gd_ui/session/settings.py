@@ -37,6 +37,7 @@ from gd_ui.session.link_values import (
 )
 from gd_view.wording.labels import SYMBOLS
 from gd_view.wording.numbers import exact
+from gd_view.worked.steps import FORMS
 
 MAX_TYPED = 2_000  # characters of a table that travels in a link
 MAX_LESSON = 7_000  # likewise, of a packed lesson
@@ -134,7 +135,7 @@ class Settings:
     racers: tuple[str, ...] = field(default=(), metadata=_owned(VIEW, one_of(METHODS), True))
     iteration: int = field(default=1, metadata=_owned(VIEW, whole(1, MAX_ITERATIONS)))
     stage: int = field(default=1, metadata=_owned(VIEW, whole(1, 8)))
-    form: str = field(default="matrix", metadata=_owned(VIEW, one_of(("matrix", "sums"))))
+    form: str = field(default="matrix", metadata=_owned(VIEW, one_of(FORMS)))
     line: int | None = field(default=None, metadata=_owned(VIEW, whole(1, 8)))
     decimals: int = field(default=4, metadata=_owned(VISITOR, whole(0, 10)))
     question: int = field(default=1, metadata=_owned(VIEW, whole(1, MOST_QUESTIONS)))

@@ -75,7 +75,7 @@ def reasons(hers: Notation, at: Floats) -> list[Reason]:
             f"{hers.operand(step.y[i])} {hers.gives(step.errors[i], 'error')}",
         ),
         Reason(
-            f"Add 1 to {beta}, and this error changes by the row's {letter('x')}.",
+            f"Add 1 to {beta}, and this error changes by its {letter('x')}.",
             f"{fraction(f'∂{e}', f'∂{beta}')} = {x}",
             f"{x} {hers.gives(its_x)}",
         ),

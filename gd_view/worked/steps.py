@@ -7,6 +7,8 @@ from gd_view.worked import notation as n
 from gd_view.worked.loop import loop_lines
 from gd_view.worked.notation import Notation, error, letter, times, velocity, y_hat
 
+FORMS = {"matrix": "Matrices", "sums": "Sums"}  # of the formulas
+
 
 class Beat(IntEnum):
     """One press of the clicker. Its number is a link's `stage`."""

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_everyone import found_by_axe
+from tests.browser.test_printing import downloaded, printed_words
 from tests.driving import ROOT, follow, serve, settle
 from tests.looking import SCREENS, faults_on, upload_long_names
 
@@ -118,4 +119,11 @@ def test_the_numbers_alone_fit_a_lessons_column_and_a_phone(visit, tmp_path):
             cell(page, "prediction-0").first.click()
             expect(page.locator(".st-key-predict .gd-sum")).to_contain_text("in row 1 by")
             assert faults_on(page, screen) == []
-            page.screenshot(path=f"/tmp/alg_lesson{screen.size[0]}.png")
+
+
+@pytest.mark.thorough
+def test_a_worked_solution_of_eight_features_fits_the_paper(visit, server, tmp_path):
+    page = visit(reduced_motion="reduce")
+    follow(page, f"step_by_step?{upload_long_names(page)}&iteration=2", server.url)
+    paper = downloaded(visit, page, "Download the worked solution", tmp_path, (1280, 720))
+    assert "β₈" in printed_words(paper, tmp_path)

@@ -228,3 +228,21 @@ def test_in_an_upload_a_mark_out_of_ten_is_still_a_mark():
     app = open_app("step_by_step")
     upload(app, "marks.csv", b"mark,y\n7/10,1\n3/10,2\n9/10,4\n5/10,3\n")
     assert "(7 − 6)" in sum_of(app, "x-0-1")
+
+
+@pytest.mark.parametrize("tab", ["iteration", "derivation"])
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"alpha": 50, "iteration": 4},
+        {"alpha": 1e-200, "iteration": 300, "decimals": 0},
+        {"start": "1e70,1e70,-1e70", "decimals": 10},
+        {"table": "x y\n0 0\n0 0", "intercept": 0},
+        {"table": "x y\n1e55 1e55\n2e55 1", "alpha": 1e-120},
+        {"table": "x y\n1 -2\n2 -4", "ridge": 1e30, "alpha": 1e-31, "method": "stochastic"},
+    ],
+    ids=str,
+)
+def test_extreme_numbers_are_still_written_down(link, tab):
+    app = open_app("step_by_step", **QUESTION | link, tab=tab, stage=8)
+    assert not re.search(r"\b(nan|inf)\b", words(app) + str(sheets(app)))

@@ -281,7 +281,7 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
         ("model", "view=assumptions&rows=8", "too few to be sure", "No bend"),
         (
             "step_by_step",
-            "data=typed&table=x+y%0A1+2%0A2+4%0A3+6&alpha=1&iteration=2&stage=7",
+            "data=typed&table=x+y%0A1+2%0A2+4%0A3+6&alpha=1&iteration=2&stage=8",
             "from 0 to 0",
             "e-",
         ),

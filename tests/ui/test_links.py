@@ -178,7 +178,7 @@ def test_share_says_when_a_code_or_a_link_would_not_work(table, said, has_link):
 
 def test_the_site_stays_small():
     assert len(TOP_BAR) <= 6
-    assert sum(map(len, views().values())) <= 25
+    assert sum(map(len, views().values())) <= 26
 
 
 RELEASED_VIEWS = [

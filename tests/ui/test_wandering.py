@@ -10,7 +10,8 @@ import pytest
 from gd_core.methods import METHODS
 from gd_ui.layout.site_map import PAGES
 from gd_ui.shell.asking import KINDS
-from tests.apps import every_view, open_app, shows, unpack, upload, words
+from gd_view.worked.steps import FORMS
+from tests.apps import every_view, open_app, sheets, shows, unpack, upload, words
 from tests.site import VIEWS
 from tests.tables import H, random_frame
 
@@ -61,7 +62,7 @@ def act(app, chance):
         return app.switch_page(f"pages/{chance.choice(list(PAGES))}.py")
     if kind == "view" and app.segmented_control:
         control = chance.choice(list(app.segmented_control))
-        groups = VIEWS.values()
+        groups = [*VIEWS.values(), FORMS]
         if control.key == "racers":
             return control.set_value(chance.sample(list(METHODS), chance.randint(0, 5)))
         group = (
@@ -126,9 +127,11 @@ def test_every_view_draws_figures_that_plotly_accepts(page, link, data):
         "practice": app.main.text_input,
         "class": app.main.text_area,
         "lesson": app.main.file_uploader,
+        "iteration": sheets(app),
+        "derivation": "Take just row" in words(app),
     }
-    if link.get("tab") in (*drawn, "iteration"):
-        assert drawn.get(link["tab"], app.latex)
+    if link.get("tab") in drawn:
+        assert drawn[link["tab"]]
     elif not (is_diverged and link.get("tab") == "predict"):
         assert shows(app)
     for show in shows(app):

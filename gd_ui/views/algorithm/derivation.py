@@ -13,9 +13,11 @@ from gd_ui.session.lab import Lab
 from gd_ui.views.algorithm.iteration import (
     EXAM,
     ON_PAPER,
+    back_and_next,
     choose_iteration,
     decimals,
     run_up_to_the_iteration,
+    say_if_replaced,
     show_stages,
     tex_for,
 )
@@ -36,15 +38,7 @@ def _controls(lab: Lab) -> None:
     choose_iteration()
     label, line = ("Line by line", 1) if now == count else ("Show all", count)
     st.button(label, "all_lines", on_click=state.change, kwargs={"line": line})
-    for label, line in (("Back", now - 1), ("Next", now + 1)):
-        st.button(
-            label,
-            label.lower(),
-            on_click=state.change,
-            kwargs={"line": line},
-            disabled=not 1 <= line <= count,
-            type="primary" if line > now else "secondary",
-        )
+    back_and_next(lambda by: state.change(line=now + by), now == 1, now == count)
 
 
 def _beta(lab: Lab) -> Floats:
@@ -88,6 +82,9 @@ def derivation(lab: Lab) -> None:
     every, count = reasons(tex_for(lab), _beta(lab)), _lines_shown(lab)
     st.html(reasons_markup(every, count))
     with presenting.notes():
+        say_if_replaced(lab)
+        if lab.plan.method.samples_rows(lab.problem):
+            text.aside("This is the whole table's gradient. A step adds up only its own rows.")
         if count == len(every):
             _nudged(lab)
         with st.container(horizontal=True, key="rare_controls"):

@@ -1,6 +1,6 @@
 """The algorithm on one screen: an iteration's numbers, the steps that make them, and a chart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -23,7 +23,7 @@ from gd_view.worked.chart import chart_markup
 from gd_view.worked.notation import Notation
 from gd_view.worked.numbers import numbers_sheet
 from gd_view.worked.scaling import scaling_stages
-from gd_view.worked.steps import Beat, steps_markup, turned
+from gd_view.worked.steps import FORMS, Beat, steps_markup, turned
 from gd_view.worked.tex import Stage
 
 # What an exam usually asks for: a small table, no scaling, zeros and α = 0.01.
@@ -55,12 +55,23 @@ def choose_iteration() -> None:
     widgets.integer("Iteration", "iteration", 1, MAX_ITERATIONS, width=175)
 
 
+def back_and_next(turn: Callable[[int], None], is_first: bool, is_last: bool = False) -> None:
+    """The clicker presses these. On a phone they stay together."""
+    with st.container(horizontal=True, width="content", gap="xsmall"):
+        st.button("Back", "back", on_click=turn, args=[-1], disabled=is_first)
+        st.button("Next", "next", on_click=turn, args=[1], disabled=is_last, type="primary")
+
+
+def say_if_replaced(lab: Lab) -> None:
+    if on_paper(lab.plan).method != lab.plan.method:
+        text.aside(f"{lab.plan.method.title} is not worked by hand, so this is batch descent.")
+
+
 def _controls(lab: Lab) -> None:
-    widgets.switch("Formulas", "form", {"matrix": "Matrices", "sums": "Sums"})
+    widgets.switch("Formulas", "form", FORMS)
     choose_iteration()
     is_first = (lab.settings.iteration, lab.settings.stage) == (1, Beat.START)
-    st.button("Back", key="back", on_click=_turn, args=(-1,), disabled=is_first)
-    st.button("Next", key="next", on_click=_turn, args=(1,), type="primary")
+    back_and_next(_turn, is_first)
 
 
 def _scaling(lab: Lab) -> None:
@@ -87,8 +98,7 @@ def iteration(lab: Lab) -> None:
     plan, count = run.plan, lab.settings.iteration
     earlier = run_up_to_the_iteration(lab, -1) if plan.method.coasts and count > 1 else run
     step = work_step(plan, lab.problem, count, run.betas[-1], earlier.betas[-1])
-    if plan.method != lab.plan.method:
-        text.aside(f"{lab.plan.method.title} is not worked by hand, so this is batch descent.")
+    say_if_replaced(lab)
     sheet = numbers_sheet(hers, step, beat)
     steps = steps_markup(hers, plan, beat, lab.settings.form == "sums")
     chart = chart_markup(hers, step, beat, run.steps, run.costs)
