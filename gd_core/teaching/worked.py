@@ -13,7 +13,7 @@ from gd_core.methods import Batch
 from gd_core.problem.problem import Problem
 from gd_core.rules import decayed
 from gd_core.running.plan import Plan
-from gd_core.theory.rounding import shown_betas, shown_costs, zero_if_rounding
+from gd_core.theory.rounding import ROUNDING, shown_betas, shown_costs, zero_if_rounding
 
 ALL_ROWS_UP_TO, FIRST_ROWS = 10, 4
 
@@ -110,7 +110,8 @@ def work_step(
     next_velocity = momentum * velocity + gradient
     next_beta = shown_betas(problem, beta - alpha * next_velocity, alpha)
     now, after = shown_costs(problem, problem.costs(np.array([beta, next_beta])))
-    squared_error, row_sizes = float(all_errors @ all_errors), abs(X) @ abs(beta)
+    squared_error = float(zero_if_rounding(all_errors @ all_errors, ROUNDING * whole_y @ whole_y))
+    row_sizes = abs(X) @ abs(beta)
     return WorkedStep(
         iteration,
         alpha,

@@ -77,11 +77,11 @@ def _sections(stages: Sequence[Stage]) -> str:
 
 
 def _pieces(formula: str) -> list[str]:
-    """Cut before each + and = that is inside no braces and no matrix."""
+    """Cut before each +, = and wide gap that is inside no braces and no matrix."""
     pieces, depth = [""], 0
-    for token in re.split(r"(\\begin|\\end|[{}]| [+=] )", formula):
+    for token in re.split(r"(\\begin|\\end|[{}]| [+=] | \\qquad )", formula):
         depth += {"{": 1, r"\begin": 1, "}": -1, r"\end": -1}.get(token, 0)
-        if depth == 0 and token in (" + ", " = "):
+        if depth == 0 and token in (" + ", " = ", r" \qquad "):
             pieces.append("{}")
         pieces[-1] += token
     return pieces

@@ -124,6 +124,6 @@ def test_the_numbers_alone_fit_a_lessons_column_and_a_phone(visit, tmp_path):
 @pytest.mark.thorough
 def test_a_worked_solution_of_eight_features_fits_the_paper(visit, server, tmp_path):
     page = visit(reduced_motion="reduce")
-    follow(page, f"step_by_step?{upload_long_names(page)}&iteration=2", server.url)
+    follow(page, f"step_by_step?{upload_long_names(page)}&iteration=2&decimals=6", server.url)
     paper = downloaded(visit, page, "Download the worked solution", tmp_path, (1280, 720))
     assert "β₈" in printed_words(paper, tmp_path)
