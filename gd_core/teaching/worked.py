@@ -13,7 +13,7 @@ from gd_core.methods import Batch
 from gd_core.problem.problem import Problem
 from gd_core.rules import decayed
 from gd_core.running.plan import Plan
-from gd_core.theory.rounding import shown_betas, shown_costs, zero_if_rounding
+from gd_core.theory.rounding import ROUNDING, shown_betas, shown_costs, zero_if_rounding
 
 ALL_ROWS_UP_TO, FIRST_ROWS = 10, 4
 
@@ -42,6 +42,19 @@ class WorkedStep:
     next_velocity: Floats  # the gradient itself, without momentum
     next_beta: Floats
     next_cost: float
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether it uses more rows than its vectors hold."""
+        return len(self.y) < len(self.rows)
+
+    @property
+    def squared_slopes(self) -> float:
+        return float(self.slopes @ self.slopes)
+
+    @property
+    def next_predictions(self) -> Floats:
+        return zero_if_rounding(predict(self.X, self.next_beta), abs(self.X) @ abs(self.next_beta))
 
 
 def on_paper(plan: Plan) -> Plan:
@@ -97,7 +110,8 @@ def work_step(
     next_velocity = momentum * velocity + gradient
     next_beta = shown_betas(problem, beta - alpha * next_velocity, alpha)
     now, after = shown_costs(problem, problem.costs(np.array([beta, next_beta])))
-    squared_error, row_sizes = float(all_errors @ all_errors), abs(X) @ abs(beta)
+    squared_error = float(zero_if_rounding(all_errors @ all_errors, ROUNDING * whole_y @ whole_y))
+    row_sizes = abs(X) @ abs(beta)
     return WorkedStep(
         iteration,
         alpha,
@@ -124,6 +138,19 @@ def work_step(
     )
 
 
+def telling_cell(problem: Problem, step: WorkedStep) -> tuple[int, int]:
+    """The row and column of X to explain with: the first feature, where it is least like 0 or 1."""
+    j = min(int(problem.intercept), problem.n_parameters - 1)
+    sizes = abs(step.X[:, j])
+    return int(np.argmax(np.where(sizes == 1, 0, sizes))), j
+
+
+def row_slopes(step: WorkedStep, i: int, j: int) -> tuple[float, float]:
+    """Of row i's squared error: by that error, and by coefficient j."""
+    by_error = 2 * float(step.errors[i])
+    return by_error, by_error * float(step.X[i, j])
+
+
 def cross_products(problem: Problem) -> tuple[Floats, Floats, float]:
     """XᵀX, Xᵀy and yᵀy, for display. The exact answer is never computed from them."""
     X, y = problem.unpenalised.reduced
@@ -132,15 +159,21 @@ def cross_products(problem: Problem) -> tuple[Floats, Floats, float]:
     return gram, zero_if_rounding(X.T @ y, lengths * np.linalg.norm(y)), float(y @ y)
 
 
+def nudged_costs(problem: Problem, beta: Floats, nudge: Floats) -> tuple[float, float]:
+    """J(β + h) and J(β − h)."""
+    X, y = problem.reduced
+    above, below = (cost(X, y, beta + h, problem.cost, problem.n_rows) for h in (nudge, -nudge))
+    return above, below
+
+
 def check_gradient(problem: Problem, beta: Floats) -> tuple[Floats, Floats, Floats]:
     """The gradient by formula, by central differences, and the steps h that those took."""
-    X, y = problem.reduced
+    y = problem.reduced[1]
     natural = (np.linalg.norm(y) or 1.0) / problem.column_lengths
     steps = 10 ** np.floor(np.log10(np.maximum(natural, abs(beta))) - 2)
 
-    def cost_at(point: Floats) -> float:
-        return float(cost(X, y, point, problem.cost, problem.n_rows))
-
-    differences = np.array([cost_at(beta + h) - cost_at(beta - h) for h in np.diag(steps)])
-    by_nudging = zero_if_rounding(differences, cost_at(beta + steps)) / (2 * steps)
+    above, below = np.array([nudged_costs(problem, beta, h) for h in np.diag(steps)]).T
+    by_nudging = zero_if_rounding(above - below, nudged_costs(problem, beta, steps)[0]) / (
+        2 * steps
+    )
     return work_step(Plan(), problem, 1, beta, beta).gradient, by_nudging, steps

@@ -57,7 +57,7 @@ def downloads(lab: Lab) -> None:
         "NumPy script",
         "descent.py",
         "Repeats this run, step for step.",
-        lambda: script.numpy_script(run),
+        lambda: script.numpy_script(run, lab.settings.symbol),
     )
     if script.needs_data_file(problem):
         _offer(
@@ -89,7 +89,7 @@ def downloads(lab: Lab) -> None:
         )
     if not script.needs_data_file(problem):
         with st.expander("Read the script"):
-            st.code(script.numpy_script(run), height=420)
+            st.code(script.numpy_script(run, lab.settings.symbol), height=420)
 
 
 def _offer(label: str, name: str, description: str, make: Callable[[], str | bytes]) -> None:
