@@ -220,6 +220,11 @@ export class Panel {
         this.labels = new Labels(chart, view, atTheEnd(view, data, position), position.frame);
       };
       placeWords();
+      // A size that changed and changed back within one frame is never reported.
+      if (chart.clientWidth !== width || chart.clientHeight !== height) {
+        this.size = null;
+        this.player.render();
+      }
       // Plotly draws once more by itself when a font has arrived.
       this.redrawn.observe(labelLayerOf(chart), { childList: true });
       this.onRedrawn = () => {

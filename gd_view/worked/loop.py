@@ -1,4 +1,4 @@
-"""The NumPy loop, line by line: the one source for the screen, the lessons and the script."""
+"""The NumPy loop, line by line: the one source for the screen and the script."""
 
 import re
 from dataclasses import dataclass

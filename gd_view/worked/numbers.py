@@ -22,13 +22,11 @@ SUM_DIGITS = 5  # of a sum over many rows, which would else widen every column o
 _MARGIN = '<td class="gd-margin"></td>'
 
 
-def numbers_sheet(
-    hers: Notation, step: WorkedStep, beat: Beat, with_blanks: bool = True
-) -> dict[str, Any]:
-    """What scripts/worked.js shows. Numbers still to come are blank, or else left out."""
+def numbers_sheet(hers: Notation, step: WorkedStep, beat: Beat) -> dict[str, Any]:
+    """What scripts/worked.js shows. Numbers still to come are blank."""
     sums = {cell: one for cell, one in sums_of(hers, step).items() if one.beat <= beat}
     first, said = opening(hers, step, beat, sums)
-    tables = _Tables(hers, step, sums, with_blanks).markup()
+    tables = _Tables(hers, step, sums).markup()
     name = f"The numbers of iteration {step.iteration:,}. The arrow keys move among them."
     return {
         "markup": f'<div class="gd-table gd-working" role="group" aria-label="{name}">'
@@ -73,7 +71,6 @@ class _Tables:
     hers: Notation
     step: WorkedStep
     sums: dict[str, Sum]
-    with_blanks: bool
 
     def markup(self) -> str:
         """In groups, between which a narrow screen breaks the line."""
@@ -110,9 +107,6 @@ class _Tables:
         quantity = "data" if kind in ("x", "y", "cost") else same.get(kind, kind)
         return f'<td class="gd-of-{quantity}" data-cell="{cell}" tabindex="-1">{text}</td>'
 
-    def _is_there(self, cell: str) -> bool:
-        return self.with_blanks or cell in self.sums
-
     def _x(self) -> str:
         hers, step, problem = self.hers, self.step, self.hers.problem
         whole = problem.parameter_names[: hers.most]
@@ -133,10 +127,8 @@ class _Tables:
         if step.is_cut:
             rest = counted(len(step.rows) - len(step.y), "more row")
             rows.append(f'{_MARGIN}<td colspan="{len(heads)}" class="gd-rest">⋮ {rest}</td>')
-        foot = ""
-        if self._is_there("sum-0"):
-            foot = _row_head(f'<span class="gd-maths">Σ{letter("x")}{error()}</span>', True)
-            foot += "".join(self._cell(f"sum-{j}", step.error_sums[j]) for j in hers.shown) + more
+        foot = _row_head(f'<span class="gd-maths">Σ{letter("x")}{error()}</span>', True)
+        foot += "".join(self._cell(f"sum-{j}", step.error_sums[j]) for j in hers.shown) + more
         corner = f'<th scope="col"><b class="gd-maths gd-matrix">{n.X}</b></th>'
         return _table("X", corner + "".join(heads), rows, foot)
 
@@ -144,7 +136,7 @@ class _Tables:
         step = self.step
         heads = [_row_head(f"row {row + 1:,}", False) for row in step.rows[: len(values)]]
         foot = ""
-        if kind == "error" and self._is_there("cost"):
+        if kind == "error":
             whose = "cost" if len(step.rows) == self.hers.problem.n_rows else "this step's"
             label = _row_head(f'<span class="gd-maths gd-ahead">{whose} {n.J}</span>', True)
             foot = label + self._cell("cost", step.step_cost)
@@ -171,8 +163,6 @@ class _Tables:
         is_cut: bool,
         foot: str = "",
     ) -> str:
-        if not self._is_there(f"{kind}-0"):
-            return ""
         rows = [head + self._cell(f"{kind}-{k}", values[k]) for k, head in enumerate(heads)]
         rows += [f'{_MARGIN}<td class="gd-rest">⋮</td>'] * is_cut
         table = _table(

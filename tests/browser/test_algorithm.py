@@ -1,13 +1,12 @@
 """The algorithm on one screen, under a hand, a keyboard and a clicker."""
 
-import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_everyone import found_by_axe
 from tests.browser.test_printing import downloaded, printed_words
-from tests.driving import ROOT, follow, serve, settle
+from tests.driving import follow, settle
 from tests.looking import SCREENS, faults_on, upload_long_names
 
 EXAM = "data=typed&scaling=none&alpha=0.01&decimals=6&example=1"
@@ -19,23 +18,6 @@ LINKS = [
     "tab=derivation&line=8&iteration=2",
     "tab=derivation&line=8&iteration=2&ridge=2",
 ]
-IN_A_LESSON = """
-import streamlit as st
-from gd_core.running.plan import Plan
-from gd_core.teaching.worked import worked_steps
-from gd_ui import static_files
-from gd_ui.layout.worked_numbers import show_numbers
-from gd_ui.shell.app import _styles
-from tests.tables import H, problem_of
-
-static_files.register()
-st.html(_styles(None))
-problem = problem_of(H)
-step = next(worked_steps(Plan(start="random"), problem))
-with st.container(width=600):
-    for upto in ("start", "predict", "errors", "gradient", "update"):
-        show_numbers(problem, step, upto, upto)
-"""
 
 
 def cell(page, name):
@@ -104,21 +86,6 @@ def test_it_fits_and_axe_finds_nothing(visit, server, screen, table):
         follow(page, f"step_by_step?{data}&{link}{wall}", server.url)
         found[link] = faults_on(page, SCREENS[screen]) + found_by_axe(page)
     assert {link: faults for link, faults in found.items() if faults} == {}
-
-
-@pytest.mark.thorough
-def test_the_numbers_alone_fit_a_lessons_column_and_a_phone(visit, tmp_path):
-    (script := tmp_path / "lesson.py").write_text(IN_A_LESSON, encoding="utf-8")
-    command = [sys.executable, "-m", "streamlit", "run", str(script)]
-    with serve(command=command, env={"PYTHONPATH": str(ROOT)}) as alone:
-        for screen in (SCREENS["desk"], SCREENS["phone"]):
-            page = visit(url=alone.url, size=screen.size)
-            expect(page.locator(".gd-worked")).to_have_count(5)
-            expect(cell(page, "prediction-0")).to_have_count(4)
-            expect(cell(page, "next-0")).to_have_count(1)
-            cell(page, "prediction-0").first.click()
-            expect(page.locator(".st-key-predict .gd-sum")).to_contain_text("in row 1 by")
-            assert faults_on(page, screen) == []
 
 
 @pytest.mark.thorough

@@ -14,6 +14,7 @@ from gd_core.teaching.loop_puzzle import BUGS, LINES, OPENING, RIGHT, run_loop, 
 from gd_core.teaching.marking import mark
 from gd_core.teaching.questions import Course, practice_question
 from gd_core.teaching.worked import worked_steps
+from gd_view.worked.loop import loop_lines
 from tests.tables import design_matrix, problem_of, random_frame
 
 FRAME = random_frame(3, n=9, p=3)
@@ -43,6 +44,11 @@ def test_every_choice_of_lines_does_what_python_does_with_its_text():
         assert found.is_right == (not isinstance(expected, int) and np.allclose(expected, right))
         rights += found.is_right
     assert rights == 1
+
+
+def test_the_right_lines_are_those_on_the_screen_and_in_the_script():
+    shown = [line.code for line in loop_lines(problem_of(FRAME), Plan())]
+    assert shown == [*OPENING, *(line.text for line in RIGHT)]
 
 
 @pytest.mark.parametrize("bug", BUGS)
