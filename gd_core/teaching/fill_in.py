@@ -43,12 +43,16 @@ def right_cells(step: WorkedStep, upto: str) -> dict[Cell, float]:
     """In the order in which they are worked, as far as the part `upto`."""
     products = step.errors[:, None] * step.X
     parts = step.predictions[:, None], step.errors[:, None], products, [step.gradient]
-    return {
+    cells = {
         Cell(part, *place): float(value)
         for part, values in zip(PARTS, [*parts, [step.next_beta]], strict=True)
         if PARTS.index(part) <= PARTS.index(upto)
         for place, value in np.ndenumerate(np.asarray(values))
     }
+    # Along each row, as a table is read: a row's ŷ and its error stand side by side.
+    return dict(
+        sorted(cells.items(), key=lambda one: (max(PARTS.index(one[0].part), 1), one[0].row))
+    )
 
 
 def value_of(text: str) -> float | None:

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from hashlib import sha256
 
 from gd_core.teaching import fill_in
 from gd_core.teaching.loop_puzzle import BUGGY_LINES, BUGS, RIGHT
 from gd_ui.lessons.scene import Scene
-from gd_view.wording.numbers import number
+from gd_view.wording.numbers import exact, number
 from gd_view.wording.tasks import BUG_EFFECTS, cell_name, how_to_find
 
 QUESTIONS = {
@@ -43,11 +44,16 @@ def _of_the_last_cell(scene: Scene) -> Scene:
         rivals += [right - step.beta[0] * step.X[-1, 0], step.y[-1]]
     texts = (number(float(value), 5) for value in [*rivals, right + 1])
     whys = dict.fromkeys(texts, how_to_find(problem, step, cell))
-    return _choice(scene, f"What is {cell_name(problem, cell)}?", number(right, 5), whys)
+    asked = f"what is {cell_name(problem, cell)}?"
+    asked = f"With α = {exact(step.alpha)}, {asked}" if cell.part == "update" else f"W{asked[1:]}"
+    return _choice(scene, asked, number(right, 5), whys)
 
 
 def _choice(scene: Scene, question: str, answer: str, whys: dict[str, str]) -> Scene:
     others = dict([one for one in whys.items() if one[0] != answer][:3])
-    choices = sorted([answer, *others])
+    # In an order that is always the same for this scene, and says nothing of the answer.
+    choices = sorted(
+        [answer, *others], key=lambda one: sha256(f"{one}{scene.text}".encode()).digest()
+    )
     why = tuple(others.get(choice, "") for choice in choices)
     return replace(scene, question=question, choices=tuple(choices), answer=answer, why=why)

@@ -3,6 +3,7 @@
 import math
 
 import gd_core as gd
+from gd_core.cost import gradient
 from gd_core.phrases import counted
 from gd_core.problem.scaling import SCALINGS
 from gd_core.teaching.class_runs import rates_to_pick_from
@@ -34,6 +35,25 @@ def standing(goal: Goal, run: gd.Run) -> str:
     name = "cost" if goal.figure == "first_cost" else goal.figure.replace("_", " ")
     value = FIGURES[goal.figure](run)
     return f"The {name} is {'unknown' if value is None else told_apart(value, goal.most or 0)}."
+
+
+def advice(scene: Scene, goal: Goal, run: gd.Run) -> str:
+    """After a miss: which way to go from this very run, or else the goal's own hint."""
+    problem, start = run.problem, run.betas[0]
+    if scene.hand == "dots" and goal.figure == "first_cost":
+        slopes = gradient(*problem.reduced, start, problem.cost, problem.n_rows)
+        j = int((abs(slopes) / problem.column_lengths).argmax())
+        way = "left" if slopes[j] > 0 else "right"
+        return f"Now {labels.parameter(problem, j)} has most to gain, further {way}. {goal.hint}"
+    if scene.hand == "scaling" and goal.figure == "needed" and goal.most is not None:
+        counts = {rate: gd.forecast(problem, rate, start) for rate in rates_to_pick_from(problem)}
+        enough = [
+            rate for rate, count in counts.items() if count is not None and count <= goal.most
+        ]
+        if not enough:
+            return "With this scaling no α on offer is quick enough."
+        return f"This scaling will do. {'Raise' if run.alpha < enough[0] else 'Lower'} α."
+    return goal.hint
 
 
 def steps_to(goal: Goal, run: gd.Run) -> int | None:

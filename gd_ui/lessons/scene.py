@@ -72,7 +72,8 @@ class Scene:
     def parameters(self, more: str = "") -> Link:
         """Its link's, with `more` in place of its own."""
         typed = {"data": ["typed"]} if self.table else {}
-        return parse_qs(self.link) | parse_qs(more) | typed
+        as_written = {"scaling": ["none"]} if self.kind == "fill" else {}  # it is done by hand
+        return as_written | parse_qs(self.link) | parse_qs(more) | typed
 
     def opened(self, page: str, more: str = "") -> tuple[str, Settings]:
         """The page and the settings that the scene's link leads to."""

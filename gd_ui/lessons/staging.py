@@ -97,7 +97,15 @@ def picked(scene: Scene, start: Start, handle: str, at: tuple[float, float]) -> 
 def show_of_a_try(scene: Scene, run: gd.Run) -> Show:
     """Her own line or coefficients at rest, or else her own run."""
     if scene.hand in RATES:
-        return _played(scene.picture[:2], alone(run))
+        race = alone(run)
+        charts = [
+            replace(bowl_of(race.runners[0], "β"), name="The bowl", note="")
+            if name == "bowls"
+            else _chart(name, race)
+            for name in scene.picture[:2]
+        ]
+        readout = [race.readout, race.runners[0].cost_readout(4)]
+        return Show([[chart] for chart in charts], readout, **race.timing)
     race, by_hand = alone(_at_start(run)), scene.hand == "line"
     figure = _chart(next((n for n in scene.picture if n in _OF_A_MODEL), "squares"), race, by_hand)
     return Show([[figure]], [race.runners[0].cost_readout(4)], **race.timing)
@@ -112,10 +120,11 @@ def _at_start(run: gd.Run) -> gd.Run:
 def _before(scene: Scene, first: gd.Run, others: list[gd.Run]) -> Json:
     if "bowls" in scene.picture:
         runners = _race(scene, [_at_start(run) for run in (first, *others)]).runners
-        return Show(
-            [[bowl_of(replace(runner, pen=PENS[0]), "β")] for runner in runners],
-            arrangement="pair" if len(runners) == 2 else "row",
-        ).to_json()
+        bowls = [bowl_of(replace(runner, pen=PENS[0]), "β") for runner in runners]
+        if "κ" not in scene.text:  # unexplained, it would only hint at the answer
+            bowls = [replace(bowl, note="") for bowl in bowls]
+        arrangement = "pair" if len(bowls) == 2 else "row"
+        return Show([[bowl] for bowl in bowls], arrangement=arrangement).to_json()
     if scene.picture[0] == "curves":  # the last run is the one that the question starts from
         return Show([[_curves(_race(scene, [first, *others]).runners[-1:])]]).to_json()
     race = alone(_at_start(first))

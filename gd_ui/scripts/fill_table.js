@@ -52,6 +52,13 @@ export default function mount({ parentElement: host, data: { id, tables }, setTr
     if (!input.gdIsHers) input.value = text; // as after a reload
     mark(input, input.value === text ? isRight : null);
   }
+  // Enter has gone on before the mark came, so the cursor returns to a box that is wrong.
+  const { from, to } = root.gdEntered ?? {};
+  if (from?.ariaInvalid && document.activeElement === to && !to.value) {
+    root.gdEntered = null;
+    from.focus();
+    from.select();
+  }
   root.oninput = ({ target }) => {
     target.gdIsHers = true;
     mark(target, null);
@@ -61,6 +68,7 @@ export default function mount({ parentElement: host, data: { id, tables }, setTr
   root.onkeydown = ({ key, target }) => {
     if (key !== "Enter" || !target.name) return;
     const next = inputs.find(({ dataset }) => dataset.order - target.dataset.order === 1);
+    root.gdEntered = { from: target, to: next };
     next?.focus();
     next?.select();
   };

@@ -67,6 +67,11 @@ class Motion:
         """Where these entries of the run's history lie along each direction."""
         return pack((self.run.betas[entries] - self.run.problem.bowl.optimum) @ self._basis, True)
 
+    def shift_to(self, beta: ArrayLike | None) -> list[float]:
+        """From the run's start to this β, or to nowhere else, along each direction."""
+        first = self.run.betas[0]
+        return ((np.asarray(first if beta is None else beta) - first) @ self._basis).tolist()
+
     def handle(self, kind: str, matrix: Floats, at_start: Floats | None = None) -> Json:
         """Two numbers that a hand sets, and the change of start that gives them."""
         inverse = pack(self._basis.T @ np.linalg.pinv(matrix), True)

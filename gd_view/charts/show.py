@@ -40,7 +40,6 @@ class Show:
     motions: Json | None = None
     rest_at: int | None = None  # the frame to wait at; None plays from the first
 
-    by_hand: bool = False  # opens to be fitted by hand, and reports each move
     dials: Sequence[Dial] = ()
     captions: Sequence[str] = ()  # for each frame, if the frames show different models
 
@@ -56,7 +55,6 @@ class Show:
             "arrangement": self.arrangement,
             "dials": [vars(dial) for dial in self.dials],
             "captions": list(self.captions),
-            "byHand": self.by_hand,
             "restAt": self.rest_at,
             "dark": DARK,
         }

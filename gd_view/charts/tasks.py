@@ -80,7 +80,7 @@ def dots_show(run: Run, sample: Floats) -> Show:
     dots.describe("Each coefficient on its own curve of the cost. Move them with the arrow keys.")
     fit.describe("Each row's prediction against its true value, as the coefficients are moved.")
     motions = race.timing["motions"] | {"steps": [0]}
-    return Show([[dots], [fit]], [runner.cost_readout(4)], "led", motions=motions, by_hand=True)
+    return Show([[dots], [fit]], [runner.cost_readout(4)], "led", motions=motions)
 
 
 def loop_show(curves: Sequence[tuple[str, Floats]], lowest: float, iterations: int) -> Show:

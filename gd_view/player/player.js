@@ -94,7 +94,7 @@ export class Player {
     // Another α or method is no reason to lose a fit by hand.
     const startOf = ({ motions }) =>
       JSON.stringify([motions?.runs[0].curvatures, themed(motions, look)?.runs[0].places[0]]);
-    const wasByHand = this.isFittingByHand && show.byHand === this.show.byHand;
+    const wasByHand = this.isFittingByHand && !show.byHand && !this.show.byHand;
     const fit = wasByHand && startOf(show) === startOf(this.show) && this.trial;
     this.show = show;
     this.look = look;
@@ -118,7 +118,7 @@ export class Player {
     const prefersStill = window.matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (fit) this.fitByHand(fit);
     else if (!isNew) this.render();
-    else if (show.byHand) this.fitByHand();
+    else if (show.byHand) this.fitByHand(show.byHand);
     else if (show.restAt !== null || prefersStill) this.seek(show.restAt ?? this.last);
     else this.play(0);
   }

@@ -90,7 +90,7 @@
  * @property {{name: string, label: string, first: number, texts: string[], at: number}[]} dials
  * @property {string[]} captions for each frame, or none if one caption suits them all
  * @property {number | null} restAt
- * @property {boolean} byHand
+ * @property {Trial} [byHand] a lesson's fit by hand as it stands: it opens so, and reports each move
  * @property {Record<string, string>} dark
  * @property {Show} [heldBack] what stands in for it while a class guesses
  */

@@ -1,6 +1,5 @@
 """The algorithm on one screen, under a hand, a keyboard and a clicker."""
 
-
 import pytest
 from playwright.sync_api import expect
 

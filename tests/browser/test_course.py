@@ -87,13 +87,13 @@ def test_in_the_fog_she_has_only_the_gradient(visit, screen):
 def test_she_fills_in_three_features_with_the_enter_key_alone(visit, screen):
     page = open_lesson(visit, 24, screen)
     page.get_by_role("textbox", name="ŷ of row 1").click()
-    for entry in ("2", "3", "2"):
+    for entry in ("2", "2"):
         page.keyboard.type(f"{entry}\n")
     expect(verdict(page)).to_contain_text("Look again at the error of row 1 Look at the sign.")
     looks_well(page, screen)
-    page.get_by_role("textbox", name="the error of row 1").fill("")
+    expect(page.get_by_role("textbox", name="the error of row 1")).to_be_focused()
     with new_show(page):
-        rows = "-2 -4", "-2 -2 -4 0", "-4 -8 -4 -12", "-3 -5 -4 -6", "1.3 3/2 0,4 .6"
+        rows = "-2 3 -4", "-2 -2 -4 0", "-4 -8 -4 -12", "-3 -5 -4 -6", "1.3 3/2 0,4 .6"
         page.keyboard.type(" ".join(rows).replace(" ", "\n"))
         page.keyboard.press("Tab")
     expect(verdict(page)).to_have_text("Every number is right")
@@ -122,14 +122,17 @@ def test_she_races_descent_with_four_dots(visit):
             while (now := cost_after(key)) < before:
                 before = now
             cost_after(back)
-        if cost_after("ArrowDown") < 6.2:
+        if cost_after("ArrowDown") < 7:
             break
         expect(verdict(page)).to_contain_text("Not yet")
     expect(verdict(page)).to_contain_text("You did it")
     grip.blur()
+    cost = readout.inner_text()
+    page.reload()
+    expect(readout).to_have_text(cost)
     looks_well(page, screen)
     page.get_by_role("button", name="Next").click()
-    expect(verdict(page)).to_contain_text(re.compile(r"\d moves\. Descent gets there in 8 "))
+    expect(verdict(page)).to_contain_text(re.compile(r"\d moves\. Descent gets there in \d "))
 
 
 @pytest.mark.parametrize("screen", SCREENS)

@@ -1,5 +1,7 @@
 """A lecturer's own goals, tables and loops: in the file, for a reader, and in a room."""
 
+import re
+
 import pytest
 
 from gd_core import DataError
@@ -10,6 +12,7 @@ from gd_ui.lessons.lesson_file import built_in, lesson_text, packed, read_lesson
 from gd_ui.lessons.proofing import faults_of
 from gd_ui.views.learn.course import order_of
 from tests.apps import open_app, settings_of, shows, words
+from tests.driving import ROOT
 
 TASKS = {n: s for n, s in zip(order_of(built_in()), built_in(), strict=True) if s.kind != "guess"}
 GOAL = {"task": "Arrive.", "figure": "needed", "most": 30}
@@ -18,7 +21,7 @@ FILL = {
     "kind": "fill",
     "picture": ["fit"],
     "table": "a y\n1 3\n2 1",
-    "link": "scaling=none&alpha=0.5",
+    "link": "alpha=0.5",
 }
 CODE = {"kind": "code", "picture": ["cost"], "link": "data=penguins&alpha=0.2"}
 
@@ -85,7 +88,7 @@ def test_a_goal_is_judged_by_the_run(alpha, is_there, told):
 
 def test_a_room_gets_the_last_number_of_a_table_among_the_usual_slips():
     asked = for_a_room(scene_of(FILL))  # the slope's gradient is −(3 + 2) / 2
-    assert (asked.question, asked.answer) == ("What is the new β₁?", "1.25")
+    assert (asked.question, asked.answer) == ("With α = 0.5, what is the new β₁?", "1.25")
     assert set(asked.choices) > {"1.25", "−1.25", "2.5"}
 
 
@@ -100,6 +103,41 @@ def test_in_a_room_every_task_can_be_answered_by_a_phone(number):
         assert not app.run().button(key="next").click().run().exception
     assert room.seen_from(phone)["result"]["headline"]
     assert TASKS[number].title.encode() in counts_of(room)
+
+
+def test_the_right_choice_has_no_usual_place():
+    rooms = (for_a_room(scene_of(FILL | {"text": f"Table {k}"})) for k in range(20))
+    assert len({asked.choices.index(asked.answer) for asked in rooms}) > 2
+
+
+def test_a_rehearsal_is_not_shown_to_the_room_and_she_can_start_again():
+    app = open_app("lessons", present=1, scene=16)
+    (work,) = app.session_state["work"].values()
+    work.typed["update 0 1"] = "0.7"
+    assert shows(app.run())[0]["readout"][0][1] != ["5"]
+    assert shows(app.button(key="room_button").click().run())[0]["readout"][0][1] == ["5"]
+    app.session_state["room"].is_ended = True
+    assert shows(app.run().button(key="start_again").click().run())[0]["readout"][0][1] == ["5"]
+
+
+@pytest.mark.parametrize(
+    ("number", "tried", "told"),
+    [
+        (5, {"scaling": "minmax", "alpha": 1}, "no α on offer"),
+        (5, {"scaling": "standard"}, "Raise α"),
+        (5, {"scaling": "standard", "alpha": 1.6}, "Lower α"),
+        (22, {}, "the intercept has most to gain, further right"),
+        (22, {"start": (23.4, 0, 0, 0)}, "“weight” has most to gain, further left"),
+    ],
+)
+def test_advice_follows_from_her_own_try(number, tried, told):
+    scene = TASKS[number]
+    assert told in goals.advice(scene, scene.goals[0], scene.play(True, **tried)[0])
+
+
+def test_the_tasks_in_the_manual_can_be_done():
+    _, tasks = re.findall("```toml(.*?)```", (ROOT / "docs/lessons.md").read_text("utf-8"), re.S)
+    assert faults_of(read_lesson(f"version = 4{tasks}".encode())) == []
 
 
 def test_the_editors_preview_leaves_the_phones_where_they_are():

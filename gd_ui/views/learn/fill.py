@@ -90,7 +90,7 @@ class FillTask:
                 "order": list(self._right).index(cell),
             }
 
-        data = {"id": f"{hash(self.slot)} {is_solved}", "tables": self._tables(entry)}
+        data = {"id": f"{hash(self.slot)} {work.round} {is_solved}", "tables": self._tables(entry)}
         static_files.component("fill_table")(key="fill_table", data=data, on_cells_change=typed)
 
     def _tables(self, entry: Any) -> list[list[list[Entry]]]:
@@ -107,7 +107,7 @@ class FillTask:
         ]
         tables: list[list[list[Entry]]] = [
             [
-                ["X", *named, "y", *["ŷ", "error e"][: len(own)]],
+                ["X" + labels.if_scaled(problem), *named, "y", *["ŷ", "error e"][: len(own)]],
                 ["β", *(number(beta, 6) for beta in step.beta), *[""] * (1 + len(own))],
                 *([f"row {i + 1}", *given[i], *(entry(part, i) for part in own)] for i in rows),
             ]

@@ -22,6 +22,7 @@ from gd_ui.session.settings import parse
 from gd_ui.views.learn.work import work_on
 from gd_view.charts.figure import Json
 from gd_view.charts.fit import MOST_POINTS
+from gd_view.charts.motion import Motion
 from gd_view.charts.palette import BLUE
 from gd_view.charts.picking import placed_start
 from gd_view.charts.tasks import FOG_DIAL, dots_show, fog_places, fog_show
@@ -80,7 +81,11 @@ class GoalTask:
             told = goals.standing(scene.goals[len(work.reached) - 1], run)
             text.verdict("good", "That is one goal", f"{told} Now the next.")
         else:
-            text.verdict("caution", "Not yet", f"{goals.standing(goal, run)} {goal.hint}".strip())
+            text.verdict(
+                "caution",
+                "Not yet",
+                f"{goals.standing(goal, run)} {goals.advice(scene, goal, run)}".strip(),
+            )
 
     def _slider(self, run: gd.Run) -> None:
         """Its track tells nothing of what each α does."""
@@ -113,6 +118,10 @@ class GoalTask:
         # The dots stay where the browser has them, so their picture does not follow her tries.
         tries = () if scene.hand == "dots" else tuple(map(str, work_on(self.slot).tries))
         show = state.visit().remember("board", (scene, tries), self._show)
+        if scene.hand == "dots":
+            work, here = work_on(self.slot), Motion(self._own_run).shift_to(start)
+            opening = {"shift": here, "moves": len(work.tries)}
+            show = show | {"id": f"{show['id']} {work.round}", "byHand": opening}
         play(show, self.ready.data_caption, page_keys=False, on_pick=let_go, on_place=placed)
 
     @lazy

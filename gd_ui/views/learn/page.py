@@ -30,7 +30,7 @@ from gd_ui.views.learn.fill import FillTask
 from gd_ui.views.learn.goal import GoalTask
 from gd_ui.views.learn.progress import keep_in_the_browser, ticks
 from gd_ui.views.learn.question import ask_a_reader, ask_a_room, guesses
-from gd_ui.views.learn.work import Task
+from gd_ui.views.learn.work import Task, work_on
 from gd_view.picture import Picture
 from gd_view.wording.symbols import explained
 
@@ -71,10 +71,10 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
     place, is_revealed = places[number], state.settings().reveal
     scene, slot, is_ours = scenes[place], _slot(scenes, place), scenes is built_in()
     is_on_a_wall, ready, task, wall, answered = state.settings().present, None, None, None, None
+    room = _room()
     words, charts = (
         st.columns([3, 7], gap="medium") if is_on_a_wall else st.columns([1, 2], gap="large")
     )
-    has_formula = is_revealed or not is_ours  # ours explain a formula by its picture
     with words:
         with st.container(key="lesson"):
             told = f"{place + 1} of {len(scenes)}"
@@ -83,13 +83,14 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
             )
             try:
                 ready = _prepared(lab, scene)
-                task = _task(slot, ready)
-                if room := _room():
+                # What she did in a rehearsal must not stand on the wall before the class.
+                task = _task(slot._replace(lesson=room.code) if room else slot, ready)
+                if room:
                     wall = wall_for(room, _asked(slot), is_revealed)
                     answered = ask_a_room(wall, ready, is_revealed)
                 else:
                     answered = ask_a_reader(slot, ready, task, is_revealed)
-                if is_on_a_wall and has_formula:  # under the charts it would take their height
+                if is_revealed or not is_ours:  # ours explain a formula by its picture
                     _formula(scene)
             except (DataError, Refused) as error:
                 _pause_the_room()
@@ -99,7 +100,7 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
         is_done = task.is_done if task else slot in guesses()
         if is_done and is_ours:
             ticks().add(course.order_of(scenes)[place])
-        _buttons(scenes, place, wall, is_done, can_explore=bool(ready))
+        _buttons(scenes, place, wall, task, is_done, can_explore=bool(ready))
         _keep_the_focus()
     if ready:
         with charts:
@@ -114,8 +115,6 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
                 if isinstance(task, FillTask) and is_revealed:
                     task.show_table(is_solved=True)
                 _charts(scene, ready, answered, is_revealed)
-            if has_formula and not is_on_a_wall:
-                _formula(scene)
 
 
 def _task(slot: Slot, ready: Prepared) -> Task | None:
@@ -187,7 +186,12 @@ def _charts(scene: Scene, ready: Prepared, answered: Picture | None, is_revealed
 
 
 def _buttons(
-    scenes: tuple[Scene, ...], place: int, wall: Wall | None, is_done: bool, can_explore: bool
+    scenes: tuple[Scene, ...],
+    place: int,
+    wall: Wall | None,
+    task: Task | None,
+    is_done: bool,
+    can_explore: bool,
 ) -> None:
     settings, is_ours = state.settings(), scenes is built_in()
     is_revealed, is_led = settings.reveal, bool(wall) or settings.present
@@ -209,6 +213,8 @@ def _buttons(
         )
         if wall and wall.asked.is_closed and wall.asked.answers:
             st.button("Ask again", key="ask_again", on_click=ask_again, args=(wall.room, wall.slot))
+        elif task and not is_revealed and (work := work_on(task.slot)).is_begun:
+            st.button("Start again", "start_again", type="tertiary", on_click=work.start_again)
         elif not (can_explore and is_revealed) or st.context.is_embedded:
             return
         elif is_ours and settings.scene in course.READY_FOR_PRACTICE:

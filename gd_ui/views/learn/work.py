@@ -13,10 +13,21 @@ class Work:
     tries: list[dict[str, Any]] = field(default_factory=list)  # of a goal: the settings she chose
     reached: list[int] = field(default_factory=list)  # for each goal or bug so far, at which try
     typed: dict[str, str] = field(default_factory=dict)  # a table's cells, or a loop's lines
+    round: int = 0  # how often she has started again
+
+    @property
+    def is_begun(self) -> bool:
+        return bool(self.tries or any(self.typed.values()))
+
+    def start_again(self) -> None:
+        self.tries, self.reached, self.typed, self.round = [], [], {}, self.round + 1
 
 
 class Task(Protocol):
     """One kind of thing to do, for one scene."""
+
+    @property
+    def slot(self) -> Slot: ...
 
     @property
     def is_done(self) -> bool: ...
