@@ -90,6 +90,8 @@ export class Player {
     const isNew = show.id !== this.show?.id;
     // A drag is measured from the run that it began on, so the next run waits for its end.
     if (this.isHeld && isNew) return;
+    // After a reload, her moves arrive a moment after the picture.
+    if (!isNew && show.byHand?.moves > this.trial?.moves) this.fitByHand(show.byHand);
     if (!isNew && JSON.stringify(look) === JSON.stringify(this.look)) return;
     // Another α or method is no reason to lose a fit by hand.
     const startOf = ({ motions }) =>
