@@ -6,6 +6,7 @@ from selenium.webdriver import ActionChains
 from gd_ui.layout.site_map import PAGES
 from tests import webkit
 from tests.driving import PLAIN_SCRIPT, serve
+from tests.looking import SCRIPT
 from tests.tables import H
 
 pytestmark = pytest.mark.thorough
@@ -74,4 +75,18 @@ def test_a_parabolas_dot_is_dragged_and_descent_goes_on(phone, server):
     start = phone.until("new URLSearchParams(location.search).get('start')").split(",")
     assert 20 < float(start[0]) < 70
     assert float(start[3]) == pytest.approx(16.39, abs=0.01)
+    assert phone.run(FAULTS) == []
+
+
+def test_a_table_is_filled_in_and_a_race_is_named_and_enlarged(phone, server):
+    phone.open(server, "lessons?scene=15")
+    phone.find(".gd-box input").send_keys("9\n15\n19\n")
+    phone.find(".gd-equation").click()
+    phone.shows(".gd-verdict", "Every number is right")
+    phone.open(server, "?tab=methods")
+    phone.until("document.querySelector('.gd-player')?.dataset.playing === 'false'")
+    phone.run("arguments[0].click()", phone.find("[aria-label='Fill the screen']"))
+    phone.until("document.querySelector('dialog .gd-chart').layout.height > 600")
+    phone.run(SCRIPT)
+    phone.until("look(false).faults.length === 0")
     assert phone.run(FAULTS) == []

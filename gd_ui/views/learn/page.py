@@ -1,23 +1,19 @@
 """A guided sequence: she guesses or tries, and then watches the real run."""
 
-from contextlib import suppress
 
 import streamlit as st
 
 from gd_core import DataError
 from gd_ui import static_files
-from gd_ui.classroom.hosting import own_room
-from gd_ui.classroom.room import Refused, Room
-from gd_ui.classroom.wall import Wall, ask_again, wall_for
+from gd_ui.classroom.room import Refused
+from gd_ui.classroom.wall import Wall, wall_for
 from gd_ui.layout import presenting, text
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
-from gd_ui.lessons.exploring import explore
-from gd_ui.lessons.fallback import for_a_room
 from gd_ui.lessons.kinds import RATES
 from gd_ui.lessons.lesson_file import built_in
 from gd_ui.lessons.own_lesson import MINE, scenes_of, show_lesson
-from gd_ui.lessons.scene import Scene, Slot, slot_of
+from gd_ui.lessons.scene import Scene, Slot
 from gd_ui.lessons.staging import Prepared, Start, picked, prepare
 from gd_ui.links.format import ignored
 from gd_ui.resources import shared_results
@@ -30,7 +26,8 @@ from gd_ui.views.learn.fill import FillTask
 from gd_ui.views.learn.goal import GoalTask
 from gd_ui.views.learn.progress import keep_in_the_browser, ticks
 from gd_ui.views.learn.question import ask_a_reader, ask_a_room, guesses
-from gd_ui.views.learn.work import Task, work_on
+from gd_ui.views.learn.turning import as_asked, room_taught, show_buttons, slot_at
+from gd_ui.views.learn.work import Task
 from gd_view.picture import Picture
 from gd_view.wording.symbols import explained
 
@@ -69,9 +66,9 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
             text.notice(ignored("scene", number, f"from 1 to {len(places)}"))
             state.change(scene=(number := 1))
     place, is_revealed = places[number], state.settings().reveal
-    scene, slot, is_ours = scenes[place], _slot(scenes, place), scenes is built_in()
+    scene, slot, is_ours = scenes[place], slot_at(scenes, place), scenes is built_in()
     is_on_a_wall, ready, task, wall, answered = state.settings().present, None, None, None, None
-    room = _room()
+    room = room_taught()
     words, charts = (
         st.columns([3, 7], gap="medium") if is_on_a_wall else st.columns([1, 2], gap="large")
     )
@@ -86,7 +83,7 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
                 # What she did in a rehearsal must not stand on the wall before the class.
                 task = _task(slot._replace(lesson=room.code) if room else slot, ready)
                 if room:
-                    wall = wall_for(room, _asked(slot), is_revealed)
+                    wall = wall_for(room, as_asked(slot), is_revealed)
                     answered = ask_a_room(wall, ready, is_revealed)
                 else:
                     answered = ask_a_reader(slot, ready, task, is_revealed)
@@ -100,21 +97,21 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
         is_done = task.is_done if task else slot in guesses()
         if is_done and is_ours:
             ticks().add(course.order_of(scenes)[place])
-        _buttons(scenes, place, wall, task, is_done, can_explore=bool(ready))
+        show_buttons(scenes, place, wall, task, is_done, can_explore=bool(ready))
         _keep_the_focus()
     if ready:
         with charts:
-            # In a room, a run that played on the wall would answer for the phones.
-            if (
-                task
-                and not is_revealed
-                and not (wall and (wall.poll.scene.ask or scene.hand in RATES))
-            ):
+            if task and not is_revealed and not (wall and _would_answer_for(wall)):
                 task.show_board()
             else:
                 if isinstance(task, FillTask) and is_revealed:
                     task.show_table(is_solved=True)
                 _charts(scene, ready, answered, is_revealed)
+
+
+def _would_answer_for(wall: Wall) -> bool:
+    """Whether the task, done on the wall, would give away what the phones are asked."""
+    return bool(wall.poll.scene.ask) or wall.poll.scene.hand in RATES
 
 
 def _task(slot: Slot, ready: Prepared) -> Task | None:
@@ -136,28 +133,12 @@ def _formula(scene: Scene) -> None:
         text.aside("; ".join(f"{symbol} — {meaning}" for symbol, meaning in meanings))
 
 
-def _slot(scenes: tuple[Scene, ...], place: int) -> Slot:
-    return slot_of(scenes, place + 1, state.settings().lesson)
-
-
-def _asked(slot: Slot) -> Slot:
-    """As a room is asked it."""
-    with suppress(DataError):  # the scene's own page says what is wrong
-        return slot._replace(scene=for_a_room(slot.scene))
-    return slot
-
-
 def _keep_the_focus() -> None:
     static_files.component("lesson_focus")(key="lesson_focus")
 
 
-def _room() -> Room | None:
-    """The editor's preview is no part of the class, so the phones stay where they were."""
-    return own_room() if state.workspace().page == "lessons" else None
-
-
 def _pause_the_room() -> None:
-    if room := _room():
+    if room := room_taught():
         room.pause()
 
 
@@ -183,65 +164,3 @@ def _charts(scene: Scene, ready: Prepared, answered: Picture | None, is_revealed
     if answered:
         show, caption = answered.show, f"{ready.data_caption} {answered.sentence}"
     play(show, caption, page_keys=False, on_pick=start_at if scene.by_hand or scene.hand else None)
-
-
-def _buttons(
-    scenes: tuple[Scene, ...],
-    place: int,
-    wall: Wall | None,
-    task: Task | None,
-    is_done: bool,
-    can_explore: bool,
-) -> None:
-    settings, is_ours = state.settings(), scenes is built_in()
-    is_revealed, is_led = settings.reveal, bool(wall) or settings.present
-    is_first = place == 0 and not is_revealed and not (wall and wall.can_step_back)
-    if is_revealed or is_done:
-        onward = "Next"
-    else:
-        onward = "Show the votes" if wall and wall.bars_come_next else "Reveal"
-    with st.container(horizontal=True, vertical_alignment="center", key="turning"):
-        st.button("Back", key="back", on_click=_turn, args=(scenes, -1, wall), disabled=is_first)
-        st.button(
-            onward,
-            key="next",
-            on_click=_turn,
-            args=(scenes, 1, wall),
-            disabled=is_revealed and place == len(scenes) - 1 and not is_ours,
-            # A reader's main business is to try.
-            type="primary" if is_revealed or is_done or is_led else "tertiary",
-        )
-        if wall and wall.asked.is_closed and wall.asked.answers:
-            st.button("Ask again", key="ask_again", on_click=ask_again, args=(wall.room, wall.slot))
-        elif task and not is_revealed and (work := work_on(task.slot)).is_begun:
-            st.button("Start again", "start_again", type="tertiary", on_click=work.start_again)
-        elif not (can_explore and is_revealed) or st.context.is_embedded:
-            return
-        elif is_ours and settings.scene in course.READY_FOR_PRACTICE:
-            course.offer_practice("tertiary")
-        else:
-            scene = scenes[place]
-            st.button(
-                "Explore from here", "explore", type="tertiary", on_click=explore, args=[scene]
-            )
-
-
-def _turn(scenes: tuple[Scene, ...], by: int, wall: Wall | None = None) -> None:
-    if wall and by > 0 and wall.bars_come_next:
-        wall.room.close(wall.asked)
-        return
-    if wall and by < 0 and wall.can_step_back:
-        wall.step_back()
-        return
-    settings = state.settings()
-    turn = 2 * course.places_of(scenes).get(settings.scene, len(scenes) - 1) + settings.reveal + by
-    place, is_revealed = divmod(min(max(turn, 0), 2 * len(scenes) - 1), 2)
-    is_past = turn == 2 * len(scenes) and scenes is built_in()
-    # Going back must not show a room an answer that it has not yet seen.
-    room, slot = _room(), _slot(scenes, place)
-    rounds = room.rounds_so_far(_asked(slot)) if room else []
-    is_unasked = bool(room) and by < 0 and not (rounds and rounds[-1].was_revealed)
-    number = course.order_of(scenes)[place]
-    state.change(scene=number, reveal=bool(is_revealed) and not is_unasked, recap=is_past)
-    if not is_revealed:
-        guesses().pop(slot, None)
