@@ -51,7 +51,8 @@ def advice(scene: Scene, goal: Goal, run: gd.Run) -> str:
             rate for rate, count in counts.items() if count is not None and count <= goal.most
         ]
         if not enough:
-            return "With this scaling no α on offer is quick enough."
+            why = " Min-max does not centre the features on 0." * (problem.scaling == "minmax")
+            return f"With this scaling no α on offer is quick enough.{why} Try another."
         return f"This scaling will do. {'Raise' if run.alpha < enough[0] else 'Lower'} α."
     return goal.hint
 

@@ -1,4 +1,4 @@
-// In Present: the sheet of notes, the keys, and a lesson's words made to fit.
+// In Present, and over an enlarged chart: the sheet of notes, the keys, and a lesson's words.
 import { scrolledBy } from "./streamlit_internals.js";
 
 const TYPING =
@@ -68,8 +68,16 @@ function fitLesson() {
   words.gdFitted = state();
 }
 
+/** An enlarged chart hides the lesson, so its task and verdict stand under the chart. */
+function keepTaskInView() {
+  const place = document.querySelector(".gd-enlarged .gd-said");
+  const parts = document.querySelectorAll(".st-key-lesson :is(.gd-heading, .gd-verdict > *)");
+  const said = [...parts].map(({ textContent }) => textContent.replace(/\w$/, "$&:")).join(" ");
+  if (place && place.textContent !== said) place.textContent = said;
+}
+
 export function listenOnTheWall() {
   addEventListener("keydown", onKey, true);
   addEventListener("click", onClick, true);
-  setInterval(() => [keepNotes(), fitLesson()], 150);
+  setInterval(() => [keepNotes(), fitLesson(), keepTaskInView()], 150);
 }

@@ -71,5 +71,5 @@ def arrow_map(runner: Runner, plane: Plane, symbol: str) -> Figure:
     tip = {"symbol": "arrow", "angleref": "previous", "size": [0, 16], "color": AMBER, "opacity": 1}
     figure.add_moving(ends, mode="lines+markers", line=line(Pen(AMBER), 3), marker=tip)
     figure.show_label_during(0, 0)  # the arrow would run through the word "start"
-    figure.note = "The arrow is the gradient, times α."
+    figure.note = "The arrow is the gradient, times the learning rate α."
     return figure

@@ -62,6 +62,7 @@ export class Player {
     this.stage = element("div");
     this.controls = new Controls(this);
     this.root = element("div", { class: "gd-player" }, this.stage, this.controls.root);
+    this.root.prepend(element("p", { class: "gd-said" })); // for a page to fill, while enlarged
     this.root.append(element("style", {}, labelStyles()));
     host.append(this.root);
     this.lifetime = new AbortController();

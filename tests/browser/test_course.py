@@ -79,6 +79,9 @@ def test_in_the_fog_she_has_only_the_gradient(visit, screen):
     ):
         dial.fill(place)
         expect(verdict(page)).to_contain_text(re.compile(told))
+    page.get_by_role("button", name="Fill the screen").click()
+    expect(page.locator("dialog")).to_contain_text("between −1 and 1. You did it: The gradient")
+    page.keyboard.press("Escape")
     assert "cost" not in page.locator(".gd-readout").inner_text()
     looks_well(page, screen)
 

@@ -1,7 +1,7 @@
 """The lab in Safari's engine, as wide as a phone."""
 
 import pytest
-from selenium.webdriver import ActionChains
+from selenium.webdriver import ActionChains, Keys
 
 from gd_ui.layout.site_map import PAGES
 from tests import webkit
@@ -80,8 +80,9 @@ def test_a_parabolas_dot_is_dragged_and_descent_goes_on(phone, server):
 
 def test_a_table_is_filled_in_and_a_race_is_named_and_enlarged(phone, server):
     phone.open(server, "lessons?scene=15")
-    phone.find(".gd-box input").send_keys("9\n15\n19\n")
-    phone.find(".gd-equation").click()
+    phone.find(".gd-box input").click()
+    for entry in ("9", "15", "19"):
+        ActionChains(phone.driver).send_keys(entry).send_keys(Keys.ENTER).perform()
     phone.shows(".gd-verdict", "Every number is right")
     phone.open(server, "?tab=methods")
     phone.until("document.querySelector('.gd-player')?.dataset.playing === 'false'")

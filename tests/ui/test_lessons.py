@@ -103,3 +103,11 @@ def test_a_scene_runs_as_its_link_does_on_any_page():
         run.iterations,
         pytest.approx(run.costs[1], rel=1e-5),
     )
+
+
+def test_back_opens_a_lesson_on_its_question_unless_she_has_seen_its_answer():
+    app = open_app("lessons", scene=16).button(key="back").click().run()
+    assert (settings_of(app).scene, settings_of(app).reveal) == (21, False)
+    for key in ("next", "next", "back"):
+        app.button(key=key).click().run()
+    assert (settings_of(app).scene, settings_of(app).reveal) == (21, True)

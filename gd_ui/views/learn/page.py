@@ -1,6 +1,5 @@
 """A guided sequence: she guesses or tries, and then watches the real run."""
 
-
 import streamlit as st
 
 from gd_core import DataError
@@ -27,7 +26,7 @@ from gd_ui.views.learn.goal import GoalTask
 from gd_ui.views.learn.progress import keep_in_the_browser, ticks
 from gd_ui.views.learn.question import ask_a_reader, ask_a_room, guesses
 from gd_ui.views.learn.turning import as_asked, room_taught, show_buttons, slot_at
-from gd_ui.views.learn.work import Task
+from gd_ui.views.learn.work import Task, work_on
 from gd_view.picture import Picture
 from gd_view.wording.symbols import explained
 
@@ -94,6 +93,7 @@ def show_scene(lab: Lab, scenes: tuple[Scene, ...]) -> None:
                 text.notice(
                     f"Scene {number}, link: {error}" if isinstance(error, DataError) else str(error)
                 )
+        work_on(slot).was_revealed |= is_revealed
         is_done = task.is_done if task else slot in guesses()
         if is_done and is_ours:
             ticks().add(course.order_of(scenes)[place])

@@ -86,10 +86,11 @@ def _turn(scenes: tuple[Scene, ...], by: int, wall: Wall | None = None) -> None:
     turn = 2 * course.places_of(scenes).get(settings.scene, len(scenes) - 1) + settings.reveal + by
     place, is_revealed = divmod(min(max(turn, 0), 2 * len(scenes) - 1), 2)
     is_past = turn == 2 * len(scenes) and scenes is built_in()
-    # Going back must not show a room an answer that it has not yet seen.
+    # Going back must not show an answer that the room, or the reader, has not yet seen.
     room, slot = room_taught(), slot_at(scenes, place)
     rounds = room.rounds_so_far(as_asked(slot)) if room else []
-    is_unasked = bool(room) and by < 0 and not (rounds and rounds[-1].was_revealed)
+    was_seen = bool(rounds and rounds[-1].was_revealed) if room else work_on(slot).was_revealed
+    is_unasked = by < 0 and not was_seen
     number = course.order_of(scenes)[place]
     state.change(scene=number, reveal=bool(is_revealed) and not is_unasked, recap=is_past)
     if not is_revealed:

@@ -13,6 +13,7 @@ class Work:
     tries: list[dict[str, Any]] = field(default_factory=list)  # of a goal: the settings she chose
     reached: list[int] = field(default_factory=list)  # for each goal or bug so far, at which try
     typed: dict[str, str] = field(default_factory=dict)  # a table's cells, or a loop's lines
+    was_revealed: bool = False
     round: int = 0  # how often she has started again
 
     @property
