@@ -11,12 +11,13 @@ from gd_view.charts.describing import describe_coefficients
 from gd_view.charts.figure import Figure, axis, head, line, literal, padded
 from gd_view.charts.fit import room_for
 from gd_view.charts.motion import STEP
-from gd_view.charts.palette import PENS, Pen
+from gd_view.charts.palette import AMBER, PENS, Pen
 from gd_view.charts.runner import Runner, Runners
 from gd_view.charts.time_axis import SHORTEST, TimeAxis, hovering
 from gd_view.wording import labels
 
-MOST_LINES, MOST_PANELS = 8, 12
+_PENS = (*PENS, Pen(AMBER))  # for eight features and the intercept; here no line is red
+MOST_LINES, MOST_PANELS = len(_PENS), 12
 MANY = 3  # features, from which no map can hold the run
 
 
@@ -51,7 +52,7 @@ def coefficient_chart(runner: Runner, symbol: str) -> Figure:
     figure = Figure("Coefficients", f"{some}Thin lines mark the optimum.", layout)
     across.draw_on(figure)
     wordings = [labels.distinct(problem.parameter_names, most) for most in (16, 9)]
-    for j, pen in zip(shown, PENS, strict=False):
+    for j, pen in zip(shown, _PENS, strict=False):
         figure.rule("y", run.destination[j], pen.colour, "1px,3px")
         own = labels.coefficient_symbol(problem, j, symbol)
         names = [*(f"{own} {each[j]}" for each in wordings), own]

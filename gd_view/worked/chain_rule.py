@@ -1,6 +1,6 @@
 """Why each error is multiplied by its x: the chain rule, on one row and one coefficient."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -52,6 +52,8 @@ def reasons(hers: Notation, at: Floats) -> list[Reason]:
     plain = work_step(Plan(), problem.unpenalised, 1, at, at) if problem.ridge else step
     _, nudged, nudges = check_gradient(problem, at)
     above, below = nudged_costs(problem, at, np.diag(nudges)[j])
+    # Dividing by 2h magnifies the rounding of the two costs.
+    finer = replace(hers, decimals=hers.decimals + 1 + max(0, round(-np.log10(nudges[j]))))
     h, matrix = letter("h"), f"{n.X_TURNED}{error()}"
     matrix += f" + {n.LAMBDA}{hers.penalised}" * bool(problem.ridge)
     code = [one.code for one in loop_lines(problem, Plan(), hers.symbol) if one.step == "gradient"]
@@ -101,7 +103,7 @@ def reasons(hers: Notation, at: Floats) -> list[Reason]:
         Reason(
             f"Check it without calculus: nudge {beta} each way by {h} = {n.setting(nudges[j])}.",
             fraction(f"{n.J}({beta} + {h}) − {n.J}({beta} − {h})", f"2{h}"),
-            fraction(f"{hers.plain(above)} − {hers.plain(below)}", n.setting(2 * nudges[j]))
+            fraction(f"{finer.plain(above)} − {finer.plain(below)}", n.setting(2 * nudges[j]))
             + f" {hers.gives(nudged[j], 'gradient')}",
         ),
         Reason(

@@ -5,7 +5,7 @@ from gd_core.phrases import quoted
 from gd_core.teaching.worked import WorkedStep
 from gd_view.wording import labels
 from gd_view.wording.numbers import exact, subscript
-from gd_view.worked.tex import Stage, Tex, added, powered
+from gd_view.worked.tex import Stage, Tex, added, course_of_cost, powered
 
 STAGE_NAMES = ("X and y", "Predict", "Errors", "Cost", "Sums", "Gradient", "Update")
 
@@ -160,7 +160,7 @@ def _gradient(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
 
 def _update(tex: Tex, step: WorkedStep) -> tuple[str, list[str]]:
     alpha, beta, t = powered(exact(step.first_alpha)), tex.beta, step.iteration
-    went = "falls" if step.next_cost < step.cost else "goes"
+    went = course_of_cost(step)
     sentence = "All coefficients step downhill at once, from the same gradient."
     along, formulas = r"\nabla J", []
     if step.decay:

@@ -10,6 +10,7 @@ from gd_view.wording import labels
 from gd_view.worked import notation as n
 from gd_view.worked.notation import Notation, error, letter, times, velocity, y_hat
 from gd_view.worked.steps import Beat
+from gd_view.worked.tex import course_of_cost
 
 # What each convention does with a column's sum.
 _THEN = {
@@ -60,7 +61,7 @@ def _start(hers: Notation, step: WorkedStep) -> Sum:
 
 
 def _repeat(hers: Notation, step: WorkedStep) -> Sum:
-    went = "falls" if step.next_cost < step.cost else "goes"
+    went = course_of_cost(step)
     whole = " of the whole table" * (len(step.rows) < hers.problem.n_rows)
     return Sum(
         Beat.REPEAT,

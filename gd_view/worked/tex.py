@@ -9,6 +9,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from gd_core import Problem
 from gd_core.arrays import Floats
 from gd_core.phrases import counted
+from gd_core.teaching.worked import WorkedStep
 
 MOST_FEATURES = 8
 
@@ -127,3 +128,10 @@ def added(terms: Sequence[str], is_cut: bool) -> str:
 def _bracketed(rows: Sequence[Sequence[str]]) -> str:
     body = r" \\ ".join(" & ".join(row) for row in rows)
     return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
+
+
+def course_of_cost(step: WorkedStep) -> str:
+    """The verb in “J … from … to …”."""
+    if step.next_cost == step.cost:
+        return "goes"
+    return "falls" if step.next_cost < step.cost else "rises"

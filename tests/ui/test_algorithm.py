@@ -246,3 +246,23 @@ def test_in_an_upload_a_mark_out_of_ten_is_still_a_mark():
 def test_extreme_numbers_are_still_written_down(link, tab):
     app = open_app("step_by_step", **QUESTION | link, tab=tab, stage=8)
     assert not re.search(r"\b(nan|inf)\b", words(app) + str(sheets(app)))
+
+
+def test_past_a_blow_up_one_press_of_back_returns_to_the_last_iteration():
+    app = open_app("step_by_step", data="typed", scaling="none", alpha=10, stage=8, iteration=9)
+    for _ in range(3):
+        app.button(key="next").click().run()
+    assert "iteration 9 is the last" in words(app)
+    assert sheets(app.button(key="back").click().run())
+    assert (settings_of(app).iteration, settings_of(app).stage) == (9, 8)
+
+
+def test_the_check_without_calculus_comes_out_on_a_calculator():
+    line = re.findall(
+        "<li.*?</li>",
+        "".join(n.proto.body for n in open_app("step_by_step", tab="derivation").get("html")),
+        re.S,
+    )[-2]
+    shown = re.sub("<.*?>", " ", line.rpartition("<p")[2]).replace("−", "-")
+    above, below, width, slope = map(float, re.findall(r"-?\d+\.\d+", shown))
+    assert (above - below) / width == pytest.approx(slope, abs=1e-6)

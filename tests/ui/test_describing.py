@@ -13,6 +13,7 @@ from gd_ui.lessons.lesson_file import built_in
 from gd_ui.views.learn.course import order_of
 from gd_view.charts.describing import some_of
 from gd_view.charts.palette import DARK, PAPER, PENS, RED
+from gd_view.documents.table import table_html
 from gd_view.wording.labels import distinct
 from gd_view.wording.numbers import number
 from gd_view.wording.sentences import first_sentence
@@ -171,3 +172,8 @@ def test_no_lines_colour_is_near_red_and_each_can_be_read_as_a_name(theme):
     for colour in (red, *pens):
         low, high = sorted(linear(one) @ [0.2126, 0.7152, 0.0722] for one in (colour, paper))
         assert (high + 0.05) / (low + 0.05) >= 4.5, colour
+
+
+def test_a_long_cell_wraps_so_that_the_numbers_beside_it_stay_on_the_screen():
+    markup = table_html(["", "Model 1"], [["Terms", "size, " * 20], ["MSE", "1.5"]])
+    assert re.findall(r"<td class=([\w-]+)", markup) == ["gd-long", "gd-number"]

@@ -80,11 +80,11 @@ def _nudged(lab: Lab) -> None:
 )
 def derivation(lab: Lab) -> None:
     every, count = reasons(tex_for(lab), _beta(lab)), _lines_shown(lab)
+    if lab.plan.method.samples_rows(lab.problem):
+        text.aside("This is the whole table's gradient. A step adds up only its own rows.")
     st.html(reasons_markup(every, count))
     with presenting.notes():
         say_if_replaced(lab)
-        if lab.plan.method.samples_rows(lab.problem):
-            text.aside("This is the whole table's gradient. A step adds up only its own rows.")
         if count == len(every):
             _nudged(lab)
         with st.container(horizontal=True, key="rare_controls"):

@@ -140,10 +140,11 @@ def run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:
     )
     if note := cut_short_note(run):
         raise DataError(note)
-    if run.iterations < count:
-        raise DataError(
-            f"This run blows up at iteration {run.iterations:,}: choose an earlier one."
-        )
+    st.session_state["last iteration"] = last = (
+        run.iterations + 1 if run.iterations < count else None
+    )
+    if last:
+        raise DataError(f"This run has blown up, so iteration {last:,} is the last that is shown.")
     if lab.alpha * lab.problem.bowl.curvatures[0] > 1e60:
         raise DataError("With this α the very first step is too large to write down.")
     return run
@@ -152,4 +153,6 @@ def run_up_to_the_iteration(lab: Lab, further: int = 0) -> Run:
 def _turn(by: int) -> None:
     settings = state.settings()
     count, beat = turned(settings.iteration, Beat(settings.stage), by)
+    if last := st.session_state.get("last iteration"):  # there are no steps to walk beyond it
+        count, beat = (last, Beat.REPEAT) if by < 0 else (last + 1, Beat.PREDICT)
     state.change(iteration=min(count, MAX_ITERATIONS), stage=int(beat))
