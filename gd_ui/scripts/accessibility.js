@@ -14,20 +14,14 @@ function element(tag, fields) {
 }
 
 /**
- * The sidebar's controls come before the picture's, so two buttons come before those.
+ * The sidebar's controls come before the picture's, so a button for Pause comes before those.
  * @returns {{bar: HTMLElement, update: () => void}}
  */
 function shortcuts() {
   const toggle = () => document.querySelector(".gd-controls:not(.gd-still) .gd-toggle");
   const pause = element("button", { type: "button", onclick: () => toggle()?.click() });
-  const skip = element("button", { type: "button", textContent: "Skip to the page" });
-  skip.onclick = () => {
-    const page = document.querySelector(".st-key-view");
-    page?.setAttribute("tabindex", "-1");
-    page?.focus();
-  };
   const bar = element("nav", { className: "gd-shortcuts", ariaLabel: "Shortcuts", hidden: true });
-  bar.append(pause, skip);
+  bar.append(pause);
   const update = () => {
     const name = toggle()?.ariaLabel ?? "";
     if (pause.textContent !== name) pause.textContent = name;

@@ -16,7 +16,7 @@ from gd_ui.shell.top_bar import show_symbols
 
 
 def show_view(page: str, lab: Lab) -> None:
-    with st.container(key="view"), presenting.with_notes():
+    with st.container(), presenting.with_notes():
         try:
             _show(page, lab)
         except DataError as error:

@@ -72,9 +72,8 @@ def test_pause_is_the_first_stop_for_the_tab_key(visit):
     expect(page.locator(":focus")).to_be_in_viewport()
     page.keyboard.press("Enter")
     expect(page.locator(".gd-player")).to_have_attribute("data-playing", "false")
-    for key in ("Tab", "Enter", "Tab"):
-        page.keyboard.press(key)
-    expect(page.locator(":focus")).to_have_text("One run")
+    page.keyboard.press("Tab")
+    expect(page.locator(":focus")).to_have_text("Skip to main content")
 
 
 def test_a_new_verdict_is_announced_once(visit):

@@ -31,9 +31,12 @@ def reload(page):
 def test_a_reload_keeps_the_upload_the_other_tables_and_the_boxes(visit, tmp_path):
     page = uploaded(visit, tmp_path)
     turn_to(page, "homework")
+    page.get_by_text("4. Two iterations").click()
+    expect(page.get_by_role("heading", name="Iteration 2")).to_be_visible()
+    settle(page)
     page.get_by_label("New coefficients").first.fill("1.108 0.38")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("Right so far")).to_be_visible()
+    expect(page.locator(".gd-verdict", has_text="Right so far")).to_be_visible()
     turn_to(page, "descend")
     expect(page.get_by_text("Predicting price from size and beds")).to_be_visible()
     for _ in range(2):
