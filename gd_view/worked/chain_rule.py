@@ -87,8 +87,8 @@ def reasons(hers: Notation, at: Floats) -> list[Reason]:
             f"2×{hers.operand(step.errors[i], 'error')} {hers.gives(by_error)}",
         ),
         Reason(
-            f"The chain rule multiplies the two. <b>That is why each error is multiplied by its "
-            f"{letter('x')}.</b>",
+            f"The chain rule multiplies the two. <strong>That is why each error is multiplied "
+            f"by its {letter('x')}.</strong>",
             f"{fraction(f'∂{e}²', f'∂{beta}')} = {x} × 2{e}",
             f"{hers.operand(its_x)}×{hers.operand(by_error)} {hers.gives(by_beta)}",
         ),

@@ -93,7 +93,7 @@ def _rows(hers: Notation, step: WorkedStep, beat: Beat) -> str:
             marks.append(_dot(x(i), y(step.next_predictions[i]), "gd-ring gd-of-prediction", moved))
     keys = [(Beat.START, f"○&thinsp;{n.letter('y')}")]
     keys.append((Beat.PREDICT, n.coloured("prediction", f"●&thinsp;{n.y_hat()}")))
-    keys.append((Beat.ERRORS, n.coloured("error", f"<b>|</b>&thinsp;{n.error()}")))
+    keys.append((Beat.ERRORS, n.coloured("error", f"<strong>|</strong>&thinsp;{n.error()}")))
     keys.append((Beat.UPDATE, n.coloured("prediction", f"○&thinsp;next {n.y_hat()}")))
     named = range(count) if count <= 6 else (0, count - 1)
     return _figure(

@@ -58,7 +58,8 @@ def _head(name: str, symbol: str, whole: str = "") -> str:
     title = f' title="{escape(whole)}"' if whole else ""
     # An underscore is as good a place as a space for a narrow column's name to break.
     name = escape(name).replace("_", "_<wbr>").replace("=", "=<wbr>")
-    return f'<th scope="col"{title}><small>{name}</small> <b class="gd-maths">{symbol}</b></th>'
+    large = f'<strong class="gd-maths">{symbol}</strong>'
+    return f'<th scope="col"{title}><small>{name}</small> {large}</th>'
 
 
 def _row_head(markup: str, is_seen: bool) -> str:
@@ -129,7 +130,7 @@ class _Tables:
             rows.append(f'{_MARGIN}<td colspan="{len(heads)}" class="gd-rest">⋮ {rest}</td>')
         foot = _row_head(f'<span class="gd-maths">Σ{letter("x")}{error()}</span>', True)
         foot += "".join(self._cell(f"sum-{j}", step.error_sums[j]) for j in hers.shown) + more
-        corner = f'<th scope="col"><b class="gd-maths gd-matrix">{n.X}</b></th>'
+        corner = f'<th scope="col"><strong class="gd-maths gd-matrix">{n.X}</strong></th>'
         return _table("X", corner + "".join(heads), rows, foot)
 
     def _by_row(self, kind: str, sign: str, name: str, symbol: str, values: Floats) -> str:

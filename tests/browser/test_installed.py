@@ -18,7 +18,7 @@ def test_the_installed_command_runs_outside_the_checkout(visit, installed, tmp_p
     }
     command = ["env", f"PYTHONPATH={site}", sys.executable, site / "bin" / "gd-lab"]
     with serve(command=command, cwd=tmp_path) as server:
-        page = visit("lessons?data=penguins", url=server.url)
+        page = visit("lessons?data=penguins&reveal=1", url=server.url)
         wait_for_player(page)
         expect(page.locator(".st-key-next button")).to_have_css(
             "background-color", "rgb(0, 114, 178)"
