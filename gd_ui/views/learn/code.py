@@ -23,8 +23,7 @@ from gd_ui.layout.player import play
 from gd_ui.lessons.fallback import BUG_QUESTION
 from gd_ui.lessons.scene import Slot
 from gd_ui.lessons.staging import Prepared
-from gd_ui.session import state
-from gd_ui.views.learn.work import work_on
+from gd_ui.views.learn.work import remembered, work_on
 from gd_view.charts.tasks import loop_show
 from gd_view.wording.tasks import BUG_EFFECTS, on_the_loop
 
@@ -39,7 +38,7 @@ class _LoopTask:
     @lazy
     def _run(self) -> gd.Run:
         scene = self.slot.scene
-        return state.visit().remember("lesson's run", (scene,), lambda: scene.play(True)[0])
+        return remembered("lesson's run", self.slot, (), lambda: scene.play(True)[0])
 
     @property
     def _iterations(self) -> int:

@@ -16,8 +16,7 @@ from gd_ui.layout import text
 from gd_ui.layout.player import play
 from gd_ui.lessons.scene import Slot
 from gd_ui.lessons.staging import Prepared, show_of_a_try
-from gd_ui.session import state
-from gd_ui.views.learn.work import work_on
+from gd_ui.views.learn.work import remembered, work_on
 from gd_view.wording import labels
 from gd_view.wording.numbers import exact, number
 from gd_view.wording.tasks import cell_name, on_the_table, x_symbol
@@ -33,7 +32,7 @@ class FillTask:
 
     @lazy
     def _worked(self) -> tuple[Problem, WorkedStep]:
-        return state.visit().remember("first step", self.slot.scene, self.slot.scene.first_step)
+        return remembered("first step", self.slot, (), self.slot.scene.first_step)
 
     @lazy
     def _right(self) -> dict[Cell, float]:
@@ -59,9 +58,10 @@ class FillTask:
         self.show_table()
         scene = self.slot.scene
         start = tuple(fill_in.her_coefficients(self._worked[1], work_on(self.slot).typed).tolist())
-        show = state.visit().remember(
+        show = remembered(
             "board",
-            (scene, start),
+            self.slot,
+            start if work_on(self.slot).is_begun else (),
             lambda: show_of_a_try(scene, scene.play(first_only=True, start=start)[0]).to_json(),
         )
         play(show, self.ready.data_caption, page_keys=False)

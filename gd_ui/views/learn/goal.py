@@ -17,9 +17,8 @@ from gd_ui.lessons import goals
 from gd_ui.lessons.kinds import RATES
 from gd_ui.lessons.scene import Slot
 from gd_ui.lessons.staging import Prepared, picked, show_of_a_try
-from gd_ui.session import state
 from gd_ui.session.settings import parse
-from gd_ui.views.learn.work import work_on
+from gd_ui.views.learn.work import remembered, work_on
 from gd_view.charts.figure import Json
 from gd_view.charts.fit import MOST_POINTS
 from gd_view.charts.motion import Motion
@@ -47,8 +46,8 @@ class GoalTask:
         return self._run_with({}, "lesson's run")
 
     def _run_with(self, chosen: dict[str, Any], slot: str = "her run") -> gd.Run:
-        scene, key = self.slot.scene, (self.slot.scene, *chosen.items())
-        return state.visit().remember(slot, key, lambda: scene.play(first_only=True, **chosen)[0])
+        scene, hers = self.slot.scene, tuple(chosen.items())
+        return remembered(slot, self.slot, hers, lambda: scene.play(True, **chosen)[0])
 
     def _try(self, **changes: Any) -> None:
         work, wanted = work_on(self.slot), self.slot.scene.goals
@@ -117,7 +116,7 @@ class GoalTask:
 
         # The dots stay where the browser has them, so their picture does not follow her tries.
         tries = () if scene.hand == "dots" else tuple(map(str, work_on(self.slot).tries))
-        show = state.visit().remember("board", (scene, tries), self._show)
+        show = remembered("board", self.slot, tries, self._show)
         if scene.hand == "dots":
             work, here = work_on(self.slot), Motion(self._own_run).shift_to(start)
             opening = {"shift": here, "moves": len(work.tries)}

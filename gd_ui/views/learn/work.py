@@ -1,11 +1,16 @@
 """What a student has done in each lesson."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import streamlit as st
 
 from gd_ui.lessons.scene import Slot
+from gd_ui.resources import shared_results
+from gd_ui.session import state
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -46,3 +51,10 @@ class Task(Protocol):
 def work_on(slot: Slot) -> Work:
     every: dict[Slot, Work] = st.session_state.setdefault("work", {})
     return every.setdefault(slot, Work())
+
+
+def remembered(name: str, slot: Slot, hers: Hashable, build: Callable[[], T]) -> T:
+    """Until she has done something, all who take one of the lab's own lessons share one result."""
+    if hers or slot.lesson:
+        return state.visit().remember(name, (slot.scene, hers), build)
+    return shared_results.get((name, slot.scene), build)
