@@ -1,17 +1,9 @@
 // For keyboards and screen readers: Pause comes first, and each new finding is announced.
+import { element } from "./dom.js";
 import { isRunning, mendMarkup } from "./streamlit_internals.js";
 
 const TICK_MS = 120;
 const FINDINGS = ".gd-verdict:not(.gd-tried), .gd-finding";
-
-/**
- * @param {string} tag
- * @param {Record<string, any>} fields
- * @returns {any}
- */
-function element(tag, fields) {
-  return Object.assign(document.createElement(tag), fields);
-}
 
 /**
  * The sidebar's controls come before the picture's, so a button for Pause comes before those.

@@ -1,18 +1,7 @@
 // A lesson's table with boxes to fill in. The server marks them; Enter goes on to the next.
+import { element } from "./dom.js";
 
 /** @typedef {{name: string, label: string, text: string, isRight: boolean | null, order: number}} Box */
-
-/**
- * @param {string} tag
- * @param {Record<string, any>} fields
- * @param {...(Node | string)} children
- * @returns {any}
- */
-function element(tag, fields, ...children) {
-  const node = Object.assign(document.createElement(tag), fields);
-  node.append(...children);
-  return node;
-}
 
 /**
  * @param {(string | Box)[][]} rows the header first

@@ -1,4 +1,5 @@
 // In Present, and over an enlarged chart: the sheet of notes, the keys, and a lesson's words.
+import { element } from "./dom.js";
 import { scrolledBy } from "./streamlit_internals.js";
 
 const TYPING =
@@ -27,9 +28,7 @@ function keepNotes() {
     return note ? [`${name}: ${note}`] : [];
   });
   if (place.textContent === notes.join("")) return;
-  const paragraph = (textContent) =>
-    Object.assign(document.createElement("p"), { className: "gd-aside", textContent });
-  place.replaceChildren(...notes.map(paragraph));
+  place.replaceChildren(...notes.map((note) => element("p", { className: "gd-aside" }, note)));
 }
 
 /** @param {KeyboardEvent} event */
