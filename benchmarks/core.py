@@ -4,6 +4,7 @@ import statistics
 import time
 import tracemalloc
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,9 @@ from sklearn.preprocessing import StandardScaler
 import gd_core as gd
 from gd_core.arrays import Floats
 
-ALPHA, ITERATIONS = 0.1, 1_000
-Found = tuple[Floats | None, Floats | None]  # the coefficients and the iterates, if it gives them
+ALPHA, ITERATIONS, ROUNDS = 0.1, 1_000, 7
+Found = tuple[Floats, Floats | None]  # the coefficients, and the iterates if it gives them
+Job = Callable[[Any, Any, float], Found]  # of X, y and α
 
 
 def table(rows: int, features: int, shared: float = 0.5) -> pd.DataFrame:
@@ -33,13 +35,13 @@ def safe_alpha(frame: pd.DataFrame) -> float:
     return min(ALPHA, gd.stability(gd.Problem.from_frame(frame, "y")).alpha_suggested)
 
 
-def lab(frame: pd.DataFrame, alpha: float) -> Found:
-    run = gd.descend(gd.Problem.from_frame(frame, "y"), alpha, ITERATIONS, "iterations")
+def lab(X: Any, y: Any, alpha: float) -> Found:
+    run = gd.descend(gd.Problem.from_arrays(X, y), alpha, ITERATIONS, "iterations")
     return run.model.coef.to_numpy(), run.betas
 
 
-def textbook(frame: pd.DataFrame, alpha: float) -> Found:
-    raw, y = frame.drop(columns="y").to_numpy(), frame["y"].to_numpy()
+def textbook(X: Any, y: Any, alpha: float) -> Found:
+    raw, y = np.asarray(X), np.asarray(y)
     spread = raw.std(axis=0)
     X = np.column_stack([np.ones(len(y)), (raw - raw.mean(axis=0)) / spread])
     betas, costs = [np.zeros(X.shape[1])], []
@@ -50,81 +52,81 @@ def textbook(frame: pd.DataFrame, alpha: float) -> Found:
     return betas[-1][1:] / spread, np.array(betas)
 
 
-def sgd(frame: pd.DataFrame, _: float) -> Found:
-    model = make_pipeline(StandardScaler(), SGDRegressor(penalty=None, random_state=0))
-    model.fit(frame.drop(columns="y"), frame["y"])
+def sgd(X: Any, y: Any, _: float) -> Found:
+    model = make_pipeline(StandardScaler(), SGDRegressor(penalty=None, random_state=0)).fit(X, y)
     return model[1].coef_ / model[0].scale_, None
 
 
-def linear_regression(frame: pd.DataFrame, _: float) -> Found:
-    return LinearRegression().fit(frame.drop(columns="y"), frame["y"]).coef_, None
+def linear_regression(X: Any, y: Any, _: float) -> Found:
+    return LinearRegression().fit(X, y).coef_, None
 
 
-def ridge(frame: pd.DataFrame, _: float) -> Found:
-    return Ridge(alpha=0, solver="cholesky").fit(frame.drop(columns="y"), frame["y"]).coef_, None
+def ridge(X: Any, y: Any, _: float) -> Found:
+    return Ridge(alpha=0, solver="cholesky").fit(X, y).coef_, None
 
 
-def bare_products(frame: pd.DataFrame, _: float) -> Found:
-    values = frame.to_numpy()
-    values.T @ values
-    return None, None
-
-
-PEERS = {
-    "textbook loop": textbook,
-    "SGDRegressor": sgd,
-    "LinearRegression": linear_regression,
-    "Ridge, Cholesky": ridge,
-    "bare XᵀX": bare_products,
+QUICK_PEERS = {"Ridge, Cholesky": ridge, "LinearRegression": linear_regression}
+SLOW_PEERS = {"SGDRegressor": sgd, "textbook loop": textbook}
+FORMS: dict[str, Callable[[pd.DataFrame], Any]] = {
+    "a DataFrame": lambda features: features,
+    "a row-major array": np.ascontiguousarray,
+    "a column-major array": np.asfortranarray,
 }
 
 
-def timed(
-    job: Callable[[pd.DataFrame, float], Found], frame: pd.DataFrame, alpha: float
-) -> tuple[float, Found]:
-    """The median of up to five runs within about ten seconds, and the last one's result."""
-    times = []
-    while len(times) < 5 and sum(times) < 10:
-        time.sleep(0.2)  # lets the last library's threads stop spinning
-        began = time.perf_counter()
-        result = job(frame, alpha)
-        times.append(time.perf_counter() - began)
-    return statistics.median(times), result
+def timed(job: Job, *given: Any) -> tuple[float, Found]:
+    time.sleep(0.3)  # lets the last library's threads stop spinning
+    began = time.perf_counter()
+    result = job(*given)
+    return time.perf_counter() - began, result
 
 
-def compare(rows: int, features: int, shared: float = 0.5, without: Sequence[str] = ()) -> None:
+def alternate(peer: Job, *given: Any) -> tuple[list[float], list[float], Found]:
+    """Our times, and the peer's over ours, in rounds. A slow peer gets fewer."""
+    ours, theirs = [], list[float]()
+    while len(theirs) < ROUNDS and sum(theirs) < 10:
+        ours.append(timed(lab, *given)[0])
+        seconds, found = timed(peer, *given)
+        theirs.append(seconds)
+    return ours, [one / own for one, own in zip(theirs, ours, strict=True)], found
+
+
+def compare(rows: int, features: int, shared: float = 0.5, slow: Sequence[str] = ()) -> None:
     frame = table(rows, features, shared)
-    alpha = safe_alpha(frame)
-    seconds, (coef, betas) = timed(lab, frame, alpha)
-    tracemalloc.start()
-    lab(frame, alpha)
-    extra = tracemalloc.get_traced_memory()[1] / 1e6
-    tracemalloc.stop()
-    spreads = frame.std().to_numpy()
-    exact = linear_regression(frame, alpha)[0]
+    alpha, spreads = safe_alpha(frame), frame.std().to_numpy()
+    columns, y = frame.drop(columns="y"), frame["y"]
+    exact = linear_regression(columns, y, alpha)[0]
 
     def error(found: Floats) -> str:
-        return f"{abs((found - exact) * spreads[:-1] / spreads[-1]).max():.0e}"
+        return f"error {abs((found - exact) * spreads[:-1] / spreads[-1]).max():.0e}"
 
-    size = frame.memory_usage().sum() / 1e6
-    print(f"{rows:,} × {features}, shared part {shared}: table {size:.0f} MB, extra {extra:.0f} MB")
-    print(f"  {'gd_core':18} {seconds:7.3f} s {'':9} error {error(coef)}")
-    for name, job in PEERS.items():
-        if name in without:
-            continue
-        theirs, (coef, path) = timed(job, frame, alpha)
-        accuracy = "" if coef is None else f"error {error(coef)}"
-        if path is not None:
-            accuracy += f", iterates differ by {abs(path - betas).max() / abs(path).max():.0e}"
-        print(f"  {name:18} {theirs:7.3f} s {theirs / seconds:7.2f}×  {accuracy}")
+    for form, made in FORMS.items():
+        given = made(columns), y, alpha
+        tracemalloc.start()
+        coef, betas = lab(*given)
+        extra = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        print(f"{rows:,} × {features}, shared {shared}, {form}: {extra:.0f} MB more, {error(coef)}")
+        peers = QUICK_PEERS | {name: SLOW_PEERS[name] for name in slow if given[0] is columns}
+        for name, peer in peers.items():
+            ours, ratios, (theirs, path) = alternate(peer, *given)
+            accuracy = error(theirs)
+            if path is not None:
+                accuracy += f", iterates differ by {abs(path - betas).max() / abs(path).max():.0e}"
+            print(
+                f"  {name:17} {statistics.median(ratios):6.2f}× ({min(ratios):.2f} to "
+                f"{max(ratios):.2f}) of {statistics.median(ours):.3f} s; {accuracy}",
+                flush=True,
+            )
 
 
 def main() -> None:
-    compare(1_000_000, 20)
+    compare(1_000_000, 20, slow=list(SLOW_PEERS))
     # Nearly collinear, so that no block may take the shortcut through cross products.
-    compare(1_000_000, 20, shared=100, without=["SGDRegressor"])
+    compare(1_000_000, 20, shared=100)
     compare(100_000, 200)
-    compare(10_000_000, 20, without=["textbook loop"])
+    compare(1_000, 10, slow=list(SLOW_PEERS))
+    compare(10_000_000, 20)
 
 
 if __name__ == "__main__":

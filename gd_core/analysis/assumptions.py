@@ -1,7 +1,6 @@
 """Whether the exact fit meets the assumptions of least squares."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,18 +58,17 @@ def assumptions(problem: Problem) -> Assumptions:
     means = problem.summary.mean
     mean = 0.0 if problem.intercept else float(means[-1] - model.apply(means[:-1]))
     moments = np.zeros(3)
+    for block in rows.blocks():
+        centred = (residuals(model, block) - mean) / rmse
+        squares = centred * centred
+        moments += squares.sum(), squares @ centred, squares @ squares
 
-    def with_squared_residuals() -> Iterator[Floats]:
-        for block in rows.blocks():
-            errors = residuals(model, block) / rmse
-            centred = errors - mean / rmse
-            squares = centred * centred
-            moments[:] += squares.sum(), squares @ centred, squares @ squares
-            block[:, -1] = errors**2
-            yield block
+    def with_squared_residuals(block: Floats) -> Floats:
+        block[:, -1] = (residuals(model, block) / rmse) ** 2
+        return block
 
     # Breusch–Pagan regresses the squared residuals on the features: n R² is chi-squared.
-    auxiliary = summarise(with_squared_residuals())
+    auxiliary = summarise(rows, with_squared_residuals)
     fit = least_squares(auxiliary, intercept=True)
     explained, total = auxiliary.centred[:, :-1] @ fit.slopes, auxiliary.centred[:, -1]
     varies = total @ total > 1e-20 * n
@@ -101,12 +99,11 @@ def _reset_p(problem: Problem, model: Model, rows: Rows) -> float:
     slopes = slopes / np.linalg.norm(slopes * spreads)
     centre = problem.summary.mean[:-1] * problem.intercept
 
-    def with_powers() -> Iterator[Floats]:
-        for block in rows.blocks():
-            fitted = (block[:, :-1] - centre) @ slopes
-            yield np.column_stack([block[:, :-1], fitted**2, fitted**3, residuals(model, block)])
+    def with_powers(block: Floats) -> Floats:
+        fitted = (block[:, :-1] - centre) @ slopes
+        return np.column_stack([block[:, :-1], fitted**2, fitted**3, residuals(model, block)])
 
-    bent = least_squares(summarise(with_powers()), problem.intercept)
+    bent = least_squares(summarise(rows, with_powers), problem.intercept)
     added = bent.rank - problem.fit.rank
     spare = problem.n_rows - bent.rank - problem.intercept
     if added < 1 or spare < 1:

@@ -33,16 +33,21 @@ def column_bend_p(problem: Problem) -> "pd.Series[float]":
         factor_of(problem.summary, problem.intercept)[:, :-1] / spread
     )
     to_basis = right[:rank].T / singular[:rank]
+    # An indicator's powers are the indicator again.
+    tested = [j for j, term in enumerate(problem.design.terms) if term.level is None]
     # Sums over the rows, of the two powers with each other, the model's columns and the errors.
-    grams, pulls = np.zeros((len(spread), 2, 2)), np.zeros((len(spread), 2))
-    explained = np.zeros((len(spread), 2, rank + problem.intercept))
+    grams, pulls = np.zeros((len(tested), 2, 2)), np.zeros((len(tested), 2))
+    totals, overlaps = np.zeros((len(tested), 2, 1)), np.zeros((len(tested), 2, len(spread)))
     for block in rows.blocks():
         z = (block[:, :-1] - centre) / spread
-        powers = np.stack([z * z, z * z * z], axis=-1)
-        ones = np.full((len(z), int(problem.intercept)), problem.n_rows**-0.5)
-        explained += np.tensordot(powers, np.hstack([ones, z @ to_basis]), (0, 0))
+        own = z[:, tested]
+        powers = np.stack([own * own, own * own * own], axis=-1)
+        totals += powers.sum(axis=0)[..., None]
+        overlaps += np.tensordot(powers, z, (0, 0))
         grams += np.einsum("nja,njb->jab", powers, powers, optimize=True)
         pulls += np.tensordot(residuals(model, block), powers, 1)
+    by_the_mean = totals * problem.intercept / math.sqrt(problem.n_rows)
+    explained = np.concatenate([by_the_mean, overlaps @ to_basis], axis=-1)
     new, directions = np.linalg.eigh(grams - np.einsum("jak,jbk->jab", explained, explained))
     is_new = new > 1e-8 * np.trace(grams, axis1=1, axis2=2)[:, None]
     along = np.einsum("ja,jab->jb", pulls, directions)
@@ -51,10 +56,9 @@ def column_bend_p(problem: Problem) -> "pd.Series[float]":
     spare = problem.n_rows - rank - problem.intercept - added
     with np.errstate(divide="ignore", invalid="ignore"):
         ratio = gain / np.maximum(problem.fit.squared_error - gain, 0) * spare / added
-    return pd.Series(
-        np.where((added > 0) & (spare > 0), fdtrc(added, spare, ratio), np.nan),
-        problem.design.names,
-    )
+    found = np.full(len(spread), np.nan)
+    found[tested] = np.where((added > 0) & (spare > 0), fdtrc(added, spare, ratio), np.nan)
+    return pd.Series(found, problem.design.names)
 
 
 def best_term(problem: Problem, frame: pd.DataFrame) -> str | None:

@@ -5,8 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from gd_core.errors import DataError
+from gd_core.problem.rows import block_spans
+from gd_core.threads import threaded_map
 
 
 def require_frame(frame: object) -> None:
@@ -59,7 +62,16 @@ def _unnamed(X: Any) -> pd.DataFrame:
     values = _array(X, "X")
     if values.ndim not in (1, 2):
         raise DataError(f"X must have one row for each example, but its shape is {values.shape}.")
-    return pd.DataFrame(values).rename(columns=lambda j: f"x{j + 1}")
+    values = _copied_by_columns(values if values.ndim == 2 else values[:, None])
+    return pd.DataFrame(values, columns=[f"x{j + 1}" for j in range(values.shape[1])], copy=False)
+
+
+def _copied_by_columns(values: NDArray[Any]) -> NDArray[Any]:
+    """A copy, since its owner may change the array later. In blocks, turning it is far quicker."""
+    copy = np.empty(values.shape, values.dtype, order="F")
+    with threaded_map(values.size) as mapped:
+        list(mapped(lambda span: np.copyto(copy[span], values[span]), block_spans(*values.shape)))
+    return copy
 
 
 def _array(given: Any, name: str) -> Any:

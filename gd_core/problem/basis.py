@@ -83,11 +83,12 @@ class Basis:
 
     def added_to(self, summary: Summary, rows: Rows) -> Summary:
         """The summary of these rows, which now holds them in this basis too."""
-        blocks = (
-            np.column_stack([self.values(self.products, rows.terms[:-1], block), block[:, -1]])
-            for block in rows.blocks()
-        )
-        return replace(summary, in_basis=summarise(blocks))
+
+        def in_basis(block: Floats) -> Floats:
+            values = self.values(self.products, rows.terms[:-1], block)
+            return np.column_stack([values, block[:, -1]])
+
+        return replace(summary, in_basis=summarise(rows, in_basis))
 
     def expands(self, term: Term) -> bool:
         return self.sums[term] != {frozenset({(term, 1)}): 1}

@@ -7,22 +7,20 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from gd_core.errors import DataError, require_choice, require_seed
+from gd_core.errors import DataError
 from gd_core.problem import streams
 from gd_core.problem.arrays_in import require_frame
-from gd_core.problem.design import (
-    SPLITS,
-    Design,
-    Part,
-    check_sizes,
-    chosen_features,
-    complete_rows,
-    finish_design,
-    split_rows,
-    summarise_rows,
-)
+from gd_core.problem.design import Design, Part, check_sizes, finish_design, summarise_rows
 from gd_core.problem.powers import with_basis
 from gd_core.problem.rows import Rows, Term
+from gd_core.problem.selection import (
+    check_split,
+    chosen_features,
+    complete_rows,
+    every_row,
+    split_rows,
+    summarise_complete,
+)
 from gd_core.problem.summary import Summary
 
 QUESTION_ROWS = 10
@@ -46,20 +44,22 @@ def summarise_frame(
     keep_constants: bool | None,
 ) -> Summarised:
     """With `keep_constants` None, they are kept in a small table in which nothing else varies."""
+    check_split(test_share, seed, split)
     if streams.is_dask(frame):
         if test_share:
             raise DataError(
                 "A test share needs the rows themselves. Split the Dask DataFrame first, "
                 "with random_split."
             )
-        require_choice("split", split, SPLITS)
-        require_seed(seed)
         made = without_rows(streams.summarise_partitions(frame, target, features), keep_constants)
         return made._replace(design=replace(made.design, seed=seed, split=split))
     require_frame(frame)
-    complete = complete_rows(frame, target, chosen_features(frame, target, features))
-    train, test = split_rows(complete, test_share, seed, split)
-    whole = summarise_rows(train, len(frame) - len(complete))
+    every = every_row(frame, target, chosen_features(frame, target, features))
+    if test_share:
+        train, test = split_rows(complete := complete_rows(every), test_share, seed, split)
+        whole = summarise_rows(train, len(frame) - len(complete))
+    else:
+        (train, whole), test = summarise_complete(every), None
     design, summary = _finished(whole, len(frame), keep_constants)
     design = replace(design, test_share=test_share, seed=seed, split=split)
     terms = (*design.terms, Term(target))

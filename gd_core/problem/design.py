@@ -1,24 +1,22 @@
 """From chosen columns to the columns of the model: complete rows, indicators, no constants."""
 
-import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from gd_core.arrays import Floats
-from gd_core.errors import DataError, require_choice, require_number, require_seed
+from gd_core.errors import DataError, require_choice
 from gd_core.problem.basis import Basis
-from gd_core.problem.formulas import Formula, inputs_of
+from gd_core.problem.formulas import Formula
 from gd_core.problem.levels import in_order, match_levels
 from gd_core.problem.rows import Derived, EncodedColumn, Rows, Term, derive, encode
 from gd_core.problem.summary import Summary, summarise
 
 MAX_COLUMNS = 500
 # Costs are squares, and may grow a trillionfold: within these sizes they stay representable.
-SPLITS = ("lab", "sklearn")
 LARGEST, SMALLEST_SPREAD = 1e70, 1e-70
 
 
@@ -71,7 +69,7 @@ class Design:
 
     def summarise(self, rows: Rows) -> Summary:
         """Of some rows of its terms and target, such as those held out."""
-        summary = summarise(rows.blocks())
+        summary = summarise(rows)
         return self.basis.added_to(summary, rows) if self.basis else summary
 
     def encode_new(self, frame: pd.DataFrame, name: Hashable, strict: bool) -> EncodedColumn:
@@ -129,54 +127,6 @@ class Part:
         return Part(terms, first.merged(other.summary.select(_places(terms, other.terms))), *counts)
 
 
-def chosen_features(
-    frame: pd.DataFrame, target: Hashable, features: Sequence[Hashable] | None
-) -> list[Hashable]:
-    if not isinstance(target, Hashable):
-        raise DataError(
-            "The target is a column's name. To give its values, call from_arrays(X, y)."
-        )
-    if features is None:
-        return [name for name in frame.columns if name != target]
-    return [features] if isinstance(features, str) else list(dict.fromkeys(features))
-
-
-def complete_rows(frame: pd.DataFrame, target: Hashable, features: Sequence[Hashable]) -> Rows:
-    """The rows that have a finite value in every chosen column."""
-    if not features:
-        raise DataError("Choose at least one feature.")
-    _check_width(len(features))
-    if target in inputs_of(features, frame.columns):
-        raise DataError(f"“{target}” cannot be both the target and a feature, or part of one.")
-    columns = {name: encode(frame, name) for name in (*features, target)}
-    if columns[target].codes:
-        raise DataError(f"The target “{target}” must hold numbers, but holds text.")
-    complete = np.ones(len(frame), dtype=bool)
-    for column in columns.values():
-        complete &= column.present()
-    return Rows(columns, (), range(len(frame)) if complete.all() else np.flatnonzero(complete))
-
-
-def split_rows(rows: Rows, test_share: float, seed: int, split: str) -> tuple[Rows, Rows | None]:
-    """Training rows and test rows: in the table's order, or as `train_test_split` gives them."""
-    require_choice("split", split, SPLITS)
-    require_number("test_share", test_share, 0, 1 - 1e-12, "at least 0 and below 1")
-    require_seed(seed)
-    if test_share == 0 or not len(rows):
-        return rows, None
-    count = max(1, (math.ceil if split == "sklearn" else round)(test_share * len(rows)))
-    if len(rows) - count < 2:
-        raise DataError(f"That test share leaves fewer than 2 of {len(rows)} rows to learn from.")
-    if split == "sklearn":
-        require_number("seed", seed, 0, 2**32 - 1, "from 0 to 2³² − 1")
-        shuffled = np.random.RandomState(seed).permutation(np.asarray(rows.positions))
-        train, test = shuffled[count:], shuffled[:count]
-    else:
-        shuffled = np.random.default_rng(seed).permutation(np.asarray(rows.positions))
-        train, test = np.sort(shuffled[count:]), np.sort(shuffled[:count])
-    return replace(rows, positions=train), replace(rows, positions=test)
-
-
 def summarise_rows(rows: Rows, dropped_rows: int) -> Part:
     derived = {n: one.values for n, one in rows.columns.items() if isinstance(one.values, Derived)}
     undefined = Counter(
@@ -208,7 +158,7 @@ def summarise_rows(rows: Rows, dropped_rows: int) -> Part:
     with np.errstate(
         over="ignore", invalid="ignore"
     ):  # `finish_design` names the column that is too big
-        return Part(terms, summarise(rows.with_terms(terms).blocks()), *counts)
+        return Part(terms, summarise(rows.with_terms(terms)), *counts)
 
 
 def finish_design(whole: Part, keep_constants: bool = False) -> tuple[Design, Summary]:
@@ -269,7 +219,7 @@ def _in_order(terms: Iterable[Term], target: Term) -> tuple[Term, ...]:
             raise DataError(f"“{column}” holds numbers in some rows and text in others.")
         ordered += [Term(column, level) for level in in_order([term.level for term in group])]
         width += max(1, len(group) - 1)
-    _check_width(width)
+    check_width(width)
     return (*ordered, target)
 
 
@@ -278,7 +228,7 @@ def _places(wanted: Sequence[Term], available: Sequence[Term]) -> list[int | Non
     return [place.get(term) for term in wanted]
 
 
-def _check_width(width: int) -> None:
+def check_width(width: int) -> None:
     if width > MAX_COLUMNS:
         raise DataError(f"These features make {width:,} columns; a model may have {MAX_COLUMNS}.")
 

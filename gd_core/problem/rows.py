@@ -1,5 +1,6 @@
 """A table's chosen columns as numbers, handed out a block at a time."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,6 +15,7 @@ from gd_core.errors import DataError
 from gd_core.problem.formulas import Formula, formula_of
 
 BLOCK_CELLS, LEAST_BLOCK_ROWS = 150_000, 2_048  # small enough for the processor's cache
+_SAMPLED, _MANY_LEVELS = 4_096, 16
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,12 @@ class EncodedColumn:
 
     def present(self) -> Bools:
         return np.isfinite(self.values[:]) if self.codes is None else self.values[:] >= 0
+
+    def seems_complete(self) -> bool:
+        """Numbers are judged by their first rows."""
+        if self.codes is not None:
+            return bool(self.present().all())
+        return bool(np.isfinite(self.values[:_SAMPLED]).all())
 
 
 def encode(frame: pd.DataFrame, name: Hashable) -> EncodedColumn:
@@ -129,12 +137,22 @@ class Rows:
         else:
             where, count = which, len(which)
         block = np.empty((count, len(self.terms)), order="F")
+        column = None
         for j, term in enumerate(self.terms):
-            column = self.columns[term.column]
-            values = column.values[where]
-            is_number = column.codes is None
-            block[:, j] = values if is_number else values == (column.codes or {}).get(term.level)
+            if column is not self.columns[term.column]:  # a category's terms stand together
+                column = self.columns[term.column]
+                values, codes = column.values[where], column.codes
+            block[:, j] = values if codes is None else values == codes.get(term.level)
         return block
+
+    def grouped(self) -> "Rows":
+        """In the order of any category with many levels, so that each block meets only a few."""
+        levels = Counter(term.column for term in self.terms if term.level is not None)
+        if max(levels.values(), default=0) < _MANY_LEVELS or len(self.spans) == 1:
+            return self
+        positions = np.asarray(self.positions)
+        codes = self.columns[levels.most_common()[0][0]].values[positions]
+        return replace(self, positions=positions[np.argsort(codes, kind="stable")])
 
     @property
     def inputs(self) -> dict[Hashable, EncodedColumn]:
@@ -148,13 +166,20 @@ class Rows:
         """One of the numeric `inputs`, in the rows `which`."""
         return Rows(self.inputs, (Term(name),), self.positions).take(which)[:, 0]
 
+    @property
+    def spans(self) -> list[slice]:
+        return block_spans(len(self), len(self.terms))
+
     def blocks(self) -> Iterator[Floats]:
-        size = max(BLOCK_CELLS // len(self.terms), LEAST_BLOCK_ROWS)
-        for first in range(0, len(self), size):
-            yield self.take(slice(first, first + size))
+        return map(self.take, self.spans)
 
     def sample(self, count: int, seed: int = 0) -> Floats:
         return self.take(sample_positions(len(self), count, seed))
+
+
+def block_spans(rows: int, columns: int) -> list[slice]:
+    size = max(BLOCK_CELLS // max(columns, 1), LEAST_BLOCK_ROWS)
+    return [slice(first, first + size) for first in range(0, rows, size)]
 
 
 def sample_positions(total: int, count: int, seed: int = 0) -> Ints:

@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from gd_core.errors import DataError
-from gd_core.problem.design import Part, chosen_features, complete_rows, summarise_rows
+from gd_core.problem.design import Part
 from gd_core.problem.formulas import inputs_of
+from gd_core.problem.selection import chosen_features, every_row, summarise_complete
 
 _NOTHING = Part((), None, 0)
 _MERGED_AT_ONCE = 16
@@ -46,8 +47,7 @@ def summarise_partitions(frame: Any, target: Hashable, features: Sequence[Hashab
 
 
 def _summarise(frame: pd.DataFrame, target: Hashable, features: Sequence[Hashable]) -> Part:
-    rows = complete_rows(frame, target, features)
-    return summarise_rows(rows, len(frame) - len(rows))
+    return summarise_complete(every_row(frame, target, features))[1]
 
 
 def _merge(parts: Iterable[Part]) -> Part:

@@ -1,12 +1,15 @@
 """All that batch descent needs to know of the rows, gathered in one pass."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import lapack
 
 from gd_core.arrays import EPS, Floats
+from gd_core.problem.rows import Rows
+from gd_core.threads import threaded_map
 
 LEAST_EIGENVALUE = 1e-3  # so cross products cost at most about three of the sixteen digits
 
@@ -92,48 +95,71 @@ class Summary:
         )
 
 
-def summarise(blocks: Iterable[Floats]) -> Summary:
-    """Read blocks of finite rows, at least one, keeping none of them."""
-    n = 0
-    for block in blocks:
-        if n == 0:
-            shift = block.mean(axis=0)
-            low, high = block[0].copy(), block[0].copy()
-            R, products = (np.zeros((len(shift) + 1,) * 2, order="F") for _ in range(2))
-        np.minimum(low, block.min(axis=0), out=low)
-        np.maximum(high, block.max(axis=0), out=high)
-        shifted = np.empty((len(block), len(R)), order="F")
-        shifted[:, 0] = 1
-        np.subtract(block, shift, out=shifted[:, 1:])
+def summarise(rows: Rows, changed: Callable[[Floats], Floats] = lambda block: block) -> Summary:
+    """Reads finite rows, at least one, keeping none. `changed` makes other columns of a block."""
+    rows = rows.grouped()
+    with threaded_map(len(rows) * len(rows.terms)) as mapped:
+        first, *others = rows.spans
+        shift = (block := changed(rows.take(first))).mean(axis=0)
         # The first block is always factored, so a table of ordinary size loses nothing at all.
-        if n and (harmless := _harmless_products(shifted)) is not None:
-            products += harmless
-        else:
-            R = _absorb(R, shifted)
-        n += len(block)
-    if products.any():
-        R = _absorb(R, lapack.dpotrf(products)[0])
-    return Summary(n, np.triu(R), shift, low, high)
+        low, high, factor, _ = _reduced(block, shift, tries_products=False)
+        R, products = (np.zeros((len(shift) + 1,) * 2, order="F") for _ in range(2))
+        R = _absorb(R, factor)
+        is_hopeful = bool(others) and _is_harmless(R.T @ R)
+
+        def reduced(span: slice) -> _Reduced:
+            return _reduced(changed(rows.take(span)), shift, is_hopeful)
+
+        for one in mapped(reduced, others):
+            low, high = np.minimum(low, one.low), np.maximum(high, one.high)
+            if one.is_factor:
+                R = _absorb(R, one.matrix)
+            else:
+                products += one.matrix
+        if products.any():
+            R = _absorb(R, lapack.dpotrf(products)[0])
+    return Summary(len(rows), R, shift, low, high)
+
+
+class _Reduced(NamedTuple):
+    low: Floats
+    high: Floats
+    matrix: Floats  # the cross products of [1, block − shift], or a few rows that have the same
+    is_factor: bool
+
+
+def _reduced(block: Floats, shift: Floats, tries_products: bool) -> _Reduced:
+    low, high = block.min(axis=0), block.max(axis=0)
+    varies = np.flatnonzero(low != high)
+    is_whole = len(varies) == len(shift)
+    shifted = np.empty((len(block), len(varies) + 1), order="F")
+    shifted[:, 0] = 1
+    np.subtract(block if is_whole else block[:, varies], shift[varies], out=shifted[:, 1:])
+    # Unlike `@`, `dot` lets other threads run.
+    if tries_products and is_whole and _is_harmless(products := np.dot(shifted.T, shifted)):
+        return _Reduced(low, high, products, False)
+    # A column that is constant here, as most of a category's are, is a multiple of the first.
+    own = np.asarray(np.linalg.qr(shifted, mode="r"))
+    factor = np.outer(own[:, 0], np.append(1, low - shift))
+    factor[:, varies + 1] = own[:, 1:]
+    return _Reduced(low, high, factor, True)
 
 
 def _absorb(R: Floats, rows: Floats) -> Floats:
     """The factor of R with these rows beneath it, by Householder reflections."""
     panel = min(max(4, len(R) // 8), 32, len(R))
-    return lapack.dtpqrt(0, panel, R, rows, overwrite_a=1, overwrite_b=1)[0]
+    return lapack.dtpqrt(0, panel, R, rows, overwrite_a=1)[0]
 
 
-def _harmless_products(block: Floats) -> Floats | None:
-    """BᵀB, which is several times quicker than a factor; None where it would cost digits.
+def _is_harmless(products: Floats) -> bool:
+    """Whether BᵀB, which is several times quicker to form than a factor, keeps B's digits.
 
     Forming it squares the condition number. That is harmless if, with unit-length columns, its
     least eigenvalue is above a bound: then Cholesky succeeds with that much taken off the
     diagonal. A sum of such matrices keeps the property.
     """
-    products = blas.dsyrk(1.0, block, trans=1)
-    if not np.isfinite(products).all():
-        return None
-    failed_at = lapack.dpotrf(products - LEAST_EIGENVALUE * np.diag(products.diagonal()))[1]
-    return None if failed_at else products
+    lowered = products - LEAST_EIGENVALUE * np.diag(products.diagonal())
+    return bool(np.isfinite(products).all()) and not lapack.dpotrf(lowered)[1]
 
 
 def triangle(matrix: Floats) -> Floats:

@@ -18,8 +18,8 @@ from gd_core.methods import (
     every_option,
     make_method,
 )
-from gd_core.problem.design import SPLITS
 from gd_core.problem.scaling import SCALINGS
+from gd_core.problem.selection import SPLITS
 from gd_core.problem.spec import ProblemSpec
 from gd_core.running.plan import Plan
 from gd_core.teaching import questions

@@ -59,7 +59,7 @@ def test_scores_on_test_rows_agree_with_scikit_learn():
     problem = problem_of(frame, test_share=0.3)
     model, test = gd.descend(problem, 0.1, 7).model, frame.iloc[problem.test_rows.positions]
     pair = test.y, model.predict(test)
-    found = summary_scores(model, summarise(problem.test_rows.blocks()))
+    found = summary_scores(model, summarise(problem.test_rows))
     assert found.r_squared == pytest.approx(metrics.r2_score(*pair))
     assert found.rmse == pytest.approx(metrics.root_mean_squared_error(*pair))
     assert mean_absolute_error(model, problem.test_rows) == pytest.approx(

@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+import statsmodels.api as sm
 from distributed import Client, LocalCluster
 from hypothesis import given
 from hypothesis import strategies as st
+from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import gd_core as gd
 from tests.reference import FOLDER, cases
@@ -119,3 +122,53 @@ def test_nist_digits_survive_many_blocks(name, case):
     model = gd.solve(problem_of(repeated, intercept=case["intercept"]))
     found = [model.intercept] * case["intercept"] + list(model.coef)
     np.testing.assert_allclose(found, case["coefficients"], rtol=1e-6)
+
+
+@pytest.mark.parametrize("mixing", [0, 1e3])
+def test_threads_change_no_bit(mixing):
+    frame = random_frame(2, n=130_000, p=8, mixing=mixing)
+    found = []
+    for threads in (1, 3):
+        with threadpool_limits(threads):
+            found.append(problem_of(frame).summary.R)
+            assert {one["num_threads"] for one in threadpool_info()} == {threads}
+    np.testing.assert_array_equal(*found)
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("column", ["x3", "y"])
+def test_a_value_missing_far_down_drops_its_row(value, column):
+    frame = random_frame(3, n=130_000, p=8)
+    frame.loc[[5_000, 129_999], column] = value
+    X, y = design_matrix(frame.drop([5_000, 129_999]))
+    with threadpool_limits(2):
+        problem = problem_of(frame)
+    assert (problem.n_rows, problem.design.missing) == (129_998, {column: 2})
+    np.testing.assert_allclose(problem.bowl.optimum, np.linalg.lstsq(X, y)[0], rtol=1e-9)
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_an_array_may_be_changed_after_its_problem_is_made(order):
+    frame = random_frame(4, n=130_000, p=8)
+    X, y = np.array(frame.drop(columns="y"), order=order), np.array(frame["y"])
+    with threadpool_limits(2):
+        problem = gd.Problem.from_arrays(X, y)
+    X[:], y[:] = 0, 0
+    np.testing.assert_array_equal(problem.rows.take(), frame)
+
+
+@pytest.mark.parametrize("test_share", [0, 0.3])
+def test_a_category_of_many_levels_is_fitted_and_checked_as_its_indicators_are(test_share):
+    rng = np.random.default_rng(5)
+    frame = random_frame(5, n=9_000, p=2)
+    frame["g"] = [f"g{level:02}" for level in rng.zipf(1.3, len(frame)) % 60]
+    frame["y"] += frame["g"].str[1:].astype(int) / 20
+    problem = gd.Problem.from_frame(frame, "y", test_share=test_share)
+    train = frame.iloc[np.asarray(problem.rows.positions)]
+    X = sm.add_constant(pd.get_dummies(train.drop(columns="y"), drop_first=True, dtype=float))
+    fit = sm.OLS(train["y"], X).fit()
+    np.testing.assert_allclose(gd.solve(problem).coef, fit.params[1:], rtol=1e-8)
+    found = gd.assumptions(problem)
+    assert found.breusch_pagan_p == pytest.approx(het_breuschpagan(fit.resid, X)[1], rel=1e-6)
+    assert found.reset_p == pytest.approx(linear_reset(fit, 3, use_f=True).pvalue, rel=1e-4)
+    assert list(found.column_p.dropna().index) == ["x1", "x2"]
