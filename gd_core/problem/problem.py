@@ -193,6 +193,12 @@ class Problem:
         return np.column_stack([np.ones(len(raw)), scaled]) if self.intercept else scaled
 
     @lazy
+    def every_row(self) -> tuple[Floats, Floats]:
+        """X, scaled, and y. They are kept, so this is for a small table."""
+        raw = self.require_rows("Work by hand").take()
+        return self.scale(raw[:, :-1]), raw[:, -1]
+
+    @lazy
     def reduced(self) -> tuple[Floats, Floats]:
         """An X and y of p + 1 rows (more with ridge), with the real rows' cost and gradient."""
         return self.with_penalty(*self._reduced_rows(self.summary), self.n_rows)

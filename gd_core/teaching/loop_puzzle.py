@@ -78,8 +78,7 @@ def with_bug(name: str) -> list[Line]:
 
 def run_loop(lines: Sequence[Line], problem: Problem, alpha: float, iterations: int) -> Attempt:
     """`lines` are the loop's body, with as many lines as the right one."""
-    rows = problem.require_rows("The loop").take()
-    X, y = problem.scale(rows[:, :-1]), rows[:, -1]
+    X, y = problem.every_row
     names: dict[str, Any] = {
         "X": X,
         "y": y,

@@ -106,6 +106,7 @@ class Marks:
         self.judge, self.claims = judge, sorted(claims, key=lambda claim: claim.updates)
         judge.check_length(self.claims[-1].updates)
         self.steps = np.array([claim.updates for claim in self.claims])
+        self._distinct, self._rows = np.unique(self.steps, return_inverse=True)
         self.columns = np.array([judge.right.column(claim.role) for claim in self.claims])
         numbers = as_arrays([claim.written for claim in self.claims])
         self.values = numbers[0]
@@ -125,8 +126,8 @@ class Marks:
 
     def of(self, source: Recipe | Suspect, count: int | None = None) -> Floats:
         """The source's value for each of the first claims."""
-        steps, rows = np.unique(self.steps[:count], return_inverse=True)
-        return source.at(steps)[rows, self.columns[:count]]
+        rows = self._rows[:count]  # the steps are in order, so the last of these is the highest
+        return source.at(self._distinct[: rows[-1] + 1])[rows, self.columns[:count]]
 
     def _allowing_for_rounding(self) -> Bools:
         judge, early = self.judge, int((self.steps <= HAND_STEPS).sum())

@@ -49,12 +49,12 @@ class Recipe:
             return 2 * p + _SCALARS.index(role.kind)
         return role.place + {Kind.COEFFICIENT: 0, Kind.GRADIENT: p}.get(role.kind, 2 * p + 6)
 
-    @property
+    @lazy
     def has_closed_form(self) -> bool:
         is_plain = not (self.update or self.carry) and self.target == (1, 0)
         return is_plain and self.plan.is_forecastable(self.problem)
 
-    @property
+    @lazy
     def most_iterations(self) -> int:
         by_time = self.plan.method.iterations_in(self.problem, 0.1) // self.every
         return BY_CLOSED_FORM if self.has_closed_form else min(LOOPED, by_time)
@@ -65,14 +65,27 @@ class Recipe:
         problem = self.problem
         (X, y), ones = problem.reduced, problem.summary.R[:, 0]
         if problem.rows is not None and problem.n_rows <= HAND_ROWS:
-            raw = problem.rows.take()
-            scaled = self._carried(0, None, problem.scale(raw[:, :-1]))
-            (X, y), ones = problem.with_penalty(scaled, raw[:, -1], len(raw)), np.ones(len(raw))
-        ones = np.append(ones, np.zeros(len(y) - len(ones)))
+            scaled, targets = problem.every_row
+            X, y = problem.with_penalty(self._carried(0, None, scaled), targets, len(targets))
+            ones = np.ones(len(targets))
+        ones = np.concatenate([ones, np.zeros(len(y) - len(ones))])
         return X, self.target[0] * y + self.target[1] * ones, ones
 
     def at(self, steps: Ints) -> Floats:
         """A row of numbers for each step. They may overflow, as a student's do."""
+        if len(steps) > HAND_STEPS:
+            return self._table_at(steps)
+        # Many suspects share a recipe, and each asks for the same few steps.
+        if (key := tuple(steps.tolist())) not in self._short_tables:
+            self._short_tables[key] = table = self._table_at(steps)
+            table.flags.writeable = False
+        return self._short_tables[key]
+
+    @lazy
+    def _short_tables(self) -> dict[tuple[int, ...], Floats]:
+        return {}
+
+    def _table_at(self, steps: Ints) -> Floats:
         problem, (X, y, _) = self.problem, self.whole
         if self.has_closed_form and steps.max() > 2 * HAND_STEPS:
             alpha, start = self.plan.alpha_on(problem), self.plan.first_beta(problem)
@@ -100,7 +113,7 @@ class Recipe:
         )
         mse, tested = sse / problem.n_rows, problem.test_costs(betas)
         scalars = [costs, step_costs, mse, np.sqrt(mse), sse, 0 * sse if tested is None else tested]
-        return np.column_stack([betas, slopes, *scalars, own_errors])
+        return np.concatenate([betas, slopes, np.array(scalars).T, own_errors], axis=1)
 
     @lazy
     def long_run(self) -> Floats:
