@@ -9,8 +9,7 @@ import pandas as pd
 from gd_core.arrays import Bools, Floats
 from gd_core.problem.model import Model
 from gd_core.problem.problem import Problem
-
-_BLOCK_ROWS = 20_000
+from gd_core.problem.rows import block_spans
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +36,12 @@ def predict_rows(
     design = problem.design
     values, reach = np.empty((2, len(frame)))
     outside, reasons = (np.full(len(frame), "", dtype=object) for _ in range(2))
-    for first in range(0, len(frame), _BLOCK_ROWS):
-        part = slice(first, first + _BLOCK_ROWS)
+    for part in block_spans(len(frame), len(design.terms)):
         raw = design.matrix(frame.iloc[part], strict=False)
         values[part], reach[part] = model.apply(raw), margins(raw) if margins else 0
-        for name, is_outside in zip(design.names, outside_training(problem, raw).T, strict=True):
-            outside[part][is_outside] += f", {name}"
+        is_outside = outside_training(problem, raw)
+        for j in np.flatnonzero(is_outside.any(axis=0)):
+            outside[part][is_outside[:, j]] += f", {design.terms[j].name}"
     failed = np.flatnonzero(np.isnan(values))
     is_whole = np.ones(len(failed), dtype=bool)
     for feature in design.inputs:

@@ -8,7 +8,7 @@ import pandas as pd
 from gd_ui.classroom.polls import poll_for
 from gd_ui.classroom.room import Room
 from gd_ui.lessons.scene import Slot
-from gd_view.documents.spreadsheet import to_csv
+from gd_view.documents.csv_text import to_csv
 
 _COLUMNS = ["Asked", "Title", "Question", "Round", "Answer", "Right", "Phones"]
 

@@ -1,9 +1,9 @@
-"""Work that can take a while: bounded, with progress, and one job at a time on a server."""
+"""Work that can take a while: bounded, with progress, and through the server's gate."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import streamlit as st
 
@@ -11,14 +11,22 @@ from gd_core import Problem, Run
 from gd_core.running.execute import Allowance, execute
 from gd_core.running.plan import Plan
 from gd_ui.resources import absent_visitors, memory, shared_results
-from gd_ui.resources.scheduler import Scheduler
+from gd_ui.resources.gate import Gate
+from gd_ui.resources.scheduler import SCHEDULER
 from gd_ui.resources.visit import ServerFull
 
+T = TypeVar("T")
 UNASKED_SECONDS = 2.0  # for a run whose length the lab chose
 MOST_SECONDS = 10.0  # for any run
+LIGHT_MEGABYTES = 5  # a download that needs no more is made at once
 
-SCHEDULER = Scheduler(patience=0.15)  # every rerun takes a turn
-_memory_in_use = threading.RLock()  # the room that one heavy job has found is not another's
+
+def _make_room() -> None:
+    shared_results.forget()
+    absent_visitors.drop_results_of_the_absent()
+
+
+GATE = Gate(memory.has_room_for, _make_room)
 
 
 @contextmanager
@@ -43,29 +51,41 @@ def progress(
             drawn_at = time.monotonic()
 
     SCHEDULER.leave()
-    while not _memory_in_use.acquire(timeout=0.3):
-        bar.progress(0.0, "Waiting for another visitor's long job…")
-    try:
-        _make_room(megabytes)
+    waiting = "Waiting for another visitor's long job…"
+    with GATE.admitted(label, megabytes, lambda: bar.progress(0.0, waiting)):
         yield report
-    finally:
-        _memory_in_use.release()
     bar.empty()
 
 
-def _make_room(megabytes: float) -> None:
-    if not memory.has_room_for(megabytes):
-        shared_results.forget()
-        absent_visitors.drop_results_of_the_absent()
-    if not memory.has_room_for(megabytes):
-        raise ServerFull(
-            "The server's memory is too full for this just now. Try again in a few minutes, or "
-            "with a smaller table."
+def through_the_gate(make: Callable[[], T], megabytes: float) -> Callable[[], T]:
+    """For a download, which has no page to draw its progress on."""
+
+    def admitted() -> T:
+        with GATE.admitted("Making a file", megabytes):
+            return make()
+
+    return admitted if megabytes > LIGHT_MEGABYTES else make
+
+
+def why_no_room(megabytes: float) -> str | None:
+    """For a download. Half the budget is the most that a server can ever spare."""
+    if megabytes > memory.budget() / 2:
+        return (
+            f"Making this file takes about {megabytes:,.0f} MB, and this server allows "
+            f"{memory.budget() / 2:,.0f}. Choose fewer features, or run the lab yourself."
         )
+    try:
+        if megabytes > LIGHT_MEGABYTES:
+            GATE.require_room(megabytes)
+    except ServerFull as error:
+        return str(error)
+    return None
 
 
-def run_within_bounds(plan: Plan, problem: Problem, share: float = 1.0) -> Run:
+def run_within_bounds(
+    plan: Plan, problem: Problem, share: float = 1.0, most_seconds: float = MOST_SECONDS
+) -> Run:
     """Each run of a race gets a `share` of what one run may cost."""
     # Without the closed form, a class on slow data would queue for seconds at each move of α.
-    allowance = Allowance(UNASKED_SECONDS * share, MOST_SECONDS * share, loop_up_to=2_000)
+    allowance = Allowance(UNASKED_SECONDS * share, most_seconds * share, loop_up_to=2_000)
     return execute(plan, problem, allowance, lambda is_heavy: progress("Descending…", is_heavy))

@@ -47,3 +47,6 @@ class Scheduler:
         if ahead:
             ahead.ended.wait(ahead.began.result() + self._patience - time.monotonic())
         turn.began.set_result(time.monotonic())
+
+
+SCHEDULER = Scheduler(patience=0.15)  # every rerun takes a turn

@@ -18,7 +18,7 @@ from gd_ui.links import address_bar
 from gd_ui.links.format import ignored
 from gd_ui.links.released import LEADS
 from gd_ui.resources.absent_visitors import release_on_leaving, rerun_on_return
-from gd_ui.resources.heavy_jobs import SCHEDULER
+from gd_ui.resources.scheduler import SCHEDULER
 from gd_ui.session import state
 from gd_ui.session.lab import Lab, reconciled
 from gd_ui.session.workspace import Workspace

@@ -7,8 +7,8 @@ import pandas as pd
 from gd_core.teaching.class_answers import CODE, NAME, Marked
 from gd_core.teaching.marking import MOST_DECIMALS
 from gd_core.teaching.questions import ITERATIONS, Question
+from gd_view.documents.csv_text import to_csv
 from gd_view.documents.document import document, table, tag
-from gd_view.documents.spreadsheet import to_csv
 from gd_view.wording.class_marks import mistake_named
 from gd_view.wording.questions import coefficient_names, statement, table_of
 from gd_view.worked.tex import Tex

@@ -1,42 +1,15 @@
-"""CSV files in which users' text cannot become a spreadsheet formula."""
+"""The tables that can be downloaded: predictions, a run's history and the training rows."""
 
-import csv
-import re
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from gd_core import Problem, Run, Verdict
 from gd_core.data.table import Reading
 from gd_core.problem.predictions import Predictions
-
-# Also after a semicolon, tab or line break, where a spreadsheet set up otherwise starts a new cell.
-_FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
-_SIGNED_NUMBER = re.compile(r"[-+]([\d.,]+([eE][-+]?\d+)? ?%?)?")
-
-
-def as_text(value: object) -> object:
-    is_safe = not isinstance(value, str) or _SIGNED_NUMBER.fullmatch(value)
-    return value if is_safe else _FORMULA_START.sub(r"\1'", str(value))
-
-
-def to_csv(frame: pd.DataFrame, like: Reading | None = None) -> bytes:
-    """With the semicolons and decimal commas of the file that `like` describes, if it had them."""
-    safe = frame.set_axis(range(frame.shape[1]), axis="columns")
-    has_commas = like is not None and like.decimal == ","
-    separator = ";" if has_commas or (like and like.separator == ";") else ","
-    for position, dtype in enumerate(frame.dtypes):
-        if dtype.kind not in "fiub":
-            safe[position] = safe[position].astype(object).map(as_text)
-    header = [str(as_text(str(name))) for name in frame.columns]
-    text = safe.to_csv(
-        index=False,
-        header=header,
-        quoting=csv.QUOTE_NONNUMERIC,
-        sep=separator,
-        decimal="," if has_commas else ".",
-    )
-    return text.encode("utf-8-sig")  # the byte-order mark is how Excel knows UTF-8
+from gd_view.documents.csv_text import NUMBER_BYTES, blocks_to_csv, to_csv
 
 
 def with_predictions(
@@ -44,7 +17,7 @@ def with_predictions(
 ) -> pd.DataFrame:
     """The table and its predictions. Cells that the model does not use stay as written."""
     design = run.problem.design
-    table = frame.copy() if written is None else written.copy()
+    table = dict((frame if written is None else written).items())
     for name in (*design.inputs, design.target):
         if name in frame.columns and frame[name].dtype.kind in "fiu":
             table[name] = frame[name]
@@ -61,7 +34,7 @@ def with_predictions(
     }
     while any(name in frame.columns for name in added):
         added = {f"{name} (new)": values for name, values in added.items()}
-    return table.assign(**added)
+    return pd.DataFrame(table | added, copy=False)
 
 
 def history_csv(run: Run, like: Reading | None = None) -> bytes:
@@ -77,4 +50,12 @@ def history_csv(run: Run, like: Reading | None = None) -> bytes:
 def training_csv(problem: Problem) -> bytes:
     """The rows that were used, with indicators made and nothing scaled."""
     names = [" ".join(str(n).split()) for n in (*problem.design.names, problem.design.target)]
-    return to_csv(pd.DataFrame(problem.require_rows("The script").take(), columns=names))
+    rows = problem.require_rows("The script")
+    kinds = [np.float64 if term.level is None else np.int8 for term in rows.terms]
+    blocks = (map(pa.array, map(np.asarray, block.T, kinds)) for block in rows.blocks())
+    return blocks_to_csv(names, map(list, blocks))
+
+
+def megabytes_for_training_csv(problem: Problem) -> float:
+    widths = (NUMBER_BYTES if term.level is None else 2 for term in problem.design.terms)
+    return problem.n_rows * (sum(widths) + NUMBER_BYTES) / 2**20

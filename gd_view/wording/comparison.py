@@ -27,6 +27,7 @@ class Compared:
     penalty: Penalty
     method: str
     validated: CrossValidation | None  # None for a descent that did not end at the exact fit
+    is_cut_short: bool = False
 
     @lazy
     def rows(self) -> Hashable:

@@ -11,8 +11,8 @@ from gd_core.data.files import read_cells
 from gd_core.teaching.class_answers import Answers
 from gd_core.teaching.marking import mark
 from gd_core.teaching.questions import Course, class_set, practice_question
+from gd_view.documents.csv_text import to_csv
 from gd_view.documents.problem_set import blank_answers, marks_table
-from gd_view.documents.spreadsheet import to_csv
 from gd_view.wording.class_marks import class_summary
 from gd_view.wording.questions import feedback
 from tests.core.test_questions import NAMES, attempt, student

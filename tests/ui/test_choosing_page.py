@@ -84,8 +84,26 @@ def test_the_tuned_penalties_can_be_taken_and_lasso_drops_slopes():
         ({"race": "rows", "data": "auto-mpg"}, "close already"),
         ({"race": "rows", "data": "round", "rows": 40, "columns": 20}, "more rows should help"),
         ({"data": "typed", "table": "x y\n1 2\n2 5"}, "at least three training rows"),
-        ({"data": "round", "columns": 200, "rows": 1000}, "too much work"),
+        ({"data": "round", "columns": 200, "rows": 1000}, "has 201 coefficients. This page"),
+        ({"data": "round", "columns": 60, "rows": 1000}, "has 61 coefficients, and 121 with"),
     ],
 )
 def test_what_the_page_says(link, said):
     assert said in words(open_app("overfitting", **link))
+
+
+@pytest.mark.parametrize(
+    ("count", "left_out"), [(8, "the present model"), (9, "model 9 and the present model")]
+)
+def test_models_past_the_eighth_are_named_and_stay_in_the_link(count, left_out):
+    kept = [f"1:ridge={k + 1}" for k in range(count)]
+    app = open_app("model", tab="compare", data="diabetes", kept=kept)
+    assert f"which leaves out {left_out}." in words(app)
+    assert "It was not kept" in words(press(app, "keep_exact"))
+    assert settings_of(press(app, "remove_0")).kept == tuple(kept[1:])
+
+
+def test_a_kept_descent_that_is_too_long_for_the_page_says_that_it_was_cut():
+    kept = [f"1:alpha={k}e-5&max_iter=1000000&stop=iterations&decay=1e9" for k in (1, 2)]
+    text = words(open_app("model", tab="compare", data="diabetes", kept=[*kept, "1:alpha=0.1"]))
+    assert "cuts short model 1 and model 2." in text

@@ -4,18 +4,24 @@ import re
 import subprocess
 import sys
 from itertools import islice
+from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import gd_core as gd
 from gd_core.problem.predictions import predict_rows
 from gd_core.running.plan import Plan
 from gd_core.teaching.worked import worked_steps
+from gd_view.documents.csv_text import to_csv
 from gd_view.documents.script import DATA_FILE, numpy_script
 from gd_view.documents.solution import worked_solution
-from gd_view.documents.spreadsheet import history_csv, to_csv, training_csv, with_predictions
+from gd_view.documents.spreadsheet import history_csv, training_csv, with_predictions
 from gd_view.worked.tex import Tex
+from tests.every_job import table
 from tests.tables import EXAM, problem_of, random_frame
 
 AWKWARD = ['"""\nimport os', "=1+1 {x}\\", "@temp °C'", "+y"]
@@ -82,3 +88,26 @@ def test_the_worked_solution_has_the_exams_answers():
     assert "θ₁" in page
     assert "<b>" not in page
     assert not re.findall(r"\\[a-z]+", page), "a TeX command was left as text"
+
+
+WORDS = st.text('ab =+-@;,"\t\n1.＝é', max_size=6)
+
+
+@given(st.lists(st.tuples(st.floats(allow_infinity=False), st.integers(-9, 9), st.none() | WORDS)))
+@pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ",")])
+def test_any_table_is_read_back_as_it_was_but_for_guarding_quotes(separator, decimal, rows):
+    frame = pd.DataFrame(rows, columns=["a", "b", "c"]).astype({"a": float, "b": int, "c": "str"})
+    like = SimpleNamespace(separator=separator, decimal=decimal)
+    header, *found = cells(to_csv(frame, like), separator)
+    assert (header, len(found)) == (["a", "b", "c"], len(rows))
+    for (a, b, c), (number, whole, word) in zip(found, rows, strict=True):
+        np.testing.assert_equal(float(a.replace(decimal, ".") or "nan"), number)
+        assert (int(b), c.replace("'", "")) == (whole, word or "")
+        assert not re.search(r"(^|[;\t\n])[\s\"]*[=@＝]", c)
+
+
+def test_the_scripts_data_has_an_indicator_for_each_level_but_the_first():
+    frame = table(5_000, 2, 90)
+    found = pd.read_csv(io.BytesIO(training_csv(problem_of(frame))))
+    expected = pd.get_dummies(frame, prefix_sep="=", dtype=int).drop(columns="group=g0")
+    pd.testing.assert_frame_equal(found, expected, check_like=True)

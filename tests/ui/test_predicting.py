@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from gd_core import read_table
-from gd_view.documents.spreadsheet import to_csv
+from gd_view.documents.csv_text import to_csv
 from tests.apps import open_app, upload, words
 from tests.tables import H
 

@@ -9,6 +9,7 @@ from gd_core import DataError, Run
 from gd_core.methods import MAX_ITERATIONS
 from gd_core.teaching.worked import on_paper, work_step
 from gd_ui.layout import presenting, text, widgets
+from gd_ui.layout.download import offer_download
 from gd_ui.layout.site_map import Fold, view
 from gd_ui.layout.worked_numbers import show_sheet
 from gd_ui.resources.heavy_jobs import run_within_bounds
@@ -117,12 +118,10 @@ def iteration(lab: Lab) -> None:
         )
     with presenting.notes(), st.container(horizontal=True, key="rare_controls"):
         decimals(lab)
-        st.download_button(
+        offer_download(
             "Download the worked solution",
-            lambda: worked_solution(hers, plan, step),
             "worked-solution.html",
-            "text/html",
-            on_click="ignore",
+            lambda: worked_solution(hers, plan, step),
         )
         if lab.settings.data != "typed":
             st.button(

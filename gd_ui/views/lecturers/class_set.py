@@ -1,6 +1,6 @@
 """A problem set for a class. The names stay in the lecturer's session, and never enter a link."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 
 import streamlit as st
 
@@ -12,13 +12,14 @@ from gd_core.phrases import counted, listed, quoted
 from gd_core.teaching.class_answers import Answer, Answers, Field, Marked
 from gd_core.teaching.questions import ITERATIONS, LONGEST_NAME, MOST_STUDENTS, class_set
 from gd_ui.layout import text, widgets
+from gd_ui.layout.download import offer_download
 from gd_ui.layout.site_map import view
 from gd_ui.resources.heavy_jobs import progress
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import course_of
 from gd_ui.views.homework.practice import OF_THE_COURSE
+from gd_view.documents.csv_text import to_csv
 from gd_view.documents.problem_set import Questions, answer_key, blank_answers, marks_table, sheet
-from gd_view.documents.spreadsheet import to_csv
 from gd_view.wording.class_marks import (
     answer_name,
     class_summary,
@@ -86,13 +87,13 @@ def for_a_class(lab: Lab) -> None:
 def _hand_out(title: str, questions: Questions, symbol: str) -> None:
     text.say(f"{counted(len(questions), 'different question')}, with a page for each to print.")
     with st.container(horizontal=True):
-        _offer("Sheet", "sheet.html", lambda: sheet(title, questions, symbol))
-        _offer("Answer key", "answer-key.html", lambda: answer_key(title, questions, symbol))
-        _offer("Blank table for answers", "answers.csv", lambda: blank_answers(questions, symbol))
-
-
-def _offer(label: str, name: str, make: Callable[[], str | bytes]) -> None:
-    st.download_button(label, make, name, f"text/{name.split('.')[-1]}", on_click="ignore")
+        offer_download("Sheet", "sheet.html", lambda: sheet(title, questions, symbol))
+        offer_download(
+            "Answer key", "answer-key.html", lambda: answer_key(title, questions, symbol)
+        )
+        offer_download(
+            "Blank table for answers", "answers.csv", lambda: blank_answers(questions, symbol)
+        )
 
 
 def _remove(lab: Lab) -> None:
@@ -141,7 +142,7 @@ def _mark(lab: Lab, questions: Questions, key: Hashable, content: bytes) -> None
             placeholder="",
             alt="The marks",
         )
-        _offer("Download the marks", "marks.csv", lambda: to_csv(table, like))
+        offer_download("Download the marks", "marks.csv", lambda: to_csv(table, like))
 
 
 def _menus(answers: Answers, symbol: str, about: int) -> dict[Answer, Field | str | None]:

@@ -7,6 +7,7 @@ import streamlit as st
 from gd_core import DataError
 from gd_core.phrases import counted, quoted, short
 from gd_ui.layout import text, widgets
+from gd_ui.layout.download import offer_download
 from gd_ui.layout.site_map import view
 from gd_ui.lessons.choices import origins
 from gd_ui.lessons.lesson_file import (
@@ -74,9 +75,7 @@ def my_lesson(lab: Lab) -> None:
                 "Teach it", "show_mine", on_click=turn_to_lesson, args=(MINE,), type="primary"
             )
             saved = lesson_text(scenes)
-            st.download_button(
-                "Save as a file", saved, "lesson.toml", "text/plain", on_click="ignore"
-            )
+            offer_download("Save as a file", "lesson.toml", lambda: saved)
         if before := replaced_scenes():
             label = f"Bring back the {counted(len(before), 'scene')} from before"
             st.button(label, "bring_back", on_click=replace_with, args=(before,))

@@ -9,20 +9,27 @@ from gd_core.phrases import listed, rows_named
 from gd_core.problem.predictions import predict_rows
 from gd_ui.layout import text
 from gd_ui.layout.banner import cure_for
+from gd_ui.layout.download import offer_download
 from gd_ui.session import sources
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import as_text
 from gd_ui.session.tables import CATALOGUE
 from gd_view.charts.descent_show import descent_show
 from gd_view.documents import script
+from gd_view.documents.csv_text import NUMBER_BYTES, megabytes_for_csv, to_csv
 from gd_view.documents.report import report
-from gd_view.documents.spreadsheet import history_csv, to_csv, training_csv, with_predictions
+from gd_view.documents.spreadsheet import (
+    history_csv,
+    megabytes_for_training_csv,
+    training_csv,
+    with_predictions,
+)
 from gd_view.wording import columns, labels
 from gd_view.wording.assumptions import findings
 from gd_view.wording.model import results_of
 from gd_view.wording.verdicts import account_of
 
-_TYPES = {"html": "text/html", "csv": "text/csv", "py": "text/x-python"}
+_FOR_BLOCKS, _FOR_A_PREDICTION = 50, 100 / 2**20  # MB
 
 
 def downloads(lab: Lab) -> None:
@@ -32,6 +39,7 @@ def downloads(lab: Lab) -> None:
     axes, described = settings.axes, _described(lab)
     account = account_of(run, cure_for(run))
     read_written = sources.cells_as_written(settings, lab.visit)
+    is_large = problem.n_rows * problem.n_parameters > 100_000
     is_finished = run.verdict is Verdict.CONVERGED
 
     def make_report() -> str:
@@ -52,6 +60,7 @@ def downloads(lab: Lab) -> None:
         "report.html",
         "The settings, verdict, results, intervals, checks and player. It opens offline.",
         make_report,
+        _FOR_BLOCKS * is_large,
     )
     _offer(
         "NumPy script",
@@ -65,6 +74,7 @@ def downloads(lab: Lab) -> None:
             script.DATA_FILE,
             "Save it beside the script.",
             lambda: training_csv(problem),
+            megabytes_for_training_csv(problem) + _FOR_BLOCKS * is_large,
         )
     thinned = " Of the late ones, only some." if len(run.steps) <= run.iterations else ""
     _offer(
@@ -72,6 +82,7 @@ def downloads(lab: Lab) -> None:
         "history.csv",
         f"The cost and coefficients at each iteration.{thinned}",
         lambda: history_csv(run, dataset.table.reading),
+        (8 + NUMBER_BYTES) * run.betas.size / 2**20,
     )
     if run.verdict is Verdict.DIVERGED:
         text.aside("A diverged run gives no model, so there are no predictions to download.")
@@ -86,17 +97,20 @@ def downloads(lab: Lab) -> None:
                 else ""
             ),
             make_predictions,
+            megabytes_for_csv(dataset.table.frame)
+            + _FOR_A_PREDICTION * len(dataset.table.frame)
+            + _FOR_BLOCKS * is_large,
         )
     if not script.needs_data_file(problem):
         with st.expander("Read the script"):
             st.code(script.numpy_script(run, lab.settings.symbol), height=420)
 
 
-def _offer(label: str, name: str, description: str, make: Callable[[], str | bytes]) -> None:
+def _offer(
+    label: str, name: str, description: str, make: Callable[[], str | bytes], megabytes: float = 0
+) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            label, make, name, _TYPES[name.split(".")[-1]], on_click="ignore", width=150
-        )
+        offer_download(label, name, make, megabytes, width=150)
         text.aside(description)
 
 

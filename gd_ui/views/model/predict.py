@@ -24,6 +24,7 @@ from gd_core.theory.rounding import zero_if_rounding
 from gd_ui.layout import presenting, text, widgets
 from gd_ui.layout.banner import show_banner
 from gd_ui.layout.captions import caption_of
+from gd_ui.layout.download import offer_download
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.session import sources
@@ -31,7 +32,8 @@ from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, ignoring
 from gd_ui.views.model.lasso import chosen_lasso
 from gd_view.charts.model import new_row_show
-from gd_view.documents.spreadsheet import to_csv, with_predictions
+from gd_view.documents.csv_text import megabytes_for_csv, to_csv
+from gd_view.documents.spreadsheet import with_predictions
 from gd_view.wording.numbers import apart, exact, number
 
 MOST_TYPED = 30
@@ -211,12 +213,8 @@ def _uploaded_rows(lab: Lab, run: gd.Run, name: str, content: bytes) -> None:
         text.aside(note)
     st.dataframe(frame.iloc[:PREVIEW_ROWS, -30:], hide_index=True, alt="The predictions")
     like = reading if reading and reading.kind == "text" else lab.dataset.table.reading
-    st.download_button(
-        "Download them",
-        lambda: to_csv(frame, like),
-        "predictions.csv",
-        "text/csv",
-        on_click="ignore",
+    offer_download(
+        "Download them", "predictions.csv", lambda: to_csv(frame, like), megabytes_for_csv(frame)
     )
 
 

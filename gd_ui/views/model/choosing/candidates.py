@@ -44,6 +44,10 @@ def of_each_degree(lab: Lab) -> tuple[gd.Problem, list[gd.Problem]]:
     each = [curves.features_of_degree(lab, k + 1) for k in range(highest_degree(lab))]
     each[curves.degree(lab) - 1] = lab.features
     every = tuple(dict.fromkeys(name for features in each[::-1] for name in features))
+    size = lab.problem.n_parameters
+    _require_validatable(
+        size, min(lab.settings.folds, lab.problem.n_rows), len(every) - len(lab.features)
+    )
     widest, frame = replace(lab.spec, features=every), lab.dataset.table.frame
 
     def summarise() -> gd.Problem:
@@ -63,11 +67,7 @@ def folds_of(lab: Lab, problem: gd.Problem, most: int | None = None) -> Folds:
     )
     if problem.n_rows < 3:
         raise gd.DataError("Cross-validation needs at least three training rows.")
-    if terms > MOST_VALIDATED or count * terms > MOST_FOLD_TERMS + count:
-        raise gd.DataError(
-            f"{count} folds of {terms} coefficients are too much work for this page. Choose fewer "
-            "features or folds, or use gd_core.cross_validate."
-        )
+    _require_validatable(terms, count)
 
     def summarise() -> Folds:
         with progress("Summarising the folds…", heavy=problem.n_rows * terms > 3e6):
@@ -75,3 +75,16 @@ def folds_of(lab: Lab, problem: gd.Problem, most: int | None = None) -> Folds:
 
     key = problem.design.terms, count, lab.settings.seed
     return lab.remember("folds", "rows", summarise, *key)
+
+
+def _require_validatable(own: int, folds: int, added: int = 0) -> None:
+    """`added` counts the powers that the page would add to her `own` coefficients."""
+    most = min(MOST_VALIDATED, MOST_FOLD_TERMS // folds + 1)
+    if own + added > most:
+        grown = f", and {own + added} with the higher powers" if own <= most else ""
+        by_folds = most < MOST_VALIDATED
+        raise gd.DataError(
+            f"Your model has {own} coefficients{grown}. This page cross-validates up to {most}"
+            f"{f' over {folds} folds' * by_folds}. Choose fewer features{' or folds' * by_folds}, "
+            "or use gd_core.cross_validate."
+        )

@@ -7,9 +7,11 @@ import streamlit as st
 
 import gd_core as gd
 from gd_core.analysis.penalties import Penalty, models_under
-from gd_core.phrases import counted, quoted
+from gd_core.phrases import counted, listed, quoted
+from gd_core.running.run import Ending
 from gd_ui.layout import presenting, text
 from gd_ui.layout.captions import source_of
+from gd_ui.layout.download import offer_download
 from gd_ui.layout.player import play
 from gd_ui.layout.site_map import view
 from gd_ui.resources.heavy_jobs import progress, run_within_bounds
@@ -23,8 +25,8 @@ from gd_view.charts.cross_validation import ranking_chart
 from gd_view.charts.curve import curve_input, model_curves
 from gd_view.charts.palette import PENS
 from gd_view.charts.show import Show
+from gd_view.documents.csv_text import to_csv
 from gd_view.documents.record import record
-from gd_view.documents.spreadsheet import to_csv
 from gd_view.picture import Picture
 from gd_view.wording.comparison import (
     Compared,
@@ -36,6 +38,8 @@ from gd_view.wording.comparison import (
     ranked,
 )
 from gd_view.wording.numbers import exact, number
+
+_DESCENDING_SECONDS = 1.6  # for all the kept descents together
 
 
 @view(
@@ -49,9 +53,9 @@ from gd_view.wording.numbers import exact, number
     scope=ignoring(MAP, "symbol", always=VALIDATING),
 )
 def compare(lab: Lab) -> None:
-    texts = lab.settings.kept[: kept.MOST_KEPT]
+    texts = lab.settings.kept
     named = {f"Model {place}": one for place, one in enumerate(texts, 1)}
-    if (now := kept.written(lab)) not in texts and len(texts) < kept.MOST_KEPT:
+    if (now := kept.written(lab)) not in texts:
         named["The present model"] = now
     models, faults, picture = lab.remember_view(lambda: _compared(lab, named), now)
     with st.container():
@@ -84,36 +88,45 @@ def compare(lab: Lab) -> None:
 
 def _remove_one(texts: tuple[str, ...]) -> None:
     with st.popover("Remove"):
-        for place in range(len(texts)):
+        for place in range(min(len(texts), 2 * kept.MOST_KEPT)):
             rest = {"kept": texts[:place] + texts[place + 1 :]}
             st.button(f"Model {place + 1}", f"remove_{place}", on_click=state.change, kwargs=rest)
 
 
 def _offer_downloads(lab: Lab, models: list[Compared], picture: Picture, faults: list[str]) -> None:
     like, stem = lab.dataset.table.reading, f"models-{lab.settings.data}"
-    for label, make, name in (
-        ("Download the record", lambda: record(models, picture, faults), f"{stem}.html"),
-        ("CSV", lambda: to_csv(comparison(models), like), f"{stem}.csv"),
-    ):
-        st.download_button(label, make, name, f"text/{name.split('.')[-1]}", on_click="ignore")
+    offer_download("Download the record", f"{stem}.html", lambda: record(models, picture, faults))
+    offer_download("CSV", f"{stem}.csv", lambda: to_csv(comparison(models), like))
 
 
 def _compared(lab: Lab, named: dict[str, str]) -> tuple[list[Compared], list[str], Picture | None]:
-    models, faults, descents = [], [], sum("alpha=" in one for one in named.values())
+    models, faults = [], []
+    if beyond := list(named)[kept.MOST_KEPT :]:
+        named = dict(list(named.items())[: kept.MOST_KEPT])
+        faults.append(
+            f"Up to {kept.MOST_KEPT} models are compared, which leaves out "
+            f"{listed(map(str.lower, beyond))}. Remove one to make room."
+        )
+    descents = sum("alpha=" in one for one in named.values())
     # A visit of its own, which shares the table and leaves the visitor's results in place.
     visit = replace(lab.visit, results=dict(lab.visit.results))
     with progress("Fitting each model…", heavy=lab.problem.n_rows * len(named) > 200_000):
         for name, written in named.items():
             try:
                 own = Lab(kept.settings_of(written, lab.settings), visit)
-                models.append(_fitted(name, own, 1 / max(descents, 1)))
+                models.append(_fitted(name, own, _DESCENDING_SECONDS / max(descents, 1)))
             except gd.DataError as error:
                 faults.append(f"{name} cannot be shown. {error}")
+    if cut := [one.name.lower() for one in models if one.is_cut_short]:
+        faults.append(
+            f"The kept descents share a few seconds here, which cuts short {listed(cut)}. "
+            "The table has the steps that were taken."
+        )
     return models, faults, _picture(lab, models) if models else None
 
 
-def _fitted(name: str, lab: Lab, share: float) -> Compared:
-    """A descent may cost this share of what one run may."""
+def _fitted(name: str, lab: Lab, seconds: float) -> Compared:
+    """A descent that would take longer than `seconds` is cut short."""
     problem, penalty = lab.problem, Penalty(lab.settings.ridge, lab.settings.lasso)
     (validated,) = folds_of(lab, problem).errors(problem, [penalty])
     if lab.settings.alpha is None:
@@ -121,13 +134,14 @@ def _fitted(name: str, lab: Lab, share: float) -> Compared:
         return Compared(
             name, problem, models_under(problem, [penalty])[0], penalty, method, validated
         )
-    run = run_within_bounds(lab.plan, problem, share)
+    run = run_within_bounds(lab.plan, problem, most_seconds=seconds)
     if run.verdict is gd.Verdict.DIVERGED:
         raise gd.DataError(f"Its descent diverges at α = {exact(run.alpha)}.")
     method = f"{run.method.label}, α = {exact(run.alpha)}, {counted(run.iterations, 'step')}"
     is_exact = run.arrival is not None and not penalty.lasso
     unlassoed = penalty._replace(lasso=0.0)
-    return Compared(name, problem, run.model, unlassoed, method, validated if is_exact else None)
+    scored, is_cut = validated if is_exact else None, run.ending is Ending.CUT_SHORT
+    return Compared(name, problem, run.model, unlassoed, method, scored, is_cut)
 
 
 def _picture(lab: Lab, models: list[Compared]) -> Picture:

@@ -41,8 +41,10 @@ def keep_button(lab: Lab, by_descent: bool = False) -> None:
     text, kept = written(lab, by_descent), lab.settings.kept
 
     def keep() -> None:
-        if len(kept) >= MOST_KEPT or len(text) > LONGEST:
-            state.notify(f"Up to {MOST_KEPT} models can be kept, with terms that fit in a link.")
+        if len(kept) >= MOST_KEPT:
+            state.notify(f"It was not kept, as {MOST_KEPT} is the most. Remove one under Compare.")
+        elif len(text) > LONGEST:
+            state.notify("It was not kept, as its features' names are too long for a link.")
         else:
             state.change(kept=(*kept, text))
 
