@@ -1,6 +1,7 @@
 FROM python:3.11-slim
 
-ENV PYTHONUNBUFFERED=1
+# By `container` the lab knows that its own address is not one to give a class.
+ENV PYTHONUNBUFFERED=1 container=docker
 WORKDIR /app
 
 COPY requirements.txt .

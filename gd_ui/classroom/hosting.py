@@ -1,16 +1,17 @@
 """Opening, keeping and ending a room. Only the session that holds it, or its key, controls it."""
 
-from html import escape
 from typing import cast
-from urllib.parse import urlsplit
 
 import streamlit as st
 
-from gd_ui import addresses, static_files
+from gd_ui import static_files, streamlit_internals
 from gd_ui.classroom.counts import counts_of
-from gd_ui.classroom.room import ROOMS, Refused, Room
+from gd_ui.classroom.invitation import show_invitation, spaced
+from gd_ui.classroom.room import Refused, Room
+from gd_ui.classroom.rooms import ROOMS
+from gd_ui.classroom.typed_address import LONGEST
+from gd_ui.classroom.way_in import chosen_root, served_root
 from gd_ui.layout import text
-from gd_ui.layout.qr_code import show_qr_code
 from gd_ui.lessons.own_lesson import own_scenes
 from gd_ui.session import state
 
@@ -18,10 +19,7 @@ _UNSERVED = (
     "This host does not pass the phones' requests on to the lab, so no one could join. Start the "
     "lab with “streamlit run app.py” or from its Docker image, or share a question as a link."
 )
-_ALONE = (
-    "Phones cannot reach this address, which is your own computer's. Start the lab with "
-    "“gd-lab --server.address=0.0.0.0” on the hall's network, or host it."
-)
+_GAVE_WAY = "The server ran out of rooms, and yours gave way to another."
 
 
 def own_room() -> Room | None:
@@ -29,9 +27,13 @@ def own_room() -> Room | None:
     if room and room.is_over:
         del st.session_state["room"]
         st.session_state["counts"] = counts_of(room)
+        st.session_state["class address"] = room.address
         kept = " Its counts can still be downloaded, under “Open a room”."
-        state.notify(f"The room is over.{kept if st.session_state['counts'] else ''}")
+        why = _GAVE_WAY if room.gave_way else "The room is over."
+        state.notify(f"{why}{kept if st.session_state['counts'] else ''}")
         return None
+    if room and (session := streamlit_internals.session_id()):
+        room.walls.add(session)
     return room
 
 
@@ -42,44 +44,40 @@ def room_button() -> None:
         label = spaced(room.code) if room else "Open a room"
         st.button(label, "room_button", type="tertiary", on_click=_invite)
     if (refusal := st.session_state.pop("is inviting", None)) is not None:
+        st.session_state["is ending"] = False
         _invitation(refusal)
+    believed = "" if _is_unserved() else served_root()
     kept = {
         "key": room and room.key,
         "isDone": "counts" in st.session_state,
-        "probes": is_presenting,
+        "root": believed if room or is_presenting else None,
     }
     with st.container(key="room_key"):
         static_files.component("room_key")(
-            key="room key", data=kept, on_resume_change=_resume, on_unserved_change=_note_unserved
+            key="room key", data=kept, on_resume_change=_resume, on_root_change=_note_root
         )
 
 
-def spaced(code: str) -> str:
-    return "-".join(code[first : first + 3] for first in range(0, len(code), 3))
-
-
-def join_address() -> tuple[str, bool]:
-    """Where phones type the code, and whether it can be reached from another machine."""
-    here = (st.context.url or "http://localhost:8501/lessons").partition("?")[0]
-    root = here.rstrip("/").rpartition("/")[0]
-    if not addresses.is_own_machine(urlsplit(here).hostname or ""):
-        return f"{root}/join", True
-    return f"{next(iter(found := addresses.on_the_network()), root)}/join", bool(found)
+def _is_unserved() -> bool:
+    return st.session_state.get("probed root") == ""
 
 
 def _invite() -> None:
     """The counts of a room that is over are offered before a new one takes their place."""
-    refusal = _UNSERVED if st.session_state.get("is unserved") else ""
+    refusal = _UNSERVED if _is_unserved() else ""
     if not (refusal or own_room() or st.session_state.get("counts")):
         refusal = _open()
     st.session_state["is inviting"] = refusal
+    st.session_state["has invited"] = True
 
 
 def _open() -> str:
     try:
-        st.session_state["room"] = ROOMS.open()
+        room = ROOMS.open(st.context.ip_address)
     except Refused as refusal:
         return str(refusal)
+    room.address = chosen_root()
+    st.session_state["room"] = room
     st.session_state.pop("counts", None)
     return ""
 
@@ -97,33 +95,20 @@ def _resume() -> None:
         state.notify("Your room is over: it ended, or the server was restarted. Open a new one.")
 
 
-def _note_unserved() -> None:
-    if st.session_state["room key"].get("unserved"):
-        st.session_state["is unserved"] = True
+def _note_root() -> None:
+    """On a slow line she may have been shown an invitation already, which is then put right."""
+    if isinstance(root := st.session_state["room key"].get("root"), str):
+        st.session_state["probed root"] = root[:LONGEST]
+        if st.session_state.pop("has invited", False):
+            st.session_state["is inviting"] = "" if root else _UNSERVED
 
 
-@st.dialog("Answer on your phone", width="medium")
+@st.dialog("Answer on your phone", width="large")
 def _invitation(refusal: str) -> None:
     if refusal:
         text.notice(refusal)
     elif room := own_room():
-        address, is_reachable = join_address()
-        if not is_reachable:
-            text.notice(_ALONE)
-        show_qr_code(f"{address}/{room.code}")
-        typed = escape(address.partition("://")[2])
-        st.html(f'<p class="gd-invitation">{typed}<br><b>{spaced(room.code)}</b></p>')
-        with st.container(horizontal=True, horizontal_alignment="center"):
-            st.download_button(
-                "Download the counts",
-                lambda: counts_of(room),
-                "counts.csv",
-                "text/csv",
-                on_click="ignore",
-            )
-            if st.button("End the room", "end_room"):
-                room.is_ended = True
-                st.rerun()
+        show_invitation(room)
     else:
         counts = st.session_state.get("counts", b"")
         st.download_button(

@@ -1,15 +1,21 @@
 // A student's phone. It asks the room what is on the wall, and sends a choice or two numbers.
+// Phones are older than laptops, so it uses nothing that iOS 15.0 lacks.
 
 const POLL_MS = 2000;
 const PATIENCE_MS = 8000;
 const KEYS_MS = 400; // a run of key presses is sent as one answer
 const HANDLES = [10, 90]; // where the line is held, in percent of the chart's width
 
-const code = decodeURIComponent(location.pathname.split("/").pop())
+const SLOT = "gd-phone-1";
+
+const code = location.pathname
+  .split("/")
+  .pop()
+  .replace(/%..|\W/g, "")
   .toUpperCase()
-  .replace(/\W/g, "");
+  .slice(0, 20);
 const [heading, form, status] = document.querySelector("main").children;
-let phone = stored();
+const phone = ownName();
 /** @type {number | null | undefined} */
 let round;
 /** @type {(answer: any, isAtRest: boolean) => void} shows the room's; a hand's drag is let be */
@@ -24,18 +30,20 @@ let wake = () => {};
 let waking = 0;
 
 /**
- * A browser that blocks storage still votes, but as a new phone after a reload.
- * @param {string} [name] to keep
- * @returns {string | null}
+ * It is kept before it is first sent, so a lost reply, a reload or a second tab is the same phone.
+ * @returns {string}
  */
-function stored(name) {
+function ownName() {
+  const drawn = crypto.getRandomValues(new Uint8Array(12));
+  let name = history.state ?? [...drawn].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   try {
-    if (name) localStorage.setItem("gd-phone", `${code} ${name}`);
-    const [room, kept] = (localStorage.getItem("gd-phone") ?? "").split(" ");
-    return room === code ? kept : null;
+    name = localStorage.getItem(SLOT) ?? name;
+    localStorage.setItem(SLOT, name);
   } catch {
-    return null;
+    // Where storage is blocked, the tab's history still keeps it over a reload.
   }
+  history.replaceState(name, "");
+  return name;
 }
 
 /**
@@ -242,31 +250,50 @@ function show({ round: now, question, answer = null, isClosed = false, result })
   else if (!unsent) say(told(answer === null ? "" : "Your answer is in. You can still change it."));
 }
 
+/**
+ * @param {Record<string, any>} message
+ * @returns {Promise<{status: number, state: any} | null>} null, and says why, if no room replied
+ */
+async function post(message) {
+  const patience = new AbortController();
+  const request = { method: "POST", body: JSON.stringify(message), signal: patience.signal };
+  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+  let response;
+  try {
+    response = await fetch("room", request);
+    return { status: response.status, state: await response.json() };
+  } catch {
+    // A reply that is not the lab's comes from a proxy, or from the Wi-Fi's sign-in page.
+    say(`${response ? "The lab does not answer" : "No connection"}. Trying again…`);
+    return null;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 /** @returns {Promise<boolean>} whether the room is still there */
 async function exchange() {
   const sent = unsent;
-  phone ??= stored();
-  const response = await fetch("room", {
-    method: "POST",
-    body: JSON.stringify({ code, phone, round, ...sent }),
-    signal: AbortSignal.timeout(PATIENCE_MS),
-  });
-  const state = await response.json();
-  if (response.status !== 429 && unsent === sent) unsent = null;
-  if (response.status === 409) {
+  const reply = await post({ code, phone, round, ...sent });
+  if (!reply) return true;
+  const { status, state } = reply;
+  if ([200, 400, 409].includes(status) && unsent === sent) unsent = null;
+  if (status === 409) {
     noteLate(sent);
     return exchange();
   }
-  if (response.status === 401) phone = "";
-  if (state.phone) {
-    phone = state.phone;
-    stored(phone);
-  }
-  if (response.ok) show(state);
-  else if (response.status === 404)
+  if (status === 404 && state.refusal) {
     askForCode(round === undefined ? state.refusal : "This room is over.");
-  else say(state.refusal);
-  return response.status !== 404;
+    return false;
+  }
+  if (status === 200) show(state);
+  else if (!state.refusal) say("The lab does not answer. Trying again…");
+  else if (round !== undefined) say(state.refusal);
+  else {
+    if (heading.textContent !== state.refusal) pose(state.refusal, []);
+    say("This page joins by itself as soon as it can.");
+  }
+  return true;
 }
 
 /** @param {string} why */
@@ -282,13 +309,10 @@ function askForCode(why) {
 
 /** One request at a time, so that no answer overtakes a later one. */
 async function follow() {
+  say("");
   for (let isOpen = true; isOpen; ) {
     const before = unsent;
-    try {
-      if (!document.hidden || unsent) isOpen = await exchange();
-    } catch {
-      say("No connection. Trying again…");
-    }
+    if (!document.hidden || unsent) isOpen = await exchange();
     if (unsent && unsent !== before) continue;
     await new Promise((resolve) => {
       wake = resolve;
@@ -297,9 +321,17 @@ async function follow() {
   }
 }
 
+/** @param {Error} fault of this script, which waiting for the network would not mend */
+function giveUp(fault) {
+  heading.textContent = "This page has failed in this browser.";
+  status.textContent = "Reload it, or try another browser.";
+  form.style.display = "none";
+  throw fault;
+}
+
 const dark = matchMedia("(prefers-color-scheme: dark)").matches;
 Object.assign(document.documentElement.dataset, { gdTheme: dark ? "dark" : "light" });
 document.documentElement.style.colorScheme = dark ? "dark" : "light";
 document.addEventListener("visibilitychange", () => wake());
-if (code) follow();
+if (code) follow().catch(giveUp);
 else askForCode("Type the code that is on the wall.");

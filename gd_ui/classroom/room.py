@@ -7,9 +7,11 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
-MOST_ROOMS, MOST_PHONES, MOST_ROUNDS = 50, 2_000, 60
+from gd_ui.classroom.phones import MOST_PHONES, Phones
+
+MOST_ROUNDS = 60
+MOST_ANSWERS = 2 * MOST_PHONES  # in a round: a phone that gives way leaves its answer
 UNATTENDED, LONGEST = 3_600, 6 * 3_600  # seconds without its wall, and in all, until a room ends
-REQUESTS_A_SECOND, BURST = 3, 20  # from one phone
 # No vowels, so no words, and nothing that looks like another sign. That makes 27⁹ codes.
 ALPHABET, CODE_LENGTH = "BCDFGHJKMNPQRSTVWXZ23456789", 9
 Answer = int | tuple[float, float]  # a choice's place, or a line's two heights
@@ -55,12 +57,16 @@ class Room:
     key: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)  # the wall's
     lesson: Any = None  # so that a wall which was reloaded gets it back
     rounds: dict[Hashable, list[Round]] = field(default_factory=dict)  # by scene
-    phones: dict[str, float] = field(
-        default_factory=dict
-    )  # for the rate limit: when each is idle again
+    phones: Phones = field(default_factory=Phones)
+    address: str = ""  # of the lab, if she has chosen one for the phones
+    opener: str | None = None  # the network address that opened it
+    walls: set[str] = field(default_factory=set)  # the sessions that hold it
+    connected: float = float("-inf")  # when one of those was last seen to have its tab open
     opened: float = field(default_factory=time.monotonic)
     attended: float = field(default_factory=time.monotonic)
+    is_door_closed: bool = False
     is_ended: bool = False
+    gave_way: bool = False
     _now: Round | None = None
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -68,6 +74,18 @@ class Room:
     def is_over(self) -> bool:
         now = time.monotonic()
         return self.is_ended or now > min(self.attended + UNATTENDED, self.opened + LONGEST)
+
+    @property
+    def answer_count(self) -> int:
+        return sum(len(one.answers) for one in self._every_round())
+
+    def present(self, asked: Round | None = None) -> set[str]:
+        """The phones that were heard lately, and those that answered this round."""
+        with self._lock:
+            return self.phones.present().union(asked.answers if asked else ())
+
+    def is_asking(self, asked: Round) -> bool:
+        return self._now is asked
 
     def rounds_so_far(self, scene: Hashable) -> list[Round]:
         return [one for one in self.rounds.get(scene, []) if not one.is_taken_back]
@@ -83,8 +101,7 @@ class Room:
             if again and (waiting := self.waiting_round(scene)):
                 waiting.is_taken_back = False
             elif not rounds or (again and rounds[-1].answers):
-                held = [one for each in self.rounds.values() for one in each]
-                if sum(bool(one.answers) for one in held) >= MOST_ROUNDS:
+                if sum(bool(one.answers) for one in self._every_round()) >= MOST_ROUNDS:
                     raise Refused(
                         503, f"A room holds {MOST_ROUNDS} rounds. End it, and open another."
                     )
@@ -125,11 +142,10 @@ class Room:
         with self._lock:
             self.attended, self._now = time.monotonic(), None
 
-    def join(self) -> str:
+    def join(self, phone: str = "") -> str:
+        """Joining again under the same name changes nothing. With no name, it is a new phone."""
         with self._lock:
-            if len(self.phones) >= MOST_PHONES:
-                raise Refused(503, f"This room is full: it takes {MOST_PHONES:,} phones.")
-            self.phones[phone := secrets.token_urlsafe(12)] = 0.0
+            self._admit(phone := phone or secrets.token_urlsafe(12))
             return phone
 
     def seen_from(self, phone: str, known: object = None) -> dict[str, Any]:
@@ -143,6 +159,10 @@ class Room:
             self._count_request(phone)
             if not self._now or self._now.number != number or self._now.is_closed:
                 raise Refused(409, "That question is closed.")
+            if len(self._now.answers) >= MOST_ANSWERS and phone not in self._now.answers:
+                raise Refused(
+                    503, f"This question has {MOST_ANSWERS:,} answers, and takes no more."
+                )
             self._now.answers[phone] = self._now.checked(sent)
             return self._state(phone, number)
 
@@ -154,54 +174,19 @@ class Room:
         told = {} if known == now.number else {"question": now.question}
         return state | told | {"result": now.result and now.result(own)}
 
+    def _every_round(self) -> list[Round]:
+        return [one for each in self.rounds.values() for one in each]
+
+    def _admit(self, phone: str) -> None:
+        """One that gave way comes back by asking, and finds its answers."""
+        if phone in self.phones:
+            return
+        if self.is_door_closed and not any(phone in one.answers for one in self._every_round()):
+            raise Refused(403, "The lecturer has closed the door. Ask for it to be opened.")
+        if not self.phones.seat(phone):
+            raise Refused(503, f"This room is full: it takes {MOST_PHONES:,} phones.")
+
     def _count_request(self, phone: str) -> None:
-        """By phone, never by address: a whole hall may share one."""
-        if phone not in self.phones:
-            raise Refused(401, "Join the room first.")
-        now = time.monotonic()
-        if (idle_at := max(self.phones[phone], now)) > now + BURST / REQUESTS_A_SECOND:
+        self._admit(phone)
+        if not self.phones.hear(phone):
             raise Refused(429, "Too many taps. Wait a moment.")
-        self.phones[phone] = idle_at + 1 / REQUESTS_A_SECOND
-
-
-class Rooms:
-    def __init__(self) -> None:
-        self._open: dict[str, Room] = {}
-        self._lock = threading.Lock()
-
-    def open(self) -> Room:
-        self.sweep()
-        with self._lock:
-            # When all are taken, an empty room gives way to a class.
-            idle = [
-                r
-                for r in self._open.values()
-                if not r.phones and r.attended < time.monotonic() - 60
-            ]
-            for room in idle[:1] if len(self._open) >= MOST_ROOMS else ():
-                self._open.pop(room.code).is_ended = True
-            if len(self._open) >= MOST_ROOMS:
-                raise Refused(
-                    503, f"This server's {MOST_ROOMS} rooms are all in use. Try again later."
-                )
-            room = Room()
-            self._open[room.code] = room
-            return room
-
-    def sweep(self) -> None:
-        with self._lock:
-            self._open = {code: one for code, one in self._open.items() if not one.is_over}
-
-    def by_code(self, code: str) -> Room:
-        room = self._open.get(code.upper().replace("-", "").replace(" ", ""))
-        if room is None or room.is_over:
-            raise Refused(404, "This room is over, or the code is wrong.")
-        return room
-
-    def by_key(self, key: object) -> Room | None:
-        given = str(key).encode(errors="replace")
-        rooms = (one for one in list(self._open.values()) if not one.is_over)
-        return next((one for one in rooms if secrets.compare_digest(one.key.encode(), given)), None)
-
-
-ROOMS = Rooms()

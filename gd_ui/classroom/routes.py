@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from gd_ui.classroom.room import ROOMS, Refused
+from gd_ui.classroom.room import Refused
+from gd_ui.classroom.rooms import ROOMS
 from gd_view.player import assets
 
 MOST_BYTES = 300  # of a message
+_PHONE = re.compile(r"[\w-]{16,32}", re.ASCII)  # the name that a phone draws for itself
+_STRANGE = "That is not a message from the room's page."
 _FRESH = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
 
 
@@ -56,16 +60,16 @@ async def _message(request: Request) -> dict[str, Any]:
                 raise Refused(413, f"A message may have {MOST_BYTES} bytes.")
         return dict(json.loads(body))
     except (ValueError, TypeError, ClientDisconnect):
-        raise Refused(400, "That is not a message from the room's page.") from None
+        raise Refused(400, _STRANGE) from None
 
 
 def _reply(message: dict[str, Any]) -> dict[str, Any]:
     room = ROOMS.by_code(str(message.get("code")))
-    if not (phone := message.get("phone")):
-        return {"phone": (phone := room.join())} | room.seen_from(phone)
+    if not (isinstance(phone := message.get("phone"), str) and _PHONE.fullmatch(phone)):
+        raise Refused(400, _STRANGE)
     if "answer" in message:
-        return room.answer(str(phone), message.get("round"), message["answer"])
-    return room.seen_from(str(phone), message.get("round"))
+        return room.answer(phone, message.get("round"), message["answer"])
+    return room.seen_from(phone, message.get("round"))
 
 
 def _page() -> Response:

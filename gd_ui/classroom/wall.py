@@ -8,9 +8,10 @@ from string import ascii_uppercase
 import streamlit as st
 
 from gd_core.phrases import counted
-from gd_ui.classroom.hosting import join_address, spaced
+from gd_ui.classroom.invitation import spaced, to_type
 from gd_ui.classroom.polls import Poll, poll_for
 from gd_ui.classroom.room import Refused, Room, Round
+from gd_ui.classroom.way_in import served_root, way_in
 from gd_ui.layout import text
 from gd_ui.lessons.own_lesson import own_scenes
 from gd_ui.lessons.scene import Slot
@@ -89,10 +90,19 @@ def show_count(wall: Wall) -> None:
     if room.is_over:
         st.rerun()
     room.attend()
-    address = join_address()[0].partition("://")[2]
-    told = f"{len(wall.asked.answers):,} of {counted(len(room.phones), 'phone')} answered."
-    text.say(told, "count")
-    text.aside(f"Join at {address} with {spaced(room.code)}")
+    if not room.is_asking(wall.asked):
+        text.say("The phones follow another tab.", "count")
+        if st.button("Bring them here", "bring_phones"):
+            st.rerun()
+        return
+    answers, phones = len(wall.asked.answers), len(room.present(wall.asked))
+    text.say(f"{answers:,} of {counted(phones, 'phone')} answered.", "count")
+    if room.is_door_closed:
+        text.aside("The door is closed.")
+    elif (way := way_in(served_root())).fault:
+        text.aside("There is no address for phones yet.")
+    else:
+        text.aside(f"Join at {to_type(way)} with {spaced(room.code)}")
 
 
 def show_waiting_round(wall: Wall) -> None:

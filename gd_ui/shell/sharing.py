@@ -2,20 +2,21 @@
 
 from dataclasses import replace
 from html import escape
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from gd_core import DataError
 from gd_core.phrases import quoted
-from gd_ui import addresses, static_files
+from gd_ui import static_files
+from gd_ui.classroom.typed_address import root_of
+from gd_ui.classroom.way_in import choose_address, chosen_root, is_local, own_root, way_in
 from gd_ui.layout import text
 from gd_ui.layout.qr_code import show_qr_code
-from gd_ui.layout.site_map import HOME, LECTURERS, PAGES, view_shown
+from gd_ui.layout.site_map import HOME, LECTURERS, view_shown
 from gd_ui.lessons.lesson_file import packed
 from gd_ui.lessons.own_lesson import scenes_of
 from gd_ui.links.format import as_it_travels, to_link
-from gd_ui.links.released import LEADS
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import DEFAULTS, MAX_LESSON, Settings
@@ -27,11 +28,8 @@ LONGEST_LINK = 8_000  # proxies commonly refuse a request line of 8 kB
 
 def link_to(here: str, page: str, settings: Settings) -> str:
     """`here` is the address of any page of this app, under whatever base path it is served."""
-    parts = urlsplit(here)
-    base, _, last = parts.path.rstrip("/").rpartition("/")
-    root = base if last in PAGES or last in LEADS else parts.path.rstrip("/")
     query = urlencode(to_link(settings), doseq=True, safe=",")
-    return f"{parts.scheme}://{parts.netloc}{root}/{'' if page == HOME else page}?{query}"
+    return f"{root_of(here)}/{'' if page == HOME else page}?{query}"
 
 
 @st.dialog("Share this view", width="medium")
@@ -48,6 +46,8 @@ def share(page: str, lab: Lab) -> None:
     with link_tab:
         stays = settings.present and st.checkbox("Open in presenting mode")
         show_link(page, replace(settings, present=stays, guess=stays and settings.guess))
+        if is_local(own_root()) or chosen_root():
+            choose_address(own_root())
     with embed_tab:
         _show_snippet(page, replace(settings, present=False, guess=False))
     with ask_tab:
@@ -114,8 +114,11 @@ def _show_snippet(page: str, settings: Settings) -> None:
 
 
 def _usable_link(page: str, settings: Settings) -> str | None:
-    link = link_to(st.context.url or "http://localhost:8501", page, settings)
+    way = way_in(own_root())
+    link = link_to(way.root, page, settings)
     if len(link) <= LONGEST_LINK:
+        if way.fault or way.is_guess:
+            text.aside(way.fault or "This address is the lab's guess, for your own network alone.")
         return link
     text.notice(
         f"This link would have {len(link):,} characters, and many servers refuse more than "
@@ -129,5 +132,3 @@ def _offer_to_copy(content: str, label: str, page: str) -> None:
         st.code(content, language=None)
         copy = static_files.component("copy_button")
         copy(key=f"{label} {page}", data={"label": label, "text": content}, width="content")
-    if st.context.url and addresses.is_own_machine(urlsplit(st.context.url).hostname or ""):
-        text.aside("This address works on this computer alone. Host the lab for others to open it.")

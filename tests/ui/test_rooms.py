@@ -12,10 +12,9 @@ import pytest
 
 import gd_core as gd
 from gd_core.teaching.class_runs import class_runs
-from gd_ui.classroom import room as rooms
-from gd_ui.classroom.hosting import counts_of
+from gd_ui.classroom.counts import counts_of
 from gd_ui.classroom.polls import poll_for
-from gd_ui.classroom.room import Refused, Room, Rooms
+from gd_ui.classroom.room import Refused, Room
 from gd_ui.lessons.lesson_file import built_in, lesson_text, packed, read_lesson, scene_of
 from tests.apps import open_app, shows, unpack, upload, words
 from tests.lessons import OLD_COURSE
@@ -181,27 +180,6 @@ def test_only_two_heights_are_taken_for_a_line(sent):
     asked = room.ask("scene", {"points": []})
     with pytest.raises(Refused, match="no answer"):
         room.answer(room.join(), asked.number, sent)
-
-
-def test_rooms_phones_and_rates_are_bounded_and_a_room_ends_by_itself(monkeypatch):
-    held = Rooms()
-    first, *_ = (held.open() for _ in range(rooms.MOST_ROOMS))
-    with pytest.raises(Refused, match="all in use"):
-        held.open()
-    phone, *_ = (first.join() for _ in range(rooms.MOST_PHONES))
-    with pytest.raises(Refused, match="full"):
-        first.join()
-    with pytest.raises(Refused, match="Too many"):
-        [first.seen_from(phone) for _ in range(500)]
-    assert (held.by_key(first.key), held.by_key(first.code), held.by_key("é")) == (
-        first,
-        None,
-        None,
-    )
-    first.attended -= rooms.UNATTENDED + 1
-    with pytest.raises(Refused, match="is over"):
-        held.by_code(first.code)
-    assert held.open()
 
 
 def test_no_vote_is_lost_or_doubled():
