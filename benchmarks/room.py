@@ -1,26 +1,37 @@
-"""A thousand phones in one room, with the server held to one core."""
+"""A thousand phones in one room, with the server held to one core.
 
+`--nginx` sends the phones through deploy/nginx.conf, and `--phones` sets their number.
+"""
+
+import argparse
 import asyncio
 import json
 import random
 import re
+import secrets
+import tempfile
 import time
 from collections import Counter
+from contextlib import nullcontext
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 import psutil
 
 from benchmarks.visitors import Visitor
+from tests.browser.test_hosting import nginx_before
 from tests.driving import Server, serve
 
-PHONES, JOINING, VOTING, POLL = 1_000, 20.0, 5.0, 2.0  # the last three in seconds
+JOINING, VOTING, POLL = 20.0, 5.0, 2.0  # in seconds
 
 
 class Phone:
     """It keeps one connection open and polls, as the page does."""
 
-    def __init__(self, server: Server, code: str) -> None:
-        self.port, self.said = int(server.url.rsplit(":", 1)[1]), {"code": code}
+    def __init__(self, url: str, code: str) -> None:
+        self.port = urlsplit(url).port
+        self.said = {"code": code, "phone": secrets.token_hex(12)}
         self.turn, self.polls = asyncio.Lock(), []
 
     async def request(self, line: str, body: str = "") -> bytes:
@@ -29,12 +40,12 @@ class Phone:
             self.writer.write((head + body).encode())
             headers = await self.reader.readuntil(b"\r\n\r\n")
             assert headers.startswith(b"HTTP/1.1 200"), headers
-            return await self.reader.readexactly(int(re.search(rb"length: (\d+)", headers)[1]))
+            return await self.reader.readexactly(int(re.search(rb"[Ll]ength: (\d+)", headers)[1]))
 
     async def post(self, **more: object) -> float:
         began = time.perf_counter()
         self.state = json.loads(await self.request("POST /join/room", json.dumps(self.said | more)))
-        self.said |= {name: self.state[name] for name in ("phone", "round") if name in self.state}
+        self.said |= {"round": self.state["round"]}
         return time.perf_counter() - began
 
     async def join(self, delay: float) -> float:
@@ -61,21 +72,21 @@ def told(name: str, waits: list[float]) -> None:
     print(f"{name}: median {median:.0f} ms, 95% {late:.0f} ms, longest {last:.0f} ms")
 
 
-async def lecture(server: Server) -> None:
+async def lecture(server: Server, url: str, count: int) -> None:
     process, wall = psutil.Process(server.pid), Visitor(server.url, "present=1&scene=5", "lessons")
     for thread in process.threads():
         psutil.Process(thread.id).cpu_affinity(process.cpu_affinity()[-1:])
     await wall.arrive()
     await wall.press("room_button")
     code = re.search(r"\b\w{3}-\w{3}-\w{3}\b(?=</b>)", wall.text)[0]
-    before, phones = process.memory_info().rss, [Phone(server, code) for _ in range(PHONES)]
+    before, phones = process.memory_info().rss, [Phone(url, code) for _ in range(count)]
     told(
         "joining",
-        await asyncio.gather(*(p.join(JOINING * k / PHONES) for k, p in enumerate(phones))),
+        await asyncio.gather(*(p.join(JOINING * k / count) for k, p in enumerate(phones))),
     )
     choices = [random.randrange(3) for _ in phones]
-    votes = [p.vote(VOTING * k / PHONES, choices[k]) for k, p in enumerate(phones)]
-    changes = [p.vote(VOTING * k / PHONES / 2, 0) for k, p in list(enumerate(phones))[10::10]]
+    votes = [p.vote(VOTING * k / count, choices[k]) for k, p in enumerate(phones)]
+    changes = [p.vote(VOTING * k / count / 2, 0) for k, p in list(enumerate(phones))[10::10]]
     told("voting", await asyncio.gather(*votes, *changes))
     told("the wall, at Reveal", [await wall.press("next")])
     shown = [int(n.replace(",", "")) for n in re.findall(r"</i>([\d,]+)", wall.text)]
@@ -90,5 +101,13 @@ async def lecture(server: Server) -> None:
 
 if __name__ == "__main__":
     random.seed(0)
-    with serve() as started:
-        asyncio.run(lecture(started))
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("--nginx", action="store_true")
+    options.add_argument("--phones", type=int, default=1_000)
+    given = options.parse_args()
+    with (
+        serve() as started,
+        tempfile.TemporaryDirectory() as folder,
+        nginx_before(started, "", Path(folder)) if given.nginx else nullcontext(started.url) as url,
+    ):
+        asyncio.run(lecture(started, url, given.phones))

@@ -1,9 +1,11 @@
 """What docs/deploying.md promises about proxies, lost connections, the disk and outside hosts."""
 
+import getpass
 import http.client
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -59,25 +61,37 @@ KEEP_SOCKETS = """window.WebSocket = class extends WebSocket {
 
 @contextmanager
 def nginx_before(server, base, folder):
-    needs(NGINX, "nginx")
     port = free_port()
     block = (ROOT / "deploy" / "nginx.conf").read_text(encoding="utf-8")
     block = block.replace("listen 80", f"listen 127.0.0.1:{port}")
     block = block.replace("127.0.0.1:8501", server.url.split("/")[2])
     block = block.replace("location /", f"location /{base}")
+    other_site = f"server {{ listen 127.0.0.1:{port}; server_name other.test; }}"
+    with nginx_with(other_site + block, port, base, folder):
+        # A name that Streamlit does not trust by itself. Chromium resolves it to loopback.
+        yield f"http://lab.localhost:{port}/{base}".rstrip("/")
+
+
+@contextmanager
+def nginx_with(block, port, base, folder):
+    """With the limits that the docs give, and logs that are on unless the block stops them."""
+    needs(NGINX, "nginx")
+    docs = (ROOT / "docs" / "deploying.md").read_text(encoding="utf-8")
+    limits = re.search("```nginx(.*?)```", docs, re.DOTALL)[1]
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
-    whole = f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{{paths}{block}}}"
+    whole = f"""daemon off; user {getpass.getuser()}; pid {folder}/pid; {limits}
+        error_log {folder}/errors info;
+        http {{ access_log {folder}/accesses; {paths} {block} }}"""
     (folder / "nginx.conf").write_text(whole, encoding="utf-8")
     process = subprocess.Popen([NGINX, "-c", folder / "nginx.conf", "-e", folder / "errors"])
     try:
         wait_until_healthy(f"http://127.0.0.1:{port}/{base}".rstrip("/"), process)
         for kind in kinds:  # so that any buffering on disk fails
             (folder / kind).rmdir()
-        # A name that Streamlit does not trust by itself. Chromium resolves it to loopback.
-        yield f"http://lab.localhost:{port}/{base}".rstrip("/")
+        yield
     finally:
-        process.kill()
+        process.terminate()
         process.wait()
 
 
@@ -157,6 +171,19 @@ def test_a_redirect_behind_nginx_keeps_the_visitors_scheme(tmp_path):
         connection = http.client.HTTPConnection("127.0.0.1", urlsplit(url).port)
         connection.request("GET", "/lab?alpha=2", headers={"Host": "lab.localhost"})
         assert connection.getresponse().headers["Location"] == "/lab/?alpha=2"
+
+
+def test_nginx_logs_no_table_when_an_address_is_too_long_or_the_lab_is_down(tmp_path):
+    def status(rows):
+        connection = http.client.HTTPConnection("127.0.0.1", urlsplit(url).port)
+        connection.request("GET", f"/?data=typed&table={'salary' * rows}")
+        return connection.getresponse().status
+
+    with serve() as server, nginx_before(server, "", tmp_path) as url:
+        assert [status(1), status(2_000)] == [200, 414]
+        os.kill(server.pid, signal.SIGKILL)
+        assert status(1) == 502
+    assert "salary" not in (tmp_path / "errors").read_text() + (tmp_path / "accesses").read_text()
 
 
 def test_as_a_plain_script_charts_are_drawn_and_saved_through_streamlits_addresses(visit, tmp_path):
