@@ -12,6 +12,7 @@ from gd_ui.classroom.rooms import ROOMS
 from gd_ui.classroom.typed_address import LONGEST
 from gd_ui.classroom.way_in import chosen_root, served_root
 from gd_ui.layout import text
+from gd_ui.layout.download import offer_download
 from gd_ui.lessons.own_lesson import own_scenes
 from gd_ui.session import state
 
@@ -111,9 +112,7 @@ def _invitation(refusal: str) -> None:
         show_invitation(room)
     else:
         counts = st.session_state.get("counts", b"")
-        st.download_button(
-            "Download the last room's counts", counts, "counts.csv", "text/csv", on_click="ignore"
-        )
+        offer_download("Download the last room's counts", "counts.csv", lambda: counts)
         if st.button("Open a new room", "new_room", type="primary"):
             if refusal := _open():
                 text.notice(refusal)

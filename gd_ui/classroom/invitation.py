@@ -9,6 +9,7 @@ from gd_ui.classroom.counts import counts_of
 from gd_ui.classroom.room import Room
 from gd_ui.classroom.way_in import WayIn, choose_address, served_root, way_in
 from gd_ui.layout import text
+from gd_ui.layout.download import offer_download
 from gd_ui.layout.qr_code import show_qr_code
 
 
@@ -60,13 +61,7 @@ def _show_buttons(room: Room) -> None:
             on_click=setattr,
             args=[room, "is_door_closed", not room.is_door_closed],
         )
-        st.download_button(
-            "Download the counts",
-            lambda: counts_of(room),
-            "counts.csv",
-            "text/csv",
-            on_click="ignore",
-        )
+        offer_download("Download the counts", "counts.csv", lambda: counts_of(room))
         st.button("End the room", "end_room", on_click=_ask, args=[True])
 
 

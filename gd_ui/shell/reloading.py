@@ -18,6 +18,7 @@ _WORK = {
         "guesses",
         "work",
         "ticks",
+        "class address",
         "starts by hand",
         "room",
         "counts",

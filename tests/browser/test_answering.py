@@ -136,6 +136,7 @@ def test_a_phone_is_worked_by_keys_and_axe_finds_nothing_in_any_state(visit, ser
     phone.unroute("**/room")
     wall.get_by_role("button", name=code).click()
     wall.get_by_role("button", name="End the room").click()
+    wall.get_by_role("button", name="Yes, end it").click()
     sees("This room is over", "h1")
 
 
