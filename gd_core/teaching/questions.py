@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -64,6 +65,7 @@ class Question:
         return f"V{VERSION}-" + "".join(chr(ord("A") + digest.up_to(0, 25)) for _ in range(5))
 
 
+@lru_cache(maxsize=256)  # a class works on the same few, and each keeps its worked steps
 def practice_question(number: int, course: Course, level: int = TOP_LEVEL) -> Question:
     if level < TOP_LEVEL:
         question = _question(_Draws("level", level, number), *WARM_UPS[level - 1], course)

@@ -9,6 +9,7 @@ from gd_core.teaching.marking import STAGES, mark, split_numbers
 from gd_core.teaching.questions import TOP_LEVEL, Question, practice_question
 from gd_ui.layout import text, widgets
 from gd_ui.layout.site_map import view
+from gd_ui.resources.scheduler import SCHEDULER
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import DATA, STOPPING, ignoring
@@ -58,7 +59,14 @@ def practice(lab: Lab) -> None:
         _answer(question, lab)
 
 
+@st.fragment
 def _attempt(question: Question, symbol: str) -> None:
+    """A class types here, so that reruns this alone."""
+    with SCHEDULER.turn():
+        _boxes_and_verdict(question, symbol)
+
+
+def _boxes_and_verdict(question: Question, symbol: str) -> None:
     typed, under = {}, {}
     for column, step in zip(st.columns(len(question.steps)), question.steps, strict=True):
         with column:
@@ -91,11 +99,10 @@ def _attempt(question: Question, symbol: str) -> None:
         with under[found.first_wrong or place]:
             tone, *told = feedback(question, found)
             text.verdict(tone, *told)
-            if tone == "good" and (level := state.settings().level) < TOP_LEVEL:
-                climb = {"level": level + 1}
-                st.button(
-                    "Next level", "climb", type="primary", on_click=state.change, kwargs=climb
-                )
+            can_climb = tone == "good" and (level := state.settings().level) < TOP_LEVEL
+            if can_climb and st.button("Next level", "climb", type="primary"):
+                state.change(level=level + 1)
+                st.rerun()
 
 
 def _answer(question: Question, lab: Lab) -> None:
