@@ -15,6 +15,7 @@ class Picture:
     small_print: str = ""
     words: int = 1  # the table's columns that are not numbers
     caption: str = ""  # its data and settings, where those are not simply the visitor's
+    gist: str = ""  # for a wall, where the first of `sentence` alone would miss the news
 
     @property
     def shows(self) -> tuple[Json]:

@@ -103,7 +103,7 @@ def present(
         on_pick=on_pick,
         offers_planes=lab.uses("axes"),
     )
-    presenting.say(picture.sentence)
+    presenting.say(picture.sentence, picture.gist)
     with presenting.notes():
         if picture.table:
             text.table(picture.table[0], picture.table[1:], picture.words)

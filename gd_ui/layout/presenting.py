@@ -63,9 +63,9 @@ def brief(words: str, gist: str = "") -> str:
     return shown
 
 
-def say(words: str) -> None:
+def say(words: str, gist: str = "") -> None:
     """A view's sentence about its picture."""
-    text.say(" ".join(INVITATION) if is_held_back() else brief(words), "say gd-finding")
+    text.say(" ".join(INVITATION) if is_held_back() else brief(words, gist), "say gd-finding")
 
 
 def is_guessing() -> bool:

@@ -46,7 +46,7 @@ def _cost_left(run: gd.Run) -> float:
 
 
 def outcome_of(entrants: Sequence[Entrant], counts_iterations: bool = True) -> str:
-    """What the table shows: who arrived, or else who is lowest, and who blew up."""
+    """What the table shows: who arrived, or else who is lowest."""
     arrived = [name for name, _, run in entrants if run.arrival is not None]
     left = {name: cost for name, _, run in entrants if not np.isnan(cost := _cost_left(run))}
     if arrived:
@@ -58,8 +58,13 @@ def outcome_of(entrants: Sequence[Entrant], counts_iterations: bool = True) -> s
             lowest = [name for name, cost in left.items() if number(cost) == least]
             if len(lowest) < len(left):
                 told = f"{told[:-1]}, but {_do(lowest, 'end')} lowest."
-    blown = [name for name, _, _ in entrants if name not in left]
-    return f"{told} {_do(blown, 'diverge')}." if blown else told
+    return told
+
+
+def mishaps(entrants: Sequence[Entrant]) -> str:
+    """Who blew up, and whose curve ends early; empty if none."""
+    blown = [name for name, _, run in entrants if run.verdict is gd.Verdict.DIVERGED]
+    return f"{_do(blown, 'diverge') + '.' if blown else ''} {cut_short(entrants)}".strip()
 
 
 def _arrival(run: gd.Run) -> str:

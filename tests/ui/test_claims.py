@@ -352,3 +352,21 @@ def test_the_split_follows_the_seed_within_one_visit():
     app.number_input(key="seed").set_value(1).run()
     fresh = table_of(open_app("model", data="penguins", test_share=0.3, seed=1))
     assert before != table_of(app)["Exact, test rows"] == fresh["Exact, test rows"]
+
+
+@pytest.mark.parametrize(
+    ("page", "link", "news"),
+    [
+        ("descend", {"tab": "methods", "data": "diabetes", "alpha": 0.6}, "Batch diverges\\.$"),
+        ("descend", {"tab": "learning-rate"}, "first, .* no α converges\\.$"),
+        ("descend", {"tab": "epochs", "data": "california"}, "ends lowest\\.$"),
+        ("descend", {"tab": "epochs", "rows": 100_000}, "Cut short .*: Stochastic\\.$"),
+        ("model", {"tab": "penalty", "data": "diabetes"}, "with lasso\\. No penalty gives"),
+        ("model", {"tab": "degree"}, "chooses degree .* Degree 9 overfits"),
+        ("data", {"data": "diabetes"}, "“bmi” says most .* “s1” and “s2” move together"),
+    ],
+)
+def test_the_walls_words_keep_the_news(page, link, news):
+    bodies = [node.proto.body for node in open_app(page, present=1, **link).get("html")]
+    (finding,) = (body for body in bodies if "gd-finding" in body and "<style>" not in body)
+    assert re.search(news, re.sub("<.*?>", "", finding))

@@ -25,6 +25,7 @@ from gd_view.picture import Picture
 from gd_view.wording import columns
 from gd_view.wording.model import equation
 from gd_view.wording.numbers import number
+from gd_view.wording.sentences import first_sentence
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 _COLUMNS = ignoring(RUN, BOWL, MAP, "symbol", "intercept")
@@ -54,8 +55,10 @@ def _picture(lab: Lab) -> Picture:
     first, *others = show.panels
     show.panels = [[*first, correlation_chart(problem)], *others]
     show.selected = {0: len(first)} if lab.settings.correlations else {}
-    sentences = columns.target_sentence(problem), columns.correlation_sentence(problem)
-    return Picture(show.to_json(), " ".join(sentences))
+    sentences = [columns.target_sentence(problem), columns.correlation_sentence(problem)]
+    sentences = list(dict.fromkeys(sentences))  # with one feature they are the same
+    gist = " ".join(map(first_sentence, sentences))
+    return Picture(show.to_json(), " ".join(sentences), gist=gist)
 
 
 @view("data", "picture", "Picture", 1, picture=_picture, scope=_COLUMNS)

@@ -33,6 +33,7 @@ from gd_view.charts.stopping_marks import stopping_show
 from gd_view.picture import Picture
 from gd_view.wording import labels
 from gd_view.wording.numbers import exact, number, told_apart
+from gd_view.wording.sentences import first_and_last
 from gd_view.wording.standings import cut_short, leaders, needed, standings
 from gd_view.wording.verdicts import valley_sentence
 
@@ -98,7 +99,9 @@ def _race(lab: Lab) -> Picture:
     entrants = list(zip(names, FATES.values() if is_first else PENS, runs, strict=False))
     show = race_show(entrants, lab.symbol, settings.axes, shows_a_coefficient=True)
     table = standings(entrants, with_alpha=by_fate)
-    return Picture(show.to_json(), _race_sentence(runs), table, f"{FLOOR} {cut_short(entrants)}")
+    sentence, has_winner = _race_sentence(runs), any(run.arrival is not None for run in runs)
+    gist = first_and_last(sentence) if has_winner else ""
+    return Picture(show.to_json(), sentence, table, f"{FLOOR} {cut_short(entrants)}", gist=gist)
 
 
 @view(

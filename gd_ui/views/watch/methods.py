@@ -23,8 +23,9 @@ from gd_core.theory.rounding import shown_costs
 from gd_ui.layout import widgets
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import picture
+from gd_ui.resources.heavy_jobs import MOST_SECONDS
 from gd_ui.session import state
-from gd_ui.session.lab import Lab
+from gd_ui.session.lab import RACE_SHARE, Lab
 from gd_ui.session.scope import Scope, ignoring
 from gd_ui.session.settings import Settings, method_of
 from gd_ui.session.workspace import Example
@@ -33,10 +34,12 @@ from gd_view.charts.race import race_show
 from gd_view.picture import Picture
 from gd_view.wording import labels
 from gd_view.wording.numbers import exact, number
-from gd_view.wording.standings import cut_short, outcome_of, standings
+from gd_view.wording.sentences import first_sentence
+from gd_view.wording.standings import cut_short, mishaps, outcome_of, standings
 from gd_view.wording.verdicts import valley_sentence
 
-SHORTEST_RACE, LONGEST_RACE, PASSES = 100, 1_000, 15
+SHORTEST_RACE, LONGEST_RACE = 100, 1_000
+FEWEST_PASSES, MOST_PASSES = 2, 15
 DECAY_RACE = 3_000
 RULES, SAMPLERS = (Batch, Momentum, Adam), (Batch, Stochastic, MiniBatch)  # the usual racers
 # The houses' bowl is so round that no method could gain on another.
@@ -114,12 +117,13 @@ def by_epochs(lab: Lab) -> Picture:
 def _side_by_side(usual: Usual, lab: Lab) -> Picture:
     problem, settings, by_passes = lab.problem, lab.settings, usual is SAMPLERS
     methods, note = _with_rows_to_sample(lab, _racers(usual, settings))
+    passes = _affordable_passes(methods, problem)
 
     def race(method: Method, budget: int) -> gd.Run:
         is_driven = lab.uses("alpha") and method.name == settings.method
         alpha = lab.alpha if is_driven else _safe_alpha(lab, method)
         if by_passes:
-            budget = PASSES * _steps_in_an_epoch(method, problem)
+            budget = passes * _steps_in_an_epoch(method, problem)
         budget = min(budget, MAX_ITERATIONS)
         return lab.racer(method=method, alpha=alpha, max_iter=budget)
 
@@ -129,7 +133,10 @@ def _side_by_side(usual: Usual, lab: Lab) -> Picture:
     pens = [PENS[list(METHODS).index(method.name) % len(PENS)] for method in methods]
     entrants = [(m.label, pen, race(m, budget)) for m, pen in zip(methods, pens, strict=True)]
     show = race_show(entrants, lab.symbol, settings.axes, by_passes=by_passes)
-    sentence = outcome_of(entrants, counts_iterations=not by_passes)
+    outcome = outcome_of(entrants, counts_iterations=not by_passes)
+    sentence, gist = (
+        f"{one} {mishaps(entrants)}".strip() for one in (outcome, first_sentence(outcome))
+    )
     if by_passes:
         steps = (f"{_steps_in_an_epoch(one, problem):,} for {one.label}" for one in methods)
         sentence = f"{sentence} Steps in an epoch, one pass over the rows: {listed(steps)}."
@@ -137,9 +144,16 @@ def _side_by_side(usual: Usual, lab: Lab) -> Picture:
     if not lab.uses("alpha"):
         driven = "Each method has a safe α."
     ideas = (f"{method.title} {method.idea}." for method in methods if method.idea)
-    small_print = " ".join([*ideas, driven, note, cut_short(entrants)])
-    table = standings(entrants, after=counted(PASSES, "epoch") if by_passes else "")
-    return Picture(show.to_json(), sentence, table, small_print, caption=caption_of(lab))
+    small_print = " ".join([*ideas, driven, note])
+    table = standings(entrants, after=counted(passes, "epoch") if by_passes else "")
+    return Picture(show.to_json(), sentence, table, small_print, caption=caption_of(lab), gist=gist)
+
+
+def _affordable_passes(methods: list[Method], problem: gd.Problem) -> int:
+    """On a long table the race is shorter, so that the slowest runner can finish it too."""
+    seconds = MOST_SECONDS * RACE_SHARE
+    each = (m.iterations_in(problem, seconds) // _steps_in_an_epoch(m, problem) for m in methods)
+    return max(min(MOST_PASSES, *each), FEWEST_PASSES)
 
 
 def _steps_in_an_epoch(method: Method, problem: gd.Problem) -> int:
@@ -171,7 +185,7 @@ def with_and_without_decay(lab: Lab) -> Picture:
     entrants = [("steady α", PENS[0], steady), ("decaying α", PENS[1], decaying)]
     show = race_show(entrants, lab.symbol, settings.axes)
     show.selected = {0: 1}  # on plain cost, neither's noise can be seen
-    sentence = _on_the_noise(steady, decaying)
+    sentence, gist = _on_the_noise(steady, decaying)
     rule = f"{method.label} descent. Update t uses α / (1 + t/{exact(decay)})."
     small_print = f"{rule} {note} {cut_short(entrants)}"
     return Picture(
@@ -180,6 +194,7 @@ def with_and_without_decay(lab: Lab) -> Picture:
         standings(entrants),
         small_print,
         caption=f"{caption_of(lab)} {small_print}",
+        gist=gist,
     )
 
 
@@ -188,7 +203,8 @@ def _safe_alpha(lab: Lab, method: Method) -> float:
     return alpha if method.rescales_steps else min(alpha, gentle_alpha(lab.problem))
 
 
-def _on_the_noise(steady: gd.Run, decaying: gd.Run) -> str:
+def _on_the_noise(steady: gd.Run, decaying: gd.Run) -> tuple[str, str]:
+    """The whole account, and its gist."""
     problem, runs = steady.problem, {"steady": steady, "decaying": decaying}
     noise = {
         name: _late_excess(run)
@@ -205,8 +221,8 @@ def _on_the_noise(steady: gd.Run, decaying: gd.Run) -> str:
     elif (
         labels.verdict_of(steady) == labels.verdict_of(decaying) == labels.VERDICTS[gd.Verdict.SLOW]
     ):
-        told.append(f"A decay cures noise, but these runs are slow. {valley_sentence(problem)}")
-    return " ".join(told).strip()
+        told += ["A decay cures noise, but these runs are slow.", valley_sentence(problem)]
+    return " ".join(told).strip(), " ".join(told[:2])
 
 
 def _late_excess(run: gd.Run) -> float:

@@ -26,6 +26,7 @@ from gd_view.charts.show import Dial, Readout, Show
 from gd_view.picture import Picture
 from gd_view.wording.cross_validation import on_degrees, on_more_rows, on_penalties, on_penalty
 from gd_view.wording.numbers import exact, number
+from gd_view.wording.sentences import first_and_last, first_sentence
 
 Changes = dict[str, Any]
 
@@ -185,8 +186,10 @@ def by_penalty(lab: Lab) -> Choice:
         first += len(grid)
     of_lasso = sweeps["lasso"]
     slopes = of_lasso.models[1 + within_one_standard_error(of_lasso.results[1:])[0]].coef
-    told.append(
-        on_penalties(frames.results[0], frames.results, int((slopes == 0).sum()), len(slopes))
+    gains = on_penalties(frames.results[0], frames.results, int((slopes == 0).sum()), len(slopes))
+    lowest = (number(min(one.mse for one in sweeps[name].results[1:]), 4) for name in grids)
+    gist = "The lowest MSE is {} with ridge and {} with lasso. ".format(*lowest) + first_sentence(
+        gains
     )
     kept = [str(np.count_nonzero(model.coef)) for model in frames.models]
     show = Show(
@@ -202,7 +205,8 @@ def by_penalty(lab: Lab) -> Choice:
         name: [Penalty(**{name: v})._asdict() for v in grid.tolist()]
         for name, grid in grids.items()
     }
-    return Choice(_picture(lab, show, f"By cross-validated MSE: {' '.join(told)}"), stops, offers)
+    sentence = f"By cross-validated MSE: {' '.join(told)} {gains}"
+    return Choice(_picture(lab, show, sentence, gist=gist), stops, offers)
 
 
 def _grid(largest: float, decades: int, own: float) -> Floats:
@@ -222,10 +226,16 @@ def by_rows(lab: Lab) -> Choice:
     return Choice(_picture(lab, show, sentence, note), {}, {})
 
 
-def _picture(lab: Lab, show: Show, sentence: str, note: str = "") -> Picture:
+def _picture(lab: Lab, show: Show, sentence: str, note: str = "", gist: str = "") -> Picture:
     note = note or _small_print(lab, lab.problem)
     caption = _caption(lab, lab.problem, Penalty(lab.settings.ridge, lab.settings.lasso))
-    return Picture(show.to_json(), sentence, small_print=note, caption=f"{caption} {note}")
+    return Picture(
+        show.to_json(),
+        sentence,
+        small_print=note,
+        caption=f"{caption} {note}",
+        gist=gist or first_and_last(sentence),
+    )
 
 
 def _caption(lab: Lab, model: gd.Problem, penalty: Penalty) -> str:
