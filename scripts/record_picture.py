@@ -1,6 +1,7 @@
 """Record the README's picture from the real app: make picture"""
 
 import io
+from urllib.parse import urlencode
 
 from PIL import Image
 from playwright.sync_api import Page
@@ -8,6 +9,8 @@ from playwright.sync_api import Page
 from tests.driving import ROOT, chromium, new_show, serve, settle
 
 SIZE = (960, 540)
+FEATURES = ["age", "sex", "bmi", "bp", "s1", "s3", "s5", "s6"]
+LINK = {"data": "diabetes", "features": FEATURES, "present": 1}
 Frame = tuple[Image.Image, int]  # a picture, and its time on screen in milliseconds
 
 
@@ -46,9 +49,9 @@ def shot_of(page: Page) -> Image.Image:
 def main() -> None:
     with serve() as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
-        page.goto(server.url)
+        page.goto(f"{server.url}/?{urlencode(LINK, doseq=True)}")
         frames = film(page, [*range(14), *range(14, 130, 8)], 110)
-        frames += drag_alpha(page, [0.42 + 0.025 * step for step in range(17)])
+        frames += drag_alpha(page, [0.49 + 0.022 * step for step in range(17)])
         with new_show(page):
             page.mouse.up()
         red = len(frames) + 6
