@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from mmap import ACCESS_READ, mmap
 from typing import Any, BinaryIO, TypeAlias
 
-from gd_core.data.limits import Limits
+from gd_core.data.limits import DEFAULT_LIMITS, Limits
 from gd_core.data.reader.new_cases import Training
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.text import read_text
@@ -15,7 +15,6 @@ from gd_core.errors import DataError, warn
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | BinaryIO
 
-DEFAULT_LIMITS = Limits()
 MAPPED_BYTES = 30_000_000  # copying a larger file takes a good part of the time to parse it
 WORKBOOK_SIGNATURES: tuple[bytes, ...] = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
 WORKBOOK_SIGNATURES += (b"\t\0\4\0", b"\t\2\6\0", b"\t\4\6\0", b"\t\x08\x10\0")  # Excel 2 on
@@ -100,7 +99,10 @@ def _load(source: Source, limits: Limits) -> bytes | mmap:
             limits.check_size(size := os.fstat(file.fileno()).st_size)
             is_large = size > MAPPED_BYTES
             return mmap(file.fileno(), 0, access=ACCESS_READ) if is_large else _load(file, limits)
-    stream = io.BytesIO(source) if isinstance(source, bytes | bytearray | memoryview) else source
+    if isinstance(source, bytes):
+        limits.check_size(len(source))
+        return source
+    stream = io.BytesIO(source) if isinstance(source, bytearray | memoryview) else source
     try:
         data = stream.read(limits.file_bytes + 1)
     except (OSError, ValueError, AttributeError) as error:

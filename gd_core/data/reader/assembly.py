@@ -17,7 +17,7 @@ from gd_core.data.reader.cells import Cells, read_numbers
 from gd_core.data.reader.layout import HEAD_ROWS, Layout, runs_across
 from gd_core.data.reader.names import one_spelling_each, unique_names
 from gd_core.data.reader.options import Options
-from gd_core.data.reader.trimming import trim
+from gd_core.data.reader.trimming import room_to_trim, trim
 from gd_core.data.table import Reading, Table
 from gd_core.errors import DataError
 from gd_core.phrases import MOST_LISTED, columns_named, counted, listed, quoted
@@ -37,8 +37,12 @@ def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Op
     if training := options.training:
         matched = training.match(layout, [bool(c.is_filled.any()) for c in columns[: layout.width]])
         trained = {p: training.numbers[n] for p, n in matched.items() if n in training.numbers}
-    cells = [column.written() for column in columns if options.keep_written]
+    cells = []
+    for column in columns if options.keep_written else ():
+        options.limits.reserve(column.room + 60 * int(column.is_number.sum()))
+        cells.append(column.written())
     decimal = read_numbers(columns, options, reading, trained)
+    options.limits.reserve(room_to_trim(columns))
     body = Body(columns, layout.body_start + 1)
     # Parquet holds only data, and among cases of one column an empty line is a blank cell.
     if reading.kind == "parquet" or (training and len(layout.names) == len(columns) == 1):
@@ -61,6 +65,7 @@ def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Op
     if gaps := places[-1] + 1 - first - len(places):
         notes.append(f"Skipped {counted(gaps, 'empty column')}.")
     columns = [columns[place] for place in places]
+    options.limits.reserve(max(column.room for column in columns))
     is_numeric = [_holds_numbers(column, body.keep) for column in columns]
     invented = [f"x{place}" for place in range(1, len(places) + 1)]
     invented[-1] = "y" if is_numeric[-1] else invented[-1]
@@ -69,6 +74,7 @@ def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Op
     first_cell = columns[0].spelt(int(body.keep.argmax()))
     series, spellings = {}, {}
     for name, column, numeric in zip(names, columns, is_numeric, strict=True):
+        options.limits.reserve(column.room)
         if name not in options.categories and (numeric or name in options.numbers):
             series[name], spellings[name] = _number_series(column, body), column.spelling
         else:
@@ -87,8 +93,10 @@ def assemble(columns: list[Cells], layout: Layout, reading: Reading, options: Op
         reading = replace(reading, decimal=decimal, header_row=layout.header_row)
     written = None
     if options.keep_written:
+        options.limits.reserve(sum(cells[place].nbytes * 2 + 5_000 for place in places))
         kept = [cells[place].filter(body.keep).fill_null("") for place in places]
         written = pa.table(kept, names).to_pandas()
+    options.limits.reserve(3_000 * len(series))
     return Table(pd.DataFrame(series, copy=False), notes, reading, written, spellings, excerpt)
 
 
@@ -96,6 +104,7 @@ def assemble_across(rows: list[list[str]], reading: Reading, options: Options) -
     """The table, if its every row is a name followed by that variable's values."""
     if len(list(dropwhile(lambda row: not row, rows))) >= HEAD_ROWS:  # there may be more below
         return None
+    options.limits.reserve(10 * sum(map(len, rows)))
     rows = [cells for row in rows if (cells := [cell.strip() for cell in row if cell.strip()])]
     names = [row[0].removesuffix(":") for row in rows]
     is_set = options.header_row is not None or options.first_row or options.last_row

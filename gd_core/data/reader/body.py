@@ -6,7 +6,7 @@ from gd_core.arrays import Ints
 from gd_core.data.reader.cells import Cells
 from gd_core.data.reader.layout import JUDGED_COLUMNS, Layout
 from gd_core.data.table import SheetRow
-from gd_core.phrases import quoted, rows_named
+from gd_core.phrases import MOST_LISTED, listed, quoted, rows_named
 
 _ENDS = 4
 
@@ -43,7 +43,12 @@ class Body:
         return quoted(" ".join(self.cells(row)))
 
     def named(self, rows: Ints | list[int]) -> str:
-        return rows_named(np.asarray(rows) + self.first_row)
+        first = [row + self.first_row for row in rows[:MOST_LISTED]]  # there may be millions
+        return (
+            f"rows {listed(map(str, first), count=len(rows))}"
+            if len(rows) > 1
+            else rows_named(first)
+        )
 
     def excerpt(self, layout: Layout) -> list[SheetRow]:
         """The top and the bottom of the sheet and of the data, and rows that were left out."""

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -17,7 +16,7 @@ from gd_core.data.table import Reading, Spelling
 from gd_core.phrases import quoted
 
 TEXT = pa.large_string()
-VOTING_CELLS = 200
+VOTING_CELLS, BATCH_CELLS = 200, 20_000
 MULTIPLIERS = ("k", "m", "b", "bn", "mn", "million", "billion")
 PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\0\u200b\ufeff"
 PLAIN_NUMBER = {
@@ -52,7 +51,8 @@ class Cells:
             if len(text) >= 5_000 and len(text[:1_000].unique()) <= 300:
                 text, self._places = (coded := text.dictionary_encode()).dictionary, coded.indices
             text = pc.utf8_trim(text, PADDING)
-            self._distinct = pc.if_else(pc.equal(text, ""), None, text)
+            is_blank = pc.equal(text, "")
+            self._distinct = pc.if_else(is_blank, None, text) if is_blank.true_count else text
             self.text = self._spread(self._distinct)
             self.is_filled = self.is_number | as_mask(self.text.is_valid())
 
@@ -60,6 +60,12 @@ class Cells:
     def from_text(cls, cells: Sequence[str] | pa.Array) -> "Cells":
         text = cells.cast(TEXT) if isinstance(cells, pa.Array) else pa.array(cells, TEXT)
         return cls(np.full(len(text), np.nan), text)
+
+    @property
+    def room(self) -> int:
+        """The bytes that one step of work on this column may take."""
+        rows = len(self.numbers)
+        return 20 * rows if self.text is None else 20 * rows + 2 * self.text.nbytes
 
     def spelt(self, row: int) -> str:
         if self.text is not None and (text := self.text[int(row)].as_py()):
@@ -73,9 +79,9 @@ class Cells:
             return pc.if_else(self.is_filled, self.stored.cast(TEXT), text)
         if not (bare := self.is_number & as_mask(text.is_null())).any():
             return text
-        digits = pd.Series(self.numbers[bare]).astype("str").str.removesuffix(".0")
-        digits += np.where(self.is_percent[bare], "%", "")
-        return pc.replace_with_mask(text, bare, pa.array(digits.tolist(), TEXT))
+        numbers, is_percent = self.numbers[bare], self.is_percent[bare]
+        digits = [_spelt(numbers[some], is_percent[some]) for some in _batches(len(numbers))]
+        return pc.replace_with_mask(text, bare, pa.concat_arrays(digits))
 
     def matches(self, pattern: str) -> Bools:
         return self._where(lambda text: pc.match_substring_regex(text, pattern))
@@ -93,6 +99,16 @@ class Cells:
         return results if self._places is None else results.take(self._places)
 
 
+def _batches(count: int) -> list[slice]:
+    """Cells take far more room as Python objects, so only some are made at a time."""
+    return [slice(start, start + BATCH_CELLS) for start in range(0, count, BATCH_CELLS)]
+
+
+def _spelt(numbers: Floats, is_percent: Bools) -> pa.Array:
+    pairs = zip(numbers.tolist(), is_percent.tolist(), strict=True)
+    return pa.array([repr(number).removesuffix(".0") + "%" * sign for number, sign in pairs], TEXT)
+
+
 def as_mask(flags: pa.Array) -> Bools:
     return np.asarray(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
 
@@ -106,6 +122,7 @@ def read_numbers(
     New cases follow `trained`, the spellings of the model's columns, unless these disprove it.
     """
     is_text, training = reading.kind == "text", options.training
+    options.limits.reserve(max(column.room for column in columns) + 500 * len(columns))
     ballots = [spelling.decimal_votes(_voting_cells(column)) for column in columns]
     for column, (votes, _) in zip(columns, ballots, strict=True):
         parsed = column.numbers[:: 1 + len(column.numbers) // 1_000]
@@ -128,6 +145,7 @@ def read_numbers(
         mark = given or max(".,", key=lambda m: (votes[m], m == table_mark))
         unit = None
         if column.text is not None:
+            options.limits.reserve(column.room + 400 * min(len(column.text), BATCH_CELLS))
             unit = _read_column(column, mark, options.decimal is None, trained.get(place))
             options.progress(0.8 + 0.2 * place / len(columns))
         column.spelling = Spelling(mark if given or votes or ambiguous or is_shown else None, unit)
@@ -140,6 +158,7 @@ def read_numbers(
                     "decimal mark"
                 )
         if options.missing:
+            options.limits.reserve(column.room)
             _mark_missing(column, options.missing, mark)
         if column.text is not None or options.missing:
             column.is_number = ~np.isnan(column.numbers)
@@ -160,34 +179,41 @@ def _read_column(column: Cells, mark: str, either_mark: bool, like: Spelling | N
     """Fill in the numbers, and return the unit that was taken off them."""
     assert column.text is not None
     plain = column.matches(PLAIN_NUMBER[mark])
-    digits = column.text.filter(plain)
+    digits = column.text if plain.all() else column.text.filter(plain)
     digits = pc.replace_substring(digits, ",", ".") if mark == "," else digits
     column.numbers[plain] = digits.cast(pa.float64()).to_numpy()
     unread = as_mask(column.text.is_valid()) & ~plain
     if not unread.any():
         return None
     rows = np.flatnonzero(unread & column.matches(f"{SCORE}|{MAYBE_NUMBER}"))
-    distinct = column.text.take(rows).dictionary_encode()
-    cells: list[str] = distinct.dictionary.to_pylist()
     unit = like.unit if like else _shared_unit(column, rows)
     if unit and unit.lower() in MULTIPLIERS and plain.any() and not like:  # 5k beside 900 is not 5
         unit = None
-    if unit and any(cell.endswith(unit) for cell in cells):
-        cells = [cell.removesuffix(unit) for cell in cells]
+    has_unit, is_mixed, is_flagged, signs = False, False, False, set[str]()
+    for some in _batches(len(rows)):
+        distinct = column.text.take(rows[some]).dictionary_encode()
+        cells: list[str] = distinct.dictionary.to_pylist()
+        if unit and any(cell.endswith(unit) for cell in cells):
+            has_unit, cells = True, [cell.removesuffix(unit) for cell in cells]
+        values = [spelling.read_number(cell, mark) for cell in cells]
+        failed = [place for place, value in enumerate(values) if value is None and either_mark]
+        for place in failed:
+            values[place] = spelling.read_number(cells[place], spelling.OTHER_MARK[mark])
+        is_mixed |= any(values[place] is not None for place in failed)
+        is_flagged |= any(
+            c.endswith(tuple(spelling.FLAGS)) and spelling.is_number(c) for c in cells
+        )
+        signs |= set("$€£¥₹").intersection("".join(cells))
+        column.numbers[rows[some]] = np.array(values, dtype=float)[distinct.indices.to_numpy()]
+    if unit and has_unit:
         column.remarks.append(f"the unit {quoted(unit)} was taken off the numbers")
-    values = [spelling.read_number(cell, mark) for cell in cells]
-    failed = [place for place, value in enumerate(values) if value is None and either_mark]
-    for place in failed:
-        values[place] = spelling.read_number(cells[place], spelling.OTHER_MARK[mark])
-    is_mixed = any(values[place] is not None for place in failed)
     if is_mixed and column.matches(r"\.").any() and column.matches(",").any():
         column.remarks.append("both points and commas were read as decimal marks")
-    if any(cell.endswith(tuple(spelling.FLAGS)) and spelling.is_number(cell) for cell in cells):
+    if is_flagged:
         column.remarks.append("marks such as * after a number were ignored")
     column.is_percent = column.is_percent | column.matches("%")
-    if len(currencies := sorted(set("$€£¥₹").intersection("".join(cells)))) > 1:
+    if len(currencies := sorted(signs)) > 1:
         column.remarks.append(f"currencies ({', '.join(currencies)}) are mixed and not converted")
-    column.numbers[rows] = np.array(values, dtype=float)[distinct.indices.to_numpy()]
     is_marker = column.is_among(spelling.MISSING_AMONG_NUMBERS)
     column.is_word = unread & np.isnan(column.numbers) & ~is_marker
     return unit

@@ -6,6 +6,7 @@ from mmap import mmap
 import numpy as np
 import pyarrow as pa
 
+from gd_core.data.limits import DEFAULT_LIMITS, Limits
 from gd_core.errors import DataError
 
 SHOWN_BYTES = 20_000
@@ -13,7 +14,7 @@ UNICODE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
 def to_utf8(
-    data: bytes | mmap, encoding: str | None, likely: str | None
+    data: bytes | mmap, encoding: str | None, likely: str | None, limits: Limits = DEFAULT_LIMITS
 ) -> tuple[bytes | mmap, str]:
     """The text without a byte-order mark, and its encoding. `likely` can replace Windows-1252."""
     import chardet
@@ -37,12 +38,18 @@ def to_utf8(
         if name == "cp1252" and likely and not likely.startswith(("utf", "ascii")):
             name = likely
         if not name == usual == "utf-8":
+            limits.reserve((4 if name.startswith(("utf-16", "utf-32")) else 6) * len(data))
             data = str(data, name).encode()
+    except DataError:
+        raise
     except (LookupError, TypeError) as error:
         raise DataError(f"There is no text encoding called {found}.") from error
     except ValueError as error:
         raise DataError(f"The file is not valid {name} text. Set another encoding.") from error
-    return data[3:] if data[:3] == codecs.BOM_UTF8 else data, name
+    if data[:3] == codecs.BOM_UTF8:
+        limits.reserve(len(data))
+        data = data[3:]
+    return data, name
 
 
 def _is_utf8(data: bytes | mmap) -> bool:

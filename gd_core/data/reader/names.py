@@ -48,8 +48,10 @@ def one_spelling_each(column: pd.Series, remarks: list[str]) -> pd.Series:
     is_free_text = column.iloc[: 10 * MOST_LEVELS].nunique() > MOST_LEVELS
     levels = column if is_free_text else column.value_counts().index  # commonest first
     if pc.any(pc.match_substring_regex(pa.array(levels), r"\pM|\xa0")).as_py():
-        column = column.str.normalize("NFC").str.replace("\xa0", " ")  # macOS splits off accents
-        levels = column.value_counts().index
+        # macOS splits off accents. pandas joins them as Python objects, so it gets few at a time.
+        parts = (column.iloc[start : start + 20_000] for start in range(0, len(column), 20_000))
+        column = pd.concat(part.str.normalize("NFC").str.replace("\xa0", " ") for part in parts)
+        levels = column if is_free_text else column.value_counts().index
     spellings: defaultdict[str, list[str]] = defaultdict(list)
     for level in [] if is_free_text else levels[: 10 * MOST_LEVELS]:
         spellings[name_key(level).removesuffix(".")].append(level)

@@ -1,53 +1,126 @@
-"""Open an OpenDocument spreadsheet with calamine, once its size is known to be allowed."""
+"""Read the sheets of an OpenDocument spreadsheet. Repeats are counted before they are made."""
 
-import numpy as np
+import re
+from collections.abc import Iterable
 
-from gd_core.data.reader.archive import BYTES_PER_CELL, Archive, Attributes
-from gd_core.data.reader.sheet import Sheet, as_percent
-from gd_core.errors import DataError
+from gd_core.data.reader.archive import CHUNK_BYTES, Archive, Attributes, Handler, check_length
+from gd_core.data.reader.displays import as_percent, spelt_date
+from gd_core.data.reader.grid import Extent, Gatherer, Value
+from gd_core.data.reader.sheet import Area, Sheet
+
+ROW_START = re.compile(rb"<table:table-row[ >/]")
+ROW_REPEATS = re.compile(rb'[^<>]*number-rows-repeated="(\d{1,18})"')
+CELL_REPEATS = re.compile(rb'number-columns-repeated="(\d{1,18})"')
+DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M([\d.]+)S")
+CELLS = "table:table-cell", "table:covered-table-cell"
+SPACES = {"text:s": " ", "text:tab": "\t", "text:line-break": "\n"}
 
 
-class Ods:
+class Ods(Handler):
     def __init__(self, archive: Archive) -> None:
-        self.limits, self.percents = archive.limits, dict[str, list[tuple[slice, slice]]]()
-        self.merged: dict[str, list[tuple[int, int, int, int]]] = {}  # calamine gives none
-        self.cells = self.letters = self.height = self.width = 0
-        self.rows = self.places = slice(0, 0)  # of the cell in hand, which may be repeated
-        archive.check_size("content.xml", BYTES_PER_CELL * self.limits.cells)
-        archive.walk("content.xml", self._visit, texts=True)
-        self.book, self.is_visible = archive.open()
+        super().__init__()
+        self.limits, self.cells = archive.limits, Gatherer(archive.limits)
+        self.is_visible: dict[str, bool] = {}
+        self._sheets: dict[str, Sheet] = {}
+        self._hidden_styles: set[str] = set()
+        self._sheet_depth = self._cell_depth = 0  # in `path`, or 0 outside one
+        if b"encryption-data" in next(archive.skim("meta-inf/manifest.xml"), b""):
+            raise ValueError("the workbook is encrypted")
+        _measure(archive.skim("content.xml"), Extent(self.limits))
+        archive.walk("content.xml", self)
 
     def sheet(self, name: str) -> Sheet:
-        sheet = self.book.get_sheet_by_name(name, load_merged_cells=False)
-        grid = np.array(sheet.to_python(False), dtype=object, ndmin=2)
-        for area in self.percents[name]:
-            grid[area] = np.frompyfunc(as_percent, 1, 1)(grid[area])
-        return Sheet(name, grid, self.merged[name], [])
+        return self._sheets[name]
 
-    def _visit(self, parent: str, tag: str, attributes: Attributes) -> None:
-        said = {name.rpartition(":")[2]: value for name, value in attributes.items()}
-        count = abs(int(said.get("number-rows-repeated", said.get("number-columns-repeated", 1))))
-        if tag == "table":
-            self.name, self.rows, self.height, self.width = said["name"], slice(0, 0), 0, 0
-            self.percents[self.name], self.merged[self.name] = [], []
-        elif tag == "table-row":
-            self.rows, self.places = slice(self.rows.stop, self.rows.stop + count), slice(0, 0)
-        elif tag.endswith("table-cell"):
-            self.places = slice(self.places.stop, self.places.stop + count)
-        rows, places = self.rows, self.places
-        has_value = any(name.endswith(("value", "type", "formula")) for name in said)
-        if tag.endswith("table-cell") and has_value:
-            self.cells -= self.height * self.width  # calamine holds all the sheets at once
-            self.height, self.width = rows.stop, max(self.width, places.stop)
-            self.limits.check_cells(self.height - 1, self.width, "A sheet")
-            self.cells += self.height * self.width
-            if said.get("value-type") == "percentage":
-                self.percents[self.name].append((rows, places))
-            down, across = (int(said.get(f"number-{n}-spanned", 1)) for n in ("rows", "columns"))
-            if down * across > 1:
-                area = rows.start, rows.start + down, places.start, places.start + across
-                self.merged[self.name].append(area)
-        letters = len(said.get("text", said.get("string-value", ""))) + abs(int(said.get("c", 0)))
-        self.letters += letters * (rows.stop - rows.start) * (places.stop - places.start)
-        if self.cells > 2 * self.limits.cells or self.letters > 4 * self.limits.file_bytes:
-            raise DataError(f"The sheets are past the limit of {self.limits.cells:,} cells.")
+    def start(self, tag: str, attributes: Attributes) -> None:
+        path = self.path
+        path.append(tag)
+        if self._cell_depth:
+            if len(path) == self._cell_depth + 1:
+                self.pieces.clear()
+            elif tag in SPACES:
+                count, text = int(attributes.get("text:c", 1)), "".join(self.pieces)
+                check_length(len(text) + count)
+                if count > 100:  # too many for the room that the XML itself was given
+                    self.limits.reserve(20 * count)
+                self.pieces[:] = [text + SPACES[tag] * count]
+        elif tag in CELLS and self._sheet_depth:
+            self._cell, self._cell_depth, self._text = attributes, len(path), ""
+        elif tag == "table:table-row" and self._sheet_depth:
+            count = max(int(attributes.get("table:number-rows-repeated", 1)), 1)
+            self._rows: range = range(self._rows.stop, self._rows.stop + count)
+            self._place = 0
+        elif tag == "table:table" and path[-2] == "office:spreadsheet":
+            self._name, self._sheet_depth = attributes["table:name"], len(path)
+            self._rows, self._merged = range(0), list[Area]()
+            self.cells.extent.next_sheet(self._name)
+            style = attributes.get("table:style-name")
+            self.is_visible[self._name] = style not in self._hidden_styles
+        elif tag == "style:style":
+            self._style = attributes.get("style:name", "")
+        elif tag == "style:table-properties" and attributes.get("table:display") == "false":
+            self._hidden_styles.add(self._style)
+
+    def end(self, tag: str) -> None:
+        depth = len(self.path)
+        self.path.pop()
+        if depth == self._cell_depth:
+            self._cell_depth = 0
+            self._end_cell(self._cell)
+        elif self._cell_depth:
+            # Comments and drawings have paragraphs too, further in.
+            if depth == self._cell_depth + 1 and tag == "text:p":
+                self._text += "".join(self.pieces) + "\n"
+                check_length(len(self._text))
+            return
+        elif depth == self._sheet_depth:
+            self._sheet_depth, grid = 0, self.cells.finish()
+            self._sheets[self._name] = Sheet(self._name, grid, self.limits, self._merged)
+        self.pieces.clear()
+
+    def _end_cell(self, cell: Attributes) -> None:
+        rows, place = self._rows, self._place
+        repeats = cell.get("table:number-columns-repeated")
+        self._place += max(int(repeats), 1) if repeats else 1
+        if "office:value-type" not in cell and "office:value" not in cell:
+            return
+        if repeats or rows.stop > rows.start + 1:
+            self.cells.repeat(rows, range(place, self._place), self._value(cell))
+        else:
+            self.cells.put(rows.start, place, self._value(cell))
+        down = cell.get("table:number-rows-spanned", "1")
+        across = cell.get("table:number-columns-spanned", "1")
+        if not down == across == "1":
+            self._merged.append((rows.start, rows.start + int(down), place, place + int(across)))
+
+    def _value(self, cell: Attributes) -> Value:
+        if stored := cell.get("office:value"):
+            is_percent = cell.get("office:value-type") == "percentage"
+            return as_percent(float(stored)) if is_percent else float(stored)
+        if stored := cell.get("office:date-value"):
+            return spelt_date(stored)
+        if stored := cell.get("office:time-value"):
+            return DURATION.sub(r"\1\2:\3:\4", stored)
+        if stored := cell.get("office:boolean-value"):
+            return stored.upper()
+        return cell.get("office:string-value") or self._text[:-1]
+
+
+def _measure(chunks: Iterable[bytes], extent: Extent) -> None:
+    """Refuse at once what plainly reaches too far. What this misses is met in the parsing."""
+    rest, height = b"", 0
+    for chunk in chunks:
+        *rows, rest = ROW_START.split(rest[:CHUNK_BYTES] + chunk)
+        if b"</office:spreadsheet>" in rest:
+            rows.append(rest)
+        for row in rows:
+            repeats = ROW_REPEATS.match(row)
+            height += int(repeats[1]) if repeats else 1
+            if (last := row.rfind(b"office:value-type=")) >= 0:
+                width = row.count(b"table-cell", 0, last) - row.count(b"table-cell>", 0, last)
+                width += sum(int(count) - 1 for count in CELL_REPEATS.findall(row, 0, last))
+                if height > extent.height or width > extent.width:
+                    extent.reach(height, width)
+            if b"<table:table " in row:
+                extent.next_sheet()
+                height = 0

@@ -4,7 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from gd_core.data.limits import Limits
-from gd_core.data.reader.layout import Layout, find_layout, start_of_side_notes, starting_at
+from gd_core.data.reader.layout import (
+    JUDGED_COLUMNS,
+    Layout,
+    find_layout,
+    start_of_side_notes,
+    starting_at,
+)
 from gd_core.data.reader.new_cases import Training
 from gd_core.errors import DataError
 
@@ -53,6 +59,9 @@ class Options:
         return max(self.header_row or 0, (self.first_row or 1) - 1)
 
     def layout(self, head: list[list[str]]) -> Layout:
+        judged = min(max(map(len, head), default=0), JUDGED_COLUMNS)  # short rows are padded to it
+        filled = sum(100 * len(row) + 300 * len(row[:judged]) + 1_000 for row in head if any(row))
+        self.limits.reserve(len(head) * (160 + 12 * judged) + 16 * sum(map(len, head)) + filled)
         end = None if self.is_verbatim else start_of_side_notes(head)
         head = [row[:end] for row in head]
         layout = self.training.layout(head) if self.training else find_layout(head, self.header_row)

@@ -18,25 +18,29 @@ UNPACKED_BYTES_PER_CELL = 40
 
 
 def read_parquet(data: bytes, options: Options) -> Table:
+    limits = options.limits
     try:
+        limits.reserve(30 * min(int.from_bytes(data[-8:-4], "little"), len(data)))  # its footer
         metadata = pq.read_metadata(pa.BufferReader(data))
-        options.limits.check_cells(metadata.num_rows, metadata.num_columns)
-        groups = range(metadata.num_row_groups)
-        _check_bytes(sum(metadata.row_group(n).total_byte_size for n in groups), options.limits)
+        groups = [metadata.row_group(n) for n in range(metadata.num_row_groups)]
+        rows = max(metadata.num_rows, sum(max(group.num_rows, 0) for group in groups))
+        limits.check_cells(rows, metadata.num_columns)
+        _check_bytes(unpacked := sum(max(group.total_byte_size, 0) for group in groups), limits)
         schema = metadata.schema.to_arrow_schema()
         index = (schema.pandas_metadata or {}).get("index_columns", [])
         fields = [field for field in schema if not _is_unnamed_index(field.name)]
         fields.sort(key=lambda field: field.name not in index)  # pandas stores an index last
         flat = [field.name for field in fields if _is_flat(field.type)]
         # As dictionaries, long repeated text can be measured before it is spelt out.
-        file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
-        stored = file.read(list(dict.fromkeys(flat)))
+        file = pq.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=flat)
+        limits.reserve(3 * unpacked + (25 * rows + 2_000 * len(groups)) * metadata.num_columns)
+        stored = file.read(list(dict.fromkeys(flat)), use_threads=False)
         for span in index:  # evenly spaced numbers, such as years, are stored as a range only
             if isinstance(span, dict) and not _is_unnamed_index(span["name"]):
                 values = range(span["start"], span["stop"], span["step"])
                 if len(values) == metadata.num_rows:
                     stored = stored.add_column(0, str(span["name"]), pa.array(values))
-        _check_bytes(sum(map(_text_bytes, stored.columns)), options.limits)
+        limits.check_text(sum(map(_text_bytes, stored.columns)))
         options.progress(0.5)
         names, columns = stored.column_names, [_column(v, options) for v in stored.columns]
     except DataError:
@@ -79,9 +83,13 @@ def _text_bytes(values: pa.ChunkedArray) -> int:
 def _column(values: pa.ChunkedArray, options: Options) -> Cells:
     kind = values.type
     if pa.types.is_integer(kind) or pa.types.is_floating(kind):
+        options.limits.reserve(30 * len(values))
         is_kept = (options.keep_written or options.categories) and kind != pa.float64()
         numbers = np.array(values.cast(pa.float64(), safe=False).to_numpy())
         return Cells(numbers, stored=values.combine_chunks() if is_kept else None)
     if pa.types.is_timestamp(kind):
         values = values.cast(pa.timestamp(kind.unit))  # UTC needs no table of time zones
+    # Dates and decimals are spelt with at most four letters for each byte.
+    letters = _text_bytes(values) if pa.types.is_dictionary(kind) else 4 * values.nbytes
+    options.limits.reserve(40 * len(values) + 3 * letters)
     return Cells.from_text(values.cast(TEXT).combine_chunks())

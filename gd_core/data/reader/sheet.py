@@ -1,97 +1,95 @@
 """The cells of one sheet as people see them, whichever format stored them."""
 
-import datetime
-import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
-from gd_core.data.reader.cells import TEXT, Cells
+from gd_core.data.limits import Limits
+from gd_core.data.reader.cells import Cells
+from gd_core.data.reader.grid import BLANK, PERCENT, WORDS, Grid
+from gd_core.data.reader.layout import HEAD_ROWS
 
-# A quoted or escaped % is only a label: the number is shown as it is stored.
-LITERAL_TEXT = re.compile(r'"[^"]*"|\[[^\[\]]*\]|[\\_*].')
-Display = Callable[[object], object]
-
-
-class Percent(float):
-    """A number as it is shown: a sheet stores 7.5% as 0.075."""
-
-
-def display_of(number_format: str) -> Display | None:
-    """For a format that changes what a number means: a percentage, or a code such as 00042."""
-    digits = LITERAL_TEXT.sub("", number_format)
-    if "%" in digits:
-        return as_percent
-    return partial(_as_code, len(digits)) if re.fullmatch("0{2,30}", digits) else None
-
-
-def as_percent(cell: object) -> object:
-    # A sheet's own 15 digits, or 7% would be 7.000000000000001.
-    return Percent(f"{100 * cell:.15g}") if type(cell) is float or type(cell) is int else cell
-
-
-def _as_code(width: int, cell: object) -> object:
-    is_whole = (type(cell) is float or type(cell) is int) and 0 <= cell < 1e15 and cell % 1 == 0
-    return f"{cell:0{width}.0f}" if is_whole else cell
+HEAD_CELLS = 300_000  # a very wide sheet is judged on fewer rows
+Area = tuple[int, int, int, int]  # top, bottom, left and right, as slices take them
 
 
 @dataclass
 class Sheet:
     name: str
-    grid: NDArray[np.object_]  # from A1, so that positions are the row numbers people see
-    merged: list[tuple[int, int, int, int]]  # top, bottom, left and right, as slices take them
-    hidden_rows: list[int]
-    uncomputed_rows: list[int] = field(default_factory=list)  # their formulas have no value
+    grid: Grid
+    limits: Limits
+    merged: list[Area]
+    hidden_rows: Sequence[int] = ()
+    uncomputed_rows: Sequence[int] = ()  # their formulas have no value
 
     def __post_init__(self) -> None:
         """A merged cell fills the rows that it spans. One with nothing beside it is a title."""
-        is_filled = self.grid != ""
-        self.top, self.margin = (int([*np.flatnonzero(is_filled.any(a)), 0][0]) for a in (1, 0))
+        kinds = self.grid.kinds
+        self.limits.reserve(kinds.size + 9 * sum(kinds.shape) + 120 * len(self.merged))
+        self.top, self.margin = (int(kinds.any(a).argmax()) if kinds.size else 0 for a in (1, 0))
         self.title_ends: dict[int, int] = {}
         areas, self.merged = sorted(self.merged), []
+        if sum(kinds[a:b, c:d].size for a, b, c, d in areas) > 2 * kinds.size:
+            raise ValueError("merged cells overlap")
         for top, bottom, left, right in areas:
-            holds = is_filled[top : top + 1, left : left + 1].any()
-            if holds and is_filled[top].sum() > 1:
-                self.grid[top:bottom, left] = self.grid[top, left]
-                is_filled[top:bottom, left] = True
+            holds = kinds[top : top + 1, left : left + 1].any()
+            if holds and np.count_nonzero(kinds[top]) > 1:
+                self._spread(top, bottom, left, left + 1)
                 self.merged.append((top, bottom, left, right))
             elif holds and right > left + 1:  # it could pass for a header with a blank name
                 self.title_ends[top] = left + 1
 
-    def head(self, count: int) -> list[list[str]]:
-        return [[]] * self.top + [
-            list(map(_as_text, row[self.margin : self.title_ends.get(number)]))
-            for number, row in enumerate(self.grid[self.top : self.top + count], self.top)
-        ]
+    def head(self, rows_above: int = 0) -> list[list[str]]:
+        """The first rows as text, and as many more as are known to be above the data."""
+        kinds, values = self.grid.kinds, self.grid.values
+        count = rows_above + min(HEAD_ROWS, HEAD_CELLS // max(kinds.shape[1], 1))
+        rows = range(self.top, min(self.top + count, len(kinds)))
+        letters = self._letters(slice(rows.start, rows.stop))
+        self.limits.reserve(8 * self.top + len(rows) * (100 + 90 * kinds.shape[1]) + 4 * letters)
+        head: list[list[str]] = [[]] * self.top
+        for row in rows:
+            cells = row, slice(self.margin, self.title_ends.get(row))
+            head.append(list(map(self._as_text, kinds[cells].tolist(), values[cells].tolist())))
+        return head
 
     def columns(self, start: int) -> list[Cells]:
         """The rows from `start` on, where a merged cell also fills the columns that it spans."""
-        for top, bottom, left, right in self.merged:
-            if top >= start:
-                self.grid[top:bottom, left:right] = self.grid[top, left]
-        return [_column(cells) for cells in self.grid[start:, self.margin :].T]
+        for area in self.merged:
+            if area[0] >= start:
+                self._spread(*area)
+        self._letters(slice(start, None))
+        kinds, values, texts = self.grid.kinds, self.grid.values, self.grid.texts
+        columns = []
+        for place in range(self.margin, kinds.shape[1]):
+            kind, value = kinds[start:, place], values[start:, place]
+            self.limits.reserve(20 * len(kind))
+            is_words, text = kind == WORDS, None
+            is_other = is_words | (kind == BLANK)
+            if is_other.any():
+                self.limits.reserve(60 * len(kind) + 4 * texts.sizes(value[is_words]).sum())
+                text = texts.take(
+                    pa.array(np.where(is_words, value, 0).astype(int), mask=~is_words)
+                )
+            columns.append(Cells(np.where(is_other, np.nan, value), text))
+            columns[-1].is_percent = kind == PERCENT
+        return columns
 
+    def _spread(self, top: int, bottom: int, left: int, right: int) -> None:
+        self.limits.reserve(8 * self.grid.values[top:bottom].size)
+        for layer in (self.grid.kinds, self.grid.values):
+            layer[top:bottom, left:right] = layer[top, left]
 
-def _column(cells: NDArray[np.object_]) -> Cells:
-    kinds = np.fromiter(map(type, cells), object)
-    is_number = np.isin(kinds, np.array([float, int, Percent]))
-    words = np.full(len(cells), None)
-    words[~is_number] = [_as_text(cell) for cell in cells[~is_number]]
-    numbers = np.where(is_number, cells, np.nan).astype(float)
-    column = Cells(numbers, None if is_number.all() else pa.array(words, TEXT))
-    column.is_percent = kinds == np.array(Percent)
-    return column
+    def _letters(self, rows: slice) -> int:
+        """The bytes of text in these rows, which must be within the limit."""
+        is_words = self.grid.kinds[rows] == WORDS
+        self.limits.reserve(32 * int(np.count_nonzero(is_words)))
+        size = int(self.grid.texts.sizes(self.grid.values[rows][is_words]).sum())
+        self.limits.check_text(size)
+        return size
 
-
-def _as_text(cell: object) -> str:
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0") + ("%" if isinstance(cell, Percent) else "")
-    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
-        return str(cell.date())
-    return str(getattr(cell, "value", cell))  # an error has its text there, such as #N/A
+    def _as_text(self, kind: int, value: float) -> str:
+        if kind == WORDS:
+            return self.grid.texts[int(value)]
+        return "" if kind == BLANK else repr(value).removesuffix(".0") + "%" * (kind == PERCENT)

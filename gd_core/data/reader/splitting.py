@@ -1,9 +1,10 @@
 """Split the rows under a text table's header into columns of cells."""
 
 import io
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import partial
 from mmap import mmap
 
 import numpy as np
@@ -18,7 +19,7 @@ from gd_core.data.reader.separators import WHITESPACE, Dialect
 from gd_core.errors import DataError
 
 BLOCK_BYTES = 250_000  # small enough to stay in the processor's cache
-BATCH_CELLS = 100_000
+BATCH_LETTERS, LONGEST_ROW = 50_000, 2_000_000
 UNCLOSED_QUOTE = "A quotation mark in row {row} is never closed. Close it or take it out."
 
 
@@ -37,11 +38,11 @@ class Splitter:
         end = len(self.data)
         while end > self.start and self.data[end - 1] in b"\r\n\x1a":
             end -= 1
-        body = pa.py_buffer(self.data)[self.start : end]
+        limits, body = self.options.limits, pa.py_buffer(self.data)[self.start : end]
         blocks = np.array_split(np.frombuffer(body, np.uint8), 1 + len(body) // BLOCK_BYTES)
         signs = [sign for sign in b"\r\n" if self.data.find(bytes([sign]), self.start) >= 0]
         ends = [sum(np.count_nonzero(block == sign) for block in blocks) for sign in signs]
-        self.options.limits.check_cells(lines := int(max(ends, default=0)) + 1, self.width)
+        limits.check_cells(lines := int(max(ends, default=0)) + 1, self.width)
         self.options.progress(0.1)
         if stored := self._even_rows(body, lines):
             lengths = np.broadcast_to(self.width, lines)
@@ -50,6 +51,7 @@ class Splitter:
         self.options.progress(0.6)
         columns: list[Cells] = []
         for place in range(count := len(stored)):  # popped, so that a table is never held twice
+            limits.reserve(4 * stored[0].nbytes + 10 * len(lengths))
             columns.append(_cells(stored.pop(0), place in self.plain_columns))
             self.options.progress(0.6 + 0.2 * (place + 1) / count)
         return columns, lengths
@@ -63,12 +65,17 @@ class Splitter:
         if separator == WHITESPACE or is_spaced or is_open:
             return []
         names = [str(place) for place in range(self.width)]
-        named = pyarrow.csv.ReadOptions(column_names=names)
+        # Each column of each block has a cost of its own, so a wide table gets few blocks.
+        named = pyarrow.csv.ReadOptions(
+            column_names=names, block_size=max(2**20, 2_000 * self.width)
+        )
         parted = pyarrow.csv.ParseOptions(delimiter=separator, quote_char=quote)
         parted.ignore_empty_lines = False
         for number in (pa.float64(), TEXT):  # a word far down spoils a column of numbers
             kinds = {name: number if int(name) in self.plain_columns else TEXT for name in names}
             how = pyarrow.csv.ConvertOptions(column_types=kinds, null_values=[""], check_utf8=False)
+            pieces = self.width * (1 + len(body) // named.block_size)
+            self.options.limits.reserve(2 * len(body) + 20 * lines * self.width + 5_000 * pieces)
             with suppress(pa.ArrowInvalid):
                 columns = pyarrow.csv.read_csv(pa.BufferReader(body), named, parted, how).columns
                 if not any(map(_spells_nan, columns)):
@@ -77,24 +84,50 @@ class Splitter:
 
     def _any_rows(self, body: pa.Buffer, lines: int) -> tuple[list[pa.ChunkedArray], Ints]:
         """Rows of any length, split as the head was. pandas can overflow as it pads short ones."""
-        text = io.TextIOWrapper(pa.BufferReader(body), "utf-8", newline="")
-        # The added line is an empty row, unless an open quotation mark swallows it.
-        source = (row for row, _ in self.dialect.split(chain(text, ["\n"]), self.first_row))
-        batches, size = [], 1 + BATCH_CELLS // self.width
-        while batch := list(islice(source, size)):
-            self.options.limits.check_cells(lines, max(map(len, batch)))
+        limits, count, width, batches = self.options.limits, 0, 1, []
+        for batch in self._batches(body):
+            count, width = count + len(batch), max(width, *map(len, batch))
+            limits.check_cells(max(lines, count - 1), width)
             batches.append(pa.array(batch, pa.large_list(TEXT)))
-            self.options.progress(0.1 + 0.5 * min(1, len(batches) * size / lines))
+            self.options.progress(0.1 + 0.5 * min(1, count / lines))
+        limits.reserve(sum(batch.nbytes for batch in batches))
         rows = pa.concat_arrays(batches)
         batches.clear()
         if len(rows[-1]):
             raise DataError(UNCLOSED_QUOTE.format(row=self.first_row + len(rows) - 1))
+        limits.reserve(rows.nbytes + count * (40 + 9 * width))
         starts, lengths = rows.offsets.to_numpy()[:-2], rows.value_lengths().to_numpy()[:-1]
         columns = []
         for place in range(lengths.max(initial=1)):
             cells = rows.values.take(pa.array(starts + place, mask=lengths <= place))
             columns.append(pa.chunked_array([cells]))
         return columns, lengths
+
+    def _batches(self, body: pa.Buffer) -> Iterator[list[list[str]]]:
+        """A few rows at a time, since a cell takes far more room as a Python object."""
+        text = io.TextIOWrapper(pa.BufferReader(body), "utf-8", newline="")
+        batch: list[list[str]] = []
+        letters = 0  # in the batch
+
+        def lines() -> Iterator[str]:
+            nonlocal letters
+            for line in iter(partial(text.readline, LONGEST_ROW + 1), ""):
+                if (letters := letters + len(line)) > BATCH_LETTERS:
+                    if letters > LONGEST_ROW:
+                        raise DataError(f"A row is past the limit of {LONGEST_ROW:,} letters.")
+                    self.options.limits.reserve(50 * len(line))
+                yield line
+            yield "\n"  # an empty row, unless an open quotation mark swallows it
+
+        for row, _ in self.dialect.split(lines(), self.first_row):
+            if not batch:
+                self.options.limits.reserve(120 * min(len(body), BATCH_LETTERS))
+            batch.append(row)
+            if letters > BATCH_LETTERS:
+                yield batch
+                batch, letters = [], 0
+        if batch:
+            yield batch
 
 
 def _spells_nan(values: pa.ChunkedArray) -> bool:

@@ -30,22 +30,26 @@ SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 def read_text(data: bytes | mmap, options: Options) -> Table:
     training = options.training
     likely = training.reading.encoding if training else None
-    data, encoding = to_utf8(data, options.encoding, likely)
+    data, encoding = to_utf8(data, options.encoding, likely, options.limits)
     if MARKUP.match(data):
         raise DataError("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
     if declared := SEPARATOR_LINE.match(data):
         options = replace(options, separator=options.separator or declared[1].decode("latin-1"))
+        options.limits.reserve(len(data))
         data = data[declared.end() :]
+    start = data[:HEAD_BYTES]
+    options.limits.reserve(4 * len(start) + 50 * (start.count(b"\n") + start.count(b"\r")))
     if len(data) <= TYPED_BYTES:
         data = without_decoration(data[:].decode()).encode()
     lines = _head_lines(data, HEAD_ROWS + options.rows_above)
+    options.limits.reserve(50 * sum(map(len, lines)) + 400 * len(lines))
     separator = options.separator or (training.separator(lines) if training else None)
     dialect = find_dialect(lines[max(0, options.rows_above - 1) :], separator)
     head, lines_used = [], [0]
     for row, used in dialect.split(lines):
+        options.limits.check_cells(1, len(row))
         head.append([cell.strip() for cell in row])
         lines_used.append(used)
-    options.limits.check_cells(1, max(map(len, head)))
     top = next((n for n, row in enumerate(head) if any(map(is_number, row))), 0)
     line = lines[lines_used[top - 1]] if top and len(head[top - 1]) < len(head[top]) else ""
     # A header may be typed over pasted rows. One sentence with a capital is a title.
@@ -70,11 +74,13 @@ def read_text(data: bytes | mmap, options: Options) -> Table:
             layout = fitted
     is_large = len(data) > TYPED_BYTES
     plain = _plain_columns(body, layout.names, dialect, options) if is_large else set()
-    start = len("".join(lines[: lines_used[layout.body_start]]).encode())
-    splitter = Splitter(data, start, layout.body_start + 1, dialect, width or 1, plain, options)
+    above = len("".join(lines[: lines_used[layout.body_start]]).encode())
+    splitter = Splitter(data, above, layout.body_start + 1, dialect, width or 1, plain, options)
     columns, lengths = splitter.split()
     width = len(columns) if options.is_verbatim else layout.end or len(layout.names) or width or 1
     layout = replace(layout, width=width, lengths=lengths)
+    options.limits.check_cells(len(lengths), width)  # the header may be longer than any row
+    options.limits.reserve(max(width - len(columns), 0) * (10 * len(lengths) + 1_000))
     columns += [Cells(np.full(len(lengths), np.nan)) for _ in range(len(columns), width)]
     _check_quotes(columns, layout, dialect)
     if layout.names and not is_spaced:

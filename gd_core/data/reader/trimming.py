@@ -3,13 +3,22 @@
 import numpy as np
 
 from gd_core.data.reader.body import Body
+from gd_core.data.reader.cells import Cells
 from gd_core.data.reader.layout import Layout
 from gd_core.data.reader.options import Options
-from gd_core.data.reader.summaries import drop_summaries
+from gd_core.data.reader.summaries import MOST_COLUMNS, SAMPLE_ROWS, drop_summaries
 from gd_core.data.reader.table_shape import check_widths, keep_first_table
 from gd_core.phrases import counted
 
 LONGEST_FOOTER = 30
+
+
+def room_to_trim(columns: list[Cells]) -> int:
+    """The bytes that a `Body` and its trimming may take. Most go on the search for summaries."""
+    rows, judged = len(columns[0].numbers), min(len(columns), MOST_COLUMNS)
+    words = max(int(np.count_nonzero(column.is_word)) for column in columns)
+    search = judged * (400 * min(rows, SAMPLE_ROWS) + 16 * min(rows, 20 * SAMPLE_ROWS))
+    return rows * (36 + 12 * min(judged, 3)) + 60 * words + 2_000 * len(columns) + search
 
 
 def trim(body: Body, layout: Layout, options: Options) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gd_core.data.reader.archive import Archive
 from gd_core.data.reader.assembly import assemble, assemble_across
-from gd_core.data.reader.layout import HEAD_ROWS, JUDGED_COLUMNS
+from gd_core.data.reader.layout import JUDGED_COLUMNS
 from gd_core.data.reader.ods import Ods
 from gd_core.data.reader.options import Options
 from gd_core.data.reader.sheet import Sheet
@@ -20,14 +20,13 @@ CONVINCING_ROWS = 50  # a sheet with this many rows of numbers is no notes sheet
 
 def read_workbook(data: bytes, options: Options) -> Table:
     try:
-        zipped = Archive(data, options.limits) if data.startswith(b"PK") else None
+        zipped = Archive(data, options.limits, options.progress) if data.startswith(b"PK") else None
         kind = Ods if zipped and "content.xml" in zipped.parts else Xlsx
         book = kind(zipped) if zipped else Xls(data, options.limits)
         sheet, names = _choose_sheet(book, options), tuple(book.is_visible)
-    except BaseException as error:  # the libraries meet damage with any error, even Rust's panic
-        is_damage = isinstance(error, Exception) or type(error).__name__ == "PanicException"
-        if isinstance(error, DataError) or not is_damage:
-            raise
+    except DataError:
+        raise
+    except Exception as error:  # the libraries meet damage with any error
         if "is encrypted" in str(error):
             raise DataError("The workbook is protected by a password. Remove it.") from error
         raise DataError("The workbook is damaged or incomplete and cannot be opened.") from error
@@ -42,15 +41,17 @@ def read_workbook(data: bytes, options: Options) -> Table:
         notes.append(f"The sheet hides {rows_named(rows)}; hidden rows are read like others.")
     reading = Reading("workbook", sheet=sheet.name, sheets=names)
     try:
-        if not any(map(any, head := sheet.head(HEAD_ROWS + options.rows_above))):
+        if not any(map(any, head := sheet.head(options.rows_above))):
             raise DataError(f"Sheet {quoted(sheet.name)} is empty.")
         if not (table := assemble_across(head, reading, options)):
             layout = options.layout(head)
-            table = assemble(sheet.columns(layout.body_start), layout, reading, options)
+            columns = sheet.columns(layout.body_start)
+            del book, sheet  # or the cells would be held twice
+            table = assemble(columns, layout, reading, options)
     except DataError as error:
-        raise DataError(" ".join([str(error), *notes])) from error
+        raise type(error)(" ".join([str(error), *notes])) from error
     if len(names) > 1 and options.sheet is None:
-        notes.insert(0, f"Read sheet {quoted(sheet.name)}, one of {len(names)}.")
+        notes.insert(0, f"Read sheet {quoted(str(reading.sheet))}, one of {len(names)}.")
     return replace(table, notes=notes + table.notes)
 
 
@@ -63,10 +64,10 @@ def _choose_sheet(book: Xls | Xlsx | Ods, options: Options) -> Sheet:
         choice = listed([quoted(name) for name in names])
         raise DataError(f"There is no sheet called {options.sheet}. The sheets are {choice}.")
     names = [options.sheet] if options.sheet else [n for n in names if book.is_visible[n]] or names
-    scores, named = {}, []
+    sheets, scores, named = {}, {}, []
     for name in names:
-        sheet = book.sheet(name)
-        head = sheet.head(HEAD_ROWS)
+        sheet = sheets[name] = book.sheet(name)
+        head = sheet.head()
         counts = [sum(map(is_number, row[:JUDGED_COLUMNS])) for row in head]
         scores[name] = sum(1 if n > 1 else 0.1 * n for n in counts) + 0.01 * bool(counts)
         # A report, such as a regression's, is several small tables.
@@ -77,6 +78,5 @@ def _choose_sheet(book: Xls | Xlsx | Ods, options: Options) -> Sheet:
             named.append(name)
         if len(names) == 1 or (name in named and scores[name] >= CONVINCING_ROWS):
             return sheet
-        del sheet  # only one is held at a time
     best = max(scores[name] for name in named or names)
-    return book.sheet(next(name for name in named or names if scores[name] >= best / 2))
+    return next(sheets[name] for name in named or names if scores[name] >= best / 2)
