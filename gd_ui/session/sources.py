@@ -1,7 +1,6 @@
 """The table that the settings point at: synthetic, a sample, typed or uploaded."""
 
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -20,10 +19,11 @@ from gd_core.data.synthetic import PRESETS, Dials, Synthetic, synthesise
 from gd_core.data.table import Table
 from gd_core.phrases import quoted
 from gd_ui.resources.heavy_jobs import progress
+from gd_ui.resources.reading_turn import ReadingTurn
 from gd_ui.resources.visit import Upload, Visit
 from gd_ui.session.settings import PASTED, Settings, dials_of
 
-_HEAVY_BYTES = 100_000
+_BYTES_TO_JUDGE_A_ROW = 30  # in suggesting the columns
 _MOST_CELLS_MADE_LEVELS = 200_000
 READING = (
     "separator",
@@ -117,8 +117,12 @@ def cells_as_written(settings: Settings, visit: Visit) -> Callable[[], pd.DataFr
     content, options = _own_table(settings, visit)[2], _options(reading_of(settings))
 
     def read() -> pd.DataFrame | None:
-        written = read_table(content, keep_written=True, **options).written
-        return None if written is None else _without(written, settings.left_out)
+        with reading_progress(content) as turn:
+            written = read_table(content, keep_written=True, limits=turn.limits, **options).written
+            if written is None or not settings.left_out:
+                return written
+            turn.limits.reserve(written.memory_usage().sum())
+            return _without(written, settings.left_out)
 
     return read
 
@@ -148,22 +152,22 @@ def reading_of(settings: Settings) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in READING}
 
 
-def reading_progress(content: bytes) -> AbstractContextManager[Callable[[float], None]]:
-    swelling = 10 if content.startswith((b"PK", b"PAR1")) else 4  # these are compressed
-    megabytes = swelling * len(content) / 2**20
-    return progress("Reading the table…", len(content) > _HEAVY_BYTES, megabytes)
+def reading_progress(content: bytes, within: Limits | None = None) -> ReadingTurn:
+    """Every reading of a file goes through this, with the `limits` of the turn that it gives."""
+    return ReadingTurn(within or limits(), len(content))
 
 
 def read_dataset(
     content: bytes, identity: str, reading: dict[str, Any], is_typed: bool = False
 ) -> Dataset:
-    with reading_progress(content) as report:
-        table = read_table(content, progress=report, **_options(reading))
-    return _dataset((identity, *reading.values()), table, is_typed=is_typed)
+    with reading_progress(content) as turn:
+        table = read_table(content, limits=turn.limits, progress=turn, **_options(reading))
+        turn.limits.reserve(_BYTES_TO_JUDGE_A_ROW * len(table.frame))
+        return _dataset((identity, *reading.values()), table, is_typed=is_typed)
 
 
 def _options(reading: dict[str, Any]) -> dict[str, Any]:
-    return reading | {"missing": list(filter(None, [reading["missing"]])), "limits": limits()}
+    return reading | {"missing": list(filter(None, [reading["missing"]]))}
 
 
 def _bundled(key: Hashable, settings: Settings) -> Dataset:

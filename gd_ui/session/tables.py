@@ -1,6 +1,5 @@
 """The visitor's list of tables. One that cannot be used is named, and the last one stays."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +9,7 @@ from gd_core import DataError
 from gd_core.data.samples import SAMPLES
 from gd_core.phrases import quoted
 from gd_core.problem.formulas import formula_of
-from gd_ui.resources.visit import Upload
+from gd_ui.resources.visit import ServerFull, Upload, Visit
 from gd_ui.session import sources, state
 from gd_ui.session.settings import EXAM_TABLE, Settings, defaults, digest_of
 from gd_ui.session.sources import READING, Dataset
@@ -121,13 +120,12 @@ def accept_upload(name: str, content: bytes, reading: Values | None = None) -> N
 
 def _recognised(upload: Upload, reading: Values | None) -> tuple[str | None, Dataset]:
     """The file as it is read, and the table of which it is a copy or a newer copy, if any."""
-    space, readings = state.workspace(), dict[Any, Dataset]()
+    space, readings = state.workspace(), Visit()  # which keeps only the last, or its refusal
 
     def read_like(values: Values) -> Dataset:
         settings = Settings(**values | (reading or {}))
-        if (key := tuple(sources.reading_of(settings).values())) not in readings:
-            readings[key] = sources.read_upload(settings, upload)
-        return readings[key]
+        key = tuple(sources.reading_of(settings).values())
+        return readings.remember("table", key, lambda: sources.read_upload(settings, upload))
 
     files = {key: one for key, one in space.tables.items() if one.values.get("data") == "upload"}
     for key, table in files.items():
@@ -136,12 +134,16 @@ def _recognised(upload: Upload, reading: Values | None) -> tuple[str | None, Dat
         if digest == upload.digest or (digest is None and key == space.current):
             return key, read_like(table.values)
     for key, table in files.items():
-        with suppress(DataError):
+        try:
             dataset = read_like(table.values | defaults(_OF_THE_BYTES))
             is_awaited = key == space.current and not table.columns
             is_linked = is_awaited and _fits(Settings(**table.values), dataset, upload.name)
-            if is_linked or _columns_of(dataset) == table.columns:
-                return key, dataset
+        except ServerFull:
+            raise
+        except DataError:
+            continue
+        if is_linked or _columns_of(dataset) == table.columns:
+            return key, dataset
     return None, read_like({})
 
 

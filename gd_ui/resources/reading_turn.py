@@ -1,0 +1,55 @@
+"""A reading's place at the gate for heavy jobs. What a file will make shows only as it is read."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+
+import pyarrow as pa
+
+from gd_core.data.limits import Limits
+from gd_ui.resources import heavy_jobs, memory
+
+LABEL = "Reading the table…"
+HEAVY_FILE = 100_000  # bytes; a long file takes time, whatever it makes
+HEAVY_STEP, HEAVY_TOTAL = 15, 80  # MB; a reading that stays under both waits for nobody
+ALWAYS_ALLOWED = 12  # MB in all, so that a small table is read even on a full server
+UNCHECKED = 2  # MB; a look at the memory takes longer than a smaller step
+SPARE_MEGABYTES = 10  # for those steps, and for what no step counts
+
+
+class ReadingTurn(ExitStack):
+    """Give the reader `limits`, and this as its `progress`. It lasts to the block's end."""
+
+    def __init__(self, limits: Limits, file_bytes: int) -> None:
+        super().__init__()
+        self.limits = replace(limits, make_room=self._make_room)
+        self._report: Callable[[float], None] | None = None
+        self._is_long = file_bytes > HEAVY_FILE
+        self._total, self._next_check, self._share = 0.0, float(ALWAYS_ALLOWED), 0.0
+
+    def __call__(self, share: float) -> None:
+        self._share = max(share, self._share)
+        if self._report:
+            self._report(self._share)
+
+    def _make_room(self, megabytes: float) -> None:
+        self._total, needed = self._total + megabytes, megabytes + SPARE_MEGABYTES
+        is_heavy = self._is_long or megabytes > HEAVY_STEP or self._total > HEAVY_TOTAL
+        if is_heavy and not self._report:
+            self._report = self.enter_context(heavy_jobs.progress(LABEL, True, needed))
+            self.callback(self._tidy)  # before the next job looks for room
+        elif self._total > self._next_check:
+            self._next_check = self._total + UNCHECKED
+            if not memory.has_room_for(needed):
+                give_back()
+                with heavy_jobs.progress(LABEL, True, needed):  # which makes room, or refuses
+                    pass
+
+    def _tidy(self) -> None:
+        if self._total > HEAVY_TOTAL:  # or it would take longer than the reading
+            give_back()
+
+
+def give_back() -> None:
+    pa.default_memory_pool().release_unused()
+    memory.give_back()
