@@ -38,12 +38,13 @@ class Ods(Handler):
         if self._cell_depth:
             if len(path) == self._cell_depth + 1:
                 self.pieces.clear()
+                self._spaces = 0
             elif tag in SPACES:
-                count, text = int(attributes.get("text:c", 1)), "".join(self.pieces)
-                check_length(len(text) + count)
+                self._spaces += (count := max(int(attributes.get("text:c", 1)), 0))
+                check_length(self._spaces)
                 if count > 100:  # too many for the room that the XML itself was given
                     self.limits.reserve(20 * count)
-                self.pieces[:] = [text + SPACES[tag] * count]
+                self.pieces.append(SPACES[tag] * count)
         elif tag in CELLS and self._sheet_depth:
             self._cell, self._cell_depth, self._text = attributes, len(path), ""
         elif tag == "table:table-row" and self._sheet_depth:
