@@ -18,7 +18,7 @@ def room_to_trim(columns: list[Cells]) -> int:
     rows, judged = len(columns[0].numbers), min(len(columns), MOST_COLUMNS)
     words = max(int(np.count_nonzero(column.is_word)) for column in columns)
     search = judged * (400 * min(rows, SAMPLE_ROWS) + 16 * min(rows, 20 * SAMPLE_ROWS))
-    return rows * (36 + 12 * min(judged, 3)) + 60 * words + 2_000 * len(columns) + search
+    return rows * (28 + 20 * min(judged, 3)) + 60 * words + 2_000 * len(columns) + search
 
 
 def trim(body: Body, layout: Layout, options: Options) -> None:
