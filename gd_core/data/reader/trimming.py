@@ -16,7 +16,7 @@ LONGEST_FOOTER = 30
 def room_to_trim(columns: list[Cells]) -> int:
     """The bytes that a `Body` and its trimming may take. Most go on the search for summaries."""
     rows, judged = len(columns[0].numbers), min(len(columns), MOST_COLUMNS)
-    words = max(int(np.count_nonzero(column.is_word)) for column in columns)
+    words = max(int(min(c.is_word.sum(), 2 * c.is_number.sum())) for c in columns)  # among numbers
     search = judged * (400 * min(rows, SAMPLE_ROWS) + 16 * min(rows, 20 * SAMPLE_ROWS))
     return rows * (28 + 20 * min(judged, 3)) + 60 * words + 2_000 * len(columns) + search
 
