@@ -15,6 +15,7 @@ from gd_ui.layout import text, widgets
 from gd_ui.layout.download import offer_download
 from gd_ui.layout.site_map import view
 from gd_ui.resources.heavy_jobs import progress
+from gd_ui.session import sources
 from gd_ui.session.lab import Lab
 from gd_ui.session.settings import course_of
 from gd_ui.views.homework.practice import OF_THE_COURSE
@@ -103,8 +104,8 @@ def _remove(lab: Lab) -> None:
 def _read(questions: Questions, content: bytes) -> tuple[Answers, Reading | None]:
     if len(content) > MOST_BYTES:
         raise DataError(f"A table of answers may be {MOST_BYTES // 10**6} MB at most.")
-    with progress("Reading…"):
-        table = read_cells(content, Limits(MOST_BYTES // 10**6))
+    with sources.reading_progress(content, Limits(MOST_BYTES // 10**6)) as turn:
+        table = read_cells(content, turn.limits)
         assert table.written is not None
         return Answers(questions, table.written.to_numpy().tolist()), table.reading
 

@@ -187,7 +187,7 @@ def _uploaded_rows(lab: Lab, run: gd.Run, name: str, content: bytes) -> None:
                 features,
                 missing=list(filter(None, [lab.settings.missing])),
                 sheet=sheet,
-                limits=sources.limits(),
+                limits=report.limits,
                 progress=report,
             )
             found = predict_rows(run.problem, run.model, table.frame, table.written, _margins(run))
