@@ -11,13 +11,32 @@ _RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
 
 
 def short(name: object, most: int = 28) -> str:
-    """A user's name for a line of ours. Its end is kept too, since that often tells it apart."""
+    """A user's name for a line of ours, cut between words where that leaves enough of it."""
     text = raised(name)
-    if len(text) > most:
-        column, equals, level = text.partition("=")
-        end = min(len(equals + level), most - 6) if equals and column else most // 3
-        text = f"{text[: most - end - 1].rstrip()}…{text[-end:].lstrip()}"
-    return isolated(text)
+    column, equals, level = text.partition("=")
+    if len(text) <= most or not (equals and column and level):
+        return isolated(_cut(text, most))
+    # A level says more than a scrap of its column's name.
+    room = most - len(level) - 1
+    return isolated(f"{_cut(column, room)}={level}" if room > 4 else _cut(level, most))
+
+
+def _cut(text: str, most: int) -> str:
+    """A last word or number is kept if it fits, since that often tells a name apart."""
+    if len(text) <= most:
+        return text
+    last = re.split(r"[ _]", text[-most:])[-1]
+    words = whole_words(text, most - len(last) - 1)
+    if 0 < len(last) < most / 2 and len(words) > (most - len(last) - 1) / 2:
+        return f"{words}…{last}"
+    number = last[len(last.rstrip("0123456789⁰¹²³⁴⁵⁶⁷⁸⁹")) :][-(most // 2) :]
+    end = number if " " in text or "_" in text else text[-max(most // 3, len(number)) :]
+    return f"{re.sub(r'[ _]+[^ _]{0,3}$', '', text[: most - len(end) - 1])}…{end}"
+
+
+def whole_words(text: str, most: int) -> str:
+    """As many of its first words as fit."""
+    return re.sub(r"[ _]*[^ _]*$", "", text[: max(most + 1, 0)])
 
 
 def raised(name: object) -> str:

@@ -38,8 +38,12 @@ class Wall:
         return not self.poll.scene.ask and self.asked.is_closed and bool(self.answered)
 
     @property
+    def is_voting(self) -> bool:
+        return not (self.poll.scene.ask or self.asked.is_closed)
+
+    @property
     def bars_come_next(self) -> bool:
-        return not (self.poll.scene.ask or self.asked.is_closed) and bool(self.asked.answers)
+        return self.is_voting and bool(self.asked.answers)
 
     @property
     def can_step_back(self) -> bool:
@@ -102,7 +106,9 @@ def show_count(wall: Wall) -> None:
     elif (way := way_in(served_root())).fault:
         text.aside("There is no address for phones yet.")
     else:
-        text.aside(f"Join at {to_type(way)} with {spaced(room.code)}")
+        st.html(
+            f'<p class="gd-join">Join at {escape(to_type(way))} with <b>{spaced(room.code)}</b></p>'
+        )
 
 
 def show_waiting_round(wall: Wall) -> None:

@@ -86,6 +86,8 @@ def choose_address(own: str, is_open: bool = False) -> None:
         )
         if refusal := held.pop("address refusal", ""):
             text.notice(refusal)
+    if chosen_root() and is_local(own) and addresses.listens_alone() and not way_in(own).fault:
+        text.notice("The lab listens on your own computer alone, so this address needs a proxy.")
 
 
 def _take_typed(own: str) -> None:

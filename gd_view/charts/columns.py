@@ -88,10 +88,10 @@ def scatter_show(problem: Problem, sample: Floats) -> Show:
     names = [problem.design.names[j] for j in shown]
     for j, name, tab in zip(shown, labels.distinct(names), labels.distinct(names, 14), strict=True):
         layout = {
-            "xaxis": axis(name, padded(sample[:, j])),
+            "xaxis": axis(f"{name} (r = {number(with_target[j], 2)})", padded(sample[:, j])),
             "yaxis": axis(short(problem.design.target), padded(sample[:, -1])),
         }
-        note = f"r = {number(with_target[j], 2)}." + sample_note(len(sample), problem.n_rows)
+        note = sample_note(len(sample), problem.n_rows).strip()
         figure = Figure(tab, note, layout)
         dots = {"color": BLUE, "size": 6 if len(sample) < 300 else 4, "opacity": 0.6}
         figure.add(x=sample[:, j], y=sample[:, -1], mode="markers", marker=dots, hoverinfo="x+y")

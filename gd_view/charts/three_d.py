@@ -106,6 +106,8 @@ def _scene(titles: list[str], values: list[Floats]) -> Json:
             "zeroline": False,
             "showspikes": False,
             "nticks": 5,
+            "exponentformat": "e",  # or 4e9 is written 4B
+            "minexponent": 5,
             "tickfont": {"size": 11},
         }
         for name, title, shown in zip("xyz", titles, values, strict=True)

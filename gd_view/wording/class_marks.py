@@ -63,6 +63,8 @@ def class_summary(questions: Mapping[str, Question], marks: Mapping[str, Marked]
     if not named:
         return told
     most = max(named.values())
+    if most == 1 and len(named) > 1:
+        return f"{told} No known mistake was made twice."
     commonest = [quoted(title) for title, count in named.items() if count == most]
     each = " each" if len(commonest) > 1 else ""
     by = f"by {counted(most, 'student')}{each}"

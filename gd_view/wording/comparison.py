@@ -12,7 +12,7 @@ from gd_core.analysis.cross_validation import within_one_standard_error
 from gd_core.analysis.penalties import Penalty
 from gd_core.analysis.scores import summary_scores
 from gd_core.lazy import lazy
-from gd_core.phrases import listed, short
+from gd_core.phrases import counted, listed, short
 from gd_core.problem.formulas import degree_of, with_degree
 from gd_view.wording import labels
 from gd_view.wording.cross_validation import penalty_named
@@ -49,6 +49,7 @@ def comparison(models: Sequence[Compared]) -> pd.DataFrame:
             "Model": one.name,
             "Target": str(problem.design.target),
             "Terms": _terms(problem),
+            "Training rows": problem.n_rows,
             "Penalty": penalty,
             "Scaling": labels.SCALINGS[problem.scaling],
             "Method": one.method,
@@ -69,13 +70,38 @@ def _terms(problem: Problem) -> str:
     numeric = [name for name in inputs if name not in design.levels]
     told = ", ".join(map(str, design.features))
     if degree > 1 and tuple(design.features) == with_degree(inputs, inputs, numeric, degree):
-        told = f"{', '.join(inputs)} to degree {degree}"
+        levels = "".join(f", {name}" for name in inputs if name in design.levels)
+        told = f"{', '.join(numeric)} to degree {degree}{levels.replace(',', ';', 1)}"
     return told if problem.intercept else f"{told}; no intercept"
 
 
-def as_shown(table: pd.DataFrame, longest: int = 30) -> list[list[str]]:
+def at_a_glance(models: Sequence[Compared]) -> list[list[str]]:
+    """Later models' terms are told by how they differ from the first's, where that is shorter."""
+    table = comparison(models)
+    for place, one in enumerate(models):
+        change = _changed_terms(one, models[0]) if place else ""
+        if change and len(change) < len(str(table.loc[place, "Terms"])):
+            table.loc[place, "Terms"] = change
+    return as_shown(table, 44)
+
+
+def _changed_terms(one: Compared, first: Compared) -> str:
+    """Empty if it takes more than a few names to say."""
+    own, theirs = (m.problem.design.features for m in (one, first))
+    less, more = (
+        [short(n, 22) for n in a if n not in b] for a, b in ((theirs, own), (own, theirs))
+    )
+    if len(less + more) > 3 or one.problem.intercept != first.problem.intercept:
+        return ""
+    parts = [
+        f"{word} {listed(names)}" for word, names in (("without", less), ("with", more)) if names
+    ]
+    return ", ".join(parts) or f"as {first.name.lower()}"
+
+
+def as_shown(table: pd.DataFrame, longest: int) -> list[list[str]]:
     """A column for each model, since there are more facts than models."""
-    same = [name for name in ["Target"] if table[name].nunique() == 1]
+    same = [name for name in ("Target", "Training rows") if table[name].nunique() == 1]
 
     def cell(value: object) -> str:
         return (
@@ -105,12 +131,21 @@ def coefficients(models: Sequence[Compared]) -> list[list[str]]:
 
 
 def in_a_key(one: Compared, models: Sequence[Compared]) -> str:
-    """Its name, with what tells it from the others."""
+    """Its name, with what tells it from the first model, or the first from the others."""
+    first = models[0]
     traits = {
         m: (_degree(m.problem), penalty_named(m.penalty), m.method.split(",")[0]) for m in models
     }
-    differing = [j for j in range(3) if len({own[j] for own in traits.values()}) > 1]
-    return f"{one.name}: {traits[one][differing[0]]}" if differing else one.name
+    rivals = models if one is first else [first]
+    told = [
+        own.replace("none", "no penalty")
+        for j, own in enumerate(traits[one])
+        if any(traits[rival][j] != own for rival in rivals)
+    ]
+    terms = [set(m.problem.design.features) for m in (one, first)]
+    if terms[0] != terms[1] and traits[one][0] == traits[first][0]:
+        told.insert(0, _changed_terms(one, first) or counted(len(terms[0]), "term"))
+    return f"{one.name}: {told[0]}" if told else one.name
 
 
 def _degree(problem: Problem) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from gd_core import Problem, Run, Verdict
 from gd_core.arrays import Floats
 from gd_core.methods import Method, MiniBatch
-from gd_core.phrases import isolated, listed, quoted, raised, short
+from gd_core.phrases import isolated, listed, quoted, raised, short, whole_words
 from gd_core.running.plan import Plan
 from gd_core.running.verdict import Outcome
 from gd_view.wording.numbers import exact, number, subscript
@@ -116,7 +116,8 @@ def _where_they_differ(names: list[str], most: int) -> list[str]:
     alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
     shared, lead = "".join(letters[0] for letters in alike), (most - 2) // 2
     own = max(len(re.sub(r"[^\W_]*$", "", shared)), len(shared) - lead // 2)  # from a word's start
-    starts = (f"{name[:lead].rstrip()}…{name[own:]}" if own > lead else name for name in names)
+    first = whole_words(shared, lead) or shared[:lead]
+    starts = (f"{first}…{name[own:]}" if own > lead else name for name in names)
     cut = (
         one if len(one) <= most else f"{one[: most - 1].rstrip()}…" for one in map(raised, starts)
     )

@@ -93,7 +93,7 @@ def leaders(entrants: Sequence[Entrant]) -> str:
     needed = counted(arrival, "iteration")
     if not fall:
         return f"{_do(arrivers, 'converge')} first, in {needed}."
-    first = f"{_do(fallers, 'reach')} the floor first, by iteration {fall:,}"
+    first = f"{_do(fallers, 'make')} {1 - FLAT:.0%} of the fall first, by iteration {fall:,}"
     if fallers == arrivers:
         return f"{first}, and converge{'s' if len(fallers) == 1 else ''} in {needed}."
     return f"{first}. {_do(arrivers, 'settle')} the last digits soonest, in {needed}."
@@ -105,8 +105,7 @@ def _soonest(counts: dict[str, int | None]) -> tuple[list[str], int]:
 
 
 def _do(names: list[str], verb: str) -> str:
-    ending = "es" if verb.endswith("ch") else "s"
-    return f"{listed(names)} {verb}{ending if len(names) == 1 else ''}"
+    return f"{listed(names)} {verb}{'s' if len(names) == 1 else ''}"
 
 
 def needed(problem: gd.Problem, alpha: float, start: Floats) -> str:

@@ -2,9 +2,11 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from tests.apps import open_app, settings_of, shows, table_of, value, words
+from tests.tables import random_frame
 
 AS_SKLEARN = {"test_share": 0.2, "seed": 42, "split": "sklearn"}
 
@@ -52,12 +54,29 @@ def test_a_stored_comparison_of_version_1():
     assert "Model 3 cannot be shown" in words(app)
 
 
-def test_only_models_on_the_same_rows_are_ranked():
-    kept = ["1:features=MedInc", "1:features=MedInc&features=AveBedrms", "1:features=HouseAge"]
-    text = words(
-        open_app("overfitting", view="compare", data="california", features="Latitude", kept=kept)
-    )
-    assert re.search("Model 1 has the lowest.*Not ranked.*: model 2", text)
+@pytest.mark.parametrize("left_out", [[], [2, 7]])
+def test_models_that_lack_different_rows_are_ranked_on_those_that_they_share(left_out):
+    frame = random_frame(0, n=40).round(3)
+    frame.loc[[3, 11], "x2"], frame.loc[[11, 30], "x3"] = np.nan, np.nan
+    link = {"data": "typed", "table": frame.to_csv(index=False), "features": "x1"}
+    link |= {"left_out": ",".join(map(str, left_out))} if left_out else {}
+    kept = ["1:features=x1&features=x2", "1:features=x1&features=x3"]
+    app = open_app("model", tab="compare", kept=kept, **link)
+    shared = frame.drop([row - 1 for row in left_out]).dropna()
+    assert f"fitted on the {len(shared)} rows" in words(app)
+    assert "Not ranked" not in words(app)
+    squares = np.polyfit(shared["x1"], shared["y"], 1, full=True)[1][0]
+    assert value(table_of(app)["Training MSE"][2]) == pytest.approx(squares / len(shared), rel=1e-6)
+    assert "Model 2: without x2, with x3" in str(shows(app))
+
+
+def test_a_model_that_lacks_most_rows_is_not_ranked_and_spoils_no_other():
+    frame = random_frame(0, n=40).round(3)
+    frame.loc[10:, "x2"] = np.nan
+    link = {"data": "typed", "table": frame.to_csv(index=False), "features": "x3"}
+    app = open_app("model", tab="compare", kept=["1:features=x1", "1:features=x2"], **link)
+    assert re.search("has the lowest.*Not ranked.*: model 2", words(app))
+    assert table_of(app)["Training rows"] == ["40", "10", "40"]
 
 
 def test_the_tuned_penalties_can_be_taken_and_lasso_drops_slopes():

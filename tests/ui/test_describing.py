@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LinearRegression
 
 from gd_core.data.samples import load_sample
+from gd_core.phrases import raised, short
 from gd_ui.lessons.lesson_file import built_in
 from gd_ui.views.learn.course import order_of
 from gd_view.charts.describing import some_of
@@ -177,3 +178,14 @@ def test_no_lines_colour_is_near_red_and_each_can_be_read_as_a_name(theme):
 def test_a_long_cell_wraps_so_that_the_numbers_beside_it_stay_on_the_screen():
     markup = table_html(["", "Model 1"], [["Terms", "size, " * 20], ["MSE", "1.5"]])
     assert re.findall(r"<td class=([\w-]+)", markup) == ["gd-long", "gd-number"]
+
+
+@given(st.lists(st.text("ab _=^2é", max_size=40), max_size=5), st.integers(8, 30))
+def test_a_short_name_fits_and_different_names_stay_different(names, most):
+    assert all(len(short(name, most)) <= most for name in names)
+    assert len(set(distinct(names, most))) == len({raised(name) for name in names})
+
+
+def test_names_are_cut_between_words_and_a_level_keeps_its_own():
+    names = ["Number of rooms", "Type of heating=Gas boiler", "Revenue of the year 2023"]
+    assert distinct(names, 14) == ["Number…rooms", "Gas boiler", "Revenue…2023"]

@@ -32,8 +32,10 @@ _COLUMNS = ignoring(RUN, BOWL, MAP, "symbol", "intercept")
 
 
 @contextmanager
-def _beside_its_origin(lab: Lab, is_sheet_shown: bool = False) -> Iterator[None]:
-    left, side = presenting.beside([5, 2.4])
+def _with_its_origin(
+    lab: Lab, is_beside: bool = True, is_sheet_shown: bool = False
+) -> Iterator[None]:
+    left, side = presenting.beside([5, 2.4]) if is_beside else (st.container(), presenting.notes())
     with left:
         try:
             yield
@@ -63,7 +65,7 @@ def _picture(lab: Lab) -> Picture:
 
 @view("data", "picture", "Picture", 1, picture=_picture, scope=_COLUMNS)
 def columns_drawn(lab: Lab) -> None:
-    with _beside_its_origin(lab):
+    with _with_its_origin(lab, is_beside=lab.settings.data in PRESETS):  # dials change the picture
         with presenting.notes():
             offer_to_leave_a_row_out(lab)
         present(lab, _picture(lab))
@@ -74,7 +76,7 @@ def table(lab: Lab) -> None:
     has_sheet = False
     with contextlib.suppress(DataError):
         has_sheet = bool(lab.dataset.table.excerpt) and not is_bundled(lab.settings)
-    with _beside_its_origin(lab, has_sheet):
+    with _with_its_origin(lab, is_sheet_shown=has_sheet):
         if has_sheet:
             with presenting.notes():
                 text.heading("The file as it is")

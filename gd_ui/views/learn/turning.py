@@ -48,7 +48,7 @@ def show_buttons(
     if is_revealed or (is_done and not wall):
         onward = "Next"
     else:
-        onward = "Show the votes" if wall and wall.bars_come_next else "Reveal"
+        onward = "Close the vote" if wall and wall.is_voting else "Reveal"
     with st.container(horizontal=True, vertical_alignment="center", key="turning"):
         st.button("Back", key="back", on_click=_turn, args=(scenes, -1, wall), disabled=is_first)
         st.button(

@@ -129,7 +129,11 @@ def _form(place: int) -> None:
                         st.text_input(literal(f"Why “{choice}” is tempting"), why, key=its_key)
         if message := st.session_state.pop("editing error", ""):
             text.notice(message)
-        st.form_submit_button("Keep the changes", key="keep_scene", type="primary", on_click=keep)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.form_submit_button(
+                "Keep the changes", key="keep_scene", type="primary", on_click=keep
+            )
+            text.aside("Until you press this, the scene is taught and saved as it was.")
 
 
 def _whys(scene: Scene) -> tuple[str, ...]:
@@ -167,6 +171,5 @@ def _move(place: int, by: int) -> None:
 
 
 def _remove(place: int) -> None:
-    del own_scenes()[place : place + 1]
-    if state.settings().lesson == MINE:
-        show_lesson(MINE if own_scenes() else None)
+    replace_with([scene for j, scene in enumerate(own_scenes()) if j != place])
+    show_lesson(MINE if own_scenes() else None)

@@ -71,10 +71,8 @@ def equation(lab: Lab) -> None:
         if lasso := chosen_lasso(lab):
             text.say(f"Your lasso gives instead: {lasso_equation(problem, lasso)}")
         text.say(fit.sentence)
-    picture, tables = presenting.beside([2, 3])
-    with picture:
-        play(fit.show, fit.full_caption(caption_of_the_run(lab)), height=420)
-    with tables:
+    play(fit.show, fit.full_caption(caption_of_the_run(lab)), height=360)
+    with presenting.notes():
         for table in (results.coefficients, results.scores):
             text.table(table[0], table[1:])
         text.aside(results.small_print)
@@ -115,10 +113,11 @@ def assumptions(lab: Lab) -> None:
     play(picture.show, picture.full_caption(caption_of(lab, lab.problem.unpenalised)))
     checks = _checked(lab)[1]
     columns = st.columns(len(checks), gap="medium")
+    if presenting.is_spare():  # the first and third charts share a panel there, as do the others
+        columns = [*columns[::2], *columns[1::2]]
     for column, name, finding in zip(columns, CHECKED, checks, strict=True):
         with column:
             tones: dict[bool | None, labels.Tone] = {True: "good", False: "caution", None: "plain"}
-            # On a wall, a finding does not stand under its own chart.
             why = name if presenting.is_spare() else finding.sentence
             text.verdict(tones[finding.holds], finding.title, why)
     with presenting.notes():

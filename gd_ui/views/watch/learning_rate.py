@@ -46,7 +46,7 @@ FATES = {
 # Iterations, when the visitor chooses the learning rates: enough for one to arrive, within reason.
 OPEN_RACE, LONGEST_OPEN_RACE = 100, 5_000
 WHY_ITERATIONS = 30
-FLOOR = "All by batch descent. On the floor a curve looks flat; converging settles the digits."
+FLOOR = "All by batch descent. The last 1% of the fall looks flat, but can take the longest."
 WOBBLE = 0.03  # of the cost's whole fall: a rise that can be seen
 FOOLED = Example(
     "a long valley",

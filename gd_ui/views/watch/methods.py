@@ -137,6 +137,7 @@ def _side_by_side(usual: Usual, lab: Lab) -> Picture:
     sentence, gist = (
         f"{one} {mishaps(entrants)}".strip() for one in (outcome, first_sentence(outcome))
     )
+    gist += f" α is {listed(f'{exact(run.alpha)} for {name}' for name, _, run in entrants)}."
     if by_passes:
         steps = (f"{_steps_in_an_epoch(one, problem):,} for {one.label}" for one in methods)
         sentence = f"{sentence} Steps in an epoch, one pass over the rows: {listed(steps)}."
@@ -218,11 +219,20 @@ def _on_the_noise(steady: gd.Run, decaying: gd.Run) -> tuple[str, str]:
         told.append(f"Over the last tenth of a run, J − J* is on average {each}.")
     if not blown and noise["decaying"] < noise["steady"] / 2:
         told.append("As the steps shrink, so does the noise.")
+    elif not blown and noise["decaying"] > noise["steady"] and _is_behind(decaying):
+        told.append("The steps shrank before the run had arrived; a larger τ shrinks them later.")
     elif (
         labels.verdict_of(steady) == labels.verdict_of(decaying) == labels.VERDICTS[gd.Verdict.SLOW]
     ):
         told += ["A decay cures noise, but these runs are slow.", valley_sentence(problem)]
     return " ".join(told).strip(), " ".join(told[:2])
+
+
+def _is_behind(run: gd.Run) -> bool:
+    """Whether most of its late excess is distance still to go, and not noise about the optimum."""
+    late = run.betas[run.steps >= 0.9 * run.iterations]
+    excess = run.problem.bowl.excess
+    return bool(excess(late.mean(axis=0)) > 0.8 * excess(late).mean())
 
 
 def _late_excess(run: gd.Run) -> float:

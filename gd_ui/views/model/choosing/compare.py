@@ -1,13 +1,16 @@
 """The kept models in one table, with their curves over the rows."""
 
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
 import gd_core as gd
 from gd_core.analysis.penalties import Penalty, models_under
 from gd_core.phrases import counted, listed, quoted
+from gd_core.problem.selection import complete_rows, every_row
 from gd_core.running.run import Ending
 from gd_ui.layout import presenting, text
 from gd_ui.layout.captions import source_of
@@ -18,6 +21,7 @@ from gd_ui.resources.heavy_jobs import progress, run_within_bounds
 from gd_ui.session import state
 from gd_ui.session.lab import Lab
 from gd_ui.session.scope import MAP, ignoring
+from gd_ui.session.settings import Settings
 from gd_ui.views.model.choosing import kept
 from gd_ui.views.model.choosing.candidates import folds_of
 from gd_ui.views.model.choosing.choose import CURVE, VALIDATING, how_it_is_scored
@@ -30,7 +34,7 @@ from gd_view.documents.record import record
 from gd_view.picture import Picture
 from gd_view.wording.comparison import (
     Compared,
-    as_shown,
+    at_a_glance,
     coefficients,
     comparison,
     in_a_key,
@@ -38,6 +42,7 @@ from gd_view.wording.comparison import (
     ranked,
 )
 from gd_view.wording.numbers import exact, number
+from gd_view.wording.sentences import first_and_last
 
 _DESCENDING_SECONDS = 1.6  # for all the kept descents together
 
@@ -64,8 +69,11 @@ def compare(lab: Lab) -> None:
     if picture:
         if picture.show["panels"]:
             play(picture.show, picture.caption, height=380)
-        presenting.say(picture.sentence)
-    with presenting.notes(), st.container(horizontal=True, vertical_alignment="center"):
+        presenting.say(picture.sentence, picture.gist)
+    place = (
+        presenting.notes() if texts else nullcontext()
+    )  # at first, keeping is all there is to do
+    with place, st.container(horizontal=True, vertical_alignment="center"):
         kept.keep_button(lab)
         if not lab.settings.lasso:
             with suppress(gd.DataError):  # there is no descent to keep
@@ -105,16 +113,16 @@ def _compared(lab: Lab, named: dict[str, str]) -> tuple[list[Compared], list[str
         named = dict(list(named.items())[: kept.MOST_KEPT])
         faults.append(
             f"Up to {kept.MOST_KEPT} models are compared, which leaves out "
-            f"{listed(map(str.lower, beyond))}. Remove one to make room."
+            f"{listed(map(str.lower, beyond))}."
         )
-    descents = sum("alpha=" in one for one in named.values())
+    seconds = _DESCENDING_SECONDS / max(sum("alpha=" in one for one in named.values()), 1)
     # A visit of its own, which shares the table and leaves the visitor's results in place.
     visit = replace(lab.visit, results=dict(lab.visit.results))
     with progress("Fitting each model…", heavy=lab.problem.n_rows * len(named) > 200_000):
+        table, note = _on_shared_rows(Lab(lab.settings, visit), named.values())
         for name, written in named.items():
             try:
-                own = Lab(kept.settings_of(written, lab.settings), visit)
-                models.append(_fitted(name, own, _DESCENDING_SECONDS / max(descents, 1)))
+                models.append(_fitted(name, Lab(kept.settings_of(written, table), visit), seconds))
             except gd.DataError as error:
                 faults.append(f"{name} cannot be shown. {error}")
     if cut := [one.name.lower() for one in models if one.is_cut_short]:
@@ -122,7 +130,28 @@ def _compared(lab: Lab, named: dict[str, str]) -> tuple[list[Compared], list[str
             f"The kept descents share a few seconds here, which cuts short {listed(cut)}. "
             "The table has the steps that were taken."
         )
-    return models, faults, _picture(lab, models) if models else None
+    return models, faults, _picture(lab, models, note) if models else None
+
+
+def _on_shared_rows(lab: Lab, written: Iterable[str]) -> tuple[Settings, str]:
+    """Her settings, less the rows that some model lacks, since only like rows can be ranked."""
+    frame, left_out = lab.dataset.table.frame, lab.settings.left_out
+    own = []
+    for one in written:
+        with suppress(gd.DataError):  # it is named when it is fitted
+            model = Lab(kept.settings_of(one, lab.settings), lab.visit)
+            rows = complete_rows(every_row(frame, model.target, model.features))
+            own.append((model.target, np.asarray(rows.positions)))
+    alike = [positions for target, positions in own if target == own[0][0]]
+    is_shared = np.bincount(
+        np.concatenate([np.empty(0, int), *alike]), minlength=len(frame)
+    ) == len(alike)
+    most, count = max(map(len, alike), default=0), int(is_shared.sum())
+    if not most / 2 < count < most:  # a model that lacks most rows must not spoil the others
+        return lab.settings, ""
+    numbers = np.setdiff1d(np.arange(1, len(frame) + len(left_out) + 1), left_out)
+    table = replace(lab.settings, left_out=(*left_out, *numbers[~is_shared].tolist()))
+    return table, f"All are fitted on the {count:,} rows that none of them lacks."
 
 
 def _fitted(name: str, lab: Lab, seconds: float) -> Compared:
@@ -144,7 +173,7 @@ def _fitted(name: str, lab: Lab, seconds: float) -> Compared:
     return Compared(name, problem, run.model, unlassoed, method, scored, is_cut)
 
 
-def _picture(lab: Lab, models: list[Compared]) -> Picture:
+def _picture(lab: Lab, models: list[Compared], note: str) -> Picture:
     first, pens, panels = models[0].problem, dict(zip(models, PENS, strict=False)), []
     alike = [one for one in models if one.rows == models[0].rows]
     if curve_input(first) is not None and len({curve_input(one.problem) for one in alike}) == 1:
@@ -152,7 +181,9 @@ def _picture(lab: Lab, models: list[Compared]) -> Picture:
             [model_curves([(in_a_key(m, alike), m.problem, m.model, pens[m]) for m in alike])]
         )
     if rivals := ranked(models):
-        panels.append([ranking_chart([(one.name, result, pens[one]) for one, result in rivals])])
+        panels.append(
+            [ranking_chart([(in_a_key(one, alike), result, pens[one]) for one, result in rivals])]
+        )
     settings, held = lab.settings, first.test_summary.n if first.test_summary else 0
     caption = (
         f"{source_of(lab)}: predicting {quoted(first.design.target)}, from {first.n_rows:,} "
@@ -162,5 +193,8 @@ def _picture(lab: Lab, models: list[Compared]) -> Picture:
     )
     if len(alike) < len(models):
         caption += f" That describes {models[0].name.lower()}, and those ranked with it."
-    table = as_shown(comparison(models))
-    return Picture(Show(panels).to_json(), on_comparison(models), table, caption=caption)
+    table = at_a_glance(models)
+    sentence = f"{on_comparison(models)} {note}".strip()
+    has_more = note or len(ranked(models)) < len(models)
+    gist = first_and_last(sentence) if has_more else ""
+    return Picture(Show(panels).to_json(), sentence, table, caption=caption, gist=gist)
