@@ -13,7 +13,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
-from gd_ui import addresses, static_files, streamlit_internals
+from gd_ui import addresses, streamlit_internals
 from gd_ui.classroom.room import ROOMS
 from gd_ui.resources import memory
 
@@ -23,8 +23,6 @@ def prepare() -> None:
     streamlit_internals.keep_uploads_off_the_disk()
     streamlit_internals.never_look_up_own_address()
     streamlit_internals.keep_every_disconnected_session()
-    # Compressing lets go of the interpreter, so it holds nothing up.
-    threading.Thread(target=lambda: static_files.PLOTLY.compressed, daemon=True).start()
     memory.keep_the_allocator_lean()
     _allow_many_connections()
     # The matrices are small, and on a busy host BLAS threads only wait for one another.
