@@ -2,11 +2,11 @@
 
 Streamlit serves each at `component/<name>/`, so they load on any host. Where the lab's middleware
 runs, it answers the same addresses sooner: compressed, named with the page, and kept for a year.
+It compresses Streamlit's own scripts too, which Streamlit sends as they are, and sends trimmed
+copies of its two largest fonts.
 """
 
-import gzip
 import hashlib
-import mimetypes
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -15,14 +15,13 @@ from typing import Any
 
 import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gd_core.lazy import lazy
-from gd_ui import streamlit_internals
+from gd_ui import compressed, streamlit_internals
 from gd_view.player import assets, plotly_internals
 
-_KEEP = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+_KEEP = "public, max-age=31536000, immutable"
 # A component's own script travels on every rerun, so it only fetches the real one. It has no
 # top-level await, on which Safari fails.
 _LOADER = """export default function (component) {
@@ -38,17 +37,10 @@ class Folder:
     names: tuple[str, ...]  # of the files in it that a browser needs
 
     @lazy
-    def contents(self) -> dict[str, bytes]:
-        return {name: (self.path / name).read_bytes() for name in self.names}
-
-    @lazy
-    def compressed(self) -> dict[str, bytes]:
-        return {name: gzip.compress(content, 6) for name, content in self.contents.items()}
-
-    @lazy
     def digest(self) -> str:
         """Of its files, so that a changed file gets a new address."""
-        return hashlib.sha256(b"".join(self.contents.values())).hexdigest()[:12]
+        contents = b"".join((self.path / name).read_bytes() for name in self.names)
+        return hashlib.sha256(contents).hexdigest()[:12]
 
     @property
     def address(self) -> str:
@@ -61,6 +53,7 @@ PLOTLY = Folder(plotly_internals.script_file().parent, (plotly_internals.script_
 PLAYER = Folder(assets.FOLDER, assets.NAMES)
 COMPONENTS = Folder(_OWN, tuple(sorted(file.name for file in _OWN.glob("*.js"))))
 FOLDERS = PLOTLY, PLAYER, COMPONENTS
+FONTS = Path(__file__).with_name("fonts")  # made by scripts/trim_fonts.py
 
 
 def register() -> None:
@@ -77,7 +70,7 @@ def component(name: str) -> Callable[..., Any]:
 
 
 def serving_quickly(app: ASGIApp) -> ASGIApp:
-    """Middleware that sends the scripts from memory, and names them with each page."""
+    """Middleware that sends scripts and fonts, and names the lab's scripts with each page."""
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_links(message: Message) -> None:
@@ -89,21 +82,30 @@ def serving_quickly(app: ASGIApp) -> ASGIApp:
 
         if scope["type"] != "http":
             await app(scope, receive, send)
+        elif scope["method"] in ("GET", "HEAD") and (file := _file_at(scope["path"])):
+            # Another Streamlit app at this address, as on localhost, needs the whole fonts.
+            caching = "no-cache" if file.parent == FONTS else _KEEP
+            response = await compressed.response(file, Headers(scope=scope), caching)
+            await response(scope, receive, send)
         else:
-            await (_response_to(scope) or app)(scope, receive, send_with_links)
+            await app(scope, receive, send_with_links)
 
     return serve
 
 
-def _response_to(scope: Scope) -> Response | None:
-    for folder in FOLDERS:
-        if (name := scope["path"].partition(folder.address)[2]) in folder.names:
-            kind = "text/javascript" if name.endswith(".js") else mimetypes.guess_type(name)[0]
-            if "gzip" not in Headers(scope=scope).get("Accept-Encoding", ""):
-                return Response(folder.contents[name], 200, _KEEP, kind)
-            headers = _KEEP | {"Content-Encoding": "gzip"}
-            return Response(folder.compressed[name], 200, headers, kind)
-    return None
+def _file_at(path: str) -> Path | None:
+    """By the path's end, since a base path or a host's prefix may come before it."""
+    return next((file for address, file in _files().items() if path.endswith(address)), None)
+
+
+@cache
+def _files() -> dict[str, Path]:
+    """By address. No other file is ever opened or compressed."""
+    files = {f.address + name: f.path / name for f in FOLDERS for name in f.names}
+    trimmed = {font.name: font for font in FONTS.glob("*.woff2")}
+    for address, file in (streamlit_internals.static_files() or {}).items():
+        files[address] = trimmed.get(file.name, file)
+    return files
 
 
 @cache

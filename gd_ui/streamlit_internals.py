@@ -121,6 +121,16 @@ def folder_address(name: str) -> str:
 
 
 @_unless_moved
+def static_files() -> dict[str, Path]:
+    """Streamlit's scripts, styles and fonts, by address. Each has a digest in its name."""
+    from streamlit.file_util import get_static_dir
+
+    root = Path(get_static_dir())
+    files = (file for kind in ("js", "css", "woff2") for file in root.glob(f"static/*/*.{kind}"))
+    return {file.relative_to(root).as_posix(): file for file in files}
+
+
+@_unless_moved
 def run_on_the_servers_loop(job: Coroutine[Any, Any, None]) -> None:
     from streamlit import runtime
 

@@ -16,6 +16,7 @@ def test_the_installed_command_runs_outside_the_checkout(visit, installed, tmp_p
         "gd_ui",
         "gd_view",
     }
+    assert len(list((site / "gd_ui" / "fonts").glob("*.woff2"))) == 2
     command = ["env", f"PYTHONPATH={site}", sys.executable, site / "bin" / "gd-lab"]
     with serve(command=command, cwd=tmp_path) as server:
         page = visit("lessons?data=penguins&reveal=1", url=server.url)
