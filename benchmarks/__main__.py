@@ -3,7 +3,18 @@
 import subprocess
 import sys
 
-SECTIONS = ["core", "reading", "checking", "choosing", "player", "app", "load", "hall", "room"]
+SECTIONS = [
+    "core",
+    "reading",
+    "checking",
+    "choosing",
+    "player",
+    "app",
+    "first_visit",
+    "load",
+    "hall",
+    "room",
+]
 failures = 0
 for name in sys.argv[1:] or SECTIONS:
     print(f"\n== {name}", flush=True)

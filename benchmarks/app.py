@@ -91,11 +91,9 @@ def main() -> None:
         with chromium() as browser, tempfile.TemporaryDirectory() as folder:
             for rows in (None, 100, 1_000_000):
                 page = browser.new_page(viewport={"width": 1280, "height": 1000})
-                began = time.perf_counter()
                 page.goto(server.url)
                 wait_for_player(page)
                 if rows is None:
-                    print(f"first visit to first frame: {time.perf_counter() - began:.1f} s")
                     print(f"houses, ms from a change to its picture: {changes(page)}")
                 else:
                     path = Path(folder) / "table.csv"
