@@ -62,8 +62,9 @@ def traffic_of(page, url, **conditions):
     painted = page.wait_for_function("window.firstFrame", polling=100, timeout=90_000)
     traffic.first_frame = painted.json_value() / 1000
     settle(page)
-    counted = None
-    while waiting or counted != traffic.total:
+    for _ in range(120):
         counted = traffic.total
         page.wait_for_timeout(QUIET_MS)
-    return traffic
+        if counted == traffic.total and not waiting:
+            return traffic
+    raise TimeoutError(f"the page is still fetching: {list(waiting.values())}")
