@@ -16,6 +16,7 @@ class Sample:
     credit: str
     target: str
     features: tuple[str, ...]
+    about: str = ""  # where the columns' names do not say
 
 
 SAMPLES: dict[str, Sample] = {
@@ -46,6 +47,8 @@ SAMPLES: dict[str, Sample] = {
         "other rows and other digits.",
         "MedHouseVal",
         ("MedInc", "HouseAge", "AveRooms"),
+        "Each row is a district. MedHouseVal is its median house value in $100,000, and MedInc its "
+        "median income in $10,000. Those that begin with Ave are averages for a household.",
     ),
     "diabetes": Sample(
         "Diabetes",
@@ -53,6 +56,9 @@ SAMPLES: dict[str, Sample] = {
         "scaled. Licence: scikit-learn's, BSD 3-Clause.",
         "target",
         ("age", "sex", "bmi", "bp", "s1", "s2", "s3", "s4", "s5", "s6"),
+        "Each row is a patient, and the target is how far the disease went in a year. bmi is body "
+        "mass index, bp is blood pressure, and s1 to s6 are blood tests. Every feature comes "
+        "centred and scaled, so an age of 0 is the average age.",
     ),
 }
 

@@ -5,6 +5,8 @@ import { caughtUp, downloadButtonAt, downloadButtons, watchReruns } from "./stre
 
 const CLICKER = { PageDown: ".st-key-next button", PageUp: ".st-key-back button" };
 
+const PHONE_WIDTH = 768; // below it, Streamlit lays the sidebar over the page
+
 /**
  * A presenter's clicker presses the page's Next and Back, if it has them.
  * @param {KeyboardEvent} event
@@ -28,12 +30,14 @@ function releaseFocus({ detail: clicks, target }) {
 }
 
 /**
- * On a phone the pages are listed in the sidebar, which would stay open over the chosen one.
+ * On a phone the pages and lessons are listed in the sidebar, which would stay open over the chosen one.
  * @param {MouseEvent} event
  * @param {Record<string, string>} selectors
  */
 function closeMenu({ target }, selectors) {
-  if (!target.closest?.(selectors.pageInSidebar)) return;
+  const isLesson =
+    innerWidth < PHONE_WIDTH && target.closest?.(".st-key-contents [role=radiogroup]");
+  if (!isLesson && !target.closest?.(selectors.pageInSidebar)) return;
   setTimeout(() => document.querySelector(selectors.closeSidebar)?.click());
 }
 

@@ -16,7 +16,7 @@ from gd_view.wording import labels
 from gd_view.wording.numbers import number
 
 MOST_BARS = 14
-MOST_SCATTERS = 9
+MOST_SCATTERS = 12
 SHORT_NAME = 2  # letters
 
 
@@ -92,6 +92,8 @@ def scatter_show(problem: Problem, sample: Floats) -> Show:
             "yaxis": axis(short(problem.design.target), padded(sample[:, -1])),
         }
         note = sample_note(len(sample), problem.n_rows).strip()
+        if len(shown) < len(with_target):
+            note += f" Of the {len(shown)} features nearest the target."
         figure = Figure(tab, note, layout)
         dots = {"color": BLUE, "size": 6 if len(sample) < 300 else 4, "opacity": 0.6}
         figure.add(x=sample[:, j], y=sample[:, -1], mode="markers", marker=dots, hoverinfo="x+y")

@@ -7,6 +7,7 @@ import numpy as np
 from gd_core import CrossValidation, Problem
 from gd_core.analysis.cross_validation import within_one_standard_error
 from gd_core.arrays import Floats
+from gd_view.charts.columns import name_rows
 from gd_view.charts.figure import Figure, Json, axis, head, line, literal, padded
 from gd_view.charts.palette import BLUE, CONTOUR, GREEN, INK, MUTED, PAPER, PENS, TEST, Pen
 from gd_view.wording import labels
@@ -140,12 +141,9 @@ def paths_chart(name: str, problem: Problem, along: Floats, slopes: Floats, top:
 
 def ranking_chart(named: Sequence[tuple[str, CrossValidation, Pen]]) -> Figure:
     ends = [one.mse + sign * one.std_error for _, one, _ in named for sign in (-1, 1)]
-    names = {"tickvals": list(range(len(named))), "ticktext": [literal(n) for n, _, _ in named]}
-    layout = {
-        "xaxis": axis("cross-validated MSE", padded(ends)),
-        "yaxis": axis("", [len(named) - 0.5, -0.5], showgrid=False) | names,
-    }
+    layout = {"xaxis": axis("cross-validated MSE", padded(ends))}
     figure = Figure("MSE", "Each bar is one standard error either way.", layout)
+    name_rows(figure, [name for name, _, _ in named])
     for place, (_, one, pen) in enumerate(named):
         x, y = one.mse + one.std_error * np.array([-1.0, 1.0]), np.full(2, float(place))
         figure.add(x=x, y=y, mode="lines", line=line(Pen(pen.colour)), meta=place)

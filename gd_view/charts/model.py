@@ -22,6 +22,7 @@ from gd_view.wording.assumptions import SIGNIFICANCE
 from gd_view.wording.numbers import number
 
 MOST_LABELLED = 7  # intervals; more would leave their values no room
+_BANDS, _LEAST_IN_A_BAND = 7, 10
 
 
 def fit_show(problem: Problem, model: Model, sample: Floats, name: str) -> Show:
@@ -79,6 +80,8 @@ def assumptions_show(problem: Problem, exact: Model, found: Assumptions, sample:
     if column and p < SIGNIFICANCE:
         x, title = sample[:, problem.design.names.index(column)], short(column)
     bend = _scatter("Linearity", note, (title, "residual"), x, errors, slope=0)
+    if found.residual_sd > 0 and len(x) >= _BANDS * _LEAST_IN_A_BAND:
+        _add_averages(bend, x, errors)
     titles = along, "size of residual"
     spread = _scatter("Constant variance", note, titles, fitted, abs(errors), slope=0)
     shares = (np.arange(len(errors)) + 0.5) / len(errors)
@@ -86,6 +89,13 @@ def assumptions_show(problem: Problem, exact: Model, found: Assumptions, sample:
     titles = "normal quantile", "residual, sorted"
     shape = _scatter("Normal errors", note, titles, normal, np.sort(errors), found.residual_sd)
     return Show([[bend], [spread], [shape], [_inflation(found)]])
+
+
+def _add_averages(figure: Figure, x: Floats, y: Floats) -> None:
+    """In bands of equally many dots, since a slight bend cannot be seen in a cloud."""
+    bands = np.array_split(np.argsort(x, kind="stable"), _BANDS)
+    across, up = (np.array([values[band].mean() for band in bands]) for values in (x, y))
+    figure.add(x=across, y=up, mode="lines", line=line(Pen(AMBER), 3)).name_line("average")
 
 
 def new_row_show(problem: Problem, raw: Floats) -> Show:

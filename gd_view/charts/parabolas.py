@@ -38,7 +38,7 @@ TAGS = {  # likewise
     Trouble.BLOW_UP: ["behind the blow-up", "blow-up"],
     Trouble.ZIGZAG: ["behind the zigzag", "zigzag"],
     Trouble.SCALE: ["takes over"],
-    Trouble.CRAWL: ["behind the crawl", "crawl"],
+    Trouble.CRAWL: ["slows the run", "slow"],
     Trouble.LAG: ["last to settle"],
 }
 
@@ -168,7 +168,7 @@ def _note(run: Run, shown: int, blamed: Blame | None, zooms: bool) -> str:
         note += f" {which} with the furthest to go are shown, and {rest}."
     own_curvatures = problem.weight * problem.column_lengths**2
     is_diverged = run.verdict is Verdict.DIVERGED
-    if is_diverged and run.is_forecastable and run.alpha * own_curvatures.max() < 2:
+    if is_diverged and run.is_forecastable and run.alpha * own_curvatures.max() < 2 - 1e-9:
         note += " Alone each step would be safe, but together they overshoot."
     if blamed and blamed.trouble in (Trouble.CRAWL, Trouble.LAG) and not run.method.rescales_steps:
         note += " Near its bottom a dot has little gradient to follow, however far off its star is."

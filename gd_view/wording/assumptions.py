@@ -79,12 +79,14 @@ def _overlap(found: Assumptions) -> Finding:
     worst, name = float(found.vif.max()), quoted(found.vif.idxmax())
     if math.isinf(worst):
         return Finding(
-            False, f"The other features fix {name} exactly, so its coefficient means nothing."
+            False,
+            f"{name} follows exactly from the other features, so its coefficient means nothing.",
         )
     if worst > HIGH_VIF:
         return Finding(
             False,
-            f"The others nearly fix {name} (VIF {number(worst)}), so its coefficient is shaky.",
+            f"{name} nearly follows from the others (VIF {number(worst)}), so its coefficient "
+            "is shaky.",
         )
     return Finding(
         True,

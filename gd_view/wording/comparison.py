@@ -82,20 +82,21 @@ def at_a_glance(models: Sequence[Compared]) -> list[list[str]]:
         change = _changed_terms(one, models[0]) if place else ""
         if change and len(change) < len(str(table.loc[place, "Terms"])):
             table.loc[place, "Terms"] = change
-    return as_shown(table, 44)
+    return as_shown(table, 120)
 
 
 def _changed_terms(one: Compared, first: Compared) -> str:
     """Empty if it takes more than a few names to say."""
     own, theirs = (m.problem.design.features for m in (one, first))
-    less, more = (
-        [short(n, 22) for n in a if n not in b] for a, b in ((theirs, own), (own, theirs))
-    )
-    if len(less + more) > 3 or one.problem.intercept != first.problem.intercept:
+    less, more = ([n for n in a if n not in b] for a, b in ((theirs, own), (own, theirs)))
+    if one.problem.intercept != first.problem.intercept:
         return ""
-    parts = [
-        f"{word} {listed(names)}" for word, names in (("without", less), ("with", more)) if names
-    ]
+    if len(own) < min(len(less + more), 3):
+        return f"only {listed(labels.distinct(own, 22))}"
+    if len(less + more) > 3:
+        return ""
+    changes = ("without", less), ("with", more)
+    parts = [f"{word} {listed(labels.distinct(names, 22))}" for word, names in changes if names]
     return ", ".join(parts) or f"as {first.name.lower()}"
 
 

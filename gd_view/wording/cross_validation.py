@@ -48,7 +48,7 @@ def on_penalties(plain: CrossValidation, penalised: Results, zeros: int, slopes:
     """`zeros` is how many slopes lasso has at exactly zero, where it is lowest."""
     gains = 0 not in within_one_standard_error([plain, *penalised])[1]
     verdict = "so a penalty helps" if gains else "and these rows cannot tell that from the best"
-    told = f"No penalty gives {number(plain.mse, 4)}, {verdict}."
+    told = f"Without a penalty it is {number(plain.mse, 4)}, {verdict}."
     return told + (
         f" At its lowest, lasso drops {zeros} of {counted(slopes, 'slope')}." if zeros else ""
     )

@@ -17,7 +17,7 @@ from gd_view.wording import columns, labels
 from gd_view.wording.numbers import agreeing, apart, number, told_apart
 from gd_view.wording.numbers import exact as exact_text
 
-MOST_TERMS = 8
+MOST_TERMS, MOST_BRIEF_TERMS = 8, 12  # in an equation; more fit if their names are short
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,12 @@ class Results:
 
 def equation(target: object, names: Sequence[str], values: Sequence[str]) -> str:
     """`values` are written out already. One more than `names` means an intercept in front."""
-    factors = [""] * (len(values) - len(names)) + [
-        f" × {n}" for n in labels.distinct(names[:MOST_TERMS])
-    ]
+    is_brief = len(names) <= MOST_BRIEF_TERMS and sum(map(len, names)) < 8 * len(names)
+    shown = labels.distinct(names if is_brief else names[:MOST_TERMS])
+    factors = [""] * (len(values) - len(names)) + [f" × {name}" for name in shown]
     terms = [value + factor for value, factor in zip(values, factors, strict=False)]
     text = terms[0] + "".join(f" − {t[1:]}" if t[0] == "−" else f" + {t}" for t in terms[1:])
-    return f"{short(target)} = {text}{' + …' if len(names) > MOST_TERMS else ''}"
+    return f"{short(target)} = {text}{' + …' if len(names) > len(shown) else ''}"
 
 
 def coefficient_texts(run: gd.Run, digits: int = 5) -> tuple[list[str], list[str]]:

@@ -36,6 +36,7 @@ _MADE_AT = {
         "wrong-factor", "missing-x", "stale-gradient", "gradient-not-reset", "uneven-steps",
     ),
 }  # fmt: skip
+_MOST_NAMED = 3  # mistakes that give the same numbers
 
 
 def coefficient_names(question: Question, symbol: str) -> list[str]:
@@ -119,11 +120,16 @@ def feedback(question: Question, found: Mark) -> tuple[labels.Tone, str, str]:
             "More digits, please",
             f"So few digits cannot tell right work from a mistake. Give {MOST_DECIMALS} decimals.",
         )
-    if stage == "next_beta" and len(found.mistakes) == 1:
-        (mistake,) = found.mistakes
-        made = next((at for at, names in _MADE_AT.items() if mistake.names[0] in names), "Update")
-        title, fix = advice(mistake, question.problem)
-        return "bad", f"Iteration {iteration}: look at the {made.lower()}", f"{title}. {fix}"
+    places = {
+        next((at for at, names in _MADE_AT.items() if one.names[0] in names), "Update")
+        for one in found.mistakes
+    }
+    if stage == "next_beta" and len(places) == 1 and len(found.mistakes) <= _MOST_NAMED:
+        titles, fixes = zip(*(advice(one, question.problem) for one in found.mistakes), strict=True)
+        told = f"{titles[0]}. {fixes[0]}"
+        if titles[1:]:
+            told = f"Any of these gives your numbers. {'. '.join(titles)}."
+        return "bad", f"Iteration {iteration}: look at the {places.pop().lower()}", told
     hint = ("Only the signs are reversed. " if found.is_reversed else "") + hints(question)[stage]
     if stage == "next_beta" and (iteration, "gradient") not in found.right:
         hint += " The slip may be earlier: give the errors and the gradient too, to find it."

@@ -187,7 +187,7 @@ def test_they_are_in_saved_figures_and_in_a_notebooks(visit, tmp_path):
     page = visit("?data=diabetes", reduced_motion="reduce")
     settle(page)
     svg = saved(page, "SVG of this frame", tmp_path).read_text(encoding="utf-8")
-    assert all(text in svg for text in (">bmi<", "β₃ = 24.73", "behind the crawl"))
+    assert all(text in svg for text in (">bmi<", "β₃ = 24.73", "slows the run"))
     gd_view.play(gd.descend(problem_of(FRAME), 0.1, max_iter=5)).save(tmp_path / "run.html")
     page.goto((tmp_path / "run.html").as_uri())
     wait_for_player(page)

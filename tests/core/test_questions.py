@@ -55,6 +55,15 @@ def test_version_1_makes_the_questions_that_it_always_did():
     assert (hers.rows, hers.code) == (((3, 2, 16), (2, 1, 8), (3, 4, 22)), "V1-ZPSYR")
 
 
+def test_with_two_rows_a_forgotten_mean_is_named_beside_the_factor_that_it_equals():
+    question = practice_question(1, Course(), level=1)
+    doubled = {(1, "next_beta"): [f"{2 * value:.4f}" for value in question.steps[0].next_beta]}
+    _, headline, hint = feedback(question, mark(question, doubled))
+    assert headline == "Iteration 1: look at the gradient"
+    assert "A sum where the mean belongs" in hint
+    assert "A factor of two" in hint
+
+
 @pytest.mark.parametrize("course", COURSES, ids=lambda course: course.method)
 def test_questions_are_small_and_right_work_on_paper_is_right(course):
     for number in range(1, 25):

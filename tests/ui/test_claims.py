@@ -365,8 +365,9 @@ def test_the_split_follows_the_seed_within_one_visit():
         ("descend", {"tab": "learning-rate"}, "first, .* no α converges\\.$"),
         ("descend", {"tab": "epochs", "data": "california"}, "ends lowest\\."),
         ("descend", {"tab": "epochs", "rows": 100_000}, "Cut short .*: Stochastic\\."),
-        ("descend", {"tab": "decay", "data": "california"}, "shrank before the run had arrived"),
-        ("model", {"tab": "penalty", "data": "diabetes"}, "with lasso\\. No penalty gives"),
+        ("descend", {"tab": "decay", "data": "california"}, "these runs are slow"),
+        ("descend", {"tab": "decay", "decay": 2}, "shrank before the run had arrived"),
+        ("model", {"tab": "penalty", "data": "diabetes"}, "with lasso\\. Without a penalty"),
         ("model", {"tab": "degree"}, "chooses degree .* Degree 9 overfits"),
         ("data", {"data": "diabetes"}, "“bmi” says most .* “s1” and “s2” move together"),
     ],
@@ -375,3 +376,15 @@ def test_the_walls_words_keep_the_news(page, link, news):
     bodies = [node.proto.body for node in open_app(page, present=1, **link).get("html")]
     (finding,) = (body for body in bodies if "gd-finding" in body and "<style>" not in body)
     assert re.search(news, re.sub("<.*?>", "", finding))
+
+
+def test_a_slow_decay_blames_a_tiny_alpha_and_not_the_valley():
+    features = ["MedInc", "AveOccup", "Latitude", "Longitude"]
+    told = words(open_app(tab="decay", data="california", features=features))
+    assert "far smaller than batch descent could take" in told
+    assert "move together" not in told
+
+
+@pytest.mark.parametrize(("alpha", "is_said"), [(1.9, True), (2, False), (2.1, False)])
+def test_a_step_is_called_safe_alone_only_below_its_own_limit(alpha, is_said):
+    assert ("Alone each step" in str(shows(open_app(data="auto-mpg", alpha=alpha)))) == is_said

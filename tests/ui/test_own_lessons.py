@@ -401,3 +401,13 @@ def test_a_why_is_written_in_the_form_and_only_that_copy_of_the_scene_changes():
     load(app, written(""))
     assert edit(app, 1, {"Why “b”": "It rhymes.", "Choices": "b\na"}).why == ("It rhymes.", "")
     assert app.session_state["own scenes"][0] == scene_of(ASKED)
+
+
+def test_a_removed_scene_can_be_brought_back():
+    app = open_app("lecturers")
+    load(app, STORED.encode())
+    before = list(app.session_state["own scenes"])
+    app.button(key="remove_0").click().run()
+    assert app.session_state["own scenes"] == before[1:]
+    app.button(key="bring_back").click().run()
+    assert app.session_state["own scenes"] == before

@@ -95,7 +95,7 @@ def test_past_twelve_those_with_furthest_to_go_are_shown_and_the_rest_counted():
 @pytest.mark.parametrize(
     ("link", "marks"),
     [
-        ({"data": "diabetes"}, dict.fromkeys(["s1", "s2"], "behind the crawl")),
+        ({"data": "diabetes"}, dict.fromkeys(["s1", "s2"], "slows the run")),
         ({"data": "auto-mpg", "scaling": "none", "alpha": 1e-7}, {"weight": "takes over"}),
         ({"data": "auto-mpg", "scaling": "none", "alpha": 1e-3}, {"weight": "behind the blow-up"}),
         ({"data": "auto-mpg"}, dict.fromkeys(["horsepower", "weight"], "last to settle")),

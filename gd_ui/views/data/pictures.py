@@ -125,7 +125,8 @@ def _origin(lab: Lab, is_sheet_shown: bool) -> None:
             f"The truth: {equation(dataset.target, list(truth.coef.index), values)}{bend} + error"
         )
     elif source in SAMPLES:
-        text.aside(f"{SAMPLES[source].title}. {SAMPLES[source].credit}")
+        sample = SAMPLES[source]
+        text.aside(f"{sample.title}. {sample.about} {sample.credit}")
     elif dataset.table.reading:
         controls.reading_report(lab, dataset.table.reading, is_sheet_shown)
     controls.column_kinds(lab)

@@ -101,7 +101,7 @@ def _pasted() -> str:
         key="pasted",
         height=120,
         max_chars=MOST_CHARACTERS,
-        placeholder="[0.07 0.1533 0.1567]\n[0.1331 0.2913 0.2980]",
+        placeholder="Its coefficients or its cost, with a line for each iteration",
         persist_state="session",
     )
     st.button("Check", type="primary")  # leaving the box sends it; the button invites that

@@ -76,7 +76,7 @@ class BuildTask(_LoopTask):
                 name, keep = f"Line {place + 1}", partial(typed.__setitem__, str(place))
                 st.selectbox(
                     name,
-                    list(LINES),
+                    list(reversed(LINES)),  # the menu scrolls, and a wrong line is then its last
                     index=None,
                     placeholder=f"{name}: choose",
                     label_visibility="collapsed",

@@ -67,13 +67,14 @@ def _typed_row(lab: Lab, run: gd.Run) -> None:
     problem, model = lab.problem, run.model
     if presenting.is_spare():  # the boxes stand in rows, above the chart
         entry, result = st.container(horizontal=True, key="new_row"), st.container()
-    else:
-        entry, result = st.columns([2, 3], gap="large")
+        answer = result
+    else:  # on a phone the columns are stacked, and the answer would be under all the boxes
+        answer, (entry, result) = st.container(), st.columns([2, 3], gap="large")
     row = {}
     for name in problem.design.inputs:
         with entry.container():
             row[name] = _ask(lab, name)
-    with result:
+    with answer:
         if unread := [name for name, value in row.items() if value is None]:
             text.say(f"There is no prediction without {listed(map(quoted, unread))}.")
             return
@@ -86,6 +87,7 @@ def _typed_row(lab: Lab, run: gd.Run) -> None:
         text.say(
             f"{short(problem.design.target)} ≈ {number(float(value), 5)}", "equation gd-finding"
         )
+    with result:
         with presenting.notes():
             _how_sure(lab, run, raw, float(value))
         if outside := [
@@ -123,7 +125,8 @@ def _margins(run: gd.Run) -> Callable[[Floats], Floats] | None:
 def _ask(lab: Lab, name: Hashable) -> Any:
     """The value in this feature's box, or None if it cannot be read."""
     design, table = lab.problem.design, lab.dataset.table
-    text.aside(str(name))
+    mark = table.spellings[str(name)].decimal if name in table.spellings else None
+    text.aside(f"{name}{'' if presenting.is_spare() else _range_seen(lab.problem, name, mark)}")
     # A label is read as Markdown even when hidden, so it gets the name's letters alone.
     label = re.sub(r"[\W_]+", " ", str(name)).strip() or "Value"
     entered = st.session_state.setdefault("entered", {})
@@ -138,11 +141,19 @@ def _ask(lab: Lab, name: Hashable) -> Any:
         return st.selectbox(
             label, levels, **box(entered[entry] if entered.get(entry) in levels else levels[0])
         )
-    mark = table.spellings[str(name)].decimal if name in table.spellings else None
     typical = _typical(lab.problem, name).replace(".", mark or ".")
     typed = st.text_input(label, max_chars=40, **box(entered.get(entry, typical)))
     with st.container():
         return _read(typed, mark)
+
+
+def _range_seen(problem: gd.Problem, name: Hashable, mark: str | None) -> str:
+    """Written as its box is, with no commas between thousands."""
+    if name in problem.design.levels or name not in problem.design.features:
+        return ""
+    term, summary = problem.design.names.index(str(name)), problem.summary
+    ends = " to ".join(number(end[term], 4) for end in (summary.minimum, summary.maximum))
+    return f", seen from {ends.replace(',', '').replace('.', mark or '.')}"
 
 
 def _typical(problem: gd.Problem, name: Hashable) -> str:

@@ -34,7 +34,6 @@ from gd_view.charts.race import race_show
 from gd_view.picture import Picture
 from gd_view.wording import labels
 from gd_view.wording.numbers import exact, number
-from gd_view.wording.sentences import first_sentence
 from gd_view.wording.standings import cut_short, mishaps, outcome_of, standings
 from gd_view.wording.verdicts import valley_sentence
 
@@ -134,10 +133,8 @@ def _side_by_side(usual: Usual, lab: Lab) -> Picture:
     entrants = [(m.label, pen, race(m, budget)) for m, pen in zip(methods, pens, strict=True)]
     show = race_show(entrants, lab.symbol, settings.axes, by_passes=by_passes)
     outcome = outcome_of(entrants, counts_iterations=not by_passes)
-    sentence, gist = (
-        f"{one} {mishaps(entrants)}".strip() for one in (outcome, first_sentence(outcome))
-    )
-    gist += f" α is {listed(f'{exact(run.alpha)} for {name}' for name, _, run in entrants)}."
+    sentence = f"{outcome} {mishaps(entrants)}".strip()
+    gist = f"{sentence} α is {listed(f'{exact(run.alpha)} for {n}' for n, _, run in entrants)}."
     if by_passes:
         steps = (f"{_steps_in_an_epoch(one, problem):,} for {one.label}" for one in methods)
         sentence = f"{sentence} Steps in an epoch, one pass over the rows: {listed(steps)}."
@@ -188,6 +185,8 @@ def with_and_without_decay(lab: Lab) -> Picture:
     show.selected = {0: 1}  # on plain cost, neither's noise can be seen
     sentence, gist = _on_the_noise(steady, decaying)
     rule = f"{method.label} descent. Update t uses α / (1 + t/{exact(decay)})."
+    if not is_hers:
+        rule += " α is safe for the most extreme row. To set it, choose Stochastic as the method."
     small_print = f"{rule} {note} {cut_short(entrants)}"
     return Picture(
         show.to_json(),
@@ -219,12 +218,17 @@ def _on_the_noise(steady: gd.Run, decaying: gd.Run) -> tuple[str, str]:
         told.append(f"Over the last tenth of a run, J − J* is on average {each}.")
     if not blown and noise["decaying"] < noise["steady"] / 2:
         told.append("As the steps shrink, so does the noise.")
-    elif not blown and noise["decaying"] > noise["steady"] and _is_behind(decaying):
-        told.append("The steps shrank before the run had arrived; a larger τ shrinks them later.")
     elif (
         labels.verdict_of(steady) == labels.verdict_of(decaying) == labels.VERDICTS[gd.Verdict.SLOW]
     ):
-        told += ["A decay cures noise, but these runs are slow.", valley_sentence(problem)]
+        is_tiny = steady.alpha < gentle_alpha(problem) / 100
+        cause = f"α = {exact(steady.alpha)} is far smaller than batch descent could take."
+        told += [
+            "A decay cures noise, but these runs are slow.",
+            cause if is_tiny else valley_sentence(problem),
+        ]
+    elif not blown and noise["decaying"] > noise["steady"] and _is_behind(decaying):
+        told.append("The steps shrank before the run had arrived; a larger τ shrinks them later.")
     return " ".join(told).strip(), " ".join(told[:2])
 
 

@@ -42,7 +42,6 @@ from gd_view.wording.comparison import (
     ranked,
 )
 from gd_view.wording.numbers import exact, number
-from gd_view.wording.sentences import first_and_last
 
 _DESCENDING_SECONDS = 1.6  # for all the kept descents together
 
@@ -195,6 +194,4 @@ def _picture(lab: Lab, models: list[Compared], note: str) -> Picture:
         caption += f" That describes {models[0].name.lower()}, and those ranked with it."
     table = at_a_glance(models)
     sentence = f"{on_comparison(models)} {note}".strip()
-    has_more = note or len(ranked(models)) < len(models)
-    gist = first_and_last(sentence) if has_more else ""
-    return Picture(Show(panels).to_json(), sentence, table, caption=caption, gist=gist)
+    return Picture(Show(panels).to_json(), sentence, table, caption=caption, gist=sentence)
