@@ -6,6 +6,8 @@ import sys
 SECTIONS = [
     "core",
     "reading",
+    "reading_memory",
+    "views",
     "checking",
     "choosing",
     "player",
