@@ -21,6 +21,7 @@ FULL = (
 class _Job:
     kind: str
     megabytes: float
+    while_waiting: Callable[[], object]
     is_running: bool = False
 
 
@@ -41,15 +42,17 @@ class Gate:
         if outer := getattr(self._own, "job", None):
             # Part of a job that is running. If it waited, two jobs could wait for each other.
             self.require_room(megabytes)
-            outer.megabytes = max(outer.megabytes, megabytes)
-            yield
+            outer.megabytes = held = max(outer.megabytes, megabytes)
+            try:
+                yield
+            finally:  # the part may have had steps of its own
+                outer.megabytes, outer.is_running = held, True
             return
-        self._own.job = job = _Job(kind, megabytes)
+        self._own.job = job = _Job(kind, megabytes, while_waiting)
         with self._changed:
             self._jobs.append(job)
         try:
-            while not self._starts_soon(job):
-                while_waiting()
+            self.next_step(megabytes)
             yield
         finally:
             self._own.job = None
@@ -57,14 +60,30 @@ class Gate:
                 self._jobs.remove(job)
                 self._changed.notify_all()
 
+    def next_step(self, megabytes: float) -> None:
+        """This thread's job may now take this much more, so it waits for room as a new one would.
+
+        It does not count as running meanwhile, so two jobs cannot wait for each other.
+        """
+        job = self._own.job
+        while not self._starts_soon(job, megabytes):
+            job.while_waiting()
+
+    def has_room_beside_the_jobs(self, megabytes: float) -> bool:
+        with self._changed:
+            own = getattr(self._own, "job", None)
+            others = (one for one in self._jobs if one.is_running and one is not own)
+            return self._has_room_for(megabytes + sum(one.megabytes for one in others))
+
     def require_room(self, megabytes: float) -> None:
         if not self._has_room_for(megabytes):
             self._make_room()
         if not self._has_room_for(megabytes):
             raise ServerFull(FULL)
 
-    def _starts_soon(self, job: _Job) -> bool:
+    def _starts_soon(self, job: _Job, megabytes: float) -> bool:
         with self._changed:
+            job.megabytes, job.is_running = megabytes, False
             job.is_running = self._changed.wait_for(lambda: self._may_start(job), 0.3)
         return job.is_running
 

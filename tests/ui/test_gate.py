@@ -62,6 +62,34 @@ def test_a_job_that_cannot_fit_is_refused_and_leaves_the_gate_open():
     assert Held(gate, "reading", 300).is_in.is_set()
 
 
+def test_a_job_that_grows_waits_for_what_others_have_reserved_and_keeps_its_new_room():
+    gate = gate_with(300)
+    other = Held(gate, "run", 200)
+    with gate.admitted("reading", 10, other.may_go.set):
+        gate.next_step(100)
+        assert not other.may_go.is_set()
+        gate.next_step(280)
+        assert other.may_go.is_set()  # it had to wait
+        late = Held(gate, "file", 50)
+        assert not late.is_in.is_set()
+        gate.next_step(10)
+        assert late.is_in.wait(20)
+        late.may_go.set()
+
+
+def test_two_jobs_that_grow_do_not_wait_for_each_other():
+    gate, both_in = gate_with(300), threading.Barrier(2)
+
+    def work(kind):
+        with gate.admitted(kind, 100):
+            both_in.wait(20)
+            gate.next_step(250)
+            return gate.has_room_beside_the_jobs(300)
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(work, "ab", timeout=20)) == [True, True]
+
+
 def test_a_crowd_of_jobs_never_holds_more_than_there_is():
     gate, rng, held, totals = gate_with(300), np.random.default_rng(0), {}, []
 
