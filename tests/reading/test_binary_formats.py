@@ -155,6 +155,16 @@ def test_parquet_types():
     assert "“lists”" in table.notes[0]
 
 
+@pytest.mark.parametrize("encoding", ["DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_parquet_text_in_a_delta_encoding(encoding):
+    columns = {"x": list(range(3_000)), "name": [f"item {n}" for n in range(3_000)]}
+    columns["town"] = ["York", "Leeds"] * 1_500
+    how = {"use_dictionary": ["town"], "column_encoding": {"name": encoding}}
+    pq.write_table(pa.table(columns), file := io.BytesIO(), row_group_size=2_000, **how)
+    frame = read_table(file.getvalue(), limits=Limits(1)).frame
+    assert list(frame.to_dict("list").items()) == list(columns.items())
+
+
 def test_parquet_is_judged_before_it_is_expanded():
     with pytest.raises(DataError, match="100,000 cells"):
         read_table(parquet(pa.table({"x": np.zeros(100_001)})), limits=Limits(1))

@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks import costly_files as files
 from gd_core import DataError, read_table
+from gd_core.data.reader.archive import CHUNK_BYTES
 
 # The third row of a workbook that counts its days from 1904, as LibreOffice saved it.
 THIRD_ROW = {
@@ -39,7 +40,7 @@ def test_texts_as_other_programs_write_them():
     cells = [
         '<c t="inlineStr"><is><t>in line</t></is></c>',
         '<c t="s"><v>0</v></c>',
-        '<c t="d"><v>2024-02-03T00:00:00Z</v></c>',
+        '<c t="d"><v>2024-02-03T00:00:00</v></c>',
         '<x:c xmlns:x="a" t="b"><x:v>1</x:v></x:c>',
         '<c t="str"><f>A1</f><v>a_x005F_x000D_b</v></c>',
         "<c>\n <v>2.5</v>\n</c>",
@@ -60,3 +61,17 @@ def test_repeats_fill_the_cells_that_they_stand_for():
 def test_a_broken_sheet_is_called_damaged(row):
     with pytest.raises(DataError, match="damaged"):
         read_table(files.xlsx_of([row]))
+
+
+def test_a_long_ods_sheet_keeps_each_cell_in_place_across_groups_and_gaps():
+    def row(n):
+        share = files.ods_cell(n / 100).replace('"float"', '"percentage"')
+        return files.ods_row("<table:table-cell/>" + files.ods_cell(f"é{n}") + share)
+
+    group = "<table:table-row-group>{}</table:table-row-group>".format
+    gap = files.ods_row("<table:table-cell/>", 2)
+    rows = [*map(row, range(4_000)), group(gap + row(4_000) + group(row(4_001))), gap, row(4_002)]
+    assert len("".join(rows)) > 2 * CHUNK_BYTES
+    table = read_table(files.ods_of(rows), header_row=0, last_row=4_007)
+    assert table.frame.to_numpy().tolist() == [[f"é{n}", n] for n in range(4_003)]
+    assert "Skipped 4 empty rows." in table.notes

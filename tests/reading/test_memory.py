@@ -1,7 +1,9 @@
 """A reading stays within the memory that it asks for, and a server within its budget."""
 
+import io
 import sys
 import threading
+import zipfile
 
 import pytest
 
@@ -10,7 +12,8 @@ from benchmarks.reading_memory import in_a_process
 from gd_core import DataError, read_table
 from gd_core.data.limits import Limits
 from gd_ui.resources import heavy_jobs, memory
-from gd_ui.resources.reading_turn import SPARE_MEGABYTES
+from gd_ui.resources.gate import Gate
+from gd_ui.resources.reading_turn import LABEL, SPARE_MEGABYTES
 from gd_ui.resources.visit import ServerFull, Upload, Visit
 from gd_ui.session import sources
 from gd_ui.session.settings import Settings
@@ -23,7 +26,7 @@ PAST_A_LIMIT = [
     *(f"xlsx, {what}" for what in ("a row too many", "a far cell at the end", "shared text")),
     *(f"xlsx, {what}" for what in ("merged text", "many sheets")),
     *(f"xls, {what}" for what in ("a far column", "shared text", "many sheets")),
-    *(f"parquet, {what}" for what in ("runs", "a dictionary")),
+    *(f"parquet, {what}" for what in ("runs", "a dictionary", "prefixes")),
     *(f"csv, {what}" for what in ("commas", "a wide first row", "a wide last row", "wide rows")),
     "csv, a wide header",
 ]
@@ -55,7 +58,7 @@ def test_a_long_workbook_is_refused_before_its_cells_are_parsed(name):
     shares = []
     with pytest.raises(DataError, match="100,000 cells"):
         read_table(SWELLING[name](), limits=Limits(1), progress=shares.append)
-    assert len([share for share in shares if share]) <= 2  # its list of sheets, and their links
+    assert len([share for share in shares if share]) <= 3  # its list of sheets, and two of links
 
 
 def test_limits_hold_however_the_xml_is_spelt():
@@ -85,7 +88,7 @@ def test_visitors_at_once_stay_within_the_budget(tmp_path):
         files.ods_row(files.ods_cell(n, 10) + files.ods_cell(n * n, 10), 50_000) for n in (1, 2, 4)
     ]
     numbers = files.ods([], "".join(rows))
-    words = files.swelling_files(Limits(30).cells)["ods, repeated words"]()
+    words = files.swelling_files(1_500_000)["ods, repeated words"]()
     assert len(numbers) + len(words) < 2_000
     found = in_a_process("together", *saved(tmp_path, [numbers] * 5))
     assert found["outcomes"] == ["read"] * 5
@@ -107,7 +110,7 @@ def test_no_step_takes_more_than_it_reserved(tmp_path):
         assert excess < SPARE_MEGABYTES, name
 
 
-def test_only_a_reading_that_makes_much_waits_for_another_job():
+def test_only_a_reading_that_makes_much_waits_for_another_reading():
     read = []
 
     def load(content):
@@ -117,7 +120,7 @@ def test_only_a_reading_that_makes_much_waits_for_another_job():
     saves = files.csv, files.xlsx, files.ods, files.parquet
     small = [save(files.table("iwd$nnnn", 8_000)) for save in saves]
     large, *others = (threading.Thread(target=load, args=[c]) for c in (REPEATED_ROWS, *small))
-    with heavy_jobs.progress("Another visitor's job"):
+    with heavy_jobs.progress(LABEL):
         large.start()
         for thread in others:
             thread.start()
@@ -134,3 +137,24 @@ def test_a_full_server_reads_a_small_table_and_no_large_one_however_small_its_fi
     for read in (sources.load, lambda *given: sources.cells_as_written(*given)()):
         with pytest.raises(ServerFull):
             read(*visitor(REPEATED_ROWS))
+
+
+def test_a_table_that_no_wait_would_make_room_for_is_not_told_to_wait(monkeypatch):
+    monkeypatch.setenv("GD_MEMORY_MB", "20")
+    with pytest.raises(ServerFull, match="more memory than this server can spare"):
+        sources.load(*visitor(REPEATED_ROWS))
+    monkeypatch.setenv("GD_MEMORY_MB", "600")
+    monkeypatch.setattr(heavy_jobs, "GATE", Gate(lambda megabytes: False, lambda: None))
+    with pytest.raises(ServerFull, match="Try again"):
+        sources.load(*visitor(REPEATED_ROWS))
+
+
+def test_only_the_workbook_that_was_measured_is_opened():
+    with zipfile.ZipFile(io.BytesIO(files.xlsx(files.table("nn", 10)))) as book:
+        parts = {name: [book.read(name).decode()] for name in book.namelist()}
+    moved = {name.replace("xl/", "other/"): text for name, text in parts.items()}
+    moved["_rels/.rels"] = [parts["_rels/.rels"][0].replace("xl/", "other/")]
+    assert len(read_table(files.zipped(parts)).frame) == 5
+    for more in (moved, {"xl/SHAREDstrings.xml": parts["xl/sharedStrings.xml"]}):
+        with pytest.raises(DataError, match="damaged"):
+            read_table(files.zipped(parts | more))

@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import IO
 from xml.parsers import expat
 
 from gd_core.data.limits import Limits
@@ -11,13 +12,14 @@ from gd_core.errors import DataError
 
 CHUNK_BYTES = 500_000
 BYTES_PER_CELL, TAGS_PER_CELL = 200, 10  # more than Excel and LibreOffice write
-LONGEST_CELL = 131_072  # as in a CSV, and four times Excel's
 MOST_PARTS, MOST_NAMES, DEEPEST_NESTING = 20_000, 10_000, 100
 Attributes = dict[str, str]
 
 
 class Handler:
     """Is told where each element starts and ends."""
+
+    parser: expat.XMLParserType
 
     def __init__(self) -> None:
         self.path = [""]  # the open elements, which `start` and `end` keep
@@ -38,12 +40,18 @@ class Archive:
         limits.reserve(1_000 * count)
         self.limits, self._progress, self._zip = limits, progress, zipfile.ZipFile(io.BytesIO(data))
         self.parts = {part.filename.lower(): part for part in self._zip.infolist()}
+        if len(self.parts) < len(set(self._zip.namelist())):
+            raise ValueError("calamine could take one part for another")
+        self.data = data
         self._bytes = self._tags = 0  # of all the parts that were skimmed
+
+    def size(self, part: str) -> int:
+        return self.parts[part].file_size if part in self.parts else 0
 
     def skim(self, part: str) -> Iterator[bytes]:
         """The part as plain bytes, in which too much shows in a tenth of the time to parse it."""
         most = self.limits.cells
-        self._bytes += self.parts[part].file_size if part in self.parts else 0
+        self._bytes += self.size(part)
         for chunk in self._chunks(part):
             self._tags += (tags := chunk.count(b"<"))
             is_padded = len(chunk) == CHUNK_BYTES and not tags
@@ -67,6 +75,7 @@ class Archive:
         """For a part that has been skimmed."""
         names: dict[str, str] = {}
         parser, done = expat.ParserCreate(intern=names), 0
+        handler.parser = parser
         parser.StartElementHandler, parser.EndElementHandler = handler.start, handler.end
         parser.CharacterDataHandler, parser.buffer_text = handler.pieces.append, True
         parser.StartDoctypeDeclHandler = _refuse_entities
@@ -75,23 +84,21 @@ class Archive:
             parser.Parse(chunk)
             if len(handler.path) > DEEPEST_NESTING or len(names) > MOST_NAMES:
                 raise ValueError("the XML is no workbook's")
-            check_length(sum(map(len, handler.pieces)))
             done += len(chunk)
-            self._progress(0.6 * done / self.parts[part].file_size)
+            self._progress(0.6 * done / self.size(part))
         if done:
             parser.Parse(b"", True)
+        del handler.parser  # or the two would keep each other, and the sheets, alive
+
+    def open(self, part: str) -> IO[bytes]:
+        if self.parts[part].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError("zipfile would unpack this whole")
+        return self._zip.open(self.parts[part])
 
     def _chunks(self, part: str) -> Iterator[bytes]:
         if part in self.parts:  # a workbook can do without styles
-            if self.parts[part].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise ValueError("zipfile would unpack this whole")
-            with self._zip.open(self.parts[part]) as stream:
+            with self.open(part) as stream:
                 yield from iter(partial(stream.read, CHUNK_BYTES), b"")
-
-
-def check_length(letters: int) -> None:
-    if letters > LONGEST_CELL:
-        raise DataError(f"A cell is longer than the limit of {LONGEST_CELL:,} letters.")
 
 
 def _refuse_entities(*_: object) -> None:

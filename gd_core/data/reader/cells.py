@@ -88,7 +88,12 @@ class Cells:
 
     def is_among(self, lower_case: frozenset[str]) -> Bools:
         choices = pa.array(sorted(lower_case), TEXT)
-        return self._where(lambda text: pc.is_in(pc.utf8_lower(text), choices))
+
+        def test(text: pa.Array) -> pa.Array:  # in batches, or it would copy all the text
+            found = [pc.is_in(pc.utf8_lower(text[some]), choices) for some in _batches(len(text))]
+            return pa.chunked_array(found, pa.bool_()).combine_chunks()
+
+        return self._where(test)
 
     def _where(self, test: Callable[[pa.Array], pa.Array]) -> Bools:
         if self.text is None or not (passed := test(self._distinct)).true_count:

@@ -1,5 +1,7 @@
 """Read a table from a Parquet file."""
 
+from itertools import islice
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -31,10 +33,18 @@ def read_parquet(data: bytes, options: Options) -> Table:
         fields = [field for field in schema if not _is_unnamed_index(field.name)]
         fields.sort(key=lambda field: field.name not in index)  # pandas stores an index last
         flat = [field.name for field in fields if _is_flat(field.type)]
+        deltas = _delta_columns(groups)
         # As dictionaries, long repeated text can be measured before it is spelt out.
-        file = pq.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=flat)
+        whole = [name for name in dict.fromkeys(flat) if name not in deltas]
+        file = pq.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=whole)
         limits.reserve(3 * unpacked + (25 * rows + 2_000 * len(groups)) * metadata.num_columns)
-        stored = file.read(list(dict.fromkeys(flat)), use_threads=False)
+        stored = file.read(whole, use_threads=False)
+        for place, name in enumerate(dict.fromkeys(flat)):
+            if name in deltas:
+                stored = stored.add_column(
+                    place, name, _spelt_out(file, name, deltas[name], limits)
+                )
+                limits.check_text(sum(map(_text_bytes, stored.columns)))
         for span in index:  # evenly spaced numbers, such as years, are stored as a range only
             if isinstance(span, dict) and not _is_unnamed_index(span["name"]):
                 values = range(span["start"], span["stop"], span["step"])
@@ -71,9 +81,37 @@ def _check_bytes(size: int, limits: Limits) -> None:
         raise DataError(f"The Parquet file unpacks to {size // 2**20:,} MB, which is {past}.")
 
 
+def _delta_columns(groups: list[pq.RowGroupMetaData]) -> dict[str, int]:
+    """Text that Arrow cannot give as a dictionary, and the most bytes that one cell could have."""
+    longest: dict[str, int] = {}
+    for chunk in (group.column(n) for group in groups for n in range(group.num_columns)):
+        if {"DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"} & set(chunk.encodings):
+            name = chunk.path_in_schema
+            longest[name] = max(longest.get(name, 1), chunk.total_uncompressed_size)
+    return longest
+
+
+def _spelt_out(file: pq.ParquetFile, name: str, longest: int, limits: Limits) -> pa.ChunkedArray:
+    """A few cells at a time, since each may repeat the one before at no cost to the file."""
+    room = 5 * min(file.metadata.num_rows * longest, limits.file_bytes)
+    batches = file.iter_batches(1 + limits.file_bytes // longest, columns=[name], use_threads=False)
+    parts, size = list[pa.Array](), 0
+    while True:
+        limits.reserve(room)
+        some = []
+        for batch in islice(batches, 2_000):
+            some.append(batch.column(0))
+            limits.check_text(size := size + some[-1].nbytes)
+        if not some:
+            return pa.chunked_array(parts, file.schema_arrow.field(name).type)
+        parts.append(pa.concat_arrays(some))
+
+
 def _text_bytes(values: pa.ChunkedArray) -> int:
-    if not pa.types.is_dictionary(values.type) or "string" not in str(values.type):
+    if "string" not in str(values.type):
         return 0
+    if not pa.types.is_dictionary(values.type):
+        return int(values.nbytes)
     return sum(
         pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
         for chunk in values.chunks
@@ -90,6 +128,6 @@ def _column(values: pa.ChunkedArray, options: Options) -> Cells:
     if pa.types.is_timestamp(kind):
         values = values.cast(pa.timestamp(kind.unit))  # UTC needs no table of time zones
     # Dates and decimals are spelt with at most four letters for each byte.
-    letters = _text_bytes(values) if pa.types.is_dictionary(kind) else 4 * values.nbytes
+    letters = _text_bytes(values) or 4 * values.nbytes
     options.limits.reserve(40 * len(values) + 3 * letters)
     return Cells.from_text(values.cast(TEXT).combine_chunks())

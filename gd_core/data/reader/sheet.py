@@ -1,18 +1,46 @@
 """The cells of one sheet as people see them, whichever format stored them."""
 
-from collections.abc import Sequence
+import datetime
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
+from python_calamine import CalamineSheet
 
 from gd_core.data.limits import Limits
-from gd_core.data.reader.cells import Cells
-from gd_core.data.reader.grid import BLANK, PERCENT, WORDS, Grid
+from gd_core.data.reader.cells import BATCH_CELLS, TEXT, Cells
+from gd_core.data.reader.displays import Percent
 from gd_core.data.reader.layout import HEAD_ROWS
+from gd_core.errors import DataError
 
 HEAD_CELLS = 300_000  # a very wide sheet is judged on fewer rows
+LONGEST_CELL = 131_072  # as in a CSV, and four times Excel's
 Area = tuple[int, int, int, int]  # top, bottom, left and right, as slices take them
+Grid = NDArray[Any]  # from A1, so that positions are the row numbers people see
+
+
+def blank_grid(height: int, width: int, limits: Limits) -> Grid:
+    limits.reserve(8 * height * width)
+    return np.full((height, width), "", dtype=object)
+
+
+def fill(grid: Grid, sheet: CalamineSheet, text_bytes: int, limits: Limits) -> None:
+    """A few rows at a time, in which a text that recurs is kept once."""
+    # They start at row 1, but at the first filled column.
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    left = sheet.start[1] if sheet.start else 0
+    step = 1 + BATCH_CELLS // max(sheet.width, 1)
+    for top in range(0, sheet.end[0] + 1 if sheet.end else 0, step):
+        limits.reserve(150 * min(step, sheet.height) * sheet.width + text_bytes)
+        once = dict[str, str]().setdefault
+        some = chain.from_iterable(islice(rows, step))
+        cells = [once(cell, cell) if type(cell) is str else cell for cell in some]
+        block = np.array(cells, dtype=object).reshape(-1, sheet.width)
+        grid[top : top + len(block), left : left + sheet.width] = block
 
 
 @dataclass
@@ -26,70 +54,70 @@ class Sheet:
 
     def __post_init__(self) -> None:
         """A merged cell fills the rows that it spans. One with nothing beside it is a title."""
-        kinds = self.grid.kinds
-        self.limits.reserve(kinds.size + 9 * sum(kinds.shape) + 120 * len(self.merged))
-        self.top, self.margin = (int(kinds.any(a).argmax()) if kinds.size else 0 for a in (1, 0))
+        self.limits.reserve(self.grid.size + 9 * sum(self.grid.shape) + 120 * len(self.merged))
+        is_filled = self.grid != ""
+        self.top, self.margin = (int(np.r_[is_filled.any(a), False].argmax()) for a in (1, 0))
         self.title_ends: dict[int, int] = {}
         areas, self.merged = sorted(self.merged), []
-        if sum(kinds[a:b, c:d].size for a, b, c, d in areas) > 2 * kinds.size:
+        if sum(is_filled[a:b, c:d].size for a, b, c, d in areas) > 2 * is_filled.size:
             raise ValueError("merged cells overlap")
         for top, bottom, left, right in areas:
-            holds = kinds[top : top + 1, left : left + 1].any()
-            if holds and np.count_nonzero(kinds[top]) > 1:
-                self._spread(top, bottom, left, left + 1)
+            holds = is_filled[top : top + 1, left : left + 1].any()
+            if holds and is_filled[top].sum() > 1:
+                self.grid[top:bottom, left] = self.grid[top, left]
+                is_filled[top:bottom, left] = True
                 self.merged.append((top, bottom, left, right))
             elif holds and right > left + 1:  # it could pass for a header with a blank name
                 self.title_ends[top] = left + 1
 
     def head(self, rows_above: int = 0) -> list[list[str]]:
         """The first rows as text, and as many more as are known to be above the data."""
-        kinds, values = self.grid.kinds, self.grid.values
-        count = rows_above + min(HEAD_ROWS, HEAD_CELLS // max(kinds.shape[1], 1))
-        rows = range(self.top, min(self.top + count, len(kinds)))
-        letters = self._letters(slice(rows.start, rows.stop))
-        self.limits.reserve(8 * self.top + len(rows) * (100 + 90 * kinds.shape[1]) + 4 * letters)
-        head: list[list[str]] = [[]] * self.top
-        for row in rows:
-            cells = row, slice(self.margin, self.title_ends.get(row))
-            head.append(list(map(self._as_text, kinds[cells].tolist(), values[cells].tolist())))
-        return head
+        count = rows_above + min(HEAD_ROWS, HEAD_CELLS // max(self.grid.shape[1], 1))
+        rows = self.grid[self.top : self.top + count]
+        self.limits.reserve(8 * self.top + 100 * len(rows) + 90 * rows.size)
+        self._check_text(rows)
+        return [[]] * self.top + [
+            list(map(_as_text, row[self.margin : self.title_ends.get(number)]))
+            for number, row in enumerate(rows, self.top)
+        ]
 
     def columns(self, start: int) -> list[Cells]:
         """The rows from `start` on, where a merged cell also fills the columns that it spans."""
-        for area in self.merged:
-            if area[0] >= start:
-                self._spread(*area)
-        self._letters(slice(start, None))
-        kinds, values, texts = self.grid.kinds, self.grid.values, self.grid.texts
-        columns = []
-        for place in range(self.margin, kinds.shape[1]):
-            kind, value = kinds[start:, place], values[start:, place]
-            self.limits.reserve(20 * len(kind))
-            is_words, text = kind == WORDS, None
-            is_other = is_words | (kind == BLANK)
-            if is_other.any():
-                self.limits.reserve(60 * len(kind) + 4 * texts.sizes(value[is_words]).sum())
-                text = texts.take(
-                    pa.array(np.where(is_words, value, 0).astype(int), mask=~is_words)
-                )
-            columns.append(Cells(np.where(is_other, np.nan, value), text))
-            columns[-1].is_percent = kind == PERCENT
-        return columns
+        for top, bottom, left, right in self.merged:
+            if top >= start:
+                self.grid[top:bottom, left:right] = self.grid[top, left]
+        self._check_text(self.grid[start:])
+        return [self._column(cells) for cells in self.grid[start:, self.margin :].T]
 
-    def _spread(self, top: int, bottom: int, left: int, right: int) -> None:
-        self.limits.reserve(8 * self.grid.values[top:bottom].size)
-        for layer in (self.grid.kinds, self.grid.values):
-            layer[top:bottom, left:right] = layer[top, left]
+    def _check_text(self, rows: Grid) -> None:
+        self.limits.reserve(9 * rows.size)
+        lengths = np.fromiter((len(cell) for cell in rows.flat if type(cell) is str), np.int32)
+        self.limits.check_text(int(lengths.sum()))
+        if lengths.max(initial=0) > LONGEST_CELL:
+            raise DataError(f"A cell is longer than the limit of {LONGEST_CELL:,} letters.")
 
-    def _letters(self, rows: slice) -> int:
-        """The bytes of text in these rows, which must be within the limit."""
-        is_words = self.grid.kinds[rows] == WORDS
-        self.limits.reserve(32 * int(np.count_nonzero(is_words)))
-        size = int(self.grid.texts.sizes(self.grid.values[rows][is_words]).sum())
-        self.limits.check_text(size)
-        return size
+    def _column(self, cells: Grid) -> Cells:
+        self.limits.reserve(35 * len(cells))
+        kinds = np.fromiter(map(type, cells), object, len(cells))
+        is_number = np.isin(kinds, np.array([float, int, Percent]))
+        numbers, text = np.where(is_number, cells, np.nan).astype(float), None
+        if not is_number.all():
+            others = cells[~is_number]
+            size = sum(len(cell.encode()) if type(cell) is str else 40 for cell in others)
+            self.limits.reserve(50 * len(cells) + 4 * size)
+            words = np.full(len(cells), None)
+            words[~is_number] = np.frompyfunc(_as_text, 1, 1)(others)
+            text = pa.array(words, TEXT)
+        column = Cells(numbers, text)
+        column.is_percent = kinds == np.array(Percent)
+        return column
 
-    def _as_text(self, kind: int, value: float) -> str:
-        if kind == WORDS:
-            return self.grid.texts[int(value)]
-        return "" if kind == BLANK else repr(value).removesuffix(".0") + "%" * (kind == PERCENT)
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0") + ("%" if isinstance(cell, Percent) else "")
+    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
+        return str(cell.date())
+    return str(getattr(cell, "value", cell))  # an error has its text there, such as #N/A

@@ -51,7 +51,7 @@ class Splitter:
         self.options.progress(0.6)
         columns: list[Cells] = []
         for place in range(count := len(stored)):  # popped, so that a table is never held twice
-            limits.reserve(4 * stored[0].nbytes + 10 * len(lengths))
+            limits.reserve(3 * stored[0].nbytes + 10 * len(lengths))
             columns.append(_cells(stored.pop(0), place in self.plain_columns))
             self.options.progress(0.6 + 0.2 * (place + 1) / count)
         return columns, lengths

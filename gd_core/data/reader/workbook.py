@@ -24,12 +24,14 @@ def read_workbook(data: bytes, options: Options) -> Table:
         kind = Ods if zipped and "content.xml" in zipped.parts else Xlsx
         book = kind(zipped) if zipped else Xls(data, options.limits)
         sheet, names = _choose_sheet(book, options), tuple(book.is_visible)
-    except DataError:
-        raise
-    except Exception as error:  # the libraries meet damage with any error
+    except BaseException as error:  # the libraries meet damage with any error, even Rust's panic
+        is_damage = isinstance(error, Exception) or type(error).__name__ == "PanicException"
+        if isinstance(error, DataError) or not is_damage:
+            raise
         if "is encrypted" in str(error):
             raise DataError("The workbook is protected by a password. Remove it.") from error
         raise DataError("The workbook is damaged or incomplete and cannot be opened.") from error
+    del book
     options.progress(0.6)
     notes = []
     if sheet.uncomputed_rows:
@@ -46,7 +48,7 @@ def read_workbook(data: bytes, options: Options) -> Table:
         if not (table := assemble_across(head, reading, options)):
             layout = options.layout(head)
             columns = sheet.columns(layout.body_start)
-            del book, sheet  # or the cells would be held twice
+            del sheet  # or the cells would be held twice
             table = assemble(columns, layout, reading, options)
     except DataError as error:
         raise type(error)(" ".join([str(error), *notes])) from error

@@ -6,11 +6,12 @@ import struct
 import xlrd
 
 from gd_core.data.limits import Limits
-from gd_core.data.reader.displays import Display, as_moment, display_of
-from gd_core.data.reader.grid import Extent, Gatherer, Value
-from gd_core.data.reader.sheet import Sheet
+from gd_core.data.reader.displays import Display, display_of
+from gd_core.data.reader.extent import Extent
+from gd_core.data.reader.sheet import Sheet, blank_grid
 from gd_core.errors import DataError
 
+LAST_DAY = 2_957_000  # in the year 9999, where dates end
 # The kinds of record, from Excel 2 on.
 SHEET_STARTS = {0x009, 0x209, 0x409, 0x809}
 FILLED = {0x02, 0x03, 0x04, 0x05, 0x06, 0xBD, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x206, 0x27E, 0x406}
@@ -33,18 +34,16 @@ class Xls:
         )
         formats = (book.format_map.get(style.format_key) for style in book.xf_list)
         codes = [getattr(one, "format_str", None) or "" for one in formats]
-        displays = {n: display_of(code, book.datemode) for n, code in enumerate(codes)}
+        displays = dict(enumerate(map(display_of, codes)))
         self.is_visible: dict[str, bool] = {}
         self._sheets: dict[str, Sheet] = {}
-        cells = Gatherer(limits)
+        extent = Extent(limits)  # again, since many names can stand for the same records
         for name in book.sheet_names():
             limits.reserve(room)
             sheet = book.sheet_by_name(name)
-            self.is_visible[name], merged = not sheet.visibility, sheet.merged_cells
-            hidden = _gather(sheet, displays, cells)
+            self.is_visible[name] = not sheet.visibility
+            self._sheets[name] = _sheet(sheet, displays, extent)
             book.unload_sheet(name)
-            del sheet
-            self._sheets[name] = Sheet(name, cells.finish(), limits, merged, hidden)
 
     def sheet(self, name: str) -> Sheet:
         return self._sheets[name]
@@ -93,33 +92,27 @@ def _measure(records: bytes, extent: Extent) -> int:
     return size
 
 
-def _gather(
-    sheet: xlrd.sheet.Sheet, displays: dict[int, Display | None], cells: Gatherer
-) -> list[int]:
-    """Put the sheet's cells, and return its hidden rows."""
-    cells.extent.next_sheet(sheet.name)
-    hidden = []
-    for row in range(sheet.nrows):
-        # Formatted cells without a value take no room, so they do not count.
-        values = sheet.row_values(row)
-        filled = [place for place, value in enumerate(values) if value != ""]
-        letters = sum(len(values[place]) for place in filled if type(values[place]) is str)
-        cells.limits.reserve(50 * len(filled) + 3 * letters)
-        for place in filled:
-            cell = sheet.cell(row, place)
-            cells.put(row, place, _value(cell, displays.get(cell.xf_index), sheet.book.datemode))
-        if filled and row in sheet.rowinfo_map and sheet.rowinfo_map[row].hidden:
-            hidden.append(row + 1)
-    return hidden
+def _sheet(sheet: xlrd.sheet.Sheet, displays: dict[int, Display | None], extent: Extent) -> Sheet:
+    def filled(row: int) -> list[int]:  # formatted cells without a value do not count
+        return [place for place, value in enumerate(sheet.row_values(row)) if value != ""]
+
+    widths = {row: places[-1] + 1 for row in range(sheet.nrows) if (places := filled(row))}
+    extent.next_sheet(sheet.name)
+    extent.reach(max(widths, default=-1) + 1, max(widths.values(), default=0))
+    grid = blank_grid(extent.height, extent.width, extent.limits)
+    for row, width in widths.items():
+        extent.limits.reserve(60 * width)
+        for place in filled(row):
+            value = _value(cell := sheet.cell(row, place), sheet.book.datemode)
+            grid[row, place] = shown(value) if (shown := displays.get(cell.xf_index)) else value
+    hidden = [row + 1 for row, about in sheet.rowinfo_map.items() if about.hidden and row in widths]
+    return Sheet(sheet.name, grid, extent.limits, sheet.merged_cells, hidden)
 
 
-def _value(cell: xlrd.sheet.Cell, shown: Display | None, date_mode: int) -> Value:
-    if cell.ctype == xlrd.XL_CELL_TEXT:
-        return str(cell.value)
+def _value(cell: xlrd.sheet.Cell, date_mode: int) -> object:
+    if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value < LAST_DAY:
+        moment = xlrd.xldate_as_datetime(cell.value, date_mode)
+        return moment if cell.value >= 1 else moment.time()
     if cell.ctype == xlrd.XL_CELL_ERROR:
-        return str(xlrd.error_text_from_code[cell.value])
-    if cell.ctype == xlrd.XL_CELL_BOOLEAN:
-        return "TRUE" if cell.value else "FALSE"
-    if cell.ctype == xlrd.XL_CELL_DATE:
-        return as_moment(date_mode, cell.value)
-    return shown(float(cell.value)) if shown else float(cell.value)
+        return xlrd.error_text_from_code[cell.value]
+    return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
