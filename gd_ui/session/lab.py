@@ -153,9 +153,8 @@ class Lab:
     @property
     def _summarised(self) -> _Summarised:
         def summarise() -> _Summarised:
-            frame = self.dataset.table.frame
-            with progress("Summarising the rows…", heavy=len(frame) * len(self.features) > 3e6):
-                problem = self.spec.of_rows.build(frame)
+            with progress("Summarising the rows…", self.dataset.cells_of(self.features) > 3e6):
+                problem = self.spec.of_rows.build(self.dataset.table.frame)
             return _Summarised(problem, problem.require_rows("A chart").sample(SAMPLE_ROWS))
 
         return self.remember("summary", "rows", summarise)

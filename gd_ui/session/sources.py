@@ -51,6 +51,12 @@ class Dataset:
     numeric: tuple[str, ...]
     truth: Synthetic | None = None
 
+    def cells_of(self, features: Sequence[str]) -> int:
+        """In a model of these features, where each level of a category makes a column."""
+        kinds = self.table.frame.dtypes
+        widths = (len(getattr(kinds.get(name), "categories", [name])) for name in features)
+        return len(self.table.frame) * sum(widths)
+
 
 # Synthetic tables are nobody's own, so a class that opens one link shares one, while it is in use.
 _made: "WeakValueDictionary[Hashable, Dataset]" = WeakValueDictionary()

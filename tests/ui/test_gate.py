@@ -10,8 +10,11 @@ import pytest
 from gd_ui.resources import shared_results
 from gd_ui.resources.gate import Gate
 from gd_ui.resources.visit import ServerFull
+from gd_ui.session import sources
+from gd_ui.session.settings import DEFAULTS
 from tests.apps import open_app, words
 from tests.driving import ROOT
+from tests.every_job import table
 
 
 def gate_with(free):
@@ -155,3 +158,9 @@ for job, do in every_job(table(100_000, 2, 400, seed=1)):
     files = "training-rows.csv", "predictions.csv", "report.html", "history.csv"
     assert {f"download {name}" for name in files} <= set(peaks), done.stderr
     assert max(map(float, peaks.values())) < 600, peaks
+
+
+def test_a_table_is_judged_by_the_columns_that_its_categories_make():
+    content = table(2_000, 2, 40).to_csv(index=False).encode()
+    dataset = sources.read_dataset(content, "wide", sources.reading_of(DEFAULTS))
+    assert dataset.cells_of(["x0", "x1^2", "group"]) == 2_000 * 42

@@ -51,7 +51,7 @@ def of_each_degree(lab: Lab) -> tuple[gd.Problem, list[gd.Problem]]:
     widest, frame = replace(lab.spec, features=every), lab.dataset.table.frame
 
     def summarise() -> gd.Problem:
-        with progress("Summarising the rows…", heavy=len(frame) * len(every) > 3e6):
+        with progress("Summarising the rows…", heavy=lab.dataset.cells_of(every) > 3e6):
             return widest.of_rows.build(frame)
 
     key = lab.dataset.key, widest.of_rows
