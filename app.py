@@ -7,6 +7,7 @@ import gd_ui.views  # noqa: F401 (it registers the views)
 from gd_ui import server, static_files
 from gd_ui.classroom.routes import serving_phones
 from gd_ui.links.redirects import redirecting
+from gd_ui.resources.uploads import keeping_uploads_within_memory
 from gd_ui.shell.app import run_app
 
 
@@ -23,5 +24,6 @@ else:
         static_files.serving_quickly,
         redirecting,
         server.accepting_framed_uploads,
+        keeping_uploads_within_memory,
     )
     app = st.App(main, lifespan=server.lifespan, middleware=[Middleware(m) for m in middleware])

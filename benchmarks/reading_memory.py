@@ -101,7 +101,7 @@ def excesses(megabytes: str, *paths: str) -> list[tuple[str, float]]:
 
     for path in paths:
         read = partial(read_table, Path(path).read_bytes(), keep_written=True)
-        reading_turn.give_back()
+        memory.give_back()
         make_room(0)
         excess = 0.0
         outcome = _outcome(partial(read, limits=Limits(int(megabytes), make_room)))

@@ -5,7 +5,7 @@ Each is imported where it is used, so that one that has moved costs its own feat
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from functools import cache, partialmethod, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -14,6 +14,7 @@ import streamlit as st
 
 P = ParamSpec("P")
 T = TypeVar("T")
+UPLOADS = "/_stcore/upload_file/"
 SELECTORS = {
     "app": ".stApp",
     "page": ".block-container",
@@ -97,6 +98,28 @@ def close_session(session: str) -> None:
     from streamlit import runtime
 
     runtime.get_instance().close_session(session)
+
+
+@_unless_moved
+def forget_downloads(sessions: Iterable[str]) -> None:
+    """A download button's function keeps its table alive. Their next run draws them again."""
+    from streamlit import runtime
+
+    if runtime.exists():
+        files = runtime.get_instance().media_file_mgr
+        for session in sessions:
+            files.clear_session_refs(session)
+        files.remove_orphaned_files()
+
+
+@_unless_moved
+def rerun_from_outside(session: str) -> None:
+    """For a thread that is not the session's own, such as a download's."""
+    from streamlit import runtime
+
+    if info := runtime.get_instance()._session_mgr.get_active_session_info(session):
+        loop = runtime.get_instance()._get_async_objs().eventloop
+        loop.call_soon_threadsafe(info.session.request_rerun, info.session._client_state)
 
 
 @_unless_moved

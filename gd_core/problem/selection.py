@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from gd_core.arrays import Bools
 from gd_core.errors import DataError, require_choice, require_number, require_seed
 from gd_core.problem.design import Part, check_width, summarise_rows
 from gd_core.problem.formulas import inputs_of
@@ -39,11 +40,16 @@ def every_row(frame: pd.DataFrame, target: Hashable, features: Sequence[Hashable
     return Rows(columns, (), range(len(frame)))
 
 
-def complete_rows(every: Rows) -> Rows:
-    """The rows that have a finite value in every column."""
+def are_complete(every: Rows) -> Bools:
     complete = np.ones(len(every), dtype=bool)
     for column in every.columns.values():
         complete &= column.present()
+    return complete
+
+
+def complete_rows(every: Rows) -> Rows:
+    """The rows that have a finite value in every column."""
+    complete = are_complete(every)
     return every if complete.all() else replace(every, positions=np.flatnonzero(complete))
 
 
@@ -78,3 +84,16 @@ def split_rows(rows: Rows, test_share: float, seed: int, split: str) -> tuple[Ro
         shuffled = np.random.default_rng(seed).permutation(np.asarray(rows.positions))
         train, test = np.sort(shuffled[count:]), np.sort(shuffled[:count])
     return replace(rows, positions=train), replace(rows, positions=test)
+
+
+def shared_rows(each: Sequence[Bools]) -> tuple[Bools, list[bool]]:
+    """The rows that several models can all use, and which models those are.
+
+    One that would leave the others half of their rows or fewer does not take part.
+    """
+    order = sorted(range(len(each)), key=lambda place: -each[place].sum())
+    shared, takes_part = each[order[0]], [False] * len(each)
+    for place in order:
+        if (both := shared & each[place]).sum() > each[order[0]].sum() / 2:
+            shared, takes_part[place] = both, True
+    return shared, takes_part

@@ -7,6 +7,8 @@ from typing import Any
 import streamlit as st
 
 from gd_core.phrases import quoted
+from gd_ui.resources.gate import FULL
+from gd_ui.resources.uploads import NO_ROOM
 from gd_ui.resources.visit import File
 from gd_ui.session import state
 from gd_ui.session.settings import DEFAULTS, as_text, parse
@@ -112,7 +114,10 @@ def take_file(name: str) -> File | None:
     if not hasattr(file, "getvalue"):  # it was sent to a session that is gone
         return None
     discard_uploaded_file(file.file_id)
-    return File(file.name, file.getvalue())
+    if (content := file.getvalue()) == NO_ROOM:
+        state.notify(f"{quoted(file.name)} was not loaded. {FULL}")
+        return None
+    return File(file.name, content)
 
 
 def _uploader_key(name: str) -> str:

@@ -48,10 +48,15 @@ def rerun_on_return() -> None:
 
 
 def drop_results_of_the_absent() -> None:
-    for session, watched in list(_watched.items()):
-        if streamlit_internals.has_disconnected(session):
-            watched.visit.forget_results()
+    _drop_results([one for one in list(_watched) if streamlit_internals.has_disconnected(one)])
     memory.give_back()
+
+
+def _drop_results(sessions: list[str]) -> bool:
+    """Whether there were any."""
+    streamlit_internals.forget_downloads(sessions)
+    visits = [watched.visit for one in sessions if (watched := _watched.get(one))]
+    return sum(visit.forget_results() for visit in visits) > 0
 
 
 @cache
@@ -68,7 +73,7 @@ async def _sweep_for_ever() -> None:
 
 def sweep(now: float, session_lifetime: float) -> None:
     kept = 0.9 * session_lifetime  # just before Streamlit would forget it without closing it
-    has_freed = False
+    has_freed, absent = False, []
     for session, watched in list(_watched.items()):
         if not streamlit_internals.has_disconnected(session):
             watched.last_seen = now
@@ -77,6 +82,6 @@ def sweep(now: float, session_lifetime: float) -> None:
             _watched.pop(session).visit.forget_everything()
             has_freed = True
         elif now - watched.last_seen > kept * RESULTS_KEPT:
-            has_freed |= watched.visit.forget_results()
-    if has_freed:
+            absent.append(session)
+    if _drop_results(absent) or has_freed:
         memory.give_back()

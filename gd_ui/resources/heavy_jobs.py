@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from gd_core import Problem, Run
+from gd_core import DataError, Problem, Run
 from gd_core.running.execute import Allowance, execute
 from gd_core.running.plan import Plan
 from gd_ui.resources import absent_visitors, memory, shared_results
@@ -52,19 +52,21 @@ def progress(
 
     SCHEDULER.leave()
     waiting = "Waiting for another visitor's long job…"
-    with GATE.admitted(label, megabytes, lambda: bar.progress(0.0, waiting)):
-        yield report
+    try:
+        with GATE.admitted(label, megabytes, lambda: bar.progress(0.0, waiting)):
+            yield report
+    except DataError:
+        bar.empty()
+        raise
     bar.empty()
 
 
-def through_the_gate(make: Callable[[], T], megabytes: float) -> Callable[[], T]:
+def through_the_gate(make: Callable[[], T], megabytes: float) -> T:
     """For a download, which has no page to draw its progress on."""
-
-    def admitted() -> T:
-        with GATE.admitted("Making a file", megabytes):
-            return make()
-
-    return admitted if megabytes > LIGHT_MEGABYTES else make
+    if megabytes <= LIGHT_MEGABYTES:
+        return make()
+    with GATE.admitted("Making a file", megabytes):
+        return make()
 
 
 def why_no_room(megabytes: float) -> str | None:

@@ -6,6 +6,7 @@ import os
 import sys
 
 import psutil
+import pyarrow as pa
 import streamlit as st
 
 LEAST_BUDGET = 600  # MB
@@ -29,8 +30,9 @@ def keep_the_allocator_lean() -> None:
 
 
 def give_back() -> None:
-    """glibc keeps what was freed for itself, and a host's limit would still count it."""
+    """glibc and Arrow keep what was freed, and a host's limit would still count it."""
     gc.collect()
+    pa.default_memory_pool().release_unused()
     _call_glibc("malloc_trim", 0)
 
 

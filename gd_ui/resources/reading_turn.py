@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 import psutil
-import pyarrow as pa
 
 from gd_core.data.limits import Limits
 from gd_ui.resources import heavy_jobs, memory
@@ -45,7 +44,7 @@ class ReadingTurn(ExitStack):
             return
         self._next_check = self._total + UNCHECKED
         if is_tight := not heavy_jobs.GATE.has_room_beside_the_jobs(needed):
-            give_back()
+            memory.give_back()
         is_heavy = self._is_long or megabytes > HEAVY_STEP or self._total > HEAVY_TOTAL
         try:
             if self._report:
@@ -60,13 +59,8 @@ class ReadingTurn(ExitStack):
 
     def _tidy(self) -> None:
         if self._total > HEAVY_TOTAL:  # or it would take longer than the reading
-            give_back()
+            memory.give_back()
 
 
 def _held() -> float:
     return psutil.Process().memory_info().rss / 2**20
-
-
-def give_back() -> None:
-    pa.default_memory_pool().release_unused()
-    memory.give_back()

@@ -31,6 +31,7 @@ class Visit:
     refused: tuple[str, bytes, dict[str, Any]] | None = None  # with the options last tried on it
     other_files: dict[str, File] = field(default_factory=dict)  # by their uploader
     results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+    late_notices: list[str] = field(default_factory=list)  # from a download, between two runs
 
     def __copy__(self) -> "Visit":
         """For another tab of hers. The files and results are shared, so it takes no more memory."""

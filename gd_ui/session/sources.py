@@ -53,9 +53,9 @@ class Dataset:
 
     def cells_of(self, features: Sequence[str]) -> int:
         """In a model of these features, where each level of a category makes a column."""
-        kinds = self.table.frame.dtypes
-        widths = (len(getattr(kinds.get(name), "categories", [name])) for name in features)
-        return len(self.table.frame) * sum(widths)
+        frame = self.table.frame
+        categories = set(frame.columns).difference(self.numeric)
+        return len(frame) * sum(frame[n].nunique() if n in categories else 1 for n in features)
 
 
 # Synthetic tables are nobody's own, so a class that opens one link shares one, while it is in use.

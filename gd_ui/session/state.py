@@ -39,7 +39,8 @@ def has_notices() -> bool:
 
 
 def take_notices() -> list[str]:
-    return list(dict.fromkeys(st.session_state.pop("notices", [])))
+    late, visit().late_notices[:] = list(visit().late_notices), []
+    return list(dict.fromkeys([*st.session_state.pop("notices", []), *late]))
 
 
 def visit() -> Visit:

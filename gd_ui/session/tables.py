@@ -89,7 +89,9 @@ def accept_upload(name: str, content: bytes, reading: Values | None = None) -> N
         key, dataset = _recognised(upload, reading)
     except DataError as error:
         state.notify(f"{quoted(name)} was not loaded. {error}")
-        state.visit().refused = name, content, reading or defaults(READING)
+        # It is kept to be read in another way, which cannot help a full server.
+        is_kept = not isinstance(error, ServerFull)
+        state.visit().refused = (name, content, reading or defaults(READING)) if is_kept else None
         return
     was_awaited = before.data == "upload" and before.digest not in state.visit().uploads
     if key is None:

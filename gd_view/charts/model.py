@@ -22,7 +22,7 @@ from gd_view.wording.assumptions import SIGNIFICANCE
 from gd_view.wording.numbers import number
 
 MOST_LABELLED = 7  # intervals; more would leave their values no room
-_BANDS, _LEAST_IN_A_BAND = 7, 10
+_MOST_BANDS, _LEAST_IN_A_BAND = 7, 4
 
 
 def fit_show(problem: Problem, model: Model, sample: Floats, name: str) -> Show:
@@ -80,7 +80,7 @@ def assumptions_show(problem: Problem, exact: Model, found: Assumptions, sample:
     if column and p < SIGNIFICANCE:
         x, title = sample[:, problem.design.names.index(column)], short(column)
     bend = _scatter("Linearity", note, (title, "residual"), x, errors, slope=0)
-    if found.residual_sd > 0 and len(x) >= _BANDS * _LEAST_IN_A_BAND:
+    if found.residual_sd > 0 and len(x) >= _LEAST_IN_A_BAND**2:
         _add_averages(bend, x, errors)
     titles = along, "size of residual"
     spread = _scatter("Constant variance", note, titles, fitted, abs(errors), slope=0)
@@ -93,7 +93,9 @@ def assumptions_show(problem: Problem, exact: Model, found: Assumptions, sample:
 
 def _add_averages(figure: Figure, x: Floats, y: Floats) -> None:
     """In bands of equally many dots, since a slight bend cannot be seen in a cloud."""
-    bands = np.array_split(np.argsort(x, kind="stable"), _BANDS)
+    bands = np.array_split(
+        np.argsort(x, kind="stable"), min(_MOST_BANDS, len(x) // _LEAST_IN_A_BAND)
+    )
     across, up = (np.array([values[band].mean() for band in bands]) for values in (x, y))
     figure.add(x=across, y=up, mode="lines", line=line(Pen(AMBER), 3)).name_line("average")
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from statistics import mode
 
 import numpy as np
 import pandas as pd
@@ -36,8 +37,14 @@ class Compared:
         return self.problem.design.target, len(positions), hash(positions.tobytes())
 
 
+def on_like_rows(models: Sequence[Compared]) -> list[Compared]:
+    """The most that have the same rows and target."""
+    usual = mode(one.rows for one in models)
+    return [one for one in models if one.rows == usual]
+
+
 def ranked(models: Sequence[Compared]) -> list[tuple[Compared, CrossValidation]]:
-    return [(one, one.validated) for one in models if one.validated and one.rows == models[0].rows]
+    return [(one, one.validated) for one in on_like_rows(models) if one.validated]
 
 
 def comparison(models: Sequence[Compared]) -> pd.DataFrame:
@@ -135,18 +142,22 @@ def in_a_key(one: Compared, models: Sequence[Compared]) -> str:
     """Its name, with what tells it from the first model, or the first from the others."""
     first = models[0]
     traits = {
-        m: (_degree(m.problem), penalty_named(m.penalty), m.method.split(",")[0]) for m in models
+        m: (
+            _degree(m.problem),
+            penalty_named(m.penalty) if any(m.penalty) else "no penalty",
+            f"{labels.SCALINGS[m.problem.scaling]} scaling".replace("None", "no"),
+            ", ".join(m.method.split(", ")[:2]),  # with its α, but not its steps
+        )
+        for m in models
     }
     rivals = models if one is first else [first]
     told = [
-        own.replace("none", "no penalty")
-        for j, own in enumerate(traits[one])
-        if any(traits[rival][j] != own for rival in rivals)
+        own for j, own in enumerate(traits[one]) if any(traits[rival][j] != own for rival in rivals)
     ]
     terms = [set(m.problem.design.features) for m in (one, first)]
     if terms[0] != terms[1] and traits[one][0] == traits[first][0]:
         told.insert(0, _changed_terms(one, first) or counted(len(terms[0]), "term"))
-    return f"{one.name}: {told[0]}" if told else one.name
+    return f"{one.name}: {', '.join(told[:2])}" if told else one.name
 
 
 def _degree(problem: Problem) -> str:
@@ -169,7 +180,7 @@ def on_comparison(models: Sequence[Compared]) -> str:
             if sizes.count(min(sizes)) == 1:
                 simplest = alike[sizes.index(min(sizes))]
                 told.append(f"Of those, {simplest.name.lower()} has the fewest coefficients.")
-    if apart := [one.name.lower() for one in models if one.rows != models[0].rows]:
+    if apart := [one.name.lower() for one in models if one not in on_like_rows(models)]:
         told.append(f"Not ranked, for having other rows or another target: {listed(apart, 8)}.")
     if unfinished := [one.name.lower() for one in models if not one.validated]:
         told.append(f"Not cross-validated, as descent did not arrive: {listed(unfinished, 8)}.")

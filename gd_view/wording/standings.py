@@ -93,7 +93,10 @@ def leaders(entrants: Sequence[Entrant]) -> str:
     needed = counted(arrival, "iteration")
     if not fall:
         return f"{_do(arrivers, 'converge')} first, in {needed}."
-    first = f"{_do(fallers, 'make')} {1 - FLAT:.0%} of the fall first, by iteration {fall:,}"
+    first = (
+        f"{listed(fallers)} {'are' if fallers[1:] else 'is'} first to make {1 - FLAT:.0%} of the "
+        f"fall and keep it, by iteration {fall:,}"
+    )
     if fallers == arrivers:
         return f"{first}, and converge{'s' if len(fallers) == 1 else ''} in {needed}."
     return f"{first}. {_do(arrivers, 'settle')} the last digits soonest, in {needed}."

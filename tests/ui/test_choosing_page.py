@@ -63,7 +63,7 @@ def test_models_that_lack_different_rows_are_ranked_on_those_that_they_share(lef
     kept = ["1:features=x1&features=x2", "1:features=x1&features=x3"]
     app = open_app("model", tab="compare", kept=kept, **link)
     shared = frame.drop([row - 1 for row in left_out]).dropna()
-    assert f"fitted on the {len(shared)} rows" in words(app)
+    assert f"use only the {len(shared)} rows" in words(app)
     assert "Not ranked" not in words(app)
     squares = np.polyfit(shared["x1"], shared["y"], 1, full=True)[1][0]
     assert value(table_of(app)["Training MSE"][2]) == pytest.approx(squares / len(shared), rel=1e-6)
@@ -72,11 +72,11 @@ def test_models_that_lack_different_rows_are_ranked_on_those_that_they_share(lef
 
 def test_a_model_that_lacks_most_rows_is_not_ranked_and_spoils_no_other():
     frame = random_frame(0, n=40).round(3)
-    frame.loc[10:, "x2"] = np.nan
+    frame.loc[10:, "x2"], frame.loc[20, "x3"] = np.nan, np.nan
     link = {"data": "typed", "table": frame.to_csv(index=False), "features": "x3"}
-    app = open_app("model", tab="compare", kept=["1:features=x1", "1:features=x2"], **link)
-    assert re.search("has the lowest.*Not ranked.*: model 2", words(app))
-    assert table_of(app)["Training rows"] == ["40", "10", "40"]
+    app = open_app("model", tab="compare", kept=["1:features=x2", "1:features=x1"], **link)
+    assert re.search("has the lowest.*Not ranked.*: model 1\\.", words(app))
+    assert table_of(app)["Training rows"] == ["10", "39", "39"]
 
 
 def test_the_tuned_penalties_can_be_taken_and_lasso_drops_slopes():
@@ -126,3 +126,10 @@ def test_a_kept_descent_that_is_too_long_for_the_page_says_that_it_was_cut():
     kept = [f"1:alpha={k}e-5&max_iter=1000000&stop=iterations&decay=1e9" for k in (1, 2)]
     text = words(open_app("model", tab="compare", data="diabetes", kept=[*kept, "1:alpha=0.1"]))
     assert "cuts short model 1 and model 2." in text
+
+
+def test_each_models_label_tells_it_from_the_first():
+    kept = ["1:ridge=1", "1:ridge=1&scaling=minmax", "1:alpha=0.1", "1:alpha=0.2"]
+    (show,) = shows(open_app("model", tab="compare", data="auto-mpg", ridge=1, kept=kept))
+    for label in ("2: Min-max scaling", "3: no penalty, Batch, α = 0.1", "α = 0.2"):
+        assert label in str(show)

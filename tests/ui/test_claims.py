@@ -171,7 +171,7 @@ CLAIMS = [
         "converging",
     ),
     ("soonest, in # iteration", is_fewest, "methods?race=valley", "converging"),
-    ("α = # makes 99% of the fall first", is_floor_leader, "learning_rate", "converging"),
+    ("α = # is first to make 99% of the fall", is_floor_leader, "learning_rate", "converging"),
     ("None of the", lambda _, s: not s.arrived, "learning_rate?race=typed&alphas=0.01", "slow"),
 ]
 
@@ -243,7 +243,7 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
         (
             "learning_rate",
             "race=typed&alphas=0.05,0.15,1.5",
-            "0.15 makes 99% of the fall first.* converges in 173 ",
+            "0.15 is first to make 99% of the fall.* converges in 173 ",
             "in 100",
         ),
         ("learning_rate", "view=stopping&alpha=5&max_iter=1000", "overflows", "e90"),
@@ -288,7 +288,12 @@ def test_what_each_view_says_is_true_of_its_run(data, scaling, kind, monkeypatch
         ("descend", "alpha=0.1&max_iter=100", "Nearly there after 100", "Too slow|tiny"),
         ("descend", "alpha=0.1&max_iter=20", "Too slow .* safe, but cautious", "tiny"),
         ("model", "alpha=0.1&max_iter=100", "unfinished .nearly there", "too slow"),
-        ("methods", "", "Adam makes 99% of the fall first.* Momentum settles", "arrives first"),
+        (
+            "methods",
+            "",
+            "Adam is first to make 99% of the fall.* Momentum settles",
+            "arrives first",
+        ),
         ("methods", "scaling=none", "None of them converges", "coast|Hovering"),
         ("methods", "scaling=none&race=decay", "452 .* 353 .* these runs are slow", "900000"),
         ("descend", "method=adam&scaling=none&data=longley", "Too slow", "Hovering|circles"),
@@ -362,7 +367,7 @@ def test_the_split_follows_the_seed_within_one_visit():
             {"tab": "methods", "data": "diabetes", "alpha": 0.6},
             "Batch diverges\\. α is 0.6 for Batch",
         ),
-        ("descend", {"tab": "learning-rate"}, "first, .* no α converges\\.$"),
+        ("descend", {"tab": "learning-rate"}, "keep it, .* no α converges\\.$"),
         ("descend", {"tab": "epochs", "data": "california"}, "ends lowest\\."),
         ("descend", {"tab": "epochs", "rows": 100_000}, "Cut short .*: Stochastic\\."),
         ("descend", {"tab": "decay", "data": "california"}, "these runs are slow"),

@@ -134,12 +134,12 @@ def test_ten_who_ask_at_once_share_one_computation(first_leaves):
 def test_a_file_too_large_to_make_says_so_beside_its_button(monkeypatch):
     app = open_app("model", rows=100_000, columns=20, section="downloads")
     assert not any(button.proto.disabled for button in app.get("download_button"))
-    monkeypatch.setenv("GD_MEMORY_MB", "150")
+    monkeypatch.setenv("GD_MEMORY_MB", "100")
     app.run()
     refused = [one.proto.label for one in app.get("download_button") if one.proto.disabled]
     assert "Its data" in refused
     assert "NumPy script" not in refused
-    assert "this server allows 75" in words(app)
+    assert "this server allows 50" in words(app)
 
 
 @pytest.mark.thorough

@@ -409,5 +409,7 @@ def test_a_removed_scene_can_be_brought_back():
     before = list(app.session_state["own scenes"])
     app.button(key="remove_0").click().run()
     assert app.session_state["own scenes"] == before[1:]
+    if before[1:]:
+        app.button(key="remove_0").click().run()
     app.button(key="bring_back").click().run()
     assert app.session_state["own scenes"] == before

@@ -171,5 +171,9 @@ def _move(place: int, by: int) -> None:
 
 
 def _remove(place: int) -> None:
-    replace_with([scene for j, scene in enumerate(own_scenes()) if j != place])
+    left = [scene for j, scene in enumerate(own_scenes()) if j != place]
+    if set(own_scenes()) < set(replaced_scenes()):  # so that several removals are undone together
+        own_scenes()[:] = left
+    else:
+        replace_with(left)
     show_lesson(MINE if own_scenes() else None)

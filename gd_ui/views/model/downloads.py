@@ -7,6 +7,7 @@ import streamlit as st
 from gd_core import Verdict, assumptions
 from gd_core.phrases import listed, rows_named
 from gd_core.problem.predictions import predict_rows
+from gd_core.problem.rows import block_spans
 from gd_ui.layout import text
 from gd_ui.layout.banner import cure_for
 from gd_ui.layout.download import offer_download
@@ -29,7 +30,7 @@ from gd_view.wording.assumptions import findings
 from gd_view.wording.model import results_of
 from gd_view.wording.verdicts import account_of
 
-_FOR_BLOCKS, _FOR_A_PREDICTION = 50, 100 / 2**20  # MB
+_FOR_A_PREDICTION = 100 / 2**20  # MB
 
 
 def downloads(lab: Lab) -> None:
@@ -39,7 +40,9 @@ def downloads(lab: Lab) -> None:
     axes, described = settings.axes, _described(lab)
     account = account_of(run, cure_for(run))
     read_written = sources.cells_as_written(settings, lab.visit)
-    is_large = problem.n_rows * problem.n_parameters > 100_000
+    # MB: about eight copies of a block of rows.
+    block = len(range(problem.n_rows)[block_spans(problem.n_rows, problem.n_parameters)[0]])
+    for_blocks = 8 * 8 * block * problem.n_parameters / 2**20
     is_finished = run.verdict is Verdict.CONVERGED
 
     def make_report() -> str:
@@ -51,7 +54,10 @@ def downloads(lab: Lab) -> None:
         return report(account, described, results, checks, descent_show(run, sample, symbol, axes))
 
     def make_predictions() -> bytes:
-        frame, written = dataset.table.frame, read_written()
+        frame, design = dataset.table.frame, problem.design
+        # Reading the file again takes the most memory, and only unused cells need it.
+        is_all_used = {*frame.columns} <= {*design.inputs, design.target} & {*dataset.numeric}
+        written = None if is_all_used and not design.dropped_rows else read_written()
         found = predict_rows(problem, run.model, frame, written)
         return to_csv(with_predictions(run, found, frame, written), dataset.table.reading)
 
@@ -60,7 +66,7 @@ def downloads(lab: Lab) -> None:
         "report.html",
         "The settings, verdict, results, intervals, checks and player. It opens offline.",
         make_report,
-        _FOR_BLOCKS * is_large,
+        for_blocks,
     )
     _offer(
         "NumPy script",
@@ -74,7 +80,7 @@ def downloads(lab: Lab) -> None:
             script.DATA_FILE,
             "Save it beside the script.",
             lambda: training_csv(problem),
-            megabytes_for_training_csv(problem) + _FOR_BLOCKS * is_large,
+            megabytes_for_training_csv(problem) + for_blocks,
         )
     thinned = " Of the late ones, only some." if len(run.steps) <= run.iterations else ""
     _offer(
@@ -99,7 +105,7 @@ def downloads(lab: Lab) -> None:
             make_predictions,
             megabytes_for_csv(dataset.table.frame)
             + _FOR_A_PREDICTION * len(dataset.table.frame)
-            + _FOR_BLOCKS * is_large,
+            + for_blocks,
         )
     if not script.needs_data_file(problem):
         with st.expander("Read the script"):

@@ -1,8 +1,9 @@
 """The kept models in one table, with their curves over the rows."""
 
-from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from itertools import compress
+from statistics import mode
 
 import numpy as np
 import streamlit as st
@@ -10,7 +11,7 @@ import streamlit as st
 import gd_core as gd
 from gd_core.analysis.penalties import Penalty, models_under
 from gd_core.phrases import counted, listed, quoted
-from gd_core.problem.selection import complete_rows, every_row
+from gd_core.problem.selection import are_complete, every_row, shared_rows
 from gd_core.running.run import Ending
 from gd_ui.layout import presenting, text
 from gd_ui.layout.captions import source_of
@@ -39,6 +40,7 @@ from gd_view.wording.comparison import (
     comparison,
     in_a_key,
     on_comparison,
+    on_like_rows,
     ranked,
 )
 from gd_view.wording.numbers import exact, number
@@ -118,10 +120,11 @@ def _compared(lab: Lab, named: dict[str, str]) -> tuple[list[Compared], list[str
     # A visit of its own, which shares the table and leaves the visitor's results in place.
     visit = replace(lab.visit, results=dict(lab.visit.results))
     with progress("Fitting each model…", heavy=lab.problem.n_rows * len(named) > 200_000):
-        table, note = _on_shared_rows(Lab(lab.settings, visit), named.values())
+        tables, note = _on_shared_rows(Lab(lab.settings, visit), named)
         for name, written in named.items():
             try:
-                models.append(_fitted(name, Lab(kept.settings_of(written, table), visit), seconds))
+                own = Lab(kept.settings_of(written, tables.get(name, lab.settings)), visit)
+                models.append(_fitted(name, own, seconds))
             except gd.DataError as error:
                 faults.append(f"{name} cannot be shown. {error}")
     if cut := [one.name.lower() for one in models if one.is_cut_short]:
@@ -132,25 +135,24 @@ def _compared(lab: Lab, named: dict[str, str]) -> tuple[list[Compared], list[str
     return models, faults, _picture(lab, models, note) if models else None
 
 
-def _on_shared_rows(lab: Lab, written: Iterable[str]) -> tuple[Settings, str]:
-    """Her settings, less the rows that some model lacks, since only like rows can be ranked."""
-    frame, left_out = lab.dataset.table.frame, lab.settings.left_out
-    own = []
-    for one in written:
+def _on_shared_rows(lab: Lab, named: dict[str, str]) -> tuple[dict[str, Settings], str]:
+    """For the models that can be ranked: her settings, less the rows that any of them lacks."""
+    frame, left_out, usable = lab.dataset.table.frame, lab.settings.left_out, {}
+    for name, written in named.items():
         with suppress(gd.DataError):  # it is named when it is fitted
-            model = Lab(kept.settings_of(one, lab.settings), lab.visit)
-            rows = complete_rows(every_row(frame, model.target, model.features))
-            own.append((model.target, np.asarray(rows.positions)))
-    alike = [positions for target, positions in own if target == own[0][0]]
-    is_shared = np.bincount(
-        np.concatenate([np.empty(0, int), *alike]), minlength=len(frame)
-    ) == len(alike)
-    most, count = max(map(len, alike), default=0), int(is_shared.sum())
-    if not most / 2 < count < most:  # a model that lacks most rows must not spoil the others
-        return lab.settings, ""
+            own = Lab(kept.settings_of(written, lab.settings), lab.visit)
+            usable[name] = own.target, are_complete(every_row(frame, own.target, own.features))
+    targets = [target for target, _ in usable.values()]
+    alike = {n: rows for n, (target, rows) in usable.items() if target == mode(targets)}
+    if not alike:
+        return {}, ""
+    shared, takes_part = shared_rows(list(alike.values()))
+    if shared.sum() == max(rows.sum() for rows in alike.values()):
+        return {}, ""
     numbers = np.setdiff1d(np.arange(1, len(frame) + len(left_out) + 1), left_out)
-    table = replace(lab.settings, left_out=(*left_out, *numbers[~is_shared].tolist()))
-    return table, f"All are fitted on the {count:,} rows that none of them lacks."
+    table = replace(lab.settings, left_out=(*left_out, *numbers[~shared].tolist()))
+    note = f"Those ranked use only the {shared.sum():,} rows that none of them lacks."
+    return dict.fromkeys(compress(alike, takes_part), table), note
 
 
 def _fitted(name: str, lab: Lab, seconds: float) -> Compared:
@@ -173,8 +175,8 @@ def _fitted(name: str, lab: Lab, seconds: float) -> Compared:
 
 
 def _picture(lab: Lab, models: list[Compared], note: str) -> Picture:
-    first, pens, panels = models[0].problem, dict(zip(models, PENS, strict=False)), []
-    alike = [one for one in models if one.rows == models[0].rows]
+    alike = on_like_rows(models)
+    first, pens, panels = alike[0].problem, dict(zip(models, PENS, strict=False)), []
     if curve_input(first) is not None and len({curve_input(one.problem) for one in alike}) == 1:
         panels.append(
             [model_curves([(in_a_key(m, alike), m.problem, m.model, pens[m]) for m in alike])]
@@ -191,7 +193,7 @@ def _picture(lab: Lab, models: list[Compared], note: str) -> Picture:
         f"{'as scikit-learn' if settings.split == 'sklearn' else 'by the lab'}."
     )
     if len(alike) < len(models):
-        caption += f" That describes {models[0].name.lower()}, and those ranked with it."
+        caption += f" That describes {alike[0].name.lower()}, and those ranked with it."
     table = at_a_glance(models)
     sentence = f"{on_comparison(models)} {note}".strip()
     return Picture(Show(panels).to_json(), sentence, table, caption=caption, gist=sentence)
