@@ -1,10 +1,12 @@
-"""How long Check my work takes, on usual pastes and on the longest that are allowed."""
+"""How long Check my work takes, on usual pastes and on the longest allowed, and marking too."""
 
 import time
 
 import numpy as np
 
 import gd_core as gd
+from gd_core.teaching.marking import mark
+from gd_core.teaching.questions import MOST_STUDENTS, Course, class_set
 
 
 def pastes(random: np.random.Generator) -> dict[str, str]:
@@ -19,6 +21,16 @@ def pastes(random: np.random.Generator) -> dict[str, str]:
     }
 
 
+def marking(random: np.random.Generator) -> float:
+    """Seconds for the largest class, in which every answer is wrong and fits no known mistake."""
+    questions = class_set([str(number) for number in range(MOST_STUDENTS)], "A set", Course())
+    start = time.perf_counter()
+    for question in questions.values():
+        wrong = {(t, "next_beta"): [f"{v:.3f}" for v in random.normal(size=3)] for t in (1, 2)}
+        mark(question, wrong, gives_benefit=True)
+    return time.perf_counter() - start
+
+
 def main() -> None:
     random = np.random.default_rng(0)
     X = random.normal(size=(300, 3))
@@ -30,6 +42,7 @@ def main() -> None:
             gd.diagnose(problem, 0.01, text)
             seconds.append(time.perf_counter() - start)
         print(f"{name}: {np.median(seconds):.2f} s")
+    print(f"marking {MOST_STUDENTS:,} wrong answers: {marking(random):.1f} s")
 
 
 if __name__ == "__main__":
