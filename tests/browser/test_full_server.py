@@ -6,7 +6,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.driving import chromium, new_show, serve, settle
+from tests.driving import new_show, serve, settle
 from tests.every_job import table
 
 pytestmark = pytest.mark.thorough
@@ -20,12 +20,11 @@ def upload(page, path):
     page.locator("input[type=file]").first.set_input_files(path)
 
 
-def test_uploads_to_a_full_server_are_refused_by_name_and_not_held(tmp_path):
+def test_uploads_to_a_full_server_are_refused_by_name_and_not_held(visit, tmp_path):
     (path := tmp_path / "long.csv").write_text("x,y\n" + "1.234567,7.654321\n" * 1_400_000)
-    with serve(env={"GD_MEMORY_MB": "100"}) as server, chromium() as browser:
-        pages = [browser.new_page(reduced_motion="reduce") for _ in range(3)]
+    with serve(env={"GD_MEMORY_MB": "100"}) as server:
+        pages = [visit(url=server.url, reduced_motion="reduce") for _ in range(3)]
         for page in pages:
-            page.goto(server.url)
             settle(page)
         before = megabytes(server)
         for page in pages:
@@ -38,7 +37,7 @@ def test_uploads_to_a_full_server_are_refused_by_name_and_not_held(tmp_path):
         assert megabytes(server) - before < 24  # the size of one of the three
 
 
-def test_a_download_that_is_refused_at_the_press_says_why(tmp_path):
+def test_a_download_that_is_refused_at_the_press_says_why(visit, tmp_path):
     script = (
         "from gd_core import DataError; from gd_view.documents import spreadsheet\n"
         "def refuse(*_): raise DataError('There is no room.')\n"
@@ -46,12 +45,8 @@ def test_a_download_that_is_refused_at_the_press_says_why(tmp_path):
         "from streamlit.web import cli; cli.main()"
     )
     table(50, 3).to_csv(path := tmp_path / "mine.csv", index=False)
-    with (
-        serve(command=[sys.executable, "-c", script, "run", "app.py"]) as server,
-        chromium() as browser,
-    ):
-        page = browser.new_page(reduced_motion="reduce")
-        page.goto(f"{server.url}/model?section=downloads")
+    with serve(command=[sys.executable, "-c", script, "run", "app.py"]) as server:
+        page = visit("model?section=downloads", server.url, reduced_motion="reduce")
         settle(page)
         with new_show(page):
             upload(page, path)
