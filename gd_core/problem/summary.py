@@ -103,8 +103,8 @@ def summarise(rows: Rows, changed: Callable[[Floats], Floats] = lambda block: bl
         shift = (block := changed(rows.take(first))).mean(axis=0)
         # The first block is always factored, so a table of ordinary size loses nothing at all.
         low, high, factor, _ = _reduced(block, shift, tries_products=False)
-        R, products = (np.zeros((len(shift) + 1,) * 2, order="F") for _ in range(2))
-        R = _absorb(R, factor)
+        R = triangle(factor)
+        products = np.zeros_like(R)
         is_hopeful = bool(others) and _is_harmless(R.T @ R)
 
         def reduced(span: slice) -> _Reduced:
@@ -139,7 +139,7 @@ def _reduced(block: Floats, shift: Floats, tries_products: bool) -> _Reduced:
     if tries_products and is_whole and _is_harmless(products := np.dot(shifted.T, shifted)):
         return _Reduced(low, high, products, False)
     # A column that is constant here, as most of a category's are, is a multiple of the first.
-    own = np.asarray(np.linalg.qr(shifted, mode="r"))
+    own = _absorb(np.zeros((len(varies) + 1,) * 2, order="F"), shifted)
     factor = np.outer(own[:, 0], np.append(1, low - shift))
     factor[:, varies + 1] = own[:, 1:]
     return _Reduced(low, high, factor, True)
