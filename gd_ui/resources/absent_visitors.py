@@ -48,15 +48,10 @@ def rerun_on_return() -> None:
 
 
 def drop_results_of_the_absent() -> None:
-    _drop_results([one for one in list(_watched) if streamlit_internals.has_disconnected(one)])
+    for session, watched in list(_watched.items()):
+        if streamlit_internals.has_disconnected(session):
+            watched.visit.forget_results()
     memory.give_back()
-
-
-def _drop_results(sessions: list[str]) -> bool:
-    """Whether there were any."""
-    streamlit_internals.forget_downloads(sessions)
-    visits = [watched.visit for one in sessions if (watched := _watched.get(one))]
-    return sum(visit.forget_results() for visit in visits) > 0
 
 
 @cache
@@ -83,5 +78,8 @@ def sweep(now: float, session_lifetime: float) -> None:
             has_freed = True
         elif now - watched.last_seen > kept * RESULTS_KEPT:
             absent.append(session)
-    if _drop_results(absent) or has_freed:
+            has_freed |= watched.visit.forget_results()
+    # Only here: two calls in quick succession would delete a file that is about to be fetched.
+    streamlit_internals.forget_downloads(absent)
+    if has_freed:
         memory.give_back()

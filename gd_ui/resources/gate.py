@@ -12,8 +12,7 @@ from dataclasses import dataclass
 from gd_ui.resources.visit import ServerFull
 
 FULL = (
-    "The server's memory is too full for this just now. Try again in a few minutes, or with a "
-    "smaller table."
+    "The server's memory is too full for this just now. Try again later, or with a smaller table."
 )
 
 

@@ -38,8 +38,8 @@ class Compared:
 
 
 def on_like_rows(models: Sequence[Compared]) -> list[Compared]:
-    """The most that have the same rows and target."""
-    usual = mode(one.rows for one in models)
+    """The most that have the same rows and target; in a tie, those with the most rows."""
+    usual = mode(one.rows for one in sorted(models, key=lambda one: -one.problem.n_rows))
     return [one for one in models if one.rows == usual]
 
 

@@ -133,3 +133,11 @@ def test_each_models_label_tells_it_from_the_first():
     (show,) = shows(open_app("model", tab="compare", data="auto-mpg", ridge=1, kept=kept))
     for label in ("2: Min-max scaling", "3: no penalty, Batch, α = 0.1", "α = 0.2"):
         assert label in str(show)
+
+
+def test_of_two_models_on_unlike_rows_the_sparse_one_is_set_apart():
+    frame = random_frame(0, n=40).round(3)
+    frame.loc[10:, "x2"] = np.nan
+    link = {"data": "typed", "table": frame.to_csv(index=False), "features": "x1"}
+    told = words(open_app("model", tab="compare", kept=["1:features=x2"], **link))
+    assert "another target: model 1." in told
