@@ -41,7 +41,7 @@ def downloads(lab: Lab) -> None:
     account = account_of(run, cure_for(run))
     read_written = sources.cells_as_written(settings, lab.visit)
     # MB: about eight copies of a block of rows.
-    block = len(range(problem.n_rows)[block_spans(problem.n_rows, problem.n_parameters)[0]])
+    block = min(problem.n_rows, block_spans(problem.n_rows, problem.n_parameters)[0].stop)
     for_blocks = 8 * 8 * block * problem.n_parameters / 2**20
     is_finished = run.verdict is Verdict.CONVERGED
 

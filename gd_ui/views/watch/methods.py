@@ -7,6 +7,7 @@ import streamlit as st
 
 import gd_core as gd
 from gd_core.analysis.cure import gentle_alpha, round_down, settling_decay
+from gd_core.analysis.noise import is_behind, late_excess
 from gd_core.methods import (
     MAX_ITERATIONS,
     METHODS,
@@ -19,7 +20,6 @@ from gd_core.methods import (
     make_method,
 )
 from gd_core.phrases import counted, listed
-from gd_core.theory.rounding import shown_costs
 from gd_ui.layout import widgets
 from gd_ui.layout.captions import caption_of
 from gd_ui.layout.site_map import picture
@@ -207,7 +207,7 @@ def _on_the_noise(steady: gd.Run, decaying: gd.Run) -> tuple[str, str]:
     """The whole account, and its gist."""
     problem, runs = steady.problem, {"steady": steady, "decaying": decaying}
     noise = {
-        name: _late_excess(run)
+        name: late_excess(run)
         for name, run in runs.items()
         if run.verdict is not gd.Verdict.DIVERGED
     }
@@ -227,18 +227,6 @@ def _on_the_noise(steady: gd.Run, decaying: gd.Run) -> tuple[str, str]:
             "A decay cures noise, but these runs are slow.",
             cause if is_tiny else valley_sentence(problem),
         ]
-    elif not blown and noise["decaying"] > noise["steady"] and _is_behind(decaying):
+    elif not blown and noise["decaying"] > noise["steady"] and is_behind(decaying):
         told.append("The steps shrank before the run had arrived; a larger τ shrinks them later.")
     return " ".join(told).strip(), " ".join(told[:2])
-
-
-def _is_behind(run: gd.Run) -> bool:
-    """Whether most of its late excess is distance still to go, and not noise about the optimum."""
-    late = run.betas[run.steps >= 0.9 * run.iterations]
-    excess = run.problem.bowl.excess
-    return bool(excess(late.mean(axis=0)) > 0.8 * excess(late).mean())
-
-
-def _late_excess(run: gd.Run) -> float:
-    last_tenth = run.betas[run.steps >= 0.9 * run.iterations]
-    return float(shown_costs(run.problem, run.problem.bowl.excess(last_tenth).mean()))
