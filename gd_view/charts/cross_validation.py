@@ -139,11 +139,21 @@ def paths_chart(name: str, problem: Problem, along: Floats, slopes: Floats, top:
     )
 
 
-def ranking_chart(named: Sequence[tuple[str, CrossValidation, Pen]]) -> Figure:
+def ranking_chart(
+    named: Sequence[tuple[str, CrossValidation, Pen]], traits: Sequence[Sequence[str]]
+) -> Figure:
+    """Under each name stand as many of its `traits` as fit. One that was cut could mislead."""
     ends = [one.mse + sign * one.std_error for _, one, _ in named for sign in (-1, 1)]
+    names = [name for name, _, _ in named]
     layout = {"xaxis": axis("cross-validated MSE", padded(ends))}
-    figure = Figure("MSE", "Each bar is one standard error either way.", layout)
-    name_rows(figure, [name for name, _, _ in named])
+    figure = name_rows(Figure("MSE", "Each bar is one standard error either way.", layout), names)
+    figure.row_names = [
+        [
+            "<br>".join(map(literal, filter(None, [name, ", ".join(own[:most])])))
+            for name, own in zip(names, traits, strict=True)
+        ]
+        for most in (2, 1, 0)
+    ]
     for place, (_, one, pen) in enumerate(named):
         x, y = one.mse + one.std_error * np.array([-1.0, 1.0]), np.full(2, float(place))
         figure.add(x=x, y=y, mode="lines", line=line(Pen(pen.colour)), meta=place)

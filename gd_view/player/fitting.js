@@ -65,7 +65,11 @@ export function fitAxes(layout, wordings) {
     const each = room.yaxis / Math.abs(yaxis.range[1] - yaxis.range[0]);
     yaxis.tickfont = { size: Math.max(SMALLEST_TYPE, Math.min(font.size, each / 1.35)) };
     const widest = (names) =>
-      Math.max(...names.map((n) => widthOf(n, { ...font, ...yaxis.tickfont })));
+      Math.max(
+        ...names
+          .flatMap((n) => n.split("<br>"))
+          .map((n) => widthOf(n, { ...font, ...yaxis.tickfont })),
+      );
     const fitting = wordings.find(
       (names) => widest(names) < Math.min(FOR_NAMES * width, 13 * font.size),
     );

@@ -139,7 +139,12 @@ def coefficients(models: Sequence[Compared]) -> list[list[str]]:
 
 
 def in_a_key(one: Compared, models: Sequence[Compared]) -> str:
-    """Its name, with what tells it from the first model, or the first from the others."""
+    told = differences(one, models)
+    return f"{one.name}: {', '.join(told)}" if told else one.name
+
+
+def differences(one: Compared, models: Sequence[Compared]) -> list[str]:
+    """Up to two things that tell it from the first model, or the first from the others."""
     first = models[0]
     traits = {
         m: (
@@ -157,7 +162,7 @@ def in_a_key(one: Compared, models: Sequence[Compared]) -> str:
     terms = [set(m.problem.design.features) for m in (one, first)]
     if terms[0] != terms[1] and traits[one][0] == traits[first][0]:
         told.insert(0, _changed_terms(one, first) or counted(len(terms[0]), "term"))
-    return f"{one.name}: {', '.join(told[:2])}" if told else one.name
+    return told[:2]
 
 
 def _degree(problem: Problem) -> str:

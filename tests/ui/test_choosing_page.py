@@ -67,7 +67,7 @@ def test_models_that_lack_different_rows_are_ranked_on_those_that_they_share(lef
     assert "Not ranked" not in words(app)
     squares = np.polyfit(shared["x1"], shared["y"], 1, full=True)[1][0]
     assert value(table_of(app)["Training MSE"][2]) == pytest.approx(squares / len(shared), rel=1e-6)
-    assert "Model 2: without x2, with x3" in str(shows(app))
+    assert "Model 2<br>without x2, with x3" in str(shows(app))
 
 
 def test_a_model_that_lacks_most_rows_is_not_ranked_and_spoils_no_other():
@@ -131,8 +131,9 @@ def test_a_kept_descent_that_is_too_long_for_the_page_says_that_it_was_cut():
 def test_each_models_label_tells_it_from_the_first():
     kept = ["1:ridge=1", "1:ridge=1&scaling=minmax", "1:alpha=0.1", "1:alpha=0.2"]
     (show,) = shows(open_app("model", tab="compare", data="auto-mpg", ridge=1, kept=kept))
-    for label in ("2: Min-max scaling", "3: no penalty, Batch, α = 0.1", "α = 0.2"):
+    for label in ("2<br>Min-max scaling", "3<br>no penalty, Batch, α = 0.1", "α = 0.2"):
         assert label in str(show)
+    assert "…" not in str(show["panels"])
 
 
 def test_of_two_models_on_unlike_rows_the_sparse_one_is_set_apart():

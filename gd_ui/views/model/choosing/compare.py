@@ -38,6 +38,7 @@ from gd_view.wording.comparison import (
     at_a_glance,
     coefficients,
     comparison,
+    differences,
     in_a_key,
     on_comparison,
     on_like_rows,
@@ -182,9 +183,8 @@ def _picture(lab: Lab, models: list[Compared], note: str) -> Picture:
             [model_curves([(in_a_key(m, alike), m.problem, m.model, pens[m]) for m in alike])]
         )
     if rivals := ranked(models):
-        panels.append(
-            [ranking_chart([(in_a_key(one, alike), result, pens[one]) for one, result in rivals])]
-        )
+        named = [(one.name, result, pens[one]) for one, result in rivals]
+        panels.append([ranking_chart(named, [differences(one, alike) for one, _ in rivals])])
     settings, held = lab.settings, first.test_summary.n if first.test_summary else 0
     caption = (
         f"{source_of(lab)}: predicting {quoted(first.design.target)}, from {first.n_rows:,} "
